@@ -19,6 +19,8 @@ from rapidfuzz.distance import Levenshtein
 from training_data import DATA, corpora, first_tokens, hide, print_table, write_lines
 
 import textcomp
+from textcomp.kernels.threads import thread_count
+from textcomp.statistics.metrics import CHOOSING_METRIC
 
 SETS = ("atis", "clinc-travel", "clinc-banking", "clinc-home", "bsd", "sotu", "fiction")
 TARGETS = (
@@ -29,7 +31,7 @@ TARGETS = (
     "clinc-utility",
     "clinc-auto_and_commute",
 )
-METRICS = (textcomp.CHOOSING_METRIC, "word", "content", "bigram", "trigram", "word:jensen-shannon")
+METRICS = (CHOOSING_METRIC, "word", "content", "bigram", "trigram", "word:jensen-shannon")
 METHODS = ("greedy", "moore-lewis", "random")
 VOICES = ("awb", "rms", "slt", "kal16")
 SAMPLE_SENTENCES = 200  # of each target, for distances and selection; never spoken
@@ -165,7 +167,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=DATA)
     parser.add_argument("--sentences", type=int, default=24, help="spoken for each target")
     parser.add_argument("--snr", type=float, default=25, help="decibels")
-    parser.add_argument("--jobs", type=int, default=textcomp.thread_count())
+    parser.add_argument("--jobs", type=int, default=thread_count())
     parser.add_argument("--save", type=Path, help="write the rates and distances to this CSV file")
     options = parser.parse_args()
     samples, tests, sets, rest = split_corpora(corpora(options.data), options.sentences)

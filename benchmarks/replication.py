@@ -34,7 +34,7 @@ Cells = dict[tuple[str, str, str], str]
 
 def cells(japanese: textcomp.Corpus, english: textcomp.Corpus) -> Cells:
     """r, partial r and p for each side and pair of metrics."""
-    result = japanese.session.run("correlate", japanese, against=english)
+    result = textcomp.run("correlate", japanese, against=english)
     return {
         (
             row.get("side", "across"),

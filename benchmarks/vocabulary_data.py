@@ -11,12 +11,13 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from scipy.stats import spearmanr
 from sklearn.metrics import average_precision_score
-from textcomp_plugins.phonetics.costs import CONSTANTS, step_costs
-from textcomp_plugins.phonetics.fitting import fit_channel
-from textcomp_plugins.phonetics.overlap import Overlap
-from textcomp_plugins.phonetics.positional import Positional
-from textcomp_plugins.phonetics.pronouncer import Pronouncer
-from textcomp_plugins.phonetics.symbols import find
+
+from textcomp.phonetics.costs import CONSTANTS, step_costs
+from textcomp.phonetics.fitting import fit_channel
+from textcomp.phonetics.overlap import Overlap
+from textcomp.phonetics.positional import Positional
+from textcomp.phonetics.symbols import find
+from textcomp.vocabularies.pronouncer import Pronouncer
 
 HERE = Path(__file__).resolve().parent
 MEASURED = HERE / "vocabulary_measured"

@@ -3,10 +3,11 @@
 import numpy as np
 from scipy.optimize import minimize
 from textcomp_plugins.channels.articulatory import WEIGHTS, articulatory_channel
-from textcomp_plugins.phonetics.alignment import Strings, align
-from textcomp_plugins.phonetics.costs import CONSTANTS, HALF_MARGIN, step_costs
-from textcomp_plugins.phonetics.phones import ARPABET
 from vocabulary_data import among, both_ways
+
+from textcomp.phonetics.alignment import Strings, align
+from textcomp.phonetics.costs import CONSTANTS, HALF_MARGIN, step_costs
+from textcomp.phonetics.phones import ARPABET
 
 PHONES = tuple(ARPABET)
 HUMAN_WEIGHT = 2  # how much more a human utterance counts than a synthetic one

@@ -7,8 +7,6 @@ import numpy as np
 import vocabulary_fitting
 from scipy.stats import spearmanr
 from textcomp_plugins.channels import acoustic, articulatory
-from textcomp_plugins.phonetics.costs import CONSTANTS
-from textcomp_plugins.phonetics.information import Information
 from vocabulary_data import (
     MEASURED,
     SCORES,
@@ -25,6 +23,9 @@ from vocabulary_data import (
     vocabularies,
 )
 from vocabulary_fitting import fit_weights
+
+from textcomp.phonetics.costs import CONSTANTS
+from textcomp.phonetics.information import Information
 
 VOWELS = (
     "iy",

@@ -15,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from textcomp_plugins.phonetics import english
+from textcomp.vocabularies import english
 
 LOAD = """
 import sys, time, numpy as np

@@ -11,9 +11,10 @@ from collections import Counter
 import numba
 import numpy as np
 from rapidfuzz.distance import Levenshtein
-from textcomp_plugins.phonetics import english
-from textcomp_plugins.phonetics.phones import ARPABET
-from textcomp_plugins.phonetics.spelling import BITS, EDGE, MODEL, ORDER, Speller
+
+from textcomp.phonetics.phones import ARPABET
+from textcomp.vocabularies import english
+from textcomp.vocabularies.spelling import BITS, EDGE, MODEL, ORDER, Speller
 
 LETTERS = "'abcdefghijklmnopqrstuvwxyz"
 PHONES = ["", *ARPABET]

@@ -77,7 +77,7 @@ def write(tmp_path):
 @pytest.fixture(params=["interpreted", "compiled"])
 def either_mode(request, monkeypatch):
     """Run a test twice: with every kernel as plain Python, and with every kernel compiled."""
-    from textcomp.kernels.compiled import Kernel
+    from textcomp.kernels.jit import Kernel
 
     def call(kernel, *arguments, work):
         if request.param == "compiled":

@@ -113,6 +113,8 @@ def test_a_missing_scheduler_is_a_clear_error(cli, examples, monkeypatch):
 
 def test_long_work_that_holds_the_gil_moves_to_processes(monkeypatch):
     monkeypatch.setattr("textcomp.executor.PROCESSES_AFTER", 0)
-    found = list(textcomp.Session(threads=2).map(lambda n: (n * n, os.getpid()), range(6), True))
+    found = list(
+        textcomp.Session(threads=2).runtime.map(lambda n: (n * n, os.getpid()), range(6), True)
+    )
     assert [square for square, _ in found] == [0, 1, 4, 9, 16, 25]
     assert found[0][1] == os.getpid() != found[-1][1]

@@ -24,6 +24,7 @@ class _Settings(TypedDict, total=False):
     lines: bool
     prose: bool
     window: int | None
+    step: int | None
     language: str | None
     tokenizer: str | None
     tagger: str | None

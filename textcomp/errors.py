@@ -2,7 +2,8 @@
 
 import difflib
 import importlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from types import ModuleType
 
 
@@ -42,4 +43,19 @@ def require(module: str, *, extra: str, purpose: str) -> ModuleType:
         raise TextcompError(
             f"{purpose} needs the '{extra}' extra. "
             f"In textcomp's folder, run: pip install '.[{extra}]'"
+        ) from error
+
+
+@contextmanager
+def blame(origin: str) -> Iterator[None]:
+    """Report whatever goes wrong inside as the fault of the plugin `origin`."""
+    try:
+        yield
+    except (TextcompError, MemoryError):
+        raise
+    except Exception as error:
+        if isinstance(error.__cause__, KeyboardInterrupt):
+            raise KeyboardInterrupt from error
+        raise TextcompError(
+            f"plugin '{origin}' failed with {type(error).__name__}: {error}. Fix or remove it."
         ) from error

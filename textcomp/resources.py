@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated
 
 from textcomp.errors import TextcompError, UsageError
-from textcomp.extend.specs import Option
+from textcomp.options import Option
 
 MB = 1 << 20
 SMALLEST_LIMIT = 500 * MB

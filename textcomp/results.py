@@ -1,179 +1,29 @@
-"""What analyses return: named tables, with a headline, notes and charts."""
+"""What an analysis returns: its findings, which can show and save themselves."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import warnings
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
-from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
-
-from textcomp.charts import Chart
-from textcomp.errors import unknown
-from textcomp.records import Coded
-
-if TYPE_CHECKING:
-    import pandas
-    import polars
-    import pyarrow
-    from scipy.sparse import csr_array
-
-Column = np.ndarray | Coded | Sequence[Any]
-Columns = Mapping[str, Column]
+from textcomp.export.exporter import ExportContext
+from textcomp.export.files import write_file
+from textcomp.export.markup import lead_html
+from textcomp.findings import Findings
+from textcomp.records import Notes
+from textcomp.safety.ledger import Ledger, recording
+from textcomp.tables.markup import escaped
 
 
-class Table:
-    """Named columns of equal length. NaN and None both mean undefined.
+@dataclass(repr=False)
+class Result(Findings):
+    """An analysis's tables, the main one first, with its headline, notes and charts."""
 
-    `caption` tells a newcomer how to read the table. `preview` is how many rows a terminal
-    shows (None: the default; 0: none, for a table meant for files). `percent` names the columns
-    of rates, which people see as percentages and programs as fractions.
-    """
-
-    def __init__(
-        self,
-        columns: Columns,
-        *,
-        caption: str = "",
-        preview: int | None = None,
-        percent: Sequence[str] = (),
-    ) -> None:
-        self.names = list(columns)
-        self.caption, self.preview, self.percent = caption, preview, percent
-        self._length = len(next(iter(columns.values()), ()))
-        self._batches: Callable[[], Iterable[Columns]] = lambda: [columns]
-        self._arrays: dict[str, np.ndarray] = {}
-        self.exact: Callable[[], pyarrow.RecordBatchReader] | None = None  # with SQL's own types
-
-    @classmethod
-    def from_rows(cls, names: Sequence[str], rows: Iterable[Sequence[Any]], **look: Any) -> Self:
-        listed = list(rows)
-        return cls({name: [row[i] for row in listed] for i, name in enumerate(names)}, **look)
-
-    @classmethod
-    def streamed(
-        cls,
-        names: Sequence[str],
-        length: int,
-        batches: Callable[[], Iterable[Columns]],
-        **look: Any,
-    ) -> Self:
-        """A table too large to hold: each call of `batches` yields its rows, in like blocks."""
-        table = cls({name: [] for name in names}, **look)
-        if length:
-            table._length, table._batches = length, batches
-        return table
-
-    def __len__(self) -> int:
-        return self._length
-
-    def batches(self) -> Iterator[Columns]:
-        return iter(self._batches())
-
-    def __getitem__(self, name: str) -> np.ndarray:
-        """One column as a numpy array."""
-        if name not in self.names:
-            raise unknown("column", name, self.names)
-        if name not in self._arrays:
-            self._arrays[name] = np.concatenate([_array(batch[name]) for batch in self.batches()])
-        return self._arrays[name]
-
-    def __iter__(self) -> Iterator[dict[str, Any]]:
-        """Rows as dictionaries of plain Python values, with None where undefined."""
-        for batch in self.batches() if self.names else ():
-            for start in range(0, len(batch[self.names[0]]), 4096):
-                values = [plain(batch[name][start : start + 4096]) for name in self.names]
-                for row in zip(*values, strict=True):
-                    yield dict(zip(self.names, row, strict=True))
-
-    def rows(self) -> list[dict[str, Any]]:
-        return list(self)
-
-    def every(self, step: int) -> Iterator[dict[str, Any]]:
-        """Every `step`th row, without building the others."""
-        seen = 0
-        for batch in self.batches():
-            yield from Table({name: batch[name][-seen % step :: step] for name in self.names})
-            seen += len(batch[self.names[0]])
-
-    def to_numpy(self, *names: str) -> np.ndarray:
-        """The named columns side by side, or else all the numeric ones."""
-        chosen = names or [name for name in self.names if self[name].dtype.kind in "iuf"]
-        return np.column_stack([self[name] for name in chosen])
-
-    def to_sparse(
-        self, row: str, column: str, value: str
-    ) -> tuple["csr_array", list[Any], list[Any]]:
-        """A long table as a matrix, with its sorted row and column labels. Repeats add up."""
-        from scipy.sparse import csr_array
-
-        (rows, i), (columns, j) = (np.unique(self[n], return_inverse=True) for n in (row, column))
-        matrix = csr_array((self[value], (i, j)), shape=(len(rows), len(columns)))
-        return matrix, rows.tolist(), columns.tolist()
-
-    def to_pandas(self) -> "pandas.DataFrame":
-        import pandas
-
-        return pandas.DataFrame(self._whole(), copy=True)
-
-    def to_polars(self) -> "polars.DataFrame":
-        import polars
-
-        return polars.DataFrame(self.to_arrow())
-
-    def to_arrow(self) -> "pyarrow.Table":
-        from textcomp.export.columnar import arrow_table
-
-        return arrow_table(self)
-
-    def _whole(self) -> dict[str, np.ndarray]:
-        """Every column, in one pass over the batches."""
-        batches = list(self.batches())
-        return {name: np.concatenate([_array(b[name]) for b in batches]) for name in self.names}
-
-    def __repr__(self) -> str:
-        rows = "".join(f"\n  {row}" for row in islice(self, 3)) + "\n  ..." * (len(self) > 3)
-        return f"<Table of {len(self):,} rows: {', '.join(self.names)}{rows}>"
-
-    def _repr_html_(self) -> str:
-        from textcomp.export.markup import table_html
-
-        return table_html(self, self.preview or 20)
-
-
-@dataclass
-class Result:
-    """An analysis's tables, the main one first.
-
-    `headline` is the answer in plain sentences, and `notes` say what was skipped or assumed.
-    `failure` is why a gate failed: the tables are still shown, and the exit status is 1.
-    """
-
-    tables: dict[str, Table]
-    headline: str = ""
-    notes: list[str] = field(default_factory=list)
-    charts: list[Chart] = field(default_factory=list)
-    failure: str | None = None
-
-    def __getitem__(self, name: str) -> Table:
-        if name not in self.tables:
-            raise unknown("table", name, self.tables)
-        return self.tables[name]
-
-    @property
-    def first(self) -> Table:
-        return next(iter(self.tables.values()), Table({}))
-
-    def only(self, name: str) -> "Result":
-        """The result with one table, and the charts that are not drawn from the others."""
-        charts = [chart for chart in self.charts if getattr(chart, "table", None) == name]
-        charts = charts or [chart for chart in self.charts if not hasattr(chart, "table")]
-        return replace(self, tables={name: self[name]}, charts=charts)
+    # Set by the session that ran the analysis.
+    context: ExportContext | None = field(default=None, kw_only=True, compare=False)
+    ledger: Ledger = field(default_factory=Ledger, kw_only=True, compare=False)
 
     def show(self) -> None:
         """Print the result as the terminal command would."""
-        from textcomp.console.screen import Screen
+        from textcomp.display.screen import Screen  # rich is slow to import
 
         screen = Screen()
         screen.result(self)
@@ -181,37 +31,17 @@ class Result:
 
     def save(self, path: str | Path) -> None:
         """Write what `--output` or `--plot` would, by the file's extension."""
-        from textcomp.export.files import save
-
-        save(self, Path(path))
+        context, notes = self.context or ExportContext(), Notes()
+        context = replace(context, runtime=replace(context.runtime, notes=notes))
+        with recording(Ledger(set(self.ledger.read))):
+            write_file(self, Path(path), context)
+        for note in notes.messages:
+            warnings.warn(note, stacklevel=2)
 
     def __repr__(self) -> str:
         sizes = ", ".join(f"{name} ({len(table):,} rows)" for name, table in self.tables.items())
         return f"<Result: {' '.join(filter(None, [self.headline, self.failure]))} Tables: {sizes}>"
 
     def _repr_html_(self) -> str:
-        from textcomp.export.markup import escaped, lead_html
-
         tables = (f"<h4>{escaped(n)}</h4>{table._repr_html_()}" for n, table in self.tables.items())
         return lead_html(self) + "".join(tables)
-
-
-def _array(column: Column) -> np.ndarray:
-    if isinstance(column, np.ndarray):
-        return column
-    if isinstance(column, Coded):
-        return np.array(column.values, object)[column.codes]
-    if all(isinstance(value, int | float | np.number) for value in column):
-        return np.array(column)
-    if all(value is None or isinstance(value, float | Decimal) for value in column):
-        return np.array(column, float)
-    return np.fromiter(column, object, len(column))
-
-
-def plain(column: Column) -> list[Any]:
-    """A column as Python values, with None where undefined."""
-    if isinstance(column, np.ndarray | Coded):
-        values = column.tolist()
-    else:
-        values = [value.item() if isinstance(value, np.generic) else value for value in column]
-    return [None if value != value else value for value in values]

@@ -3,16 +3,14 @@
 import inspect
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, nullcontext
-from functools import partial, update_wrapper
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
-from traceback import walk_stack
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
-from textcomp.errors import UsageError, unknown
-from textcomp.executor import map_locally, map_on_cluster
-from textcomp.extend.registry import Plugin, Registry, blame, registry_with
-from textcomp.extend.signature import Parameter, parameters, take_group
+from textcomp.errors import UsageError, blame, unknown
+from textcomp.export.exporter import ExportContext
+from textcomp.extend.registry import Plugin, Registry, registry_with
+from textcomp.extend.signature import Parameter, flattened, parameters, take_group
 from textcomp.kernels.threads import blas_threads, limit_threads
 from textcomp.reading.discover import find_inputs
 from textcomp.reading.documents import read_documents
@@ -21,27 +19,21 @@ from textcomp.reading.options import ReadOptions
 from textcomp.records import Document, Notes
 from textcomp.resources import Resources
 from textcomp.results import Result
-from textcomp.store.connection import connect, explained
+from textcomp.runtime import Progress, Runtime, no_progress
+from textcomp.safety.databases import database_place
+from textcomp.safety.ledger import Identity, Ledger, identity, note_read, recording
+from textcomp.safety.watching import watching
+from textcomp.safety.writing import announce_output, check_writable
+from textcomp.store.connection import explained
 from textcomp.store.corpus import Corpus
 from textcomp.store.database import Database
 from textcomp.store.files import open_database
 from textcomp.text.options import TextOptions
 
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
-
-Item = TypeVar("Item")
-Value = TypeVar("Value")
-Progress = Callable[[str, float | None], AbstractContextManager[Callable[..., None]]]
 # Asks for queries and shows their results, given how to run one and words to complete.
 Conversation = Callable[[Callable[[str], Result], list[str]], Result]
 
 SETTINGS = (ReadOptions, TextOptions, Resources)
-_LOADING = Registry.__init__.__code__
-
-
-def _no_progress(description: str, total: float | None) -> AbstractContextManager[Any]:
-    return nullcontext(lambda amount=1: None)
 
 
 def _no_conversation(answer: Callable[[str], Result], words: list[str]) -> Result:
@@ -55,7 +47,7 @@ class Session:
         self,
         plugins: Iterable[Plugin] | Registry = (),
         *,
-        progress: Progress = _no_progress,
+        progress: Progress = no_progress,
         converse: Conversation = _no_conversation,
         **settings: Any,
     ) -> None:
@@ -67,6 +59,7 @@ class Session:
         self.resources: Resources = take_group(Resources, settings)
         for name in settings:
             raise unknown("setting", name, setting_names())
+        self.runtime = Runtime(self.registry, self.resources, self.notes, progress)
         limit_threads(self.resources.threads)
 
     def run(self, analysis: str, /, *arguments: Any, **keywords: Any) -> Result:
@@ -77,7 +70,18 @@ class Session:
         if len(arguments) > len(positional):
             raise UsageError(f"{analysis} takes {', '.join(positional)}. Put paths in a list.")
         keywords.update(zip(positional, arguments, strict=False))
-        with explained(), blas_threads(self.resources.threads), ExitStack() as opened:
+        for parameter in declared:
+            if (spelt := parameter.stem.replace("-", "_")) in keywords:  # as in the terminal
+                keywords[parameter.name] = keywords.pop(spelt)
+        with (
+            explained(),
+            blas_threads(self.resources.threads),
+            recording() as ledger,
+            ExitStack() as opened,
+        ):
+            for file in self.registry.files:
+                note_read(file)
+            named = _check_paths(declared, keywords, ledger)
             bound: dict[str, Any] = {}
             for parameter in declared:
                 self._bind(parameter, declared, keywords, bound, opened)
@@ -87,26 +91,27 @@ class Session:
                 inspect.signature(function).bind(**bound)
             except TypeError as error:
                 raise UsageError(f"{analysis} is {error}.") from error
-            origin = self.registry.origins["analysis", analysis]
-            with nullcontext() if origin == "builtin" else blame(origin), explained():
+            if (origin := self.registry.origins["analysis", analysis]) != "builtin":
+                opened.enter_context(blame(origin))
+                opened.enter_context(watching(named))
+            with explained():
                 result: Result = function(**bound)
+            ledger.include(named)
+        result.context, result.ledger = ExportContext(self.runtime), ledger
         result.notes[:] = dict.fromkeys([*self.notes.messages, *result.notes])
         self.notes.messages.clear()
         return result
 
     def open(self, source: Any, *, corpus: Any = None, where: str | None = None) -> Corpus:
         """A database, narrowed by `corpus` and `where`, or texts in a temporary one."""
-        return Corpus(self, source, [corpus] if isinstance(corpus, str) else corpus or [], where)
+        corpora = [corpus] if isinstance(corpus, str) else corpus or []
+        return Corpus(self.runtime, source, self.reading, self.text, corpora, where)
 
     def database(
         self, path: str | Path, *, write: bool = False
     ) -> AbstractContextManager[Database]:
         """Open a database file. With `write` it is made if missing, and changes are all or none."""
-        return open_database(self, Path(path), write)
-
-    def connect(self) -> "DuckDBPyConnection":
-        """An empty DuckDB that keeps to this session's limits."""
-        return connect(self.resources)
+        return open_database(self.runtime, Path(path), write)
 
     def inputs(self, source: Any) -> list[Input]:
         """The files, archive members and Python data in a source."""
@@ -116,18 +121,6 @@ class Session:
         """The documents in paths or Python data, as their readers give them."""
         for found in self.inputs(source):
             yield from read_documents(found, self.registry)
-
-    def map(
-        self,
-        function: Callable[[Item], Value],
-        items: Iterable[Item],
-        holds_gil: bool | Callable[[Item], bool] = False,
-    ) -> Iterator[Value]:
-        """`map` in parallel and in order: on the cluster if there is one, or else here."""
-        if self.resources.scheduler:
-            return map_on_cluster(function, items, self.resources.scheduler, self.registry)
-        holds = holds_gil if callable(holds_gil) else lambda item: holds_gil
-        return map_locally(function, items, holds, self.registry)
 
     def _bind(
         self,
@@ -139,8 +132,6 @@ class Session:
     ) -> None:
         """Move one parameter's value from `keywords` to `bound`."""
         name = parameter.name
-        if (spelt := parameter.stem.replace("-", "_")) in keywords:  # as in the terminal
-            keywords[name] = keywords.pop(spelt)
         if parameter.kind is Session:
             bound[name] = self
         elif parameter.is_group:
@@ -161,6 +152,30 @@ class Session:
             is_source = parameter.kind is Path and parameter.many and parameter.positional
             is_data = is_source and not isinstance(value, str | os.PathLike)
             bound[name] = value if is_data else parameter.convert(value)
+
+
+def _check_paths(
+    declared: list[Parameter], keywords: dict[str, Any], ledger: Ledger
+) -> set[Identity]:
+    """Check the outputs before the work starts, and return the other files that are named."""
+    named: set[Identity] = set()
+    for parameter in flattened(declared):
+        value = keywords.get(parameter.name)
+        if isinstance(value, Corpus):
+            ledger.include(value.ledger.read)
+        if parameter.kind is not Path:
+            continue
+        for path in value if isinstance(value, list | tuple) else [value]:
+            if not isinstance(path, str | os.PathLike):
+                continue
+            if not parameter.option.writes:
+                named.update(filter(None, [identity(Path(path))]))
+            elif parameter.option.stores and (place := database_place(Path(path))):
+                check_writable(place[0])
+            else:
+                announce_output(Path(path))
+    ledger.check_inputs(named)
+    return named
 
 
 def main_source(declared: list[Parameter]) -> Parameter | None:
@@ -185,13 +200,3 @@ def run(analysis: str, /, *arguments: Any, **keywords: Any) -> Result:
     names = [name for name in setting_names() if name in keywords and name not in own]
     session = Session(registry, **{name: keywords.pop(name) for name in names})
     return session.run(analysis, *arguments, **keywords)
-
-
-def analysis_function(name: str) -> Callable[..., Result]:
-    """An installed analysis as a function that takes paths and settings."""
-    # Plugins look names up while they load; an unknown one there must not load them again.
-    is_loading = name.startswith("_") or any(f.f_code is _LOADING for f, _ in walk_stack(None))
-    installed = {} if is_loading else {a.name: a for a in registry_with(()).all("analysis")}
-    if name not in installed:
-        raise AttributeError(f"module 'textcomp' has no attribute '{name}'")
-    return update_wrapper(partial(run, name), installed[name].function)

@@ -11,11 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from textcomp.errors import TextcompError
-from textcomp.extend.specs import Measure, Reader
 from textcomp.kernels.counts import Counts
+from textcomp.kernels.measure import Measure
 from textcomp.kernels.pairs import kernels_for
 from textcomp.kernels.space import Space
 from textcomp.reading.inputs import file_input
+from textcomp.reading.reader import Reader
 from textcomp.records import Document
 
 # How people's programs save the same text.

@@ -6,6 +6,7 @@ python benchmarks/speed add --scale 10         ten times the text
 """
 
 import argparse
+import importlib
 import os
 import platform
 import subprocess
@@ -15,10 +16,15 @@ from pathlib import Path
 
 import numpy as np
 from inputs import Inputs
-from jobs import GROUPS, Job
+from jobs import Job
 from measuring import Measured, measure
 
 HERE = Path(__file__).resolve().parent
+GROUPS = {
+    name: group
+    for file in sorted(HERE.glob("jobs*.py"))
+    for name, group in importlib.import_module(file.stem).GROUPS.items()
+}
 # These time their own jobs beside their own peers, and judge quality as well.
 SCRIPTS = ("language_model", "selection", "grammar", "vocabulary_speed", "tagging", "export")
 COLUMNS = ("Job", "textcomp", "Seconds", "MB", "Peer", "Seconds", "MB", "Times faster", "Answers")

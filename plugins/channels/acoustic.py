@@ -8,8 +8,8 @@ import numpy as np
 
 import textcomp
 from textcomp import Channel
-
-from ..phonetics.symbols import MOST_PHONES
+from textcomp.phonetics import MOST_PHONES
+from textcomp.reading import read_table, read_text
 
 PHONE_COLUMNS = ("phone", "vowel", "phoneme", "symbol", "label")
 SPEAKER_COLUMNS = ("speaker", "talker")
@@ -35,7 +35,7 @@ def register_channels(register: textcomp.Register) -> None:
 def build(argument: str, phones: Sequence[str] = ()) -> Channel:
     if not argument:
         raise textcomp.UsageError("the acoustic channel needs a table: acoustic:FILE.")
-    tokens = _TOKEN.findall(textcomp.read_text(argument)) if argument.endswith(".dat") else []
+    tokens = _TOKEN.findall(read_text(argument)) if argument.endswith(".dat") else []
     if len({len(figures.split()) for _, _, figures in tokens}) == 1:
         speakers, vowels, figures = zip(*tokens, strict=True)
         labels = [HILLENBRAND[vowel] for vowel in vowels]
@@ -69,7 +69,7 @@ def acoustic_channel(
 
 
 def _read(path: str) -> tuple[list[str], tuple[str, ...], np.ndarray]:
-    sheet = textcomp.read_table(path, PHONE_COLUMNS)
+    sheet = read_table(path, PHONE_COLUMNS)
     phone, speaker = sheet.find(*PHONE_COLUMNS) or 0, sheet.find(*SPEAKER_COLUMNS)
     skipped = {phone, speaker, *map(sheet.find, OTHER_COLUMNS)}
     columns = [

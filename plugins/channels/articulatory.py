@@ -7,8 +7,8 @@ import numpy as np
 
 import textcomp
 from textcomp import Channel, TextcompError
-
-from ..phonetics.phones import ARPABET, Phone, describe, english_name
+from textcomp.errors import some
+from textcomp.phonetics import ARPABET, Phone, describe, english_name
 
 # What each difference takes from the log probability of a confusion.
 # `python benchmarks/vocabulary_prediction.py --refit` prints these.
@@ -67,7 +67,7 @@ def build(argument: str, phones: Sequence[str]) -> Channel:
     others = sorted({english_name(phone) for phone in phones} - set(ARPABET))
     if unknown := [symbol for symbol in others if describe(symbol) is None]:
         raise TextcompError(
-            f"the articulatory channel lacks the phone {textcomp.some(map(repr, unknown))}: it "
+            f"the articulatory channel lacks the phone {some(map(repr, unknown))}: it "
             "knows ARPAbet and IPA. Correct the lexicon, or give a --channel with these phones."
         )
     name = f"articulatory:{argument}" if argument else "articulatory"

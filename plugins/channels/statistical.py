@@ -11,9 +11,10 @@ import numpy as np
 
 import textcomp
 from textcomp import Channel
-
-from ..phonetics.lists import TOTALS
-from ..phonetics.symbols import MOST_PHONES
+from textcomp.phonetics import MOST_PHONES
+from textcomp.reading import Sheet, read_matrix, read_table
+from textcomp.safety import atomic_path
+from textcomp.vocabularies import TOTALS
 
 Count = tuple[str, str, float]
 
@@ -33,7 +34,7 @@ def register_channels(register: textcomp.Register) -> None:
 def build(argument: str, phones: Sequence[str] = ()) -> Channel:
     if not argument:
         raise textcomp.UsageError("the statistical channel needs a file: statistical:FILE.")
-    sheet = textcomp.read_table(argument, [*SPOKEN, *HEARD])
+    sheet = read_table(argument, [*SPOKEN, *HEARD])
     counts = _listed(sheet) or _of_matrix(sheet)
     totals: dict[str, float] = defaultdict(float)
     for line, (spoken, heard, count) in counts:
@@ -80,7 +81,7 @@ def counts_of(channel: Channel) -> list[Count]:
 
 
 def write_channel(channel: Channel, path: Path) -> None:
-    with textcomp.atomic_path(path) as temporary, temporary.open("w", encoding="utf-8") as file:
+    with atomic_path(path) as temporary, temporary.open("w", encoding="utf-8") as file:
         separator = "," if path.suffix.lower() == ".csv" else "\t"
         writer = csv.writer(file, delimiter=separator, lineterminator="\n")
         writer.writerow(["spoken", "heard", "count"])
@@ -96,7 +97,7 @@ def _is_number(cell: str) -> bool:
     return bool(re.fullmatch(r"[-+−]?[.,]?\d[-+\d.,\s'’e%]*", cell, re.IGNORECASE))
 
 
-def _listed(sheet: textcomp.Sheet) -> list[tuple[int | None, Count]]:
+def _listed(sheet: Sheet) -> list[tuple[int | None, Count]]:
     """The counts of a list, with or without a header. A matrix gives none."""
     places = [sheet.find(*names) for names in (SPOKEN, HEARD, COUNT)]
     rows: list[tuple[int | None, list[str]]] = list(sheet.rows)
@@ -110,8 +111,8 @@ def _listed(sheet: textcomp.Sheet) -> list[tuple[int | None, Count]]:
     return [(line, (cells[a], cells[b], sheet.number(cells[count], line))) for line, cells in rows]
 
 
-def _of_matrix(sheet: textcomp.Sheet) -> list[tuple[int | None, Count]]:
-    matrix = textcomp.read_matrix(sheet, missing=0)
+def _of_matrix(sheet: Sheet) -> list[tuple[int | None, Count]]:
+    matrix = read_matrix(sheet, missing=0)
     heard = matrix.columns
     if not set(heard) & set(matrix.rows):  # the header may be in another letter case
         spelt = {name.lower(): name for name in matrix.rows}

@@ -6,6 +6,7 @@ import numpy as np
 
 import textcomp
 from textcomp import Measure
+from textcomp.kernels import inlined
 
 _ROOT_HALF_BITS = 0x3FE6A09E667F3BCD
 # log2((1 + s) / (1 - s)) / s in powers of s², by a Chebyshev fit that is within 6e-16.
@@ -28,7 +29,7 @@ def _chi_square(p: Any, q: Any) -> Any:
     return (p - q) * (p - q) / (2 * (p + q))
 
 
-@textcomp.inlined
+@inlined
 def _x_log2_x(x: Any) -> Any:
     """Right to the last digits, and 0 at 0. Unlike a call to `log`, it compiles to vector code."""
     bits = np.float64(x).view(np.int64)

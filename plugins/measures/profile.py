@@ -4,6 +4,7 @@ import numpy as np
 
 import textcomp
 from textcomp import Counts
+from textcomp.kernels import in_threads
 
 from .geometric import half
 
@@ -45,7 +46,7 @@ def _hubness(
         others = cosines < 1 - 1e-6  # without its copies too, so that they stay at distance 0
         return np.sqrt(np.sum(cosines**2, axis=1, where=others) / others.sum(axis=1).clip(1))
 
-    return np.concatenate(list(textcomp.in_threads(block, range(0, counts.shape[0], step))))
+    return np.concatenate(list(in_threads(block, range(0, counts.shape[0], step))))
 
 
 def _vectors(counts: Counts) -> textcomp.Vectors:

@@ -8,6 +8,7 @@ from typing import Any
 
 import textcomp
 from textcomp import Document, Input
+from textcomp.reading import find_column, text_columns
 
 from .nested import Records, too_deep
 from .tabular import has_text
@@ -61,12 +62,12 @@ def _parsed(source: Input, text: str, line: int | None) -> Any:
 
 def _top(source: Input, value: Any) -> Iterator[Any]:
     """Split a whole file: a list, one record, texts or records by name, or lists by name."""
-    names = textcomp.text_columns(source.options)
+    names = text_columns(source.options)
     if not isinstance(value, dict):
         yield from _rows(value, names[0]) if isinstance(value, list) else [value]
-    elif textcomp.find_column(value, source.options.name_column or "id") is not None:
+    elif find_column(value, source.options.name_column or "id") is not None:
         yield value
-    elif textcomp.find_column(value, *names) is not None:
+    elif find_column(value, *names) is not None:
         yield {"id": source.name} | value
     elif not source.options.text_column and all(map(_is_text, value.values())):
         yield from ({"id": key, "text": text} for key, text in value.items())
@@ -102,7 +103,7 @@ def _lists_names(source: Input) -> bool:
     """Such as the intents of each domain: no text key, and no string of several words."""
     strings = re.findall(r'"((?:[^"\\]|\\.)*)"', source.head)
     keys = re.findall(r'"([^"]*)"\s*:', source.head)
-    if textcomp.find_column(keys, *textcomp.text_columns(source.options)) is not None:
+    if find_column(keys, *text_columns(source.options)) is not None:
         return False
     return all(re.fullmatch(r"[!-\[\]-~]*", string) for string in strings)
 

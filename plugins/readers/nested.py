@@ -6,10 +6,18 @@ from typing import Any
 
 import textcomp
 from textcomp import Document, Input
+from textcomp.errors import some
+from textcomp.reading import (
+    MAX_NESTING,
+    MissingColumnError,
+    find_column,
+    record_documents,
+    text_columns,
+)
 
 Record = dict[str, Any]
 PATIENCE = 10_000  # items without a text key before a file is taken to have none
-_role = lru_cache(maxsize=1024)(textcomp.find_column)
+_role = lru_cache(maxsize=1024)(find_column)
 
 
 class Records:
@@ -21,7 +29,7 @@ class Records:
 
     def __init__(self, source: Input) -> None:
         self._source = source
-        self._text = textcomp.text_columns(source.options)
+        self._text = text_columns(source.options)
         self._name = source.options.name_column or "id"
         self._label = source.options.label_column or "label"
         self._keys: dict[str, None] = {}
@@ -29,7 +37,7 @@ class Records:
 
     def documents(self, items: Iterable[tuple[int | None, Any]]) -> Iterator[Document]:
         """The documents in some items, each given with its line if that is known."""
-        return textcomp.record_documents(self._source, self._records(items))
+        return record_documents(self._source, self._records(items))
 
     def _records(self, items: Iterable[tuple[int | None, Any]]) -> Iterator[tuple[Any, Record]]:
         """An object without the text key is an empty text, provided that others have one."""
@@ -50,8 +58,8 @@ class Records:
             elif len(waiting) > PATIENCE:
                 break
         if waiting and self._keys:
-            raise textcomp.MissingColumnError(
-                f"no key '{self._text[0]}' among {textcomp.some(self._keys, 16)}. "
+            raise MissingColumnError(
+                f"no key '{self._text[0]}' among {some(self._keys, 16)}. "
                 "Name the right one with --text-column.",
                 file=self._source.file,
             )
@@ -92,10 +100,10 @@ class Records:
         return None if place is None else keys[place]
 
     def _check(self, depth: int) -> None:
-        if depth > textcomp.MAX_NESTING:
+        if depth > MAX_NESTING:
             raise too_deep(self._source, self._line)
 
 
 def too_deep(source: Input, line: int | None) -> textcomp.TextcompError:
-    cause = f"the data is over {textcomp.MAX_NESTING} levels deep, the limit"
+    cause = f"the data is over {MAX_NESTING} levels deep, the limit"
     return source.error(f"{cause}. Flatten it.", line)

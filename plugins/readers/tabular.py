@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 import textcomp
 from textcomp import Document, Input, Reader
+from textcomp.reading import MissingColumnError, find_column, grid_documents
 
 DELIMITED = (".csv", ".tsv")
 WORKBOOKS = (".xlsx", ".xlsm")
@@ -14,7 +15,7 @@ def has_text(source: Input, read: Callable[[Input], Iterable[Document]]) -> bool
     """Whether a table has a text column, and so is more than a list of facts about texts."""
     try:
         next(iter(read(source)), None)
-    except textcomp.MissingColumnError:
+    except MissingColumnError:
         return False
     return True
 
@@ -22,23 +23,23 @@ def has_text(source: Input, read: Callable[[Input], Iterable[Document]]) -> bool
 def is_delimited(source: Input) -> bool:
     """Under another extension, the first line must be a header with a `text` column."""
     if source.extension in DELIMITED:
-        return has_text(source, textcomp.grid_documents)
+        return has_text(source, grid_documents)
     separators = "\t" if source.extension else "[\t,;]"
     if not source.first_lines or len(source.first_lines[0]) > 1000:
         return False
     header = [cell.strip('"') for cell in re.split(separators, source.first_lines[0])]
     is_header = len(header) > 1 and all(cell.count(" ") < 3 for cell in header)
     wanted = source.options.text_column or "text"
-    return is_header and textcomp.find_column(header, wanted) is not None
+    return is_header and find_column(header, wanted) is not None
 
 
 def is_workbook(source: Input) -> bool:
-    return source.extension in WORKBOOKS and has_text(source, textcomp.grid_documents)
+    return source.extension in WORKBOOKS and has_text(source, grid_documents)
 
 
 @textcomp.hookimpl
 def register_readers(register: textcomp.Register) -> None:
-    read = textcomp.grid_documents
+    read = grid_documents
     summary = "CSV, TSV and other delimited tables"
     register(Reader("csv", summary, read=read, extensions=DELIMITED, recognises=is_delimited))
     summary = "Excel workbooks"

@@ -6,6 +6,7 @@ from typing import Any
 
 import textcomp
 from textcomp import Document, Input
+from textcomp.reading import MAX_NESTING
 
 from .speech import Turn, conversation
 
@@ -29,8 +30,8 @@ class Collector:
         self._open: list[tuple[str, bool, str | None]] = []  # tag, is left out, speaker
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
-        if len(self._open) >= textcomp.MAX_NESTING:
-            raise ValueError(f"it is over {textcomp.MAX_NESTING} levels deep, the limit")
+        if len(self._open) >= MAX_NESTING:
+            raise ValueError(f"it is over {MAX_NESTING} levels deep, the limit")
         tag = name.rpartition(":")[2]
         parent, is_left_out, speaker = self._open[-1] if self._open else ("", False, None)
         self._is_tei = self._is_tei or tag.lower().startswith("tei")

@@ -6,6 +6,7 @@ from typing import Any
 
 import textcomp
 from textcomp import Document, Input
+from textcomp.errors import some
 
 from .speech import conversation, split_at_pauses, without_noises
 
@@ -51,7 +52,7 @@ def _chosen(source: Input, tiers: list[dict[str, Any]]) -> list[dict[str, Any]]:
     for kind in [rf"(^| - ){re.escape(wanted)}$"] if wanted else _KINDS:
         if found := [tier for tier in tiers if re.search(kind, tier["name"].strip('" '), re.I)]:
             return found
-    names = textcomp.some(tier["name"] for tier in tiers) or "none"
+    names = some(tier["name"] for tier in tiers) or "none"
     raise source.error(f"no such interval tier; it has {names}. Name one with --text-column.")
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import textcomp
 from textcomp import Document, Input, Sentence
+from textcomp.reading import MAX_NESTING
+from textcomp.text import universal_tag
 
-from .penn import universal_tag
 from .tokenised import in_parts
 
 EXTENSIONS = (".ptb", ".mrg", ".tree", ".trees", ".parse", ".penn")
@@ -46,8 +47,8 @@ def _trees(source: Input) -> Iterator[Node]:
             if token[0] == "(":
                 start = start if stack else number
                 stack.append(Node(_category(token), [], []))
-                if len(stack) > textcomp.MAX_NESTING:
-                    cause = f"the tree is over {textcomp.MAX_NESTING} levels deep, the limit"
+                if len(stack) > MAX_NESTING:
+                    cause = f"the tree is over {MAX_NESTING} levels deep, the limit"
                     raise source.error(f"{cause}. Check its brackets.", start)
             elif not stack:
                 raise source.error(f"'{token[:40]}' is outside a tree. Check the brackets.", number)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 import textcomp
-
-from ..tokenizers.japanese import BLANK, analyse
+from textcomp.ragged import offsets_of
+from textcomp.text import BLANK, analyse
 
 FIELDS = r"%F-[0,1,2]\t%f[10]"  # the class, and the base form as it is spelt
 
@@ -106,7 +106,7 @@ def tag(words: textcomp.Words, _: textcomp.Texts) -> textcomp.Tags:
     tags = tags_in_context(units, lines.codes)
 
     unit_ends = np.cumsum(np.array([len(unit.surface) for unit in units])[lines.codes])
-    edges = textcomp.offsets_of(np.array([len(form) for form in forms])[tokens.codes])
+    edges = offsets_of(np.array([len(form) for form in forms])[tokens.codes])
     first = np.searchsorted(unit_ends, edges[:-1], "right")
     last = np.searchsorted(unit_ends, edges[1:])
     prefix = np.array([unit.kind == "接頭辞" for unit in units])[lines.codes[first]]

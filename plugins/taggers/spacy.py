@@ -5,13 +5,14 @@ import os
 from typing import Any
 
 import textcomp
+from textcomp.errors import require
 
 SETTING = "TEXTCOMP_SPACY_MODEL"
 
 
 @functools.cache
 def pipeline(name: str) -> Any:
-    spacy = textcomp.require("spacy", extra="spacy", purpose="--tagger spacy")
+    spacy = require("spacy", extra="spacy", purpose="--tagger spacy")
     try:
         return spacy.load(name, exclude=["parser", "ner"])
     except OSError as error:

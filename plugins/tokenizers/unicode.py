@@ -1,9 +1,10 @@
 """The tokenizer of every language that has none of its own."""
 
 import textcomp
+from textcomp.text import split_words
 
 
 @textcomp.hookimpl
 def register_tokenizers(register: textcomp.Register) -> None:
     summary = "Runs of letters, marks and digits; unspaced scripts by character"
-    register(textcomp.Tokenizer("unicode", summary, split=textcomp.split_words, holds_gil=False))
+    register(textcomp.Tokenizer("unicode", summary, split=split_words, holds_gil=False))

@@ -1,6 +1,5 @@
-"""Every hook has a section in docs/plugins.md, whose example is run here."""
+"""Every hook has a page in docs/hooks, whose example is run here or beside this file."""
 
-import re
 from pathlib import Path
 
 import pytest
@@ -8,23 +7,16 @@ import pytest
 import textcomp
 from textcomp.extend import hookspecs
 
-PAGE = (Path(__file__).resolve().parents[2] / "docs/plugins.md").read_text("utf-8")
+HERE = Path(__file__).resolve().parent
 HOOKS = [name for name in vars(hookspecs) if name.startswith("register_")]
-
-
-@pytest.fixture
-def plugins(request, tmp_path):
-    """The documented example of the hook that the test is named after."""
-    hook = request.node.name.removeprefix("test_")
-    example = re.search(rf"^### {hook}\n.*?^```python\n(.*?)^```", PAGE, re.M | re.S)[1]
-    (file := tmp_path / "example.py").write_text(example, "utf-8")
-    return [file]
 
 
 @pytest.mark.parametrize("hook", HOOKS)
 def test_every_hook_is_documented_and_tested(hook):
-    assert f"\n### {hook}\n" in PAGE
-    assert f"test_{hook}" in globals()
+    page = f"hooks/{hook.removeprefix('register_')}.md"
+    assert (HERE / "../../docs" / page).is_file()
+    assert f"({page})" in (HERE / "../../docs/plugins.md").read_text("utf-8")
+    assert any(f"def test_{hook}(" in file.read_text("utf-8") for file in HERE.glob("*.py"))
 
 
 def test_register_readers(plugins, write):
@@ -70,3 +62,9 @@ def test_register_analyses(plugins, cli, write):
     folder = write({"a.txt": "a longer text"})
     run = cli("longest", folder, "--count", 1, "--plugin", *plugins, "--format", "json")
     assert run.json == {"words": [{"word": "longer", "letters": 6}]}
+
+
+def test_register_exporters(plugins, tmp_path):
+    result = textcomp.sql({"a": "x"}, "SELECT 'a|b' AS name, NULL AS n", plugins=plugins)
+    result.save(tmp_path / "it.md")
+    assert (tmp_path / "it.md").read_text() == "| name | n |\n| --- | --- |\n| a\\|b |  |\n"

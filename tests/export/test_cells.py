@@ -1,6 +1,6 @@
 import pytest
 
-from textcomp.export.cells import formatter, printable
+from textcomp.tables.cells import formatter, printable
 
 
 @pytest.mark.parametrize(

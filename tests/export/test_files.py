@@ -12,10 +12,12 @@ import pyarrow.parquet
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from textcomp_plugins.exporters.tables import TEXT_FORMATS
 
 import textcomp
-from textcomp import Coded, Result, Table, TextcompError, atomic_path
-from textcomp.export import bulk, files, text
+from textcomp import Coded, Result, Table, TextcompError
+from textcomp.export import bulk, text
+from textcomp.safety.writing import atomic_path
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +30,7 @@ def spelt(table, kind, session, in_bulk=False):
         patch.setattr(text, "BULK_CELLS", 1 if in_bulk else 10**9)
         patch.setattr(bulk, "BLOCK_CELLS", 1)
         patch.setattr(bulk, "LEAST_ROWS", 4)
-        return "".join(files.blocks(Result({"t": table}), kind, session))
+        return "".join(TEXT_FORMATS[kind][1](Result({"t": table}), session.runtime))
 
 
 def cells(written, **dialect):

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from textcomp import Bars, Dendrogram, Heatmap, Result, Scatter, Table
-from textcomp.console.screen import Screen
+from textcomp.display.screen import Screen
 from textcomp.export import shapes
 
 

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from textcomp.export.report import report
+from textcomp.export.report import html_report
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +17,7 @@ def browser():
 
 def test_the_report_works_offline_and_names_stay_text(browser, every_chart, awkward, tmp_path):
     result, file = every_chart(12), tmp_path / "report.html"
-    file.write_text(report(result, "textcomp qiv '<b>'", {"axes": 3, "top": None}), "utf-8")
+    file.write_text(html_report(result, "textcomp qiv '<b>'", {"axes": 3, "top": None}), "utf-8")
     page, requests, errors = browser.new_page(offline=True), [], []
     page.on("request", lambda request: requests.append(request.url))
     page.on("pageerror", errors.append)

@@ -1,9 +1,9 @@
 import pytest
 
-from textcomp import ReadOptions
 from textcomp.extend.registry import Registry
 from textcomp.reading.discover import find_inputs
 from textcomp.reading.documents import read_documents
+from textcomp.reading.options import ReadOptions
 from textcomp.records import Notes
 
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import textcomp
 from textcomp.reading.decoding import decoded
+from textcomp.reading.inputs import read_text
 
 FRENCH = "Le café était très élevé à Noël, n’est-ce pas ?\n"
 JAPANESE = "吾輩は猫である。名前はまだ無い。\n"
@@ -88,6 +89,6 @@ def test_unknown_encoding(name):
 def test_read_text_unpacks_and_names_damage(write):
     packed = gzip.compress(FRENCH.encode("cp1252"))
     folder = write({"a.txt.gz": packed, "cut.txt.gz": packed[:-12]})
-    assert textcomp.read_text(folder / "a.txt.gz") == FRENCH
+    assert read_text(folder / "a.txt.gz") == FRENCH
     with pytest.raises(textcomp.TextcompError, match=r"cut\.txt\.gz: it cannot be read"):
-        textcomp.read_text(folder / "cut.txt.gz")
+        read_text(folder / "cut.txt.gz")

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from textcomp import Sheet, TextcompError, read_matrix, read_table
+from textcomp import TextcompError
+from textcomp.reading.tables import Sheet, read_matrix, read_table
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import pytest
 
-from textcomp import TextcompError, read_transcripts
+from textcomp import TextcompError
+from textcomp.reading.transcripts import read_transcripts
 
 
 @pytest.mark.parametrize(

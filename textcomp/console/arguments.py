@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from textcomp.console.output import OutputOptions
-from textcomp.errors import UsageError
-from textcomp.extend.registry import Registry, blame
+from textcomp.errors import UsageError, blame
+from textcomp.extend.registry import Registry
 from textcomp.extend.signature import REQUIRED, Parameter, parameters, sections
 from textcomp.extend.specs import Analysis
 from textcomp.reading.options import ReadOptions
@@ -134,7 +134,7 @@ def _add(parser: Any, parameter: Parameter, many: bool) -> None:
     if parameter.positional:
         optional = default is not REQUIRED
         nargs = ("*" if optional else "+") if many else ("?" if optional else None)
-        action = parser.add_argument(parameter.name, nargs=nargs, default=None, **settings)
+        parser.add_argument(parameter.name, nargs=nargs, default=None, **settings)
     else:
         if parameter.option.repeats:
             settings.update(action="append")
@@ -143,10 +143,9 @@ def _add(parser: Any, parameter: Parameter, many: bool) -> None:
         long = parameter.option.flag or "--" + parameter.stem
         flags = dict.fromkeys(filter(None, [parameter.option.short, long]))
         required = default is REQUIRED
-        action = parser.add_argument(
+        parser.add_argument(
             *flags, dest=parameter.name, default=None, required=required, **settings
         )
-    action.writes = parameter.option.writes
 
 
 def _add_narrowers(parser: Parser, source: Parameter, declared: list[Parameter]) -> None:

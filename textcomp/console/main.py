@@ -1,24 +1,24 @@
 """The `textcomp` command: runs one analysis and turns its outcome into an exit status."""
 
-import argparse
 import gc
 import os
 import shlex
 import sys
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from textcomp.console.arguments import Parser, command_parser, parse, top_parser
 from textcomp.console.output import OutputOptions, deliver
 from textcomp.console.progress import terminal_progress
 from textcomp.errors import TextcompError, UsageError, unknown
-from textcomp.export.cells import printable
+from textcomp.export.exporter import ExportContext
 from textcomp.extend.registry import Registry
 from textcomp.extend.signature import parameters, take_group
 from textcomp.results import Result
+from textcomp.safety.ledger import recording
 from textcomp.session import Session, setting_names
 from textcomp.store.connection import explained
+from textcomp.tables.cells import printable
 
 INTERRUPTED, CLOSED_PIPE = 130, 141  # as shells report SIGINT and SIGPIPE
 
@@ -72,9 +72,7 @@ def _dispatch(words: list[str]) -> int:
     analysis = commands[rest[0]]
     parser = command_parser(analysis)
     given = parse(parser, rest[1:])
-    _protect_inputs(parser, given, found.plugin)
     output = take_group(OutputOptions, given)
-    output.check()
     declared = parameters(analysis.function)
     shown = {
         p.name: p.default for p in declared if not p.is_group and p.kind is not Session
@@ -84,10 +82,12 @@ def _dispatch(words: list[str]) -> int:
     session = Session(registry, progress=terminal_progress, converse=_converse, **settings)
     if threads := session.resources.threads:  # for scipy's own BLAS, which loads later
         os.environ["OPENBLAS_NUM_THREADS"] = str(threads)
-    result = session.run(analysis.name, **given)
     plugins = [word for file in found.plugin for word in ("--plugin", file)]
-    with explained():
-        deliver(result, output, shlex.join(["textcomp", *rest, *plugins]), shown, session)
+    context = ExportContext(session.runtime, shlex.join(["textcomp", *rest, *plugins]), shown)
+    with recording(), explained():
+        output.check(registry)
+        result = session.run(analysis.name, **given)
+        deliver(result, output, context)
     return _complain(result.failure, 1) if result.failure else 0
 
 
@@ -114,24 +114,6 @@ def _about(registry: Registry, words: list[str]) -> int:
     else:
         top_parser(registry).print_help()
     return 0
-
-
-def _protect_inputs(
-    parser: argparse.ArgumentParser, given: dict[str, Any], more: list[str]
-) -> None:
-    """Refuse to write over a file that is read: one that is named, or is in a named folder."""
-    read = [Path(file) for file in more]
-    written: list[Path] = []
-    for action in parser._actions:
-        value = given.get(action.dest)
-        paths = [p for p in (value if isinstance(value, list) else [value]) if isinstance(p, Path)]
-        (written if getattr(action, "writes", False) else read).extend(paths)
-    for target in (path for path in written if path.exists()):
-        for source in (path for path in read if path.exists()):
-            if target.samefile(source) or target.resolve().is_relative_to(source.resolve()):
-                raise TextcompError("this is one of the inputs. Write elsewhere.", file=target)
-    if len({path.resolve() for path in written}) < len(written):
-        raise UsageError("two outputs name the same file. Give each its own.")
 
 
 def _complain(message: str, status: int) -> int:

@@ -5,17 +5,17 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from textcomp.errors import UsageError
-from textcomp.export import files
-from textcomp.export.atomic import check_writable
-from textcomp.export.cells import printable
-from textcomp.extend.specs import Option
-from textcomp.results import Result
-
-if TYPE_CHECKING:
-    from textcomp.session import Session
+from textcomp.export.exporter import ExportContext
+from textcomp.export.files import exporter_for, store, write_file
+from textcomp.export.text import csv_blocks, json_blocks
+from textcomp.extend.registry import Registry
+from textcomp.findings import Findings
+from textcomp.options import Option
+from textcomp.safety.writing import announce_output, check_writable
+from textcomp.tables.cells import printable
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class OutputOptions:
     Args:
         format: Print tables for people, or JSON or CSV for programs.
         table: Give only this table of the result, with all its rows.
-        output: Write a .csv, .tsv, .json, .parquet or .txt file, or an .html report.
+        output: Write a .csv, .tsv, .json, .jsonl, .parquet or .txt file, or an .html report.
         plot: Draw the result's charts in a .png or .svg file.
         store: Keep the result's tables in this database, to join them in SQL.
         store_as: Start the names of the kept tables with this, not the command's name.
@@ -43,36 +43,37 @@ class OutputOptions:
         """`--output -` means standard output, as no `--output` does."""
         return None if self.output == Path("-") else self.output
 
-    def check(self) -> None:
+    def check(self, registry: Registry) -> None:
         """Refuse what cannot work, before the analysis runs."""
-        for path, kinds in (self.file, files.KINDS), (self.plot, files.PICTURES):
+        for path, charts in (self.file, False), (self.plot, True):
             if path:
-                files.check_kind(path, kinds)
-        for path in filter(None, [self.file, self.plot, self.store]):
-            check_writable(path)
-        if self.store_as and not self.store:
+                exporter_for(path, registry, charts=charts)
+                announce_output(path)
+        if self.store:
+            check_writable(self.store)
+        elif self.store_as:
             raise UsageError("--store-as needs a database. Add --store DB.")
 
 
-def deliver(
-    result: Result,
-    options: OutputOptions,
-    command: str,
-    settings: dict[str, Any],
-    session: "Session",
-) -> None:
-    """Write and print a result. `command` is the line as typed. The caller reports `failure`."""
+def deliver(result: Findings, options: OutputOptions, context: ExportContext) -> None:
+    """Write and print a result. The caller reports its `failure`."""
+    runtime = context.runtime
     chosen = result.only(options.table) if options.table else result
-    done = _write(chosen, options, command, settings, session)
-    is_in_file = options.file and options.format in ("table", files.kind_of(options.file))
-    if options.format != "table" and not is_in_file:
-        _print(files.blocks(chosen, options.format, session))
-    notes = list(dict.fromkeys([*result.notes, *session.notes.messages]))
+    done = [write_file(chosen, path, context) for path in (options.plot, options.file) if path]
+    if options.store:
+        prefix = options.store_as or context.command.split()[1]
+        done.append(store(chosen, options.store, prefix, runtime))
+    is_in_file = options.file and options.file.suffix.lower() == f".{options.format}"
+    if options.format == "json" and not is_in_file:
+        _print(json_blocks(chosen.tables, runtime))
+    elif options.format == "csv" and not is_in_file:
+        _print(csv_blocks(chosen.first, runtime))
+    notes = list(dict.fromkeys([*result.notes, *runtime.notes.messages]))
     if options.format != "table":
         sys.stdout.flush()
         sys.stderr.writelines(f"Note: {printable(note)}\n" for note in notes)
         return
-    from textcomp.console.screen import Screen
+    from textcomp.display.screen import Screen
 
     screen = Screen()
     if options.file:
@@ -82,28 +83,6 @@ def deliver(
     else:
         screen.result(result)
     screen.closing(notes, done)
-
-
-def _write(
-    result: Result,
-    options: OutputOptions,
-    command: str,
-    settings: dict[str, Any],
-    session: "Session",
-) -> list[str]:
-    """Write the files that were asked for, and say what went where."""
-    done = []
-    if options.plot:
-        from textcomp.export.plot import write_plot
-
-        write_plot(result, options.plot, session.notes)
-        done.append(f"Drew {options.plot}.")
-    if options.file:
-        done.append(files.write(result, options.file, session, command, settings))
-    if options.store:
-        prefix = options.store_as or command.split()[1]
-        done.append(files.store(result, options.store, prefix, session))
-    return done
 
 
 def _print(blocks: Iterable[str]) -> None:

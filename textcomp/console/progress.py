@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from textcomp.export.cells import printable
+from textcomp.tables.cells import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import duckdb
 
-from textcomp.console.screen import Screen
+from textcomp.display.screen import Screen
 from textcomp.errors import TextcompError
-from textcomp.export.cells import printable
 from textcomp.results import Result
+from textcomp.tables.cells import printable
 
 WELCOME = """\
 End each query with ; and leave with Ctrl-D. Tab completes. Try:

@@ -4,18 +4,16 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from textcomp.kernels.threads import in_threads
-from textcomp.records import Coded
-from textcomp.results import Table, plain
-from textcomp.store.arrow import Stream
-from textcomp.store.connection import explained, literal
-
-if TYPE_CHECKING:
-    from textcomp.session import Session
+from textcomp.ragged import Coded
+from textcomp.runtime import Runtime
+from textcomp.store.connection import connect, explained, literal
+from textcomp.tables.arrow import Stream
+from textcomp.tables.table import Table, plain
 
 BLOCK_CELLS, LEAST_ROWS = 500_000, 1_000
 AS_THEY_ARE = "FORMAT csv, HEADER false, QUOTE '', ESCAPE ''"
@@ -23,8 +21,8 @@ AS_THEY_ARE = "FORMAT csv, HEADER false, QUOTE '', ESCAPE ''"
 Block = Sequence[Any]  # some rows of each column
 
 
-def lines(
-    table: Table, session: "Session", frame: Sequence[str], spell: Callable[[Any], str]
+def bulk_lines(
+    table: Table, runtime: Runtime, frame: Sequence[str], spell: Callable[[Any], str]
 ) -> Iterator[str]:
     """Blocks of lines, each with the table's cells between the pieces of `frame`.
 
@@ -51,7 +49,7 @@ def lines(
 
     with (
         explained(),
-        closing(session.connect()) as connection,
+        closing(connect(runtime.resources)) as connection,
         tempfile.TemporaryDirectory(prefix="textcomp-", ignore_cleanup_errors=True) as folder,
     ):
         yield from in_threads(spelt, enumerate(_blocks(table)))

@@ -5,29 +5,25 @@ import json
 import re
 from pathlib import Path
 
-import vl_convert
-
-from textcomp.errors import TextcompError
-from textcomp.export.atomic import atomic_path
 from textcomp.export.vega import specification
+from textcomp.findings import Findings
 from textcomp.records import Notes
-from textcomp.results import Result
 
 JAPANESE_FONT = "noto_cjk_sans_jp_regular"  # comes with the `ja` extra
 _CJK = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
 
-def write_plot(result: Result, path: Path, notes: Notes) -> None:
-    if not result.charts:
-        raise TextcompError("this result has no chart to draw. Leave out --plot or --table.")
+def write_plot(result: Findings, path: Path, notes: Notes) -> None:
+    """Draw the charts in the format that the extension names."""
+    import vl_convert
+
     spec = json.dumps(specification(result.charts, result), ensure_ascii=False)
     if _CJK.search(spec):
         if (font := importlib.util.find_spec(JAPANESE_FONT)) and font.origin:
             vl_convert.register_font_directory(str(Path(font.origin).parent))
         else:
             notes.add("If labels show as boxes, the 'ja' extra has a font for them.")
-    with atomic_path(path) as file:
-        if path.suffix.lower() == ".png":
-            file.write_bytes(vl_convert.vegalite_to_png(spec, scale=2, allowed_base_urls=[]))
-        else:
-            file.write_text(vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]), "utf-8")
+    if path.suffix.lower() == ".png":
+        path.write_bytes(vl_convert.vegalite_to_png(spec, scale=2, allowed_base_urls=[]))
+    else:
+        path.write_text(vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]), "utf-8")

@@ -6,14 +6,17 @@ from importlib import metadata, resources
 from string import Template
 from typing import Any
 
-from textcomp.export.markup import MOST_COLUMNS, escaped, lead_html, table_html
+from textcomp.export.markup import lead_html
 from textcomp.export.vega import specification
-from textcomp.results import Result, Table
+from textcomp.findings import Findings
+from textcomp.tables.markup import MOST_COLUMNS, escaped
+from textcomp.tables.table import Table
 
 MOST_ROWS, MOST_CELLS = 5_000, 50_000
 
 
-def report(result: Result, command: str, settings: Mapping[str, Any]) -> str:
+def html_report(result: Findings, command: str, settings: Mapping[str, Any]) -> str:
+    """The whole page, with its scripts and styles inside."""
     specs = json.dumps([specification([chart], result) for chart in result.charts])
     files = resources.files(__package__)
     return Template((files / "report.html").read_text("utf-8")).substitute(
@@ -36,7 +39,7 @@ def report(result: Result, command: str, settings: Mapping[str, Any]) -> str:
 
 def _section(name: str, table: Table) -> str:
     most = min(MOST_ROWS, MOST_CELLS // min(len(table.names) or 1, MOST_COLUMNS))
-    return f"<section><h2>{escaped(name)} <output></output></h2>{table_html(table, most)}</section>"
+    return f"<section><h2>{escaped(name)} <output></output></h2>{table.to_html(most)}</section>"
 
 
 def _setting(value: Any) -> str:

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from textcomp.charts import Dendrogram, Heatmap, Lines, Scatter
-from textcomp.export.cells import printable
-from textcomp.results import Table
+from textcomp.tables.cells import printable
+from textcomp.tables.table import Table
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,14 @@
 import json
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textcomp.errors import TextcompError
-from textcomp.results import Table
-
-if TYPE_CHECKING:
-    from textcomp.session import Session
+from textcomp.export.bulk import bulk_lines
+from textcomp.runtime import Runtime
+from textcomp.tables.table import Table
 
 BULK_CELLS = 50_000  # from here on, DuckDB repays its start
 GUARD_NOTE = (
@@ -22,7 +21,7 @@ _FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?\Z)\s*[=+@-].", re.DOTALL)  # not numb
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
 
 
-def csv_blocks(table: Table, session: "Session", separator: str = ",") -> Iterator[str]:
+def csv_blocks(table: Table, runtime: Runtime, separator: str = ",") -> Iterator[str]:
     needs_quotes = re.compile(f'["\r\n{separator}]').search
     blank = '""' if len(table.names) == 1 else ""  # an empty line would not count as a row
 
@@ -31,24 +30,33 @@ def csv_blocks(table: Table, session: "Session", separator: str = ",") -> Iterat
             return blank
         text = to_json(value) if isinstance(value, bool | list | tuple | dict) else str(value)
         if isinstance(value, str) and _FORMULA.match(value):
-            session.notes.add(GUARD_NOTE)
+            runtime.notes.add(GUARD_NOTE)
             text = "'" + text
         return '"' + text.replace('"', '""') + '"' if needs_quotes(text) else text
 
     yield separator.join(map(spell, table.names)) + "\n"
-    yield from _lines(table, session, ["", *[separator] * (len(table.names) - 1), ""], spell)
+    yield from _lines(table, runtime, ["", *[separator] * (len(table.names) - 1), ""], spell)
 
 
-def json_blocks(tables: Mapping[str, Table], session: "Session") -> Iterator[str]:
+def json_blocks(tables: Mapping[str, Table], runtime: Runtime) -> Iterator[str]:
     """One object, with a list of rows for each table and a line for each row."""
     yield "{"
     for number, (name, table) in enumerate(tables.items()):
         yield f"{',' if number else ''}\n{to_json(name)}: ["
-        keys = [f"{',' if i else '{'}{to_json(key)}:" for i, key in enumerate(table.names)]
-        for place, block in enumerate(_lines(table, session, [*keys, "},"], to_json)):
+        for place, block in enumerate(_objects(table, runtime, ",")):
             yield (",\n" if place else "\n") + block.rstrip(",\r\n")
         yield "\n]"
     yield "\n}\n"
+
+
+def json_line_blocks(table: Table, runtime: Runtime) -> Iterable[str]:
+    """An object on each line: the record that a row came from, or else the row."""
+    return table.json_lines() if table.json_lines else _objects(table, runtime, "")
+
+
+def _objects(table: Table, runtime: Runtime, ending: str) -> Iterator[str]:
+    keys = [f"{',' if i else '{'}{to_json(key)}:" for i, key in enumerate(table.names)]
+    return _lines(table, runtime, [*keys, "}" + ending], to_json)
 
 
 def line_blocks(table: Table) -> Iterator[str]:
@@ -74,13 +82,11 @@ def _finite(value: Any) -> Any:
 
 
 def _lines(
-    table: Table, session: "Session", frame: Sequence[str], spell: Callable[[Any], str]
+    table: Table, runtime: Runtime, frame: Sequence[str], spell: Callable[[Any], str]
 ) -> Iterator[str]:
     """Each row as a line, with its cells between the pieces of `frame`."""
     if len(table) * len(table.names) >= BULK_CELLS:
-        from textcomp.export import bulk
-
-        yield from bulk.lines(table, session, frame, spell)
+        yield from bulk_lines(table, runtime, frame, spell)
         return
     for row in table:
         cells = zip(frame, row.values(), strict=False)

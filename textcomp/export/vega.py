@@ -12,8 +12,9 @@ import numpy as np
 
 from textcomp.charts import Bars, Chart, Dendrogram, Graph, Heatmap, Lines, Scatter
 from textcomp.export import shapes
-from textcomp.export.cells import printable, shortened
-from textcomp.results import Result, Table
+from textcomp.findings import Findings
+from textcomp.tables.cells import printable, shortened
+from textcomp.tables.table import Table
 
 Spec = dict[str, Any]
 
@@ -33,7 +34,7 @@ FOUND = {"condition": {"test": "indexof(lower(datum.tip), query) < 0", "value": 
 SEARCHABLE: Spec = {"opacity": FOUND, "tooltip": {"field": "tip"}}
 
 
-def specification(charts: Sequence[Chart], result: Result) -> Spec:
+def specification(charts: Sequence[Chart], result: Findings) -> Spec:
     """One picture with the charts below each other."""
     return {
         "vconcat": [_chart(chart, result) for chart in charts],
@@ -45,7 +46,7 @@ def specification(charts: Sequence[Chart], result: Result) -> Spec:
     }
 
 
-def _chart(chart: Chart, result: Result) -> Spec:
+def _chart(chart: Chart, result: Findings) -> Spec:
     match chart:
         case Scatter():
             return _scatter(chart, result[chart.table])

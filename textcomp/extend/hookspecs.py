@@ -5,8 +5,6 @@ from typing import Any
 
 import pluggy
 
-from textcomp.extend.specs import Analysis, Features, Measure, Reader, Tagger, Tokenizer
-
 hookspec = pluggy.HookspecMarker("textcomp")
 hookimpl = pluggy.HookimplMarker("textcomp")
 
@@ -14,27 +12,27 @@ Register = Callable[[Any], None]
 
 
 @hookspec
-def register_readers(register: Callable[[Reader], None]) -> None:
+def register_readers(register: Register) -> None:
     """Add file formats."""
 
 
 @hookspec
-def register_tokenizers(register: Callable[[Tokenizer], None]) -> None:
+def register_tokenizers(register: Register) -> None:
     """Add ways to split sentences into words."""
 
 
 @hookspec
-def register_taggers(register: Callable[[Tagger], None]) -> None:
+def register_taggers(register: Register) -> None:
     """Add part-of-speech taggers."""
 
 
 @hookspec
-def register_features(register: Callable[[Features], None]) -> None:
+def register_features(register: Register) -> None:
     """Add things to count."""
 
 
 @hookspec
-def register_measures(register: Callable[[Measure], None]) -> None:
+def register_measures(register: Register) -> None:
     """Add distances between counts."""
 
 
@@ -44,5 +42,30 @@ def register_channels(register: Register) -> None:
 
 
 @hookspec
-def register_analyses(register: Callable[[Analysis], None]) -> None:
+def register_selectors(register: Register) -> None:
+    """Add ways to choose training text."""
+
+
+@hookspec
+def register_command_formats(register: Register) -> None:
+    """Add file formats of voice-command sets."""
+
+
+@hookspec
+def register_pronouncers(register: Register) -> None:
+    """Add a language's pronunciation."""
+
+
+@hookspec
+def register_word_models(register: Register) -> None:
+    """Add models of which words are confused."""
+
+
+@hookspec
+def register_exporters(register: Register) -> None:
+    """Add output file formats."""
+
+
+@hookspec
+def register_analyses(register: Register) -> None:
     """Add commands."""

@@ -4,8 +4,8 @@ import importlib
 import importlib.metadata
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from importlib.machinery import SourceFileLoader
@@ -16,9 +16,10 @@ from typing import Any
 
 import pluggy
 
-from textcomp.errors import TextcompError, unknown
+from textcomp.errors import TextcompError, blame, unknown
 from textcomp.extend import hookspecs
-from textcomp.extend.specs import Features, Measure
+from textcomp.extend.specs import Features
+from textcomp.kernels.measure import Measure
 
 HOOKS = {
     "reader": "register_readers",
@@ -26,13 +27,19 @@ HOOKS = {
     "tagger": "register_taggers",
     "features": "register_features",
     "measure": "register_measures",
+    "selector": "register_selectors",
+    "command-format": "register_command_formats",
+    "pronouncer": "register_pronouncers",
     "channel": "register_channels",
+    "word-model": "register_word_models",
+    "exporter": "register_exporters",
     "analysis": "register_analyses",
 }
 MAX_ORDER = 12
 BUILTIN_VERSION = "1"  # raise it when a built-in reader, tokenizer or tagger changes its output
 
 Plugin = str | Path | ModuleType
+is_loading = ContextVar("is_loading", default=False)  # true while plugins are being imported
 
 
 @dataclass(frozen=True)
@@ -53,8 +60,15 @@ class Registry:
         self._manager.add_hookspecs(hookspecs)
         self._items: dict[str, dict[str, Any]] = {kind: {} for kind in HOOKS}
         self.origins: dict[tuple[str, str], str] = {}
-        self._plugins = [_portable(plugin) for plugin in plugins]
+        self.files = tuple(filter(None, map(_portable, plugins)))
         self._versions: dict[tuple[str, str], str] = {}
+        token = is_loading.set(True)
+        try:
+            self._install_all(plugins)
+        finally:
+            is_loading.reset(token)
+
+    def _install_all(self, plugins: Iterable[Plugin]) -> None:
         entries = importlib.metadata.entry_points(group="textcomp")
         for entry in sorted(entries, key=lambda entry: (entry.name != "builtin", entry.name)):
             with blame(entry.name):
@@ -66,7 +80,7 @@ class Registry:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A registry travels to a worker as its plugins' paths, and is loaded again there."""
-        return _in_worker, (tuple(self._plugins), tuple(sorted(set(self._versions.values()))))
+        return _in_worker, (self.files, tuple(sorted(set(self._versions.values()))))
 
     def version(self, kind: str, name: str) -> str:
         """Changes when the plugin's source file does, so that what it made can be made again."""
@@ -116,7 +130,7 @@ class Registry:
                     implementation.function(partial(self._add, kind, origin, version))
 
     def _add(self, kind: str, origin: str, version: str, item: Any) -> None:
-        if not type(item).__name__.lower().startswith(kind):
+        if not type(item).__name__.lower().startswith(kind.replace("-", "")):
             raise TypeError(f"{HOOKS[kind]} cannot register a {type(item).__name__}")
         if earlier := self.origins.get((kind, item.name)):
             raise TextcompError(
@@ -138,21 +152,6 @@ def _installed() -> Registry:
     return Registry()
 
 
-@contextmanager
-def blame(origin: str) -> Iterator[None]:
-    """Report whatever goes wrong inside as the fault of the plugin `origin`."""
-    try:
-        yield
-    except (TextcompError, MemoryError):
-        raise
-    except Exception as error:
-        if isinstance(error.__cause__, KeyboardInterrupt):
-            raise KeyboardInterrupt from error
-        raise TextcompError(
-            f"plugin '{origin}' failed with {type(error).__name__}: {error}. Fix or remove it."
-        ) from error
-
-
 def _has_hooks(module: ModuleType) -> bool:
     """Spares pluggy a search through every name of a helper module."""
     return any(name.startswith("register") for name in vars(module))
@@ -170,7 +169,7 @@ def _portable(plugin: Plugin) -> str:
 
 @cache
 def _in_worker(plugins: tuple[str, ...], versions: tuple[str, ...]) -> Registry:
-    return Registry(filter(None, plugins))
+    return Registry(plugins)
 
 
 def _load(file: str | Path) -> ModuleType:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Union
 
 from textcomp.errors import UsageError
-from textcomp.extend.specs import Option
+from textcomp.options import Option
 
 REQUIRED = inspect.Parameter.empty
 _SECTION = re.compile(r"^(Args|Examples?|Returns):\n", re.MULTILINE)
@@ -76,6 +76,11 @@ def parameters(function: Callable[..., Any]) -> list[Parameter]:
         default, help_text = declared.default, helps.get(name, "")
         found.append(Parameter(name, kind, default, positional, many, choices, option, help_text))
     return found
+
+
+def flattened(declared: Sequence[Parameter]) -> list[Parameter]:
+    """The parameters, with each group's fields in its place."""
+    return [each for p in declared for each in (parameters(p.kind) if p.is_group else [p])]
 
 
 def take_group(group: Any, keywords: dict[str, Any]) -> Any:

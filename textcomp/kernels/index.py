@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textcomp.kernels.compiled import compiled
 from textcomp.kernels.counts import Counts
-from textcomp.records import offsets_of
+from textcomp.kernels.jit import compiled
+from textcomp.ragged import offsets_of
 
 MOST_DENSE_CELLS = 16_000_000
 FEWEST_FOR_STRIPS = 200  # texts

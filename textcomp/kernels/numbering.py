@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from textcomp.kernels.compiled import compiled, inlined
+from textcomp.kernels.jit import compiled, inlined
 from textcomp.kernels.threads import in_threads, thread_count
 
 PARTITION = 30_000  # keys numbered together, so that their table stays in the processor's cache

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from textcomp.kernels.compiled import Function, Kernel, compiled, inlined
 from textcomp.kernels.index import Index
+from textcomp.kernels.jit import Function, Kernel, compiled, inlined
 
 CANCELLED = 1e-7  # a sum this far below own(i) + own(j) is recomputed term by term
 ROUNDING = 1e-20  # and one this far below is zero

@@ -1,17 +1,16 @@
 """Distances between the rows of a count matrix, under any measure."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from textcomp.extend.registry import blame
-from textcomp.extend.specs import Measure
+from textcomp.errors import blame
 from textcomp.kernels import pairs
 from textcomp.kernels.counts import Counts
 from textcomp.kernels.dense import DenseDistances
+from textcomp.kernels.measure import Measure, Vectors
 from textcomp.kernels.sparse import SparseSums
 from textcomp.kernels.threads import in_threads, thread_count
 
@@ -20,24 +19,6 @@ NEAREST_ROWS = 256
 
 Rows = Sequence[int] | np.ndarray
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
-
-
-@dataclass(frozen=True)
-class Vectors:
-    """Texts as vectors: `values` has one number for each entry of the counts.
-
-    For a measure without a `term`: `centre`, one number for each feature, is subtracted from
-    every text; `unit` then scales each to length 1, so that the sum is 2 - 2 cos; `own`
-    replaces each text's squared length; and `relative` divides the sum by own(i) + own(j).
-    For any measure, the sum for texts i and j is then multiplied by `scales[i] * scales[j]`.
-    """
-
-    values: np.ndarray
-    centre: np.ndarray | None = None
-    unit: bool = False
-    own: np.ndarray | None = None
-    relative: bool = False
-    scales: np.ndarray | None = None
 
 
 class Space:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from textcomp.extend.registry import blame
-from textcomp.extend.specs import Reader
+from textcomp.errors import blame
 from textcomp.reading.inputs import Input
+from textcomp.reading.reader import Reader
 
 PLAIN = "text"
 

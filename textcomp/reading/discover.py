@@ -17,6 +17,7 @@ from textcomp.reading.metadata import check_join
 from textcomp.reading.objects import object_input, split_sources
 from textcomp.reading.options import ReadOptions
 from textcomp.records import Notes
+from textcomp.safety.ledger import note_read
 
 # Files that describe a corpus, and the lists, lexicons and models that go with transcripts.
 COMPANION = re.compile(
@@ -72,6 +73,7 @@ class _Finder:
         return self.forced.name, source.extension in self.forced.extensions
 
     def _walk(self, folder: Path, prefix: str, seen: set[Path]) -> Iterator[Input]:
+        note_read(folder)
         seen.add(real := folder.resolve())
         try:
             # Links come last, so that a folder is found under its own name.

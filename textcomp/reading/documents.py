@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-from textcomp.errors import some
-from textcomp.extend.registry import Registry, blame
+from textcomp.errors import blame, some
+from textcomp.extend.registry import Registry
 from textcomp.reading.choosing import choose_reader
 from textcomp.reading.columns import as_text, find_column
 from textcomp.reading.inputs import Input

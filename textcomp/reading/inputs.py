@@ -20,6 +20,7 @@ from textcomp.errors import TextcompError
 from textcomp.reading import limits
 from textcomp.reading.decoding import SAMPLE, decoded
 from textcomp.reading.options import ReadOptions
+from textcomp.safety.ledger import note_read
 
 BLOCK = 4 * limits.MB
 HEAD = 4096
@@ -236,6 +237,7 @@ def file_input(path: str | Path, options: ReadOptions | None = None) -> Input:
         raise TextcompError(f"{cause}. Check the path.", file=str(path)[:300]) from error
     if stat.S_ISDIR(status.st_mode):
         raise TextcompError("this is a folder. Name a file.", file=path)
+    note_read(stored)
     name, origin = stem(tidy_name(stored.name)), _storable(os.path.realpath(stored))
     if not stat.S_ISREG(status.st_mode):
         status = (stored := _spooled(stored)).stat()

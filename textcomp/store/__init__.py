@@ -1,1 +1,14 @@
 """The DuckDB database: storing texts, counting them and reading them back."""
+
+from textcomp.store.corpus import CorpusWords, joint_counts
+from textcomp.store.counting import MissingAnnotationError
+from textcomp.store.updating import AddOptions, add_texts, remove_texts
+
+__all__ = [
+    "AddOptions",
+    "CorpusWords",
+    "MissingAnnotationError",
+    "add_texts",
+    "joint_counts",
+    "remove_texts",
+]

@@ -57,8 +57,9 @@ def _scratch() -> tempfile.TemporaryDirectory:
 
 @functools.cache
 def script(name: str) -> str:
-    """The text of a file in `sql/`."""
-    return (SQL_FOLDER / f"{name}.sql").read_text(encoding="utf-8")
+    """The text of a file in `sql/`, or of a folder's files in order of name."""
+    files = sorted((SQL_FOLDER / name).glob("*.sql")) or [SQL_FOLDER / f"{name}.sql"]
+    return "\n".join(file.read_text(encoding="utf-8") for file in files)
 
 
 def literal(text: object) -> str:

@@ -4,28 +4,28 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
 from textcomp.errors import TextcompError, UsageError
 from textcomp.extend.specs import Features
 from textcomp.kernels.counts import Counts, Ngrams
+from textcomp.ragged import Coded, Texts, Words
 from textcomp.reading.inputs import read_text
-from textcomp.records import Coded, Texts, Words, take_runs
-from textcomp.results import Table
+from textcomp.reading.options import ReadOptions
+from textcomp.runtime import Runtime
+from textcomp.safety.ledger import recording
 from textcomp.store import counting, sources
-from textcomp.store.arrow import Lists
-from textcomp.store.connection import explained, script
+from textcomp.store.connection import connect, explained, script
 from textcomp.store.database import Database
 from textcomp.store.ngrams import read_ngrams, rows_by_id
 from textcomp.store.querying import run_query
 from textcomp.store.tags import ensure_tags
 from textcomp.store.upkeep import DEFAULT_FEATURES
+from textcomp.tables.table import Table
 from textcomp.text.normal import normalised
-
-if TYPE_CHECKING:
-    from textcomp.session import Session
+from textcomp.text.options import TextOptions
 
 StopWords = Path | Collection[str] | None
 
@@ -46,22 +46,30 @@ class Corpus:
     """
 
     def __init__(
-        self, session: "Session", source: Any, corpora: Sequence[str], where: str | None
+        self,
+        runtime: Runtime,
+        source: Any,
+        reading: ReadOptions,
+        text: TextOptions,
+        corpora: Sequence[str] = (),
+        where: str | None = None,
     ) -> None:
-        self.session = session
-        connection = session.connect()
+        self.runtime, self.reading, self.text = runtime, reading, text
+        connection = connect(runtime.resources)
         try:
-            with explained():
-                self.is_temporary = sources.load_source(Database(session, connection), source)
-                self._database = Database(session, connection, target="scratch")
-                sources.overlay(self._database, corpora, where)
-                self._database.execute(script("rows") + script("tagged"))
-                found = self._database.arrays(self._by_row("id, tokens, sentences"))
+            with explained(), recording() as self.ledger:
+                self.is_temporary = sources.load_source(
+                    Database(runtime, connection), source, reading, text
+                )
+                self.database = Database(runtime, connection, target="scratch")
+                sources.overlay(self.database, corpora, where, text.language)
+                self.database.execute(script("rows") + script("tagged"))
+                found = self.database.arrays(self._by_row("id, tokens, sentences"))
         except BaseException:
             connection.close()
             raise
-        self._documents = np.array(list(found.values()), np.int64)
-        self.sizes, self.sentence_counts = self._documents[1:]
+        self.documents = np.array(list(found.values()), np.int64)  # ids, tokens, sentences
+        self.sizes, self.sentence_counts = self.documents[1:]
         self._tagged: set[str] = set()
         self._has_views = self._has_counts = False
         if not len(self) and where:
@@ -80,7 +88,7 @@ class Corpus:
     def close(self) -> None:
         """Release the file. Tables that were already returned can still be read."""
         with explained():
-            self._database.execute("RESET search_path; USE memory; DETACH DATABASE IF EXISTS db")
+            self.database.execute("RESET search_path; USE memory; DETACH DATABASE IF EXISTS db")
 
     @cached_property
     def names(self) -> list[str]:
@@ -99,54 +107,54 @@ class Corpus:
     def word_rules(self) -> set[tuple[bool, bool]]:
         """The pairs of `keep_case` and `keep_punctuation` among the corpora."""
         used = "store.corpora WHERE corpus IN (SELECT corpus FROM store.documents)"
-        return set(self._database.rows(f"SELECT keep_case, keep_punctuation FROM {used}"))
+        return set(self.database.rows(f"SELECT keep_case, keep_punctuation FROM {used}"))
 
     def summary(self) -> Table:
         """Each corpus's size, and what is stored for it."""
-        return self._database.summary()
+        return self.database.summary()
 
     def query(self, sql: str, parameters: Any = None, *, with_counts: bool = False) -> Table:
         """Read the views with SQL. For files, `ngrams` is filled only `with_counts`."""
         if with_counts and self.is_temporary and not self._has_counts:
             self._store_default_counts()
         self._make_views()
-        return run_query(self._database, sql, parameters)
+        return run_query(self.database, sql, parameters)
 
     def words(self, column: str = "word") -> CorpusWords:
         """Every sentence's words, lemmas or parts of speech."""
         features = Features(column, "", column=column)  # type: ignore[arg-type]
-        self._prepare(features)
+        self.prepare(features)
         items = f"coalesce({counting.COLUMNS[column]}, []) AS items"
         table = "sentences" if column == "word" else "tagged"
-        found = self._database.arrays(f"SELECT document, sentence, {items} FROM store.{table}")
-        rows = rows_by_id(self._documents[0])
+        found = self.database.arrays(f"SELECT document, sentence, {items} FROM store.{table}")
+        rows = rows_by_id(self.documents[0])
         document, sentence, lists = rows[found["document"]], found["sentence"], found["items"]
         # Sentences mostly come in order already, and a sort in SQL would copy them all twice.
         if (np.diff(order := np.lexsort((sentence, document))) < 0).any():
             document, sentence = document[order], sentence[order]
-            lists = Lists(*take_runs(lists.values, lists.offsets, order))
-        words = Words(Coded(self._database.terms(), lists.values), lists.offsets)
+            lists = lists.take(order)
+        words = Words(Coded(self.database.terms(), lists.values), lists.offsets)
         return CorpusWords(words, document, sentence)
 
     def sentence_texts(self) -> Texts:
         """Every sentence as written, in the order of `words`."""
         joined = "store.sentences s JOIN scratch.rows r ON r.id = s.document"
-        return self._database.arrays(f"SELECT text FROM {joined} ORDER BY row, sentence")["text"]
+        return self.database.arrays(f"SELECT text FROM {joined} ORDER BY row, sentence")["text"]
 
     def texts_at(self, rows: np.ndarray, sentences: np.ndarray) -> Texts:
         """Some sentences as written, each given by its document's row and its number there."""
-        places = {"document": self._documents[0][rows], "sentence": sentences}
+        places = {"document": self.documents[0][rows], "sentence": sentences}
         query = "SELECT text FROM offered JOIN store.sentences USING (document, sentence)"
-        with self._database.offered(places | {"place": np.arange(len(rows))}):
-            return self._database.arrays(f"{query} ORDER BY place")["text"]
+        with self.database.offered(places | {"place": np.arange(len(rows))}):
+            return self.database.arrays(f"{query} ORDER BY place")["text"]
 
     def ngrams(self, features: Features | str, *, padded: bool = False) -> Ngrams:
         """Each text's counts. `padded` sums over texts, with -1 and -2 for sentence boundaries."""
         if isinstance(features, str):
-            features = self.session.registry.features(features)
-        self._prepare(features)
+            features = self.runtime.registry.features(features)
+        self.prepare(features)
         with explained():
-            return read_ngrams(self._database, features, self._documents, padded)
+            return read_ngrams(self.database, features, self.documents, padded)
 
     def counts(
         self, features: Features | str, *, top: int | None = None, stop_words: StopWords = None
@@ -154,29 +162,30 @@ class Corpus:
         """The texts × features matrix, without n-grams that hold a stop word, cut to the `top`."""
         return joint_counts([self], features, top=top, stop_words=stop_words)
 
-    def _prepare(self, features: Features) -> None:
+    def prepare(self, features: Features) -> None:
+        """Tag the texts and make the views, as far as these features need them."""
         if not len(self):
             raise TextcompError("there are no texts. Give some, or store some with `add`.")
         if (needed := counting.tags_needed(features)) - self._tagged:
             with explained():
-                ensure_tags(self._database, needed)
+                ensure_tags(self.database, needed, self.text.tagger)
             self._tagged |= needed
-        counting.check_countable(self._database, features)
+        counting.check_countable(self.database, features)
         if features.sql:
             self._make_views()
 
     def _make_views(self) -> None:
         if not self._has_views:
-            sources.expose_counts(self._database)
-            counting.create_views(self._database.connection)
-            self._database.execute("SET search_path = 'memory.main,db.main'")
+            sources.expose_counts(self.database)
+            counting.create_views(self.database.connection)
+            self.database.execute("SET search_path = 'memory.main,db.main'")
             self._has_views = True
 
     def _store_default_counts(self) -> None:
-        writer = Database(self.session, self._database.connection)
+        writer = Database(self.runtime, self.database.connection)
         writer.execute("USE db")
         for name in DEFAULT_FEATURES:
-            features = self.session.registry.features(name)
+            features = self.runtime.registry.features(name)
             counting.store_counts(writer, counting.table_for(writer, features), features)
         writer.execute("USE memory")
         self._has_views, self._has_counts = False, True
@@ -185,7 +194,7 @@ class Corpus:
         return f"SELECT {columns} FROM scratch.rows ORDER BY row"
 
     def _strings(self, column: str) -> list[str]:
-        return list(self._database.arrays(self._by_row(f"{column} AS value"))["value"])
+        return list(self.database.arrays(self._by_row(f"{column} AS value"))["value"])
 
 
 def joint_counts(

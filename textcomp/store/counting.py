@@ -137,7 +137,7 @@ def store_counts(database: Database, id_: int, features: Features) -> None:
     # A plugin's query sees the whole corpus at once.
     portions = [among(found["id"])] if features.sql else list(spans(documents, STORE_TOKENS))
     with (
-        database.session.progress(f"Counting {features.name}", len(portions)) as advance,
+        database.runtime.progress(f"Counting {features.name}", len(portions)) as advance,
         explained(f"the features '{features.name}' failed: "),
     ):
         for portion in portions:

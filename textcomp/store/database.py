@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from textcomp.errors import TextcompError
-from textcomp.records import Texts, Words
-from textcomp.results import Table
-from textcomp.store.arrow import Lists, Stream, fetch
+from textcomp.ragged import Ragged, Texts, Words
+from textcomp.runtime import Runtime
 from textcomp.store.connection import explained, identifier, script
+from textcomp.store.offering import offered_table
+from textcomp.tables.arrow import Stream, fetch
+from textcomp.tables.table import Table
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-    from textcomp.session import Session
 
 REMEMBERED_TERMS = 400_000  # beyond this, ids are looked up in SQL, so that memory stays flat
 VIEWS = ("documents", "tokens", "ngrams", "sentences")
@@ -26,9 +27,9 @@ class Database:
     """A connection whose `store` schema holds texts. New terms and tags go to schema `target`."""
 
     def __init__(
-        self, session: "Session", connection: "DuckDBPyConnection", target: str = "store"
+        self, runtime: Runtime, connection: "DuckDBPyConnection", target: str = "store"
     ) -> None:
-        self.session, self.connection, self.target = session, connection, target
+        self.runtime, self.connection, self.target = runtime, connection, target
         self._ids: dict[str, int] = {}
         self._term_count: int | None = None
 
@@ -74,9 +75,7 @@ class Database:
         """Keep a table beside the views, in place of an earlier one of that name."""
         if name.lower() in VIEWS:
             raise TextcompError(f"'{name}' is one of the database's views. Choose another name.")
-        from textcomp.export.columnar import record_batches
-
-        with self.offered_stream(record_batches(table)):
+        with offered_table(self.connection, table):
             self.execute(f"CREATE OR REPLACE TABLE main.{identifier(name)} AS FROM offered")
 
     def summary(self) -> Table:
@@ -91,7 +90,7 @@ class Database:
         """The id of each term. New ones are stored."""
         if self._term_count is None:
             self._term_count = self.next_id("terms")
-        if len(self._ids) > min(REMEMBERED_TERMS, self.session.resources.database_memory // 1000):
+        if len(self._ids) > min(REMEMBERED_TERMS, self.runtime.resources.database_memory // 1000):
             self._ids.clear()
         ids = np.fromiter(map(self._ids.get, terms, repeat(-1)), np.int32, len(terms))
         if missing := [terms[place] for place in np.flatnonzero(ids < 0).tolist()]:
@@ -113,9 +112,9 @@ class Database:
             self._ids.update(zip(terms, fresh.tolist(), strict=True))
             self._term_count = count + len(terms)
 
-    def lists_of(self, words: Words) -> Lists:
+    def lists_of(self, words: Words) -> Ragged:
         """Each sentence as a list of term ids."""
-        return Lists(self.ids_of(words.tokens.values).take(words.tokens.codes), words.offsets)
+        return Ragged(self.ids_of(words.tokens.values).take(words.tokens.codes), words.offsets)
 
 
 def table_of(result: Any) -> Table:

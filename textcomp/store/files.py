@@ -1,6 +1,5 @@
 """Database files: creating, recognising, migrating and opening them."""
 
-import os
 import shutil
 import uuid
 from collections.abc import Iterator
@@ -10,6 +9,9 @@ from typing import TYPE_CHECKING
 
 from textcomp.errors import TextcompError
 from textcomp.resources import MB
+from textcomp.runtime import Runtime
+from textcomp.safety.databases import has_signature
+from textcomp.safety.ledger import note_read
 from textcomp.store.connection import connect, explained, literal, scratch_folder, script
 from textcomp.store.counting import create_views
 from textcomp.store.database import Database
@@ -17,19 +19,10 @@ from textcomp.store.database import Database
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-    from textcomp.session import Session
 
-FORMAT_VERSION = 1  # sql/migrations/<n>.sql turns format n - 1 into format n
+FORMAT_VERSION = 2  # sql/migrations/<n>/ turns format n - 1 into format n
 WRITER_MEMORY = 400 * MB  # by default; `add` streams, so more would only be used as a cache
 ROW_GROUP = 32_768  # sentences; small enough that a few texts are scanned in parallel
-
-
-def is_database(source: object) -> bool:
-    """Whether a source is meant as a database: by its extension, or by DuckDB's signature."""
-    if not isinstance(source, str | os.PathLike):
-        return False
-    path = Path(source)
-    return not path.is_dir() and (path.suffix.lower() == ".duckdb" or _has_signature(path))
 
 
 def attach(connection: "DuckDBPyConnection", path: Path) -> None:
@@ -47,15 +40,15 @@ def attach(connection: "DuckDBPyConnection", path: Path) -> None:
 
 
 @contextmanager
-def open_database(session: "Session", path: Path, write: bool) -> Iterator[Database]:
+def open_database(runtime: Runtime, path: Path, write: bool = False) -> Iterator[Database]:
     """Open a file. All writes are one transaction: a failure or a kill changes nothing."""
     is_new = write and not path.exists()
-    memory = WRITER_MEMORY if write and not session.resources.memory_limit else None
-    with explained(), closing(connect(session.resources, memory)) as connection:
+    memory = WRITER_MEMORY if write and not runtime.resources.memory_limit else None
+    with explained(), closing(connect(runtime.resources, memory)) as connection:
         if not write:
             attach(connection, path)
             connection.execute("USE db")
-            yield Database(session, connection)
+            yield Database(runtime, connection)
             return
         if is_new:
             _create(connection, path)
@@ -67,7 +60,7 @@ def open_database(session: "Session", path: Path, write: bool) -> Iterator[Datab
             # Uncapped, a small change would pay for repacking the row groups of the whole file.
             connection.execute("SET max_vacuum_tasks = 2; USE db; BEGIN")
             _migrate(connection, version)
-            yield Database(session, connection)
+            yield Database(runtime, connection)
             connection.execute("COMMIT")
         except BaseException:
             if is_new:
@@ -94,14 +87,6 @@ def _create(connection: "DuckDBPyConnection", path: Path) -> None:
         Path(f"{draft}.wal").unlink(missing_ok=True)
 
 
-def _has_signature(path: Path) -> bool:
-    with suppress(OSError):
-        if path.is_file():
-            with path.open("rb") as file:
-                return file.read(12)[8:] == b"DUCK"
-    return False
-
-
 def _attach_checked(connection: "DuckDBPyConnection", path: Path, options: str) -> int:
     """Attach a file as `db` if it is ours, and return its format version."""
     import duckdb
@@ -111,8 +96,9 @@ def _attach_checked(connection: "DuckDBPyConnection", path: Path, options: str) 
     foreign = TextcompError(
         "this is not a textcomp database. Name one, or a new file for `add` to make.", file=path
     )
-    if not _has_signature(path):
+    if not has_signature(path):
         raise foreign
+    note_read(path)
     try:
         connection.execute(f"ATTACH {literal(path.absolute())} AS db (TYPE duckdb, {options})")
         found = connection.sql("SELECT version FROM db.store.format WHERE application = 'textcomp'")

@@ -12,15 +12,17 @@ from typing import Any
 import numpy as np
 
 from textcomp.executor import map_locally
+from textcomp.ragged import Ragged
 from textcomp.reading.documents import read_documents
 from textcomp.reading.inputs import Input
 from textcomp.records import Document
-from textcomp.store.arrow import Lists
 from textcomp.store.connection import script
 from textcomp.store.database import Database
 from textcomp.store.seen import SeenNames
+from textcomp.store.windows import cut_windows
 from textcomp.text.batches import PIECE, Batch, whole_sentences
 from textcomp.text.language import SAMPLE, judge_language
+from textcomp.text.options import TextOptions
 from textcomp.text.tagging import kind_numbers
 from textcomp.text.tokenising import Tokenised, WordRules, tokenise
 
@@ -37,29 +39,26 @@ class Entry:
     fingerprint: str | None = None
 
 
-def ingest(database: Database, entries: Sequence[Entry], rules: WordRules) -> None:
+def ingest(
+    database: Database, entries: Sequence[Entry], rules: WordRules, text: TextOptions
+) -> None:
     """Store the entries' documents. Their names may still clash, and nothing is counted yet."""
-    session, writer = database.session, _Writer(database)
-    work = partial(tokenise, session.registry, rules)
-    for tokenised in map_locally(work, writer.batches(entries), writer.holds_gil, session.registry):
+    runtime, writer = database.runtime, _Writer(database, text)
+    work = partial(tokenise, runtime.registry, rules)
+    for tokenised in map_locally(work, writer.batches(entries), writer.holds_gil, runtime.registry):
         writer.store(tokenised)
     writer.finish()
-    if size := session.text.window:
-        sizes = "SELECT sum(tokens % ?) FROM store.documents WHERE id >= ? AND tokens > ?"
-        if rest := database.value(sizes, [size, writer.first, size]):
-            session.notes.add(f"Left out {rest:,} words that come after a text's last window.")
-        following = database.next_id("documents")
-        database.execute(script("windows").format(first=writer.first, size=size, next=following))
+    cut_windows(database, writer.first, text)
 
 
 class _Writer:
-    def __init__(self, database: Database) -> None:
-        self.database, self.session = database, database.session
+    def __init__(self, database: Database, text: TextOptions) -> None:
+        self.database, self.runtime, self.text = database, database.runtime, text
         self.first = self.next_id = database.next_id("documents")
         self.described: list[tuple[Any, ...]] = []
         self.pending: dict[str | None, Batch] = {}
         self.full = PIECE // 2
-        self.largest_batch = min(2 * PIECE, self.session.resources.database_memory // 100)
+        self.largest_batch = min(2 * PIECE, self.runtime.resources.database_memory // 100)
         self.sentence_counts = np.zeros(0, np.int32)
         self.tokenizers: dict[str, str] = {}
         database.execute(
@@ -67,7 +66,7 @@ class _Writer:
         )
 
     def holds_gil(self, batch: Batch) -> bool:
-        registry = self.session.registry
+        registry = self.runtime.registry
         return batch.tokenizer is not None and registry.get("tokenizer", batch.tokenizer).holds_gil
 
     def batches(self, entries: Sequence[Entry]) -> Iterator[Batch]:
@@ -81,7 +80,7 @@ class _Writer:
         }
         self.database.append("store.inputs", inputs)
         total = sum(entry.source.size for entry in entries) if len(entries) > 1 else None
-        with self.session.progress("Reading", total) as advance:
+        with self.runtime.progress("Reading", total) as advance:
             for number, entry in enumerate(entries, start):
                 with closing(SeenNames()) as known:
                     for document, tokenizer, part in self._parts(number, entry, known):
@@ -94,12 +93,12 @@ class _Writer:
     ) -> Iterator[tuple[int, str | None, Document]]:
         """Each part of an input, with its document's id and tokenizer."""
         language = None
-        documents = read_documents(entry.source, self.session.registry)
+        documents = read_documents(entry.source, self.runtime.registry)
         for name, run in groupby(documents, attrgetter("name")):
             head, sample = _peek(run)
             if (seen := known.get(name)) is None:
                 first = head[0]
-                told = self.session.text.language or first.language
+                told = self.text.language or first.language
                 language = _code(told) if told else judge_language(sample, language)
                 tokenizer = self.tokenizers.get(language) or self._choose_tokenizer(language)
                 known.add(name, seen := (self.next_id, tokenizer))
@@ -112,14 +111,14 @@ class _Writer:
                 yield document, tokenizer if part.sentences is None else None, part
 
     def _choose_tokenizer(self, language: str) -> str:
-        registry, named = self.session.registry, self.session.text.tokenizer
+        registry, named = self.runtime.registry, self.text.tokenizer
         own = [each for each in registry.all("tokenizer") if language in each.languages]
         chosen = registry.get("tokenizer", named or (own[-1].name if own else "unicode"))
         return self.tokenizers.setdefault(language, chosen.name)
 
     def _add(self, document: int, tokenizer: str | None, part: Document) -> Iterator[Batch]:
         """Put a part into its tokenizer's batch, and yield the batches that fill."""
-        layout = self.session.text.layout or part.layout
+        layout = self.text.layout or part.layout
         pieces: Any = [(part.text, layout)]
         if not isinstance(part.text, str) or len(part.text) > PIECE:
             pieces = whole_sentences(part.text, layout, part.name)
@@ -142,11 +141,11 @@ class _Writer:
         place = {"document": tokenised.documents, "sentence": self._numbers(tokenised)}
         columns = {"text": tokenised.texts, "words": database.lists_of(tokenised.words)}
         database.append("store.sentences", place | columns, "sentence > 0")
-        if given := dict(tokenised.annotations):
+        if (given := dict(tokenised.annotations)) and tokenised.trees is not None:
             kinds = given.pop("kinds")
             numbers = kind_numbers(kinds.tokens.values).take(kinds.tokens.codes)
             columns = {name: database.lists_of(words) for name, words in given.items()}
-            columns |= {"kinds": Lists(numbers, kinds.offsets), "tree": tokenised.trees}
+            columns |= {"kinds": Ragged(numbers, kinds.offsets), "tree": tokenised.trees}
             database.append("store.annotations", place | columns, "sentence > 0")
 
     def _numbers(self, tokenised: Tokenised) -> np.ndarray:

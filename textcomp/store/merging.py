@@ -3,10 +3,12 @@
 from contextlib import closing
 from pathlib import Path
 
-from textcomp.store.arrow import Lists, batches
+from textcomp.ragged import Ragged
 from textcomp.store.connection import literal
 from textcomp.store.counting import stored_features
 from textcomp.store.database import Database
+from textcomp.store.files import open_database
+from textcomp.tables.arrow import batches
 
 TERM_LISTS = ("words", "lemmas", "pos", "rules")
 
@@ -15,7 +17,7 @@ def merge_file(
     database: Database, path: Path, *, with_counts: bool, qualifier: str | None = None
 ) -> None:
     """`qualifier` goes before the name of a corpus that is there already; without one they join."""
-    with database.session.database(path) as other:
+    with open_database(database.runtime, path) as other:
         ids = database.ids_of(other.terms())
         shift, input_shift = database.next_id("documents"), database.next_id("inputs")
         taken = [name for (name,) in database.rows("SELECT corpus FROM store.corpora")]
@@ -41,7 +43,7 @@ def merge_file(
             for batch in batches(rows):
                 for name, column in batch.items():
                     if name in TERM_LISTS:
-                        batch[name] = Lists(ids[column.values], column.offsets)
+                        batch[name] = Ragged(ids[column.values], column.offsets)
                     elif name[1:].isdigit():
                         batch[name] = ids[column]
                 database.append(f"store.{target}", batch)

@@ -8,11 +8,11 @@ import numpy as np
 from textcomp.extend.specs import Features
 from textcomp.kernels.counts import Ngrams
 from textcomp.kernels.threads import in_threads, thread_count
-from textcomp.store.arrow import batches
 from textcomp.store.connection import explained
 from textcomp.store.counting import counting_sql, definition, stored_features, tags_needed
 from textcomp.store.database import Database
 from textcomp.store.spans import among, spans
+from textcomp.tables.arrow import batches
 
 COUNTED_TOKENS = 250_000  # by one query: its hash table then fits the processor's cache
 READ_TOKENS = 2_000_000
@@ -107,7 +107,7 @@ def _gather(
     rows: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Run queries for (document, t1 ... tn, count) in parallel. They give at most `most` rows."""
-    session = database.session
+    runtime = database.runtime
 
     def run(query: str) -> list[list[np.ndarray]]:
         with closing(database.connection.cursor()) as cursor:
@@ -116,11 +116,11 @@ def _gather(
     # Pages that are never written take no memory.
     owners, keys, counts = (np.empty(shape, np.int32) for shape in (most, (order, most), most))
     columns, used = [owners, *keys, counts], 0
-    with session.progress(f"Counting {features.name}", len(queries)) as advance:
+    with runtime.progress(f"Counting {features.name}", len(queries)) as advance:
         for blocks in in_threads(run, queries):
             for documents, *rest in blocks:
                 end = used + len(documents)
-                session.resources.check_fits(
+                runtime.resources.check_fits(
                     end * BYTES_PER_COUNT,
                     f"holding the counts of '{features.name}'",
                     "Narrow the texts with --where, or raise --memory-limit.",

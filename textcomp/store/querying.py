@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from textcomp.errors import TextcompError
-from textcomp.records import Coded
-from textcomp.results import Column, Columns, Table
+from textcomp.ragged import Coded
 from textcomp.store.connection import explained, identifier
 from textcomp.store.database import Database, table_of
+from textcomp.tables.table import Column, Columns, Table
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

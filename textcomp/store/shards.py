@@ -4,7 +4,7 @@ import tempfile
 import uuid
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,45 +12,51 @@ import numpy as np
 
 from textcomp.extend.registry import Registry
 from textcomp.extend.specs import Features
-from textcomp.resources import MB
+from textcomp.resources import MB, Resources
+from textcomp.runtime import Runtime
 from textcomp.store import counting
 from textcomp.store.database import Database
+from textcomp.store.files import open_database
 from textcomp.store.ingest import Entry, ingest
 from textcomp.store.merging import merge_file
 from textcomp.store.upkeep import kept_features, refresh, register_corpus
+from textcomp.text.options import TextOptions
 from textcomp.text.tokenising import WordRules
 
 SHARD_BYTES = 64 * MB
 FEWEST_SHARDS = 8
 
 
-def read_entries(database: Database, entries: Sequence[Entry], rules: WordRules) -> None:
+def read_entries(
+    database: Database, entries: Sequence[Entry], rules: WordRules, text: TextOptions
+) -> None:
     if entries:
-        read = _read_on_cluster if database.session.resources.scheduler else ingest
-        read(database, entries, rules)
+        read = _read_on_cluster if database.runtime.resources.scheduler else ingest
+        read(database, entries, rules, text)
 
 
-def _read_on_cluster(database: Database, entries: Sequence[Entry], rules: WordRules) -> None:
-    session, portions = database.session, _portions(entries)
+def _read_on_cluster(
+    database: Database, entries: Sequence[Entry], rules: WordRules, text: TextOptions
+) -> None:
+    runtime, portions = database.runtime, _portions(entries)
     path = database.value("SELECT path FROM duckdb_databases() WHERE database_name = 'db'")
     # A plugin's query sees the whole corpus, so shards count only runs of tokens.
     wanted = [f for f in kept_features(database, entries[0].corpus) if path and not f.sql]
     for features in wanted:
         counting.table_for(database, features)
-    settings = asdict(session.text) | asdict(rules)
-    settings |= {"threads": 1, "memory_limit": session.resources.memory_limit}
+    resources = Resources(threads=1, memory_limit=runtime.resources.memory_limit)
     corpora = database.rows("FROM store.corpora")
-    folder = session.resources.shared_folder or (Path(path).parent if path else None)
+    folder = runtime.resources.shared_folder or (Path(path).parent if path else None)
     with (
         tempfile.TemporaryDirectory(prefix=".textcomp-shards-", dir=folder) as shards,
-        session.progress("Reading on the cluster", len(portions)) as advance,
+        runtime.progress("Reading on the cluster", len(portions)) as advance,
     ):
-        job = _ShardJob(session.registry, settings, corpora, wanted, Path(shards).resolve())
-        for shard, notes in session.map(job, portions):
+        job = _ShardJob(runtime.registry, resources, text, corpora, wanted, Path(shards).resolve())
+        for shard, notes in runtime.map(job, portions):
             merge_file(database, shard, with_counts=True)
             shard.unlink()
             for note in notes:
-                session.notes.add(note)
+                runtime.notes.add(note)
             advance(1)
 
 
@@ -59,27 +65,28 @@ class _ShardJob:
     """Reads, tags and counts some inputs in a database of their own."""
 
     registry: Registry
-    settings: dict[str, Any]
+    resources: Resources
+    text: TextOptions
     corpora: list[tuple[Any, ...]]
     wanted: list[Features]
     folder: Path
 
     def __call__(self, entries: Sequence[Entry]) -> tuple[Path, list[str]]:
-        from textcomp.session import Session
 
-        session = Session(self.registry, **self.settings)
+        runtime = Runtime(self.registry, self.resources)
         # A new name for each attempt: only the shard of the one that finishes is merged.
         shard = self.folder / f"{uuid.uuid4().hex}.duckdb"
-        with session.database(shard, write=True) as database:
+        with open_database(runtime, shard, write=True) as database:
             names = {entry.corpus for entry in entries}
             rows = [row for row in self.corpora if row[0] in names]
             database.connection.executemany("INSERT INTO store.corpora VALUES (?,?,?,?,?,?)", rows)
-            ingest(database, entries, register_corpus(database, entries[0].corpus))
+            rules = register_corpus(database, self.text, entries[0].corpus)
+            ingest(database, entries, rules, self.text)
             if self.wanted:
                 # What a shard lacks is judged for the whole corpus, after the merge.
                 with suppress(counting.MissingAnnotationError):
                     refresh(database, entries[0].corpus, self.wanted)
-        return shard, session.notes.messages
+        return shard, runtime.notes.messages
 
 
 def _portions(entries: Sequence[Entry]) -> list[list[Entry]]:

@@ -7,50 +7,55 @@ from pathlib import Path
 from typing import Any
 
 from textcomp.errors import UsageError
+from textcomp.reading.discover import find_inputs
 from textcomp.reading.inputs import Input, stem
+from textcomp.reading.options import ReadOptions
+from textcomp.safety.databases import is_database
 from textcomp.store.connection import literal, script
 from textcomp.store.counting import stored_features
 from textcomp.store.database import Database
-from textcomp.store.files import ROW_GROUP, attach, is_database
+from textcomp.store.files import ROW_GROUP, attach
 from textcomp.store.ingest import Entry
 from textcomp.store.merging import merge_file
 from textcomp.store.shards import read_entries
 from textcomp.store.spans import choose_documents
 from textcomp.store.upkeep import name_distinctly, register_corpus
+from textcomp.text.options import TextOptions
 
 BY_DOCUMENT = ("sentences", "annotations", "counted")
 DEFAULT_CORPUS = "texts"
 
 
-def load_source(database: Database, source: Any) -> bool:
+def load_source(database: Database, source: Any, reading: ReadOptions, text: TextOptions) -> bool:
     """Attach a database as `db`, or make one in memory; return whether it is temporary."""
     listed = list(source) if isinstance(source, list | tuple) else [source]
     files = [Path(each) for each in listed[:1000] if is_database(each)]
     if len(listed) == len(files) == 1:
         attach(database.connection, files[0])
-        _check_options(database)
+        _check_options(database, reading, text)
         return False
     database.execute(f"ATTACH ':memory:' AS db (ROW_GROUP_SIZE {ROW_GROUP}); USE db")
     database.execute(script("schema"))
     for file in sorted(set(files)):
         merge_file(database, file, with_counts=False, qualifier=file.stem)
     if len(files) < len(listed):
-        _read_texts(database, [e for e in listed if not is_database(e)] if files else source)
+        _read_texts(
+            database, [e for e in listed if not is_database(e)] if files else source, reading, text
+        )
     database.execute("USE memory")
     return True
 
 
-def _read_texts(database: Database, source: Any) -> None:
-    session = database.session
-    inputs = session.inputs(source)
+def _read_texts(database: Database, source: Any, reading: ReadOptions, text: TextOptions) -> None:
+    inputs = find_inputs(source, reading, database.runtime.registry, database.runtime.notes)
     given = source if isinstance(source, list | tuple) else [source]
     corpora = _corpus_names(given if all(each.path for each in inputs) else [])
     entries = [Entry(_corpus_of(each, corpora), each) for each in inputs]
     names = list(dict.fromkeys(entry.corpus for entry in entries))
     if not names:
         return
-    rules = register_corpus(database, *names)
-    read_entries(database, entries, rules)
+    rules = register_corpus(database, text, *names)
+    read_entries(database, entries, rules, text)
     by_corpus = Counter(entry.corpus for entry in entries)
     if database.next_id("documents"):
         name_distinctly(database, [name for name in names if by_corpus[name] > 1])
@@ -78,27 +83,26 @@ def _corpus_of(source: Input, corpora: dict[Path, str]) -> str:
     return DEFAULT_CORPUS
 
 
-def _check_options(database: Database) -> None:
+def _check_options(database: Database, reading: ReadOptions, text: TextOptions) -> None:
     """Stored texts were split when they were added. Say so, where options suggest otherwise."""
-    text = database.session.text
     for option in ("keep_case", "keep_punctuation"):
         lacks = f"SELECT bool_or({option}) = false FROM db.store.corpora"
         if getattr(text, option) and database.value(lacks):
             flag = "--" + option.replace("_", "-")
             raise UsageError(f"this database was made without {flag}. Give it to `add`.")
-    reading = database.session.reading
     if any([text.lines, text.prose, text.window, text.tokenizer, *vars(reading).values()]):
-        database.session.notes.add("Reading options apply to files; stored texts stay as added.")
+        database.runtime.notes.add("Reading options apply to files; stored texts stay as added.")
 
 
-def overlay(database: Database, corpora: Sequence[str], where: str | None) -> None:
+def overlay(
+    database: Database, corpora: Sequence[str], where: str | None, language: str | None
+) -> None:
     """Make the schema `store` show the chosen documents of `db`."""
     database.execute("CREATE SCHEMA store")
     chosen = "true"
     if corpora or where:
         choose_documents(database, corpora, where, "TABLE memory.store.chosen")
         chosen = "document IN (SELECT id FROM memory.store.chosen)"
-    language = database.session.text.language
     columns = f"* REPLACE ({literal(language)} AS language)" if language else "*"
     views = {name: f"FROM db.store.{name} WHERE {chosen}" for name in BY_DOCUMENT}
     views |= {name: f"FROM db.store.{name}" for name in ("corpora", "features")}

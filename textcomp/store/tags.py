@@ -8,12 +8,11 @@ import numpy as np
 
 from textcomp.errors import some
 from textcomp.executor import map_locally
-from textcomp.extend.specs import Tagger
-from textcomp.records import Coded, Words
-from textcomp.store.arrow import Lists
+from textcomp.ragged import Coded, Ragged, Words
 from textcomp.store.counting import MissingAnnotationError
 from textcomp.store.database import Database
 from textcomp.store.spans import among, spans
+from textcomp.text.specs import Tagger
 from textcomp.text.tagging import TaggingJob, kind_numbers, tag
 from textcomp.text.tokenising import WordRules
 
@@ -34,15 +33,16 @@ ORDER BY d.id
 """
 
 
-def ensure_tags(database: Database, columns: set[str], corpus: str | None = None) -> list[int]:
+def ensure_tags(
+    database: Database, columns: set[str], named: str | None, corpus: str | None = None
+) -> list[int]:
     """Tag documents that lack `columns` (pos, lemmas) or had another tagger; return their ids."""
     has = " AND ".join(f"len({column}) > 0" for column in sorted(columns))
     lacking = database.rows(_LACKING.replace("{has}", has), {"corpus": corpus})
-    registry = database.session.registry
+    registry = database.runtime.registry
     groups: dict[tuple, list[tuple[int, int, int]]] = defaultdict(list)
     untaggable = []
     for id_, name, language, tokenizer, tokens, sentences, *rules, kept, was, version in lacking:
-        named = database.session.text.tagger
         if was and not named and ("tagger", kept or was) not in registry.origins:
             continue  # tagged by a plugin that is not loaded now
         if not (tagger := _choose(database, named or kept, language)):
@@ -58,7 +58,7 @@ def ensure_tags(database: Database, columns: set[str], corpus: str | None = None
 
 
 def _choose(database: Database, named: str | None, language: str) -> Tagger | None:
-    registry = database.session.registry
+    registry = database.runtime.registry
     if named:
         return registry.get("tagger", named)
     return next((t for t in reversed(registry.all("tagger")) if language in t.languages), None)
@@ -75,14 +75,14 @@ def _report(database: Database, untaggable: list[str], lacking: int, corpus: str
         raise MissingAnnotationError(
             f"{cause}. Give --language or --tagger, or use untagged features."
         )
-    database.session.notes.add(f"Not tagged, since {cause}. --language or --tagger changes that.")
+    database.runtime.notes.add(f"Not tagged, since {cause}. --language or --tagger changes that.")
 
 
 def _tag_group(
     database: Database, name: str, tokenizer: str | None, rules: WordRules, members: np.ndarray
 ) -> None:
-    session, target, ids = database.session, database.target, members[0]
-    holds_gil = session.registry.get("tagger", name).holds_gil
+    runtime, target, ids = database.runtime, database.target, members[0]
+    holds_gil = runtime.registry.get("tagger", name).holds_gil
     terms, started = database.terms(), deque[TaggingJob]()
 
     def jobs() -> Iterator[TaggingJob]:
@@ -99,9 +99,9 @@ def _tag_group(
 
     for table in ("tags", "taggings"):
         database.execute(f"DELETE FROM {target}.{table} WHERE {among(ids)}")
-    with session.progress("Tagging", members[1].sum()) as advance:
-        work = partial(tag, session.registry)
-        for tags in map_locally(work, jobs(), lambda job: holds_gil, session.registry):
+    with runtime.progress("Tagging", members[1].sum()) as advance:
+        work = partial(tag, runtime.registry)
+        for tags in map_locally(work, jobs(), lambda job: holds_gil, runtime.registry):
             job = started.popleft()
             offsets = job.words.offsets
             columns = {
@@ -109,10 +109,10 @@ def _tag_group(
                 "sentence": job.numbers,
                 "lemmas": database.lists_of(Words(tags.lemmas, offsets)),
                 "pos": database.lists_of(Words(tags.pos, offsets)),
-                "kinds": Lists(kind_numbers(tags.pos.values).take(tags.pos.codes), offsets),
+                "kinds": Ragged(kind_numbers(tags.pos.values).take(tags.pos.codes), offsets),
             }
             database.append(f"{target}.tags", columns)
             advance(len(tags.pos))
-    version = session.registry.version("tagger", name)
+    version = runtime.registry.version("tagger", name)
     columns = {"document": ids, "tagger": [name] * len(ids), "version": [version] * len(ids)}
     database.append(f"{target}.taggings", columns)

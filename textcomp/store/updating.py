@@ -15,6 +15,7 @@ from textcomp.store.ingest import Entry
 from textcomp.store.shards import read_entries
 from textcomp.store.spans import among, choose_documents
 from textcomp.store.upkeep import kept_features, name_distinctly, refresh, register_corpus
+from textcomp.text.options import TextOptions
 
 BY_DOCUMENT = ("sentences", "annotations", "tags", "taggings", "counted")
 
@@ -28,31 +29,43 @@ class Changes:
     unchanged: int
 
 
+@dataclass(frozen=True)
+class AddOptions:
+    """What `add` stores besides the usual, and whether new documents replace their namesakes."""
+
+    tag: bool = False
+    features: Sequence[str] = ()
+    replace: bool = False
+
+
 def add_texts(
     database: Database,
     corpus: str,
     inputs: Sequence[Input],
-    *,
-    tag: bool = False,
-    features: Sequence[str] = (),
-    replace_names: bool = False,
+    text: TextOptions,
+    options: AddOptions,
 ) -> Changes:
     """Store the inputs that are new or changed, then whatever tags and counts the corpus lacks."""
-    rules = register_corpus(database, corpus)
+    rules = register_corpus(database, text, corpus)
     names = [each.name for each in kept_features(database, corpus)]
-    tagger = database.session.text.tagger
+    tagger = text.tagger
     database.execute(
         "UPDATE store.corpora SET tagged = tagged OR ?, tagger = coalesce(?, tagger), features = ? "
         "WHERE corpus = ?",
-        [tag or bool(tagger), tagger, list(dict.fromkeys([*names, *features])), corpus],
+        [
+            options.tag or bool(tagger),
+            tagger,
+            list(dict.fromkeys([*names, *options.features])),
+            corpus,
+        ],
     )
     wanted = kept_features(database, corpus)
-    entries, outdated = _what_changed(database, corpus, inputs)
+    entries, outdated = _what_changed(database, corpus, inputs, text)
     _delete(database, f"input IN (SELECT unnest({outdated}::INTEGER[]))")
     database.execute(f"DELETE FROM store.inputs WHERE list_contains({outdated}::INTEGER[], id)")
     first = database.next_id("documents")
-    read_entries(database, entries, rules)
-    if replace_names:
+    read_entries(database, entries, rules, text)
+    if options.replace:
         fresh = f"SELECT given_name FROM store.documents WHERE id >= {first}"
         older = f"corpus = {literal(corpus)} AND id < {first} AND given_name IN ({fresh})"
         _delete(database, older)
@@ -94,19 +107,19 @@ def remove_texts(
 
 
 def _what_changed(
-    database: Database, corpus: str, inputs: Sequence[Input]
+    database: Database, corpus: str, inputs: Sequence[Input], text: TextOptions
 ) -> tuple[list[Entry], list[int]]:
     """The entries to read, and the ids of the stored inputs that they replace."""
-    session = database.session
+    runtime = database.runtime
     plugins = [
-        (name, session.registry.version(kind, name))
-        for kind, name in session.registry.origins
+        (name, runtime.registry.version(kind, name))
+        for kind, name in runtime.registry.origins
         if kind == "tokenizer"
     ]
-    text = replace(session.text, tagger=None, keep_case=False, keep_punctuation=False)
+    text = replace(text, tagger=None, keep_case=False, keep_punctuation=False)
 
     def entry_of(source: Input) -> Entry:
-        reader = source.reader and session.registry.version("reader", source.reader)
+        reader = source.reader and runtime.registry.version("reader", source.reader)
         described = repr((source.fingerprint(), reader, text, plugins)).encode()
         return Entry(corpus, source, hashlib.sha256(described).hexdigest()[:32])
 

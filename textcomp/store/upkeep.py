@@ -12,14 +12,14 @@ from textcomp.store.connection import literal, script
 from textcomp.store.database import Database
 from textcomp.store.spans import among
 from textcomp.store.tags import ensure_tags
+from textcomp.text.options import TextOptions
 from textcomp.text.tokenising import WordRules
 
 DEFAULT_FEATURES = ("word", "bigram", "trigram")
 
 
-def register_corpus(database: Database, *corpora: str) -> WordRules:
+def register_corpus(database: Database, text: TextOptions, *corpora: str) -> WordRules:
     """Make the corpora that are new. One that exists keeps its rules for words."""
-    text = database.session.text
     asked = WordRules(text.keep_case, text.keep_punctuation)
     query = "SELECT keep_case, keep_punctuation FROM store.corpora WHERE corpus = ?"
     for row in database.rows(query, [corpora[0]]):
@@ -41,7 +41,7 @@ def register_corpus(database: Database, *corpora: str) -> WordRules:
 def name_distinctly(database: Database, corpora: Sequence[str]) -> None:
     for corpus in corpora:
         if renamed := database.value(script("distinct_names"), {"corpus": corpus}):
-            database.session.notes.add(
+            database.runtime.notes.add(
                 f"{renamed:,} documents of '{corpus}' were renamed: those that share a name "
                 "have their file's name before it."
             )
@@ -53,7 +53,7 @@ def kept_features(database: Database, corpus: str) -> list[Features]:
 
     def current(name: str) -> Features:
         try:
-            return database.session.registry.features(name)
+            return database.runtime.registry.features(name)
         except TextcompError:
             if name not in stored:
                 raise
@@ -70,7 +70,7 @@ def refresh(
     needed = set().union(*map(counting.tags_needed, wanted))
     if database.value("SELECT tagged FROM store.corpora WHERE corpus = ?", [corpus]):
         needed = {"lemmas", "pos"}
-    retagged = np.sort(ensure_tags(database, needed, corpus)) if needed else np.empty(0, int)
+    retagged = np.sort(ensure_tags(database, needed, None, corpus)) if needed else np.empty(0, int)
     members = f"document IN (SELECT id FROM store.documents WHERE corpus = {literal(corpus)})"
     for features in wanted:
         counting.check_countable(database, features, members)

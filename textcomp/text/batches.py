@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from textcomp.errors import TextcompError
-from textcomp.records import Layout, Sentence, Texts
+from textcomp.ragged import Texts
+from textcomp.records import Layout, Sentence
 from textcomp.resources import MB
 from textcomp.text.scan import LAYOUT_SAMPLE, LAYOUTS, split_sentences
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from textcomp.records import Coded, Words
+from textcomp.ragged import Coded, Words
 
 _SPELLINGS = {"’": "'", "ʼ": "'", "\u00ad": "", "\u2060": "", "\ufe0f": "", "\ufe0e": ""}
 _ALPHANUMERIC = re.compile(r"[^\W_]")

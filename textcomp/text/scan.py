@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from textcomp.kernels.compiled import compiled, inlined
-from textcomp.records import Coded, Layout, Texts, Words
+from textcomp.kernels.jit import compiled, inlined
+from textcomp.ragged import Coded, Texts, Words
+from textcomp.records import Layout
 from textcomp.text.characters import (
     APOSTROPHE,
     CAPITAL,
@@ -48,19 +49,21 @@ def split_sentences(
     texts: Texts, layouts: Sequence[Layout | None]
 ) -> tuple[Texts, np.ndarray, np.ndarray]:
     """The sentences as written, on one line each; how many each text has; and each layout."""
-    size = len(texts.data)
+    size = len(texts.values)
     modes = np.array([LAYOUTS.index(layout) for layout in layouts], np.int64)
     data, ends = np.empty(size, np.uint8), np.empty(size + 1, np.int64)
     counts = np.zeros(len(texts), np.int64)
-    tables = (classes_for(texts.data), _TITLES, _SHORT_FORMS)
-    _sentences(_frozen(texts.data), texts.offsets, modes, tables, data, ends, counts, work=3 * size)
+    tables = (classes_for(texts.values), _TITLES, _SHORT_FORMS)
+    _sentences(
+        _frozen(texts.values), texts.offsets, modes, tables, data, ends, counts, work=3 * size
+    )
     offsets = ends[: counts.sum() + 1].copy()
     return Texts(data[: offsets[-1]], offsets), counts, modes
 
 
 def split_words(sentences: Texts) -> Words:
     """Runs of letters, marks and digits with inner apostrophes; other characters stand alone."""
-    data, size = _frozen(sentences.data), len(sentences.data)
+    data, size = _frozen(sentences.values), len(sentences.values)
     classes = classes_for(data)
     codes, offsets = np.empty(size, np.int32), np.zeros(len(sentences) + 1, np.int64)
     slots, used = 1 << min(size.bit_length() + 1, max(17, size.bit_length() - 4)), -1

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textcomp.extend.registry import Registry, blame
-from textcomp.records import Coded, Tags, Texts, Words, offsets_of
+from textcomp.errors import blame
+from textcomp.extend.registry import Registry
+from textcomp.ragged import Coded, Texts, Words, offsets_of
+from textcomp.records import Tags
 from textcomp.text.normal import are_words, normalised
 from textcomp.text.tokenising import WordRules, tokens_as_written
 

@@ -6,9 +6,10 @@ from itertools import compress
 
 import numpy as np
 
-from textcomp.errors import TextcompError
-from textcomp.extend.registry import Registry, blame
-from textcomp.records import Coded, Sentence, Texts, Words
+from textcomp.errors import TextcompError, blame
+from textcomp.extend.registry import Registry
+from textcomp.ragged import Coded, Texts, Words
+from textcomp.records import Sentence
 from textcomp.text.batches import Batch
 from textcomp.text.normal import are_words, kept, normalised
 from textcomp.text.scan import split_sentences

@@ -8,8 +8,15 @@ import numpy as np
 
 import textcomp
 from textcomp import Corpus, Option, Result, Table
-
-from .spaces import ALL_FEATURES, Narrowing, OneMetric, check_matrix, need_texts, space_of
+from textcomp.statistics import (
+    ALL_FEATURES,
+    CHOOSING_METRIC,
+    Narrowing,
+    OneMetric,
+    check_matrix,
+    need_texts,
+    space_of,
+)
 
 MOST_TRIED = 30
 KEYWORDS = 6
@@ -19,7 +26,7 @@ def cluster(
     source: Corpus,
     *,
     k: Annotated[int | None, Option(flag="--clusters", short="-k")] = None,
-    metric: OneMetric = textcomp.CHOOSING_METRIC,
+    metric: OneMetric = CHOOSING_METRIC,
     method: Literal["ward", "average", "complete", "single"] = "ward",
     narrowing: Narrowing = ALL_FEATURES,
 ) -> Result:
@@ -37,7 +44,7 @@ def cluster(
     from scipy.cluster.hierarchy import fcluster, leaves_list, linkage
     from scipy.spatial.distance import squareform
 
-    check_matrix(source.session, len(source), copies=2.5)
+    check_matrix(source.runtime, len(source), copies=2.5)
     space = space_of(source, metric, narrowing)
     rows = np.flatnonzero(space.defined)
     need_texts(len(rows), 2, "clustering")

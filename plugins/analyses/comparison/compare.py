@@ -6,12 +6,24 @@ import numpy as np
 
 import textcomp
 from textcomp import Corpus, Result, Space, Table
+from textcomp.statistics import (
+    ALL_FEATURES,
+    CHOOSING_METRIC,
+    SIX_METRICS,
+    Correlation,
+    Narrowing,
+    OneMetric,
+    Triangle,
+    axes_of_space,
+    need_texts,
+    space_of,
+    triangle_of,
+)
+from textcomp.store import MissingAnnotationError
+from textcomp.tables import Columns
 
 from .correlate import OF_TEXTS, correlations, verdict
-from .mantel import Correlation, Triangle, triangle_of
 from .qiv import described
-from .scaling import axes_of_space
-from .spaces import ALL_FEATURES, SIX_METRICS, Narrowing, OneMetric, need_texts, space_of
 
 SAMPLED = 600  # texts; beyond this, steps that need every pair use a random sample
 LISTED = 5
@@ -21,7 +33,7 @@ PERMUTATIONS = 999
 def compare(
     source: Corpus,
     *,
-    metric: OneMetric = textcomp.CHOOSING_METRIC,
+    metric: OneMetric = CHOOSING_METRIC,
     seed: int = 0,
     narrowing: Narrowing = ALL_FEATURES,
 ) -> Result:
@@ -38,15 +50,15 @@ def compare(
     """
     if seed < 0:
         raise textcomp.UsageError("--seed cannot be negative.")
-    session, rows = source.session, np.flatnonzero(source.sizes)
+    runtime, rows = source.runtime, np.flatnonzero(source.sizes)
     need_texts(len(rows), 2, "a comparison")
     if len(rows) > SAMPLED:
         rows = np.sort(np.random.default_rng(seed).choice(rows, SAMPLED, replace=False))
-        session.notes.add(f"The farthest pairs and the metrics come from {SAMPLED} random texts.")
+        runtime.notes.add(f"The farthest pairs and the metrics come from {SAMPLED} random texts.")
     result = _neighbours(source, metric, space_of(source, metric, narrowing), rows)
     triangles = _six_metrics(source, narrowing, rows)
     result.tables["metrics"] = _ranges(triangles)
-    found = correlations(session, list(combinations(triangles, 2)), PERMUTATIONS, seed)
+    found = correlations(runtime, list(combinations(triangles, 2)), PERMUTATIONS, seed)
     preview = None if len(rows) > 3 else 0
     table = Table.from_rows(Correlation._fields, found, caption=OF_TEXTS, preview=preview)
     result.tables["correlations"] = table
@@ -54,7 +66,7 @@ def compare(
         result.headline += "\n" + verdict(found)
     words = space_of(source, "word", narrowing)
     text_map = described(
-        axes_of_space(session, words, 3), "word", source.names, source.labels, words
+        axes_of_space(runtime, words, 3), "word", source.names, source.labels, words
     )
     text_map["coordinates"].preview = 0
     result.tables |= text_map.tables
@@ -65,8 +77,8 @@ def compare(
 def _neighbours(source: Corpus, metric: str, space: Space, sampled: np.ndarray) -> Result:
     """The tables `documents`, `closest` and `farthest`."""
     names = np.array([*source.names, None], object)
-    found, distances = space.nearest(LISTED, mapper=source.session.map)
-    documents: textcomp.Columns = {
+    found, distances = space.nearest(LISTED, mapper=source.runtime.map)
+    documents: Columns = {
         "name": source.names,
         "label": source.labels,
         "sentences": source.sentence_counts,
@@ -104,8 +116,8 @@ def _six_metrics(source: Corpus, narrowing: Narrowing, rows: np.ndarray) -> list
     for metric in SIX_METRICS:
         try:
             triangles.append(_triangle(metric, space_of(source, metric, narrowing), rows))
-        except textcomp.MissingAnnotationError as error:
-            source.session.notes.add(f"The metrics that need tags are left out: {error}")
+        except MissingAnnotationError as error:
+            source.runtime.notes.add(f"The metrics that need tags are left out: {error}")
     return triangles
 
 

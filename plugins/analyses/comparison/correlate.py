@@ -8,10 +8,23 @@ import numpy as np
 
 import textcomp
 from textcomp import Corpus, Result, Session, Table
+from textcomp.errors import some
+from textcomp.runtime import Runtime
+from textcomp.statistics import (
+    ALL_FEATURES,
+    SIX_METRICS,
+    Correlation,
+    Metrics,
+    Narrowing,
+    Triangle,
+    check_matrix,
+    correlate_triangles,
+    need_texts,
+    spaces,
+    triangle_of,
+)
 
-from .mantel import Correlation, Triangle, correlate_triangles, triangle_of
 from .matrices import read_matrices
-from .spaces import ALL_FEATURES, SIX_METRICS, Metrics, Narrowing, check_matrix, need_texts, spaces
 
 DRAWN_PAIRS = 3000
 OF_TEXTS = (
@@ -73,13 +86,13 @@ def correlate(
         )
         pairings = list(zip(ours, theirs, strict=True))
         within = {"source": list(combinations(ours, 2)), "against": list(combinations(theirs, 2))}
-    found = correlations(session, pairings, permutations, seed)
+    found = correlations(session.runtime, pairings, permutations, seed)
     caption = OF_MATRICES if matrix else OF_TEXTS
     tables = {"correlations": Table.from_rows(Correlation._fields, found, caption=caption)}
     inner = [
         (side, *row)
         for side, own in within.items()
-        for row in correlations(session, own, permutations, seed)
+        for row in correlations(session.runtime, own, permutations, seed)
     ]
     if inner:
         fields = ["side", *Correlation._fields]
@@ -88,10 +101,10 @@ def correlate(
 
 
 def correlations(
-    session: Session, pairings: Pairings, permutations: int, seed: int
+    runtime: Runtime, pairings: Pairings, permutations: int, seed: int
 ) -> list[Correlation]:
     found = []
-    with session.progress("Correlating", len(pairings)) as advance:
+    with runtime.progress("Correlating", len(pairings)) as advance:
         for x, y in pairings:
             found.append(correlate_triangles(x, y, permutations, seed))
             advance(1)
@@ -122,7 +135,7 @@ def _triangles(
 ) -> list[Triangle]:
     metrics = list(dict.fromkeys(metrics))
     need_texts(int(np.count_nonzero(source.sizes)), 3, "a correlation")
-    check_matrix(source.session, len(source), copies=2 * len(metrics) + 5)
+    check_matrix(source.runtime, len(source), copies=2 * len(metrics) + 5)
     triangles = [
         Triangle(metric, space.size, space.condensed(), space.counts.totals)
         for metric, space in zip(metrics, spaces(source, metrics, narrowing), strict=True)
@@ -157,11 +170,11 @@ def _matched(session: Session, ours: list[str], theirs: list[str]) -> list[np.nd
     if len(both) < 3:
         raise textcomp.TextcompError(
             f"texts are matched by name, and the two sides share {len(both)} "
-            f"({textcomp.some(ours, 2)} against {textcomp.some(theirs, 2)}). "
+            f"({some(ours, 2)} against {some(theirs, 2)}). "
             "A correlation needs 3: give matching texts the same name."
         )
     if alone := sorted(set(ours) ^ set(theirs)):
-        session.notes.add(f"On one side only, so left out: {textcomp.some(alone, 20)}.")
+        session.notes.add(f"On one side only, so left out: {some(alone, 20)}.")
     places = [{name: row for row, name in enumerate(names)} for names in (ours, theirs)]
     return [np.array([place[name] for name in both]) for place in places]
 

@@ -7,8 +7,7 @@ import numpy as np
 
 import textcomp
 from textcomp import Coded, Corpus, Result, Table
-
-from .spaces import ALL_FEATURES, Metrics, Narrowing, check_matrix, need_texts, spaces
+from textcomp.statistics import ALL_FEATURES, Metrics, Narrowing, check_matrix, need_texts, spaces
 
 MOST_PAIRS = 2_000_000_000
 HELD_PAIRS = 20_000_000  # more than this are computed while they are written
@@ -46,10 +45,10 @@ def distances(
             "Use `nearest`, or narrow the texts with --where."
         )
     if square:
-        check_matrix(source.session, size, copies=2 * len(metrics))
+        check_matrix(source.runtime, size, copies=2 * len(metrics))
         matrices = list(map(textcomp.Space.matrix, spaces(source, metrics, narrowing)))
         return _as_matrix(source.names, dict(zip(metrics, matrices, strict=True)))
-    held = pairs <= min(HELD_PAIRS, source.session.resources.array_memory / 80)
+    held = pairs <= min(HELD_PAIRS, source.runtime.resources.array_memory / 80)
     blocks = list(map(_held if held else _streamed, spaces(source, metrics, narrowing)))
     rows = partial(_rows, source.names, metrics, blocks)
     result = Result({"distances": Table.streamed(["metric", "a", "b", "distance"], pairs, rows)})

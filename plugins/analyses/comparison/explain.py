@@ -7,8 +7,9 @@ import numpy as np
 
 import textcomp
 from textcomp import Corpus, Option, Result, Table
-
-from .spaces import ALL_FEATURES, Narrowing, OneMetric
+from textcomp.charts import Chart
+from textcomp.errors import unknown
+from textcomp.statistics import ALL_FEATURES, Narrowing, OneMetric
 
 
 def explain(
@@ -35,7 +36,7 @@ def explain(
     """
     if limit is not None and limit < 1:
         raise textcomp.UsageError("-n must be 1 or more.")
-    known = source.session.registry.metric(metric)
+    known = source.runtime.registry.metric(metric)
     sides = [_rows_of(source, a), _rows_of(source, b)]
     counts = narrowing.counts([source], known.features)
     first, second = sides[0][0], sides[1][0]
@@ -68,7 +69,7 @@ def explain(
         percent=["a", "b", "share"],
     )
     summary = Table({"metric": [metric], "a": [a], "b": [b], "distance": [distance]}, preview=0)
-    chart: textcomp.Chart = textcomp.Bars(
+    chart: Chart = textcomp.Bars(
         f"What separates {a} and {b}", "contributions", ("ngram",), "share", "more_in"
     )
     headline = f"By {metric}, {a} and {b} are {distance:.4g} apart."
@@ -84,7 +85,7 @@ def _rows_of(source: Corpus, name: str) -> np.ndarray:
     if rows := [row for row, text in enumerate(source.names) if fnmatchcase(text, name)]:
         return np.array(rows)
     groups = dict.fromkeys(filter(None, [*source.labels, *source.names]))
-    raise textcomp.unknown("text or label", name, groups)
+    raise unknown("text or label", name, groups)
 
 
 def _shares(counts: textcomp.Counts, row: int) -> np.ndarray:

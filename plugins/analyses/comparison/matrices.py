@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import textcomp
+from textcomp.errors import some
+from textcomp.reading import Matrix, Sheet, read_matrix, read_table
 
 
 class NamedMatrix(NamedTuple):
@@ -20,13 +22,11 @@ def read_matrices(given: Any, *, symmetric: bool = True) -> list[NamedMatrix]:
     if file is None:
         matrices = [_in_name_order("matrix", _from_object(given), file)]
     else:
-        sheet = textcomp.read_table(file)
+        sheet = read_table(file)
         if all(sheet.find(column) is not None for column in ("a", "b", "distance")):
             matrices = _from_pairs(sheet, file)
         else:
-            matrices = [
-                _in_name_order(file.stem, textcomp.read_matrix(sheet, missing=np.nan), file)
-            ]
+            matrices = [_in_name_order(file.stem, read_matrix(sheet, missing=np.nan), file)]
     for _, texts, values in matrices:
         np.fill_diagonal(values, 0)
         if np.array_equal(values, values.T):
@@ -44,7 +44,7 @@ def read_matrices(given: Any, *, symmetric: bool = True) -> list[NamedMatrix]:
     return matrices
 
 
-def _from_object(given: Any) -> textcomp.Matrix:
+def _from_object(given: Any) -> Matrix:
     """A pandas frame or a scikit-bio matrix has names; an array's texts are numbered."""
     values = np.array(given.data if hasattr(given, "ids") else given, float)
     if values.ndim != 2 or len(values) != values.shape[1]:
@@ -56,17 +56,17 @@ def _from_object(given: Any) -> textcomp.Matrix:
         else [getattr(given, "ids", numbers)] * 2
     )
     rows, columns = ([str(name) for name in side] for side in sides)
-    return textcomp.Matrix(rows, columns, values)
+    return Matrix(rows, columns, values)
 
 
-def _in_name_order(name: str, matrix: textcomp.Matrix, file: Path | None) -> NamedMatrix:
+def _in_name_order(name: str, matrix: Matrix, file: Path | None) -> NamedMatrix:
     rows, columns, values = matrix
     if set(rows) != set(columns) and len(folded := {r.casefold(): r for r in rows}) == len(rows):
         columns = [folded.get(column.casefold(), column) for column in columns]
     if odd := sorted(set(rows) ^ set(columns)):
         raise textcomp.TextcompError(
             f"rows and columns must name the same texts, and these are on one side only: "
-            f"{textcomp.some(odd)}.",
+            f"{some(odd)}.",
             file=file,
         )
     if not rows == columns == sorted(rows):
@@ -74,7 +74,7 @@ def _in_name_order(name: str, matrix: textcomp.Matrix, file: Path | None) -> Nam
     return NamedMatrix(name, sorted(rows), values)
 
 
-def _from_pairs(sheet: textcomp.Sheet, file: Path) -> list[NamedMatrix]:
+def _from_pairs(sheet: Sheet, file: Path) -> list[NamedMatrix]:
     texts, ends = np.unique(np.array([sheet.texts("a"), sheet.texts("b")]), return_inverse=True)
     distances = sheet.numbers("distance", missing=np.nan)
     has_metrics = sheet.find("metric") is not None

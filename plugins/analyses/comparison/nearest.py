@@ -7,15 +7,16 @@ import numpy as np
 
 import textcomp
 from textcomp import Coded, Corpus, Option, Result, Table
-
-from .spaces import ALL_FEATURES, Narrowing, OneMetric, need_texts
+from textcomp.errors import some, unknown
+from textcomp.statistics import ALL_FEATURES, CHOOSING_METRIC, Narrowing, OneMetric, need_texts
+from textcomp.tables import Columns
 
 
 def nearest(
     source: Corpus,
     *,
     k: Annotated[int, Option(flag="--neighbours", short="-k")] = 5,
-    metric: OneMetric = textcomp.CHOOSING_METRIC,
+    metric: OneMetric = CHOOSING_METRIC,
     among: Annotated[Corpus | None, Option(flag="--in")] = None,
     documents: Annotated[Sequence[str], Option(flag="--for", metavar="NAME")] = (),
     narrowing: Narrowing = ALL_FEATURES,
@@ -37,19 +38,19 @@ def nearest(
     """
     if k < 1:
         raise textcomp.UsageError("-k must be 1 or more.")
-    session, searched = source.session, source if among is None else among
-    known = session.registry.metric(metric)
+    runtime, searched = source.runtime, source if among is None else among
+    known = runtime.registry.metric(metric)
     rows = np.array([_row(source, name) for name in documents] or range(len(source)))
     need_texts(len(searched), 1 + (among is None), "a search")
     way_out = "Ask for fewer neighbours."
-    session.resources.check_fits(64 * len(rows) * min(k, len(searched)), "the result", way_out)
+    runtime.resources.check_fits(64 * len(rows) * min(k, len(searched)), "the result", way_out)
     corpora = [source] if among is None else [source, among]
     space = textcomp.Space(narrowing.counts(corpora, known.features), known.measure)
     first = space.size - len(searched)
-    found, distances = space.nearest(k, rows, range(first, space.size), session.map)
+    found, distances = space.nearest(k, rows, range(first, space.size), runtime.map)
     is_found = found >= 0
     asked, rank = np.nonzero(is_found)
-    columns: textcomp.Columns = {
+    columns: Columns = {
         "document": Coded(source.names, rows[asked]),
         "rank": rank + 1,
         "neighbour": Coded(searched.names, found[is_found] - first),
@@ -66,7 +67,7 @@ def nearest(
 
 def _row(source: Corpus, name: str) -> int:
     if name not in source.names:
-        raise textcomp.unknown("text", name, source.names)
+        raise unknown("text", name, source.names)
     return source.names.index(name)
 
 
@@ -99,7 +100,7 @@ def _add_labels(
     is_scored = (own > 0) & np.isin(own, labels.codes[1 : 1 + len(searched)])
     if scored := int(is_scored.sum()):
         accuracy = float((proposed == own)[is_scored].mean())
-        summary: textcomp.Columns = {"metric": [metric], "texts": [scored], "accuracy": [accuracy]}
+        summary: Columns = {"metric": [metric], "texts": [scored], "accuracy": [accuracy]}
         result.tables["summary"] = Table(summary, percent=["accuracy"], preview=0)
         how = "leave-one-out accuracy" if searched is source else "accuracy"
         result.headline = (
@@ -111,7 +112,7 @@ def _add_labels(
         listed = [
             f"{spelt[n]} ({tally[n]:,})" for n in np.argsort(-tally, kind="stable") if tally[n]
         ]
-        result.headline = f"By {metric}, the proposed labels are {textcomp.some(listed)}."
+        result.headline = f"By {metric}, the proposed labels are {some(listed)}."
 
 
 @textcomp.hookimpl

@@ -7,10 +7,20 @@ import numpy as np
 
 import textcomp
 from textcomp import Corpus, Result, Session, Space, Table
+from textcomp.errors import some
+from textcomp.statistics import (
+    ALL_FEATURES,
+    Affinity,
+    Axes,
+    Narrowing,
+    OneMetric,
+    axes_of_matrix,
+    axes_of_space,
+    space_of,
+)
+from textcomp.tables import Columns
 
 from .matrices import read_matrices
-from .scaling import Affinity, Axes, axes_of_matrix, axes_of_space
-from .spaces import ALL_FEATURES, Narrowing, OneMetric, space_of
 
 NGRAMS_PER_END = 5
 
@@ -42,7 +52,7 @@ def qiv(
         raise textcomp.UsageError("--axes must be 1 or more.")
     if source is not None and matrix is None and affinity != "given":
         space = space_of(source, metric, narrowing)
-        found = axes_of_space(session, space, axes, affinity)
+        found = axes_of_space(session.runtime, space, axes, affinity)
         result = described(found, metric, source.names, source.labels, space)
     elif source is None and matrix is not None:
         (name, texts, values), *others = read_matrices(matrix, symmetric=affinity != "given")
@@ -50,7 +60,7 @@ def qiv(
             raise textcomp.TextcompError("this has several metrics. Keep one.", file=matrix)
         found = axes_of_matrix(values, axes, affinity)
         if left_out := np.delete(np.array(texts, object), found.rows).tolist():
-            session.notes.add(f"No distances, so left out: {textcomp.some(left_out)}.")
+            session.notes.add(f"No distances, so left out: {some(left_out)}.")
         result = described(found, name, texts, [None] * len(texts), None)
     else:
         raise textcomp.UsageError(
@@ -67,7 +77,7 @@ def described(
     """The tables `coordinates` and `axes`, and the map."""
     count = len(found.eigenvalues)
     ends = [_ends(space, found, axis) if space else (None, None) for axis in range(count)]
-    axes: textcomp.Columns = {
+    axes: Columns = {
         "axis": np.arange(1, count + 1),
         "eigenvalue": found.eigenvalues,
         "share": found.shares,

@@ -6,11 +6,18 @@ import numpy as np
 
 import textcomp
 from textcomp import Corpus, Option, Result, Table
+from textcomp.statistics import (
+    ALL_FEATURES,
+    Narrowing,
+    OneMetric,
+    axes_of_space,
+    mesh_sample,
+    need_texts,
+    space_of,
+)
+from textcomp.tables import Columns
 
-from .mesh import mesh_sample
 from .qiv import places
-from .scaling import axes_of_space
-from .spaces import ALL_FEATURES, Narrowing, OneMetric, need_texts, space_of
 
 
 def sample(
@@ -38,10 +45,10 @@ def sample(
         raise textcomp.UsageError("-n and --axes must be 1 or more.")
     space = space_of(source, metric, narrowing)
     need_texts(space.counts.filled, n, f"a sample of {n}")
-    found = axes_of_space(source.session, space, axes)
+    found = axes_of_space(source.runtime, space, axes)
     mesh = mesh_sample(found.coordinates, n)
     rows = found.rows[mesh.rows]
-    chosen: textcomp.Columns = {
+    chosen: Columns = {
         "document": [source.names[row] for row in rows],
         "cell": [",".join(map(str, cell)) for cell in (mesh.cells + 1).tolist()],
         "label": [source.labels[row] for row in rows],

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import textcomp
 from textcomp import Corpus, Option, Result, Session
+from textcomp.errors import some
+from textcomp.store import AddOptions, add_texts, remove_texts
 
 DatabaseFile = Annotated[Path, Option(metavar="DB")]
 
@@ -43,10 +45,10 @@ def add(
     with session.database(database, write=True) as opened:
         known = opened.summary()["corpus"].tolist()
         if not inputs and corpus not in known:
-            advice = f"Name files to add, or give --corpus {textcomp.some(known)}."
+            advice = f"Name files to add, or give --corpus {some(known)}."
             raise textcomp.UsageError(f"nothing to add. {advice if known else 'Name some files.'}")
-        changes = textcomp.add_texts(
-            opened, corpus, inputs, tag=tag, features=features, replace_names=replace
+        changes = add_texts(
+            opened, corpus, inputs, session.text, AddOptions(tag, features, replace)
         )
         summary = opened.summary()
     headline = (
@@ -80,7 +82,7 @@ def remove(
     if not database.exists():
         raise textcomp.TextcompError("no such database. Check the path.", file=database)
     with session.database(database, write=True) as opened:
-        removed = textcomp.remove_texts(opened, corpus, names, where)
+        removed = remove_texts(opened, corpus, names, where)
         return Result({"corpora": opened.summary()}, f"Documents removed: {removed:,}.")
 
 

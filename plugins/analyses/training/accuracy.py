@@ -8,8 +8,10 @@ import numpy as np
 
 import textcomp
 from textcomp import Coded, Corpus, Option, Result, Scatter, Table
+from textcomp.charts import Chart
+from textcomp.errors import some
+from textcomp.statistics import CHOOSING_METRIC, Metrics
 
-from ..comparison.spaces import Metrics
 from .relations import Contests, Trials, contests, correlations, differences
 from .results import read_results
 from .sets import CONCATENATED, NATURAL_SETS, SetOptions
@@ -52,7 +54,7 @@ def accuracy(
         distances = read.given_distances(metrics, notes)
     else:
         check_texts(target=target_texts, text_of_the_sets=set_texts)
-        names = metrics or [textcomp.CHOOSING_METRIC]
+        names = metrics or [CHOOSING_METRIC]
         distances = read.computed_distances(names, target_texts, set_texts, sets, rows)
     trials = {
         metric: Trials(read.targets, read.sets, read.rates, values).only(rows).complete()
@@ -65,7 +67,7 @@ def accuracy(
             )
     codes, uses = np.unique(read.targets.codes[rows], return_counts=True)
     if uses.max() > 1 and (alone := Coded(read.targets.values, codes[uses == 1]).tolist()):
-        notes.append(f"Only one set, so in no comparison: {textcomp.some(alone)}.")
+        notes.append(f"Only one set, so in no comparison: {some(alone)}.")
     tables = {
         "relations": _relations(trials, errors),
         "wins": _wins(trials, errors),
@@ -125,7 +127,7 @@ def _points(trials: dict[str, Trials]) -> Table:
     return Table.from_rows(names, rows, preview=0)
 
 
-def _charts(metric: str, *, paired: bool) -> list[textcomp.Chart]:
+def _charts(metric: str, *, paired: bool) -> list[Chart]:
     title = f"Rate against {metric} distance"
     plain = Scatter(title, "plotted", "distance", "rate", "target", "set", terminal=not paired)
     columns = ("relative_distance", "relative_rate", "target", "set")
@@ -141,7 +143,7 @@ def _headline(tables: dict[str, Table], errors: bool) -> str:
     equal = [row["metric"] for row in wins if all(row[name] == best[name] for name in tallies)]
     extreme = "lowest error" if errors else "highest"
     said = (
-        f"By {textcomp.some(equal)}, the closest set has the {extreme} "
+        f"By {some(equal)}, the closest set has the {extreme} "
         f"rate for {best['wins']:,} of {counted(best['targets'], 'target')}"
     )
     if "single_wins" in best:

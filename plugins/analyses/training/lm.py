@@ -7,19 +7,22 @@ import numpy as np
 
 import textcomp
 from textcomp import Coded, Corpus, Option, Result, Table
-
-from ...models.ngram.arpa import write_arpa
-from ...models.ngram.counts import Counted, count_windows
-from ...models.ngram.kneser_ney import FALLBACK_DISCOUNTS, KneserNey
-from ...models.ngram.vocabulary import (
+from textcomp.errors import some
+from textcomp.language_models import (
     END,
+    FALLBACK_DISCOUNTS,
     START,
     UNKNOWN,
+    Counted,
+    KneserNey,
     Vocabulary,
+    count_windows,
     sentence_sums,
     used_terms,
     windows,
+    write_arpa,
 )
+
 from .texts import check_texts
 
 MAX_ORDER = 6  # the most that KenLM loads as it is usually built
@@ -58,7 +61,7 @@ def lm(
     check_texts(training_text=source, test_text=test, vocabulary=vocabulary)
     found = count_windows(source, of, order)
     size = BYTES_PER_WINDOW_WORD * found.keys.size
-    source.session.resources.check_fits(size, "the model", "Lower --order, or `select` less text.")
+    source.runtime.resources.check_fits(size, "the model", "Lower --order, or `select` less text.")
     listed = found if vocabulary is None else count_windows(vocabulary, of, 1)
     words = Vocabulary(used_terms(listed.terms, listed.keys[-1]))
     seen = np.r_[words.ids(found.terms), END, START].astype(np.int32).take(found.keys)
@@ -92,7 +95,7 @@ def _test_scores(model: KneserNey, words: Vocabulary, test: Corpus, of: str) -> 
         "perplexity": 10 ** (-sums / (text.lengths + 1)),
         "text": list(test.sentence_texts()),
     }
-    codes, counts = np.unique(tokens.codes[text.ids == UNKNOWN], return_counts=True)
+    codes, counts = np.unique(tokens.codes[text.values == UNKNOWN], return_counts=True)
     unknown = zip(Coded(tokens.values, codes).tolist(), counts.tolist(), strict=True)
     return {
         "scores": _scores("test", seen[-1], log10, np.ones(len(log10), int)),
@@ -143,7 +146,7 @@ def _notes(model: KneserNey, *, scored_itself: bool, unloadable: bool) -> list[s
     notes = []
     if plain := [n for n, level in enumerate(model.levels, 1) if level.discounts is None]:
         notes.append(
-            f"The counts of order {textcomp.some(plain)} are too few or too even to estimate "
+            f"The counts of order {some(plain)} are too few or too even to estimate "
             "discounts from, so the usual 0.5, 1 and 1.5 stand in."
         )
     if scored_itself:

@@ -10,14 +10,23 @@ import numpy as np
 
 import textcomp
 from textcomp import Coded, Corpus, Option, Result, Table, TextcompError, UsageError, Words
+from textcomp.charts import Chart
+from textcomp.errors import some
+from textcomp.grammars import (
+    MAX_WORDS,
+    Grammar,
+    Parser,
+    Weights,
+    grammar_of,
+    parse,
+    read_grammar,
+    write_grammar,
+)
+from textcomp.language_models import used_terms
+from textcomp.ragged import Ragged
+from textcomp.store import CorpusWords
+from textcomp.text import normalised, split_words
 
-from ...models.grammar.inside_outside import MAX_WORDS, parse
-from ...models.grammar.notation import read_grammar, write_grammar
-from ...models.grammar.parser import Parser, Weights
-from ...models.grammar.rules import Grammar
-from ...models.grammar.treebank import grammar_of
-from ...models.ngram.vocabulary import used_terms
-from ...models.sentences import Sentences
 from .texts import check_texts, counted
 
 CLITIC = re.compile(r"(.+?)(n't|'\w+)")
@@ -63,7 +72,7 @@ def pcfg(
     """
     _check_options(grammar, trees, iterations, smoothing, max_words)
     check_texts(training_text=source, test_text=test, treebank=trees)
-    encoding = source.session.reading.encoding
+    encoding = source.reading.encoding
     rules = (
         read_grammar(grammar, encoding)
         if grammar
@@ -77,7 +86,7 @@ def pcfg(
     if save:
         write_grammar(rules, save)
     tables = {"scores": scores, "rules": _rules(rules), "sentences": texts[-1].table()}
-    charts: list[textcomp.Chart] = [
+    charts: list[Chart] = [
         textcomp.Lines("Training", "scores", "iteration", "log_likelihood", terminal=False)
     ]
     return Result(tables, _headline(rules, scores.rows()), _notes(scores.rows()), charts)
@@ -87,12 +96,12 @@ class _Text:
     """Sentences to parse. `log_probabilities` are those of the latest `parse`."""
 
     def __init__(
-        self, name: str, corpus: Corpus, found: textcomp.CorpusWords, parser: Parser, longest: int
+        self, name: str, corpus: Corpus, found: CorpusWords, parser: Parser, longest: int
     ) -> None:
         self.corpus, self.found, self.parser = corpus, found, parser
         tokens, offsets = _in_terminals(found.words, parser.words)
         ids = np.array([parser.words.get(word, -1) for word in tokens.values])[tokens.codes]
-        text = Sentences(ids, offsets)
+        text = Ragged(ids, offsets)
         self.lengths, self.too_long = text.lengths, text.lengths > longest
         self.has_unknown = np.diff(np.searchsorted(np.flatnonzero(ids < 0), text.offsets)) > 0
         self.tried = np.flatnonzero(~self.too_long & ~self.has_unknown & (text.lengths > 0))
@@ -100,19 +109,19 @@ class _Text:
         if unknown := int(self.has_unknown.sum()):
             codes, counts = np.unique(tokens.codes[ids < 0], return_counts=True)
             commonest = tokens.values, codes[np.argsort(-counts, kind="stable")]
-            corpus.session.notes.add(
+            corpus.runtime.notes.add(
                 f"{counted(unknown, name + ' sentence')} cannot parse, for words that the grammar "
-                f"lacks: {textcomp.some(Coded(*commonest).tolist(), 5)}."
+                f"lacks: {some(Coded(*commonest).tolist(), 5)}."
             )
         if skipped := int((self.too_long & ~self.has_unknown).sum()):
-            corpus.session.notes.add(
+            corpus.runtime.notes.add(
                 f"Skipped {counted(skipped, name + ' sentence')} of over {longest} words. "
                 "--max-words raises the limit."
             )
 
     def parse(self, weights: Weights, *, count: bool) -> np.ndarray:
-        session, layout = self.corpus.session, self.parser.layout
-        found, counts = parse(session, layout, weights, self.text, count=count)
+        runtime, layout = self.corpus.runtime, self.parser.layout
+        found, counts = parse(runtime, layout, weights, self.text, count=count)
         self.log_probabilities[self.tried] = found
         return counts
 
@@ -143,15 +152,15 @@ def _in_terminals(words: Words, terminals: Container[str]) -> tuple[Coded, np.nd
         return split.groups() if split and all(p in terminals for p in split.groups()) else [word]
 
     spelt = Words.of(map(pieces, words.tokens.values))
-    tokens = Sentences(spelt.tokens.codes, spelt.offsets).take(words.tokens.codes)
-    return Coded(spelt.tokens.values, tokens.ids), tokens.offsets[words.offsets]
+    tokens = Ragged(spelt.tokens.codes, spelt.offsets).take(words.tokens.codes)
+    return Coded(spelt.tokens.values, tokens.values), tokens.offsets[words.offsets]
 
 
 def _train(
     grammar: Grammar, parser: Parser, texts: list[_Text], iterations: int, smoothing: float
 ) -> tuple[Grammar, Table]:
     training, rows = texts[0], list[tuple]()
-    with training.corpus.session.progress("Training", iterations + 1) as advance:
+    with training.corpus.runtime.progress("Training", iterations + 1) as advance:
         for iteration in range(iterations + 1):
             weights = parser.weights(grammar.probabilities)
             counts = training.parse(weights, count=iteration < iterations)
@@ -205,10 +214,10 @@ def _speller(source: Corpus, tokens: list[Coded]) -> Callable[[str], list[str]]:
     keep_case, keep_punctuation = next(iter(source.word_rules))
 
     def spell(terminal: str) -> list[str]:
-        [word] = textcomp.normalised([terminal], keep_case)
+        [word] = normalised([terminal], keep_case)
         if word in whole or word.isalnum():
             return [word]
-        pieces = textcomp.split_words(textcomp.Texts.of([word])).tokens.tolist()
+        pieces = split_words(textcomp.Texts.of([word])).tokens.tolist()
         return [p for p in pieces if keep_punctuation or any(map(str.isalnum, p))] or [word]
 
     return spell

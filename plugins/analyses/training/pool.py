@@ -1,6 +1,5 @@
 """A target and a pool as the selectors take them, and the way back to the text as written."""
 
-import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import pairwise
@@ -8,12 +7,15 @@ from itertools import pairwise
 import numpy as np
 
 import textcomp
-from textcomp import Corpus, offsets_of, places_of_runs
+from textcomp import Corpus
+from textcomp.extend import Metric
+from textcomp.language_models import Vocabulary, fingerprints, used_terms
+from textcomp.ragged import Ragged, offsets_of, row_places
+from textcomp.reading import ReadOptions
+from textcomp.selection import Task
+from textcomp.statistics import Narrowing
+from textcomp.store import joint_counts
 
-from ...models.ngram.vocabulary import Vocabulary, used_terms
-from ...models.selection.task import Task
-from ...models.sentences import Sentences, fingerprints
-from ..comparison.spaces import Narrowing
 from .texts import strings
 
 BYTES_PER_TOKEN = 30  # ids, text and each sentence's scores
@@ -26,7 +28,7 @@ class Search:
     by_document: bool
     budget: int | None
     seed: int
-    metric: textcomp.Metric
+    metric: Metric
     narrowing: Narrowing
 
 
@@ -36,7 +38,7 @@ class Pool:
     def __init__(self, corpus: Corpus, target: Corpus, held_out: Corpus | None, search: Search):
         self.corpus, self._target, self.search = corpus, target, search
         size = BYTES_PER_TOKEN * int(corpus.sizes.sum())
-        corpus.session.resources.check_fits(size, "the pool", "Narrow it with --corpus or --where.")
+        corpus.runtime.resources.check_fits(size, "the pool", "Narrow it with --corpus or --where.")
         self.found = corpus.words()
         others = [each.words().words for each in (target, held_out) if each is not None]
         tokens = [words.tokens for words in (self.found.words, *others)]
@@ -44,12 +46,12 @@ class Pool:
         self.text, self.rows = self._encode(self.found.words)
         self.target, self._target_rows = self._encode(others[0])
         self.held_out = None if held_out is None else self._encode(others[1])[0]
-        self.prints = self.text.fingerprints()
+        self.prints = fingerprints(self.text)
         self._first_sentences = _firsts(self.prints)
         if search.by_document:
             starts = np.flatnonzero(np.diff(self.found.document[self.rows], prepend=-1))
             self.units = np.r_[starts, len(self.text)]
-            self.distinct = np.flatnonzero(_firsts(fingerprints(self.prints, self.units)))
+            self.distinct = np.flatnonzero(_firsts(fingerprints(Ragged(self.prints, self.units))))
         else:
             self.units = np.arange(len(self.text) + 1)
             self.distinct = np.flatnonzero(self._first_sentences)
@@ -59,7 +61,7 @@ class Pool:
         """Selection for some of the target's sentences, without learning from the `leaked`."""
         fits = self.lengths[self.distinct] <= (self.search.budget or np.inf)
         return Task(
-            self.corpus.session,
+            self.corpus.runtime,
             self.target.take(target_rows),
             self.text,
             self.units,
@@ -73,18 +75,18 @@ class Pool:
 
     def places(self, units: np.ndarray) -> np.ndarray:
         """Where the units' sentences are in the corpus."""
-        return self.rows[places_of_runs(self.units, units)]
+        return self.rows[row_places(self.units, units)]
 
-    def _encode(self, words: textcomp.Words) -> tuple[Sentences, np.ndarray]:
+    def _encode(self, words: textcomp.Words) -> tuple[Ragged, np.ndarray]:
         text = self._words.encode(words)
         rows = np.flatnonzero(text.lengths)
-        return Sentences(text.ids, offsets_of(text.lengths[rows])), rows
+        return Ragged(text.values, offsets_of(text.lengths[rows])), rows
 
     def _space(self, target_rows: np.ndarray) -> textcomp.Space:
         sentences = strings(self._target.sentence_texts(), self._target_rows[target_rows])
         metric, narrowing = self.search.metric, self.search.narrowing
         with self._as_documents([sentences]) as target:
-            counts = textcomp.joint_counts(
+            counts = joint_counts(
                 [target, self._units_as_documents],
                 metric.features,
                 top=narrowing.top,
@@ -99,17 +101,21 @@ class Pool:
 
     def _as_documents(self, texts: list[list[str]]) -> Corpus:
         """Features are counted by document, so any metric works once units are documents."""
-        session = copy.copy(self.corpus.session)
         keep_case, keep_punctuation = next(iter(self.corpus.word_rules))
-        session.reading = textcomp.ReadOptions()
-        session.text = replace(
-            session.text,
+        options = replace(
+            self.corpus.text,
             keep_case=keep_case,
             keep_punctuation=keep_punctuation,
             window=None,
+            step=None,
             prose=False,
         )
-        return session.open({f"{number:012}": text for number, text in enumerate(texts)})
+        return Corpus(
+            self.corpus.runtime,
+            {f"{number:012}": text for number, text in enumerate(texts)},
+            ReadOptions(),
+            options,
+        )
 
 
 def _firsts(prints: np.ndarray) -> np.ndarray:

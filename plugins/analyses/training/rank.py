@@ -6,8 +6,8 @@ import numpy as np
 
 import textcomp
 from textcomp import Coded, Corpus, Result, Table
+from textcomp.statistics import ALL_FEATURES, CHOOSING_METRIC, Metrics, Narrowing
 
-from ..comparison.spaces import ALL_FEATURES, Metrics, Narrowing
 from .sets import BLOCK_CELLS, NATURAL_SETS, Block, SetOptions, distances_to_sets, target_names
 from .texts import check_texts
 
@@ -20,7 +20,7 @@ def rank(
     target: Corpus,
     source: Corpus,
     *,
-    metrics: Metrics = (textcomp.CHOOSING_METRIC,),
+    metrics: Metrics = (CHOOSING_METRIC,),
     sets: SetOptions = NATURAL_SETS,
     narrowing: Narrowing = ALL_FEATURES,
     seed: int = 0,
@@ -40,13 +40,13 @@ def rank(
     Example:
         textcomp rank examples/training/target.txt examples/training/pool
     """
-    known = [source.session.registry.metric(name) for name in dict.fromkeys(metrics)]
+    known = [source.runtime.registry.metric(name) for name in dict.fromkeys(metrics)]
     if seed < 0:
         raise textcomp.UsageError("--seed must be 0 or more.")
     check_texts(target=target, source=source)
     groups, names = sets.of(source), target_names(target)
     cells = len(names) * len(groups.values) * len(known)
-    source.session.resources.check_fits(200 * cells, "the ranking", "Use `nearest --in`.")
+    source.runtime.resources.check_fits(200 * cells, "the ranking", "Use `nearest --in`.")
     parts, verdicts = [], []
     for metric in known:
         counts = narrowing.counts([target, source], metric.features)

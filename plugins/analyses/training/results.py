@@ -7,10 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-import textcomp
-from textcomp import Coded, Corpus, Sheet
+from textcomp import Coded, Corpus
+from textcomp.errors import some, unknown
+from textcomp.reading import Sheet, read_table
+from textcomp.statistics import ALL_FEATURES
+from textcomp.text import normalised
 
-from ..comparison.spaces import ALL_FEATURES
 from .sets import BLOCK_CELLS, SetOptions, distances_to_sets, target_names
 
 TARGET, SET = ("target",), ("set", "training set")
@@ -37,7 +39,7 @@ class Results:
         ]
         for name in wanted:
             if name not in known:
-                raise textcomp.unknown("target", name, known)
+                raise unknown("target", name, known)
         codes = [known.index(name) for name in wanted] or range(len(known))
         return np.flatnonzero(np.isin(self.targets.codes, codes))
 
@@ -54,9 +56,7 @@ class Results:
                 "and --set-texts."
             )
         if not metrics and (left := [sheet.header[p] for p in self.others if p not in numeric]):
-            notes.append(
-                f"Not read as distances: {textcomp.some(name or '(no name)' for name in left)}."
-            )
+            notes.append(f"Not read as distances: {some(name or '(no name)' for name in left)}.")
         if len({sheet.header[place] for place in places}) < len(set(places)):
             raise sheet.error("two columns of distances have the same name. Rename one.")
         return {sheet.header[place]: sheet.numbers(place, np.nan) for place in places}
@@ -70,7 +70,7 @@ class Results:
         rows: np.ndarray,
     ) -> dict[str, np.ndarray]:
         """As `rank` gives them. Only the names in `rows` need have texts."""
-        known = [source.session.registry.metric(name) for name in metrics]
+        known = [source.runtime.registry.metric(name) for name in metrics]
         groups = sets.of(source)
         cells = (
             self._places("target", self.targets, target_names(target), rows),
@@ -89,7 +89,7 @@ class Results:
         place = {name: number for number, name in enumerate(known)}
         places = np.array([place.get(name, -1) for name in names.values])[names.codes]
         for row in rows[places[rows] < 0]:
-            error = textcomp.unknown(kind, names.values[names.codes[row]], known)
+            error = unknown(kind, names.values[names.codes[row]], known)
             raise self.sheet.error(str(error), self.sheet.rows[row].line)
         return places
 
@@ -101,7 +101,7 @@ class Results:
 
 
 def read_results(path: Path, encoding: str | None) -> Results:
-    sheet = textcomp.read_table(path, [*TARGET, *SET, *RATES, *ERROR_RATES], encoding=encoding)
+    sheet = read_table(path, [*TARGET, *SET, *RATES, *ERROR_RATES], encoding=encoding)
     places = [sheet.column(*names) for names in (TARGET, SET, RATES + ERROR_RATES)]
     targets, sets = (sheet.texts(place) for place in places[:2])
     seen: dict[tuple[str, str], int] = {}
@@ -128,7 +128,7 @@ def read_results(path: Path, encoding: str | None) -> Results:
 def _check_spellings(sheet: Sheet, names: list[str]) -> None:
     """Taken as two names, a slip would silently break up a pair."""
     spellings: dict[str, str] = {}
-    folded = textcomp.normalised(names, keep_case=False)
+    folded = normalised(names, keep_case=False)
     for name, plain, row in zip(names, folded, sheet.rows, strict=True):
         if (other := spellings.setdefault(" ".join(plain.split()).strip(".,;:"), name)) != name:
             cause = f"'{name}' looks like '{other}' above"

@@ -10,14 +10,23 @@ import numpy as np
 
 import textcomp
 from textcomp import Coded, Corpus, Option, Result, Table, TextcompError
+from textcomp.kernels import in_threads
+from textcomp.language_models import among, fingerprints
+from textcomp.selection import (
+    USUAL_BUDGET,
+    Curve,
+    Point,
+    Ranking,
+    Task,
+    at_random,
+    distance,
+    fitting,
+    greedy,
+    mesh,
+    moore_lewis,
+)
+from textcomp.statistics import ALL_FEATURES, CHOOSING_METRIC, Narrowing
 
-from ...models.selection.curve import Curve, Point, fitting
-from ...models.selection.greedy import greedy
-from ...models.selection.moore_lewis import moore_lewis
-from ...models.selection.spatial import distance, mesh
-from ...models.selection.task import USUAL_BUDGET, Ranking, Task, at_random
-from ...models.sentences import among
-from ..comparison.spaces import ALL_FEATURES, Narrowing
 from .pool import Pool, Search
 from .rehearsal import by_chance, rehearse
 from .sets import NATURAL_SETS
@@ -76,7 +85,7 @@ def select(
     has_metric = metric is not None or narrowing != ALL_FEATURES
     name = method or ("distance" if has_metric else "greedy")
     _check_options(name, has_metric, tokens, seed)
-    known = pool.session.registry.metric(metric or textcomp.CHOOSING_METRIC)
+    known = pool.runtime.registry.metric(metric or CHOOSING_METRIC)
     check_texts(target=target, pool=pool, held_out_text=held_out)
     source = Pool(
         pool, target, held_out, Search(unit == "document", tokens, seed, known, narrowing)
@@ -106,7 +115,7 @@ def _check_options(method: str, has_metric: bool, tokens: int | None, seed: int)
 
 
 def _check_pool(source: Pool, unit: str) -> None:
-    notes, budget = source.corpus.session.notes, source.search.budget
+    notes, budget = source.corpus.runtime.notes, source.search.budget
     lengths = source.lengths[source.distinct]
     if budget and budget < lengths.min():
         raise TextcompError(
@@ -120,7 +129,7 @@ def _check_pool(source: Pool, unit: str) -> None:
         )
     if repeats := len(source.lengths) - len(lengths):
         notes.add(f"Left out {counted(repeats, 'duplicate ' + unit)} of the pool.")
-    if shared := int(among(source.target.fingerprints(), source.prints).sum()):
+    if shared := int(among(fingerprints(source.target), source.prints).sum()):
         notes.add(
             f"The pool also has {shared:,} of the target's {len(source.target):,} sentences. They "
             "can be chosen, so test the model on other text. The curve does not gain from them."
@@ -135,7 +144,7 @@ def _choose(source: Pool, method: Method) -> tuple[Ranking, Curve | None]:
             partial(rehearse, source, method.rank),
             partial(method.rank, task),
         ]
-        run = map if method.has_metric else textcomp.in_threads  # metrics share one connection
+        run = map if method.has_metric else in_threads  # metrics share one connection
         curve, ranking = run(operator.call, jobs)
         return _within(source, ranking, budget), curve
     if not (curve := rehearse(source, method.rank)):
@@ -198,7 +207,7 @@ def _summary(source: Pool, chosen: Ranking, curve: Curve | None) -> dict[str, An
     return {
         "sentences": int(np.diff(source.units)[chosen.units].sum()),
         "tokens": int(source.lengths[chosen.units].sum()),
-        "pool_tokens": len(source.text.ids),
+        "pool_tokens": len(source.text.values),
         "perplexity": cut.perplexity if cut else None,
         "random_perplexity": by_chance(curve, cut.tokens) if curve and cut else None,
     }

@@ -8,6 +8,7 @@ import numpy as np
 
 import textcomp
 from textcomp import Coded, Corpus
+from textcomp.ragged import offsets_of
 
 CONCATENATED = "concatenated"
 BLOCK_CELLS = 4_000_000
@@ -76,7 +77,7 @@ def distances_to_sets(
     """
     filled = np.flatnonzero(counts.totals[targets:])
     texts = filled[np.argsort(sets.codes[filled], kind="stable")]
-    offsets = textcomp.offsets_of(np.bincount(sets.codes[texts], minlength=len(sets.values)))
+    offsets = offsets_of(np.bincount(sets.codes[texts], minlength=len(sets.values)))
     if targets > 1:
         groups = [np.arange(targets), *np.arange(targets, counts.shape[0])[:, None]]
         joined = textcomp.Space(counts.merged(groups), measure)

@@ -21,7 +21,7 @@ def check_texts(**corpora: Corpus | None) -> None:
 
 def strings(texts: Texts, rows: np.ndarray) -> list[str]:
     """Some of the texts, without decoding the others."""
-    data = texts.data.data
+    data = texts.values.data
     spans = zip(texts.offsets[rows].tolist(), texts.offsets[rows + 1].tolist(), strict=True)
     return [str(data[start:end], "utf-8") for start, end in spans]
 

@@ -8,15 +8,14 @@ import numpy as np
 
 import textcomp
 from textcomp import Option, Result, Session, Table
+from textcomp.errors import unknown
+from textcomp.phonetics import Information, WordModel, confusion_matrix, row_totals
+from textcomp.safety import atomic_path
+from textcomp.vocabularies import Chooser, Listing, folded, read_list, read_synonyms
 
-from ...phonetics.choosing import Chooser
-from ...phonetics.information import Information
-from ...phonetics.lexicons import folded
-from ...phonetics.lists import Listing, read_list, read_synonyms
-from ...phonetics.models import WordModel
-from ...phonetics.prediction import confusion_matrix, row_totals
 from . import tables
-from .options import Recogniser, Speech
+from .options import Speech
+from .recognisers import Recogniser
 
 Save = Annotated[Path | None, Option(metavar="FILE", writes=True)]
 
@@ -120,7 +119,7 @@ def shortlist(
     places = {folded(text): place for place, text in enumerate(listed.texts)}
     for text in keep:
         if folded(text) not in places:
-            raise textcomp.unknown("candidate", text, listed.texts)
+            raise unknown("candidate", text, listed.texts)
     kept = sorted({places[folded(text)] for text in keep})
     if not max(1, len(kept)) <= count <= len(places) or seed < 0:
         raise textcomp.UsageError(
@@ -184,7 +183,7 @@ def _result(
     inseparable, warning = tables.homophones(recogniser.under(words, model.channel))
     if save:
         counts = [f"\t{count:.10g}" if np.ptp(frequencies) else "" for count in frequencies]
-        with textcomp.atomic_path(save) as path:
+        with atomic_path(save) as path:
             lines = (f"{word.text}{count}\n" for word, count in zip(words, counts, strict=True))
             path.write_text("".join(lines), "utf-8")
         headline += f" Saved in {save}."

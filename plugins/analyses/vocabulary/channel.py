@@ -7,18 +7,29 @@ import numpy as np
 
 import textcomp
 from textcomp import Channel, Option, Result, Session, Table
+from textcomp.errors import some
+from textcomp.phonetics import (
+    MOST_PHONES,
+    Information,
+    Word,
+    fit_channel,
+    members,
+    merge_greedily,
+    predict,
+)
+from textcomp.safety import database_place
+from textcomp.vocabularies import (
+    Listing,
+    paired,
+    phones_of_words,
+    read_list,
+    save_stored,
+    tidy_phones,
+)
 
 from ...channels.statistical import counts_of, write_channel
-from ...phonetics import storage
-from ...phonetics.classes import merge_greedily
-from ...phonetics.fitting import fit_channel
-from ...phonetics.information import Information
-from ...phonetics.lists import Listing, read_list
-from ...phonetics.observed import paired, phones_of_words, tidy_phones
-from ...phonetics.prediction import predict
-from ...phonetics.symbols import MOST_PHONES, members
-from ...phonetics.words import Word
-from .options import Scoring, Speech, open_channel, reduced
+from .options import Speech
+from .recognisers import Scoring, open_channel, reduced
 from .tables import one_row
 
 GAP = Channel.GAP
@@ -41,7 +52,7 @@ def channel(
     words: bool = False,
     classes: Annotated[Path | None, Option(metavar="CLASSES")] = None,
     vocab: Annotated[Listing | None, Option(metavar="WORDS")] = None,
-    save: Annotated[Path | None, Option(metavar="FILE", writes=True)] = None,
+    save: Annotated[Path | None, Option(metavar="FILE", writes=True, stores=True)] = None,
 ) -> Result:
     """Measure how well a recogniser tells phones apart; fit, reduce and save such channels.
 
@@ -85,8 +96,8 @@ def channel(
     if listed and not searches:
         size = predict(scoring.under(spoken, found), listed.frequencies).information.equivalent_size
         result.headline += f" The vocabulary's equivalent size is {size:.2f}."
-    if save and (place := storage.stored_at(save)):
-        storage.save(session, "channel", place[0], place[1] or "default", counts_of(found))
+    if save and (place := database_place(save)):
+        save_stored(session, "channel", place[0], place[1] or "default", counts_of(found))
     elif save:
         write_channel(found, save)
     result.headline += f"\nSaved. Use it with: textcomp vocab WORDS --channel {save}" * bool(save)
@@ -103,7 +114,7 @@ def _fitted(ref: Path, hyp: Path, speech: Speech | None, session: Session) -> Ch
     symbols = {phone for form in said + got for phone in form}
     are_words = sum(len(symbol) > 3 and symbol.isalpha() for symbol in symbols) > len(symbols) / 3
     if len(symbols) > MOST_PHONES or (are_words and not speech):
-        longest = textcomp.some(sorted(symbols, key=lambda symbol: (-len(symbol), symbol)), 3)
+        longest = some(sorted(symbols, key=lambda symbol: (-len(symbol), symbol)), 3)
         raise textcomp.TextcompError(f"these look like words, not phones: {longest}. Add --words.")
     session.notes.add(f"Fitted on {sum(map(len, said)):,} phones in {len(said):,} utterances.")
     return fit_channel(hyp.name, said, got)

@@ -12,19 +12,28 @@ import numpy as np
 
 import textcomp
 from textcomp import Option, Result, Session, Table
+from textcomp.errors import unknown
+from textcomp.phonetics import Word, WordModel, likeliest, predict
+from textcomp.reading import read_text
+from textcomp.vocabularies import (
+    LONGEST,
+    SHEETS,
+    Competition,
+    Language,
+    Listing,
+    Pronouncer,
+    compete,
+    folded,
+    is_grammar,
+    language_of_grammar,
+    language_of_phrases,
+    read_grammar,
+    read_list,
+)
 
-from ...phonetics.competition import Competition, compete
-from ...phonetics.jsgf import is_grammar, read_grammar
-from ...phonetics.language import Language, language_of_phrases
-from ...phonetics.lexicons import SHEETS, folded
-from ...phonetics.lists import Listing, read_list
-from ...phonetics.models import WordModel
-from ...phonetics.network import language_of_grammar
-from ...phonetics.prediction import predict
-from ...phonetics.pronouncer import LONGEST, Pronouncer
-from ...phonetics.words import Word, likeliest
 from . import tables
-from .options import Recogniser, Speech, check_rate, failure
+from .options import Speech, check_rate, failure
+from .recognisers import Recogniser
 
 PHONES_A_PHRASE = 40  # long phrases use up more of --most-phrases
 
@@ -103,12 +112,12 @@ def _language(
 ) -> Language:
     text = None
     if isinstance(given, Path) and given.suffix.lower() not in SHEETS:
-        text = textcomp.read_text(given, session.reading.encoding)
+        text = read_text(given, session.reading.encoding)
         if given.suffix.lower() in (".gram", ".jsgf") or is_grammar(text):
             grammar = read_grammar(given, text)
             names = [name.strip("<>") for name in rules] or grammar.public
             for name in set(names) - set(grammar.rules):
-                raise textcomp.unknown("rule", name, grammar.rules)
+                raise unknown("rule", name, grammar.rules)
             if not names:
                 raise grammar.error("no rule is public. Write `public` before one, or give --rule.")
             if history is not None:
@@ -124,7 +133,7 @@ def _language(
 def _words(phrase: str) -> list[str]:
     """Split at spaces, or as Japanese is split if there are none."""
     if re.fullmatch(r"\S*[ぁ-ヺ㐀-鿿]\S*", phrase):
-        from ...tokenizers.japanese import analyse
+        from textcomp.text import analyse
 
         phrase = " ".join(analyse(phrase))
     words = (re.sub(r'^["(]+|[,.;:!?")。、]+$', "", word) for word in folded(phrase).split())

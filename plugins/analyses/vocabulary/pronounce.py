@@ -5,11 +5,17 @@ from typing import Annotated
 
 import textcomp
 from textcomp import Option, Result, Session, Table
+from textcomp.safety import atomic_path, database_place
+from textcomp.vocabularies import (
+    SHEETS,
+    Listing,
+    lexicon_text,
+    observed_words,
+    paired,
+    read_list,
+    save_stored,
+)
 
-from ...phonetics import storage
-from ...phonetics.lexicons import SHEETS, lexicon_text
-from ...phonetics.lists import Listing, read_list
-from ...phonetics.observed import observed_words, paired
 from .options import Speech
 
 
@@ -26,7 +32,7 @@ def pronounce(
     ref: Annotated[Path | None, Option(metavar="FILE")] = None,
     hyp: Annotated[Path | None, Option(metavar="FILE")] = None,
     min_count: int = 2,
-    save: Annotated[Path | None, Option(metavar="FILE", writes=True)] = None,
+    save: Annotated[Path | None, Option(metavar="FILE", writes=True, stores=True)] = None,
 ) -> Result:
     """Show how words are pronounced, or learn that from a recogniser, and keep it as a lexicon.
 
@@ -58,10 +64,10 @@ def pronounce(
         for word in found
         for form, share in word.forms.items()
     ]
-    if save and (place := storage.stored_at(save)):
-        storage.save(session, "lexicon", place[0], place[1] or "default", [row[:3] for row in rows])
+    if save and (place := database_place(save)):
+        save_stored(session, "lexicon", place[0], place[1] or "default", [row[:3] for row in rows])
     elif save:
-        with textcomp.atomic_path(save) as path:
+        with atomic_path(save) as path:
             path.write_text(lexicon_text(found), "utf-8")
     table = Table.from_rows(
         ["word", "phones", "probability", "source"], rows, percent=["probability"]

@@ -7,14 +7,18 @@ from typing import Any
 
 import numpy as np
 
-import textcomp
 from textcomp import Coded, Table
-
-from ...phonetics.alignment import Strings, align
-from ...phonetics.models import WordModel
-from ...phonetics.overlap import Overlap
-from ...phonetics.prediction import COMPLETE_UP_TO, KEEP_ABOVE, Prediction
-from ...phonetics.words import Form
+from textcomp.errors import some
+from textcomp.phonetics import (
+    COMPLETE_UP_TO,
+    KEEP_ABOVE,
+    Form,
+    Overlap,
+    Prediction,
+    Strings,
+    WordModel,
+    align,
+)
 
 ALIGNED_ROWS = 100
 
@@ -66,7 +70,7 @@ def homophones(model: WordModel) -> tuple[dict[str, Table], str]:
     ]
     columns = {"words": names, "phones": [" ".join(model.forms[forms[0]]) for forms in groups]}
     caption = "These are inseparable: said this way, they sound the same to this channel."
-    sentence = f"Inseparable, as they sound the same: {textcomp.some(names, 4)}. "
+    sentence = f"Inseparable, as they sound the same: {some(names, 4)}. "
     return {"homophones": Table(columns, caption=caption, preview=10)}, sentence
 
 

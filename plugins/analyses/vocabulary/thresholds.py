@@ -7,11 +7,18 @@ import numpy as np
 
 import textcomp
 from textcomp import Option, Result, Session, Table
+from textcomp.vocabularies import (
+    LEVELS,
+    Listing,
+    Scale,
+    measured_trials,
+    predicted_trials,
+    read_list,
+)
 
-from ...phonetics.acceptance import LEVELS, Scale, measured_trials, predicted_trials
-from ...phonetics.lists import Listing, read_list
 from . import tables
-from .options import Recogniser, Speech, check_rate
+from .options import Speech, check_rate
+from .recognisers import Recogniser
 
 RATES = ("rejection_rate", "error_rate")
 

@@ -7,13 +7,13 @@ import numpy as np
 
 import textcomp
 from textcomp import Option, Result, Session, Table
+from textcomp.charts import Chart
+from textcomp.phonetics import Prediction, WordModel, predict
+from textcomp.vocabularies import Listing, WordList, folded, read_list
 
-from ...phonetics.lexicons import folded
-from ...phonetics.lists import Listing, WordList, read_list
-from ...phonetics.models import WordModel
-from ...phonetics.prediction import Prediction, predict
 from . import tables
-from .options import Recogniser, Speech, check_rate, failure
+from .options import Speech, check_rate, failure
+from .recognisers import Recogniser
 
 Gate = Literal["error-rate", "risk", "equivalent-size"]
 
@@ -78,7 +78,7 @@ def vocab(
         )
     if model.bound:
         session.notes.add(f"Pruning moved at most {model.bound:.2%} of any word's probability.")
-    charts: list[textcomp.Chart] = [
+    charts: list[Chart] = [
         textcomp.Graph("Likeliest confusions", "confusions", "spoken", "heard", "probability"),
         textcomp.Bars("Risk of being misheard", "words", ("word",), "risk"),
     ]

@@ -3,6 +3,7 @@
 import numpy as np
 
 import textcomp
+from textcomp.ragged import offsets_of
 
 from .lemmas import lemma
 from .lexicon import MOST_TAGS, candidates, pieces
@@ -26,7 +27,7 @@ def letter_case(words: textcomp.Words) -> np.ndarray:
     forms, codes = words.tokens.values, words.tokens.codes
     capital = np.array([form[:1].isupper() for form in forms]).take(codes)
     lower = np.array([form.islower() for form in forms]).take(codes)
-    capitals, lowers = (np.diff(textcomp.offsets_of(x)[words.offsets]) for x in (capital, lower))
+    capitals, lowers = (np.diff(offsets_of(x)[words.offsets]) for x in (capital, lower))
     silent = np.repeat((capitals == 0) | (lowers == 0), np.diff(words.offsets))
     opens = np.roll(np.array([form in OPENERS for form in forms]).take(codes), 1)
     opens[words.offsets[:-1] % len(codes)] = True
@@ -36,7 +37,8 @@ def letter_case(words: textcomp.Words) -> np.ndarray:
 def split_clitics(tokens: textcomp.Coded) -> tuple[textcomp.Coded, np.ndarray]:
     """The tokens' pieces, and where each token's start."""
     parts = textcomp.Words.of(map(pieces, tokens.values))
-    codes, starts = textcomp.take_runs(parts.tokens.codes, parts.offsets, tokens.codes)
+    spread = parts.take(tokens.codes)
+    codes, starts = spread.tokens.codes, spread.offsets
     return textcomp.Coded(parts.tokens.values, codes), starts
 
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-import textcomp
+from textcomp.kernels import compiled
 
 
-@textcomp.compiled
+@compiled
 def best_tags(
     words: np.ndarray,
     offsets: np.ndarray,

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.stats import entropy
 from textcomp_plugins.channels import acoustic, articulatory, statistical
-from textcomp_plugins.phonetics.phones import describe
 
 import textcomp
+from textcomp.phonetics.phones import describe
 
 
 def figures(path):

@@ -11,6 +11,7 @@ from scipy.spatial.distance import cdist
 from textcomp_plugins.measures import profile
 
 import textcomp
+from textcomp.statistics.metrics import CHOOSING_METRIC
 
 MEASURE = textcomp.Session().registry.get("measure", "profile")
 
@@ -115,7 +116,7 @@ def test_the_own_set_mostly_beats_one_of_the_targets_length(shared, target_is_sh
 def test_neighbours_on_real_texts(shared):
     build = runpy.run_path(shared / "tools/neighbours.py")
     session, right = textcomp.Session(), []
-    metric = session.registry.metric(textcomp.CHOOSING_METRIC)
+    metric = session.registry.metric(CHOOSING_METRIC)
     for task in ("topic", "author", "speaker"):
         rows = build[task](random.Random(0))
         texts = [{"id": f"d{n}", "label": a, "text": b} for n, (a, b) in enumerate(rows)]

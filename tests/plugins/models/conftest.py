@@ -1,10 +1,10 @@
 import pytest
 
-from textcomp.kernels.compiled import Kernel
+from textcomp.kernels.jit import Kernel
 
 
 @pytest.fixture(params=["interpreted", "compiled"])
-def both_modes(request, monkeypatch):
+def either_mode(request, monkeypatch):
     def call(kernel, *arguments, work):
         return (kernel.native() if request.param == "compiled" else kernel.function)(*arguments)
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from textcomp_plugins.tokenizers import japanese
 
 import textcomp
+from textcomp.text.mecab import mecab
 
 
 def split(*sentences):
@@ -39,7 +40,7 @@ def test_a_long_sentence_is_cut_at_pauses():
 
 
 def test_without_the_extra(monkeypatch):
-    japanese.mecab.cache_clear()
+    mecab.cache_clear()
     monkeypatch.setitem(sys.modules, "fugashi", None)
     with pytest.raises(textcomp.TextcompError, match="needs the 'ja' extra"):
         split("猫")

@@ -5,9 +5,9 @@ import pandas
 import pytest
 from scipy.spatial.distance import pdist, squareform
 from skbio.stats.distance import DistanceMatrix, mantel
-from textcomp_plugins.analyses.comparison.mantel import Triangle, correlate_triangles
 
 import textcomp
+from textcomp.statistics.mantel import Triangle, correlate_triangles
 
 
 @pytest.fixture

@@ -7,10 +7,12 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from skbio import DistanceMatrix
 from skbio.stats.ordination import pcoa
-from textcomp_plugins.analyses.comparison import compare, scaling
-from textcomp_plugins.analyses.comparison.mesh import mesh_sample
+from textcomp_plugins.analyses.comparison import compare
 
 import textcomp
+from textcomp.statistics import scaling
+from textcomp.statistics.mesh import mesh_sample
+from textcomp.statistics.metrics import CHOOSING_METRIC
 
 
 def coordinates(result):
@@ -82,9 +84,7 @@ def test_compare_agrees_with_the_single_commands(examples):
     result = textcomp.compare(texts)
     assert result.first.names[:4] == ["name", "label", "sentences", "tokens"]
     assert result["correlations"]["r"] == pytest.approx(textcomp.correlate(texts).first["r"])
-    all_pairs = np.sort(
-        textcomp.distances(texts, metrics=textcomp.CHOOSING_METRIC).first["distance"]
-    )
+    all_pairs = np.sort(textcomp.distances(texts, metrics=CHOOSING_METRIC).first["distance"])
     assert result["closest"]["distance"] == pytest.approx(all_pairs[:5])
     assert result["farthest"]["distance"] == pytest.approx(all_pairs[::-1][:5])
     np.testing.assert_allclose(coordinates(result), coordinates(textcomp.qiv(texts)))

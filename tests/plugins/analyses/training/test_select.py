@@ -95,13 +95,13 @@ def test_text_is_written_as_it_was(cli, write, tmp_path):
 @pytest.mark.parametrize("method", ["greedy", "moore-lewis"])
 def test_blocks_do_not_change_the_result(task, monkeypatch, method):
     whole = task(tokens=300, method=method).first.rows()
-    monkeypatch.setattr("textcomp_plugins.models.selection.task.BLOCK_TOKENS", 100)
+    monkeypatch.setattr("textcomp.selection.task.BLOCK_TOKENS", 100)
     assert task(tokens=300, method=method).first.rows() == whole
 
 
 def test_dask_workers_give_the_same_choice(talk, monkeypatch):
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr("textcomp_plugins.models.selection.task.BLOCK_TOKENS", 500)
+    monkeypatch.setattr("textcomp.selection.task.BLOCK_TOKENS", 500)
     texts = {"t": talk("air", 40)}, {topic: talk(topic, 100, 1) for topic in ("air", "bank")}
     settings = {"n_workers": 1, "host": "127.0.0.1", "dashboard_address": None}
     with distributed.LocalCluster(**settings) as cluster:

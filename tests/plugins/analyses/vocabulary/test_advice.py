@@ -3,9 +3,9 @@
 from itertools import combinations, product
 
 import pytest
-from textcomp_plugins.phonetics import choosing
 
 import textcomp
+from textcomp.vocabularies import choosing
 
 SESSION = textcomp.Session()
 

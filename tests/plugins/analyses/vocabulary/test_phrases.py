@@ -3,10 +3,10 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from textcomp_plugins.phonetics.jsgf import read_grammar
-from textcomp_plugins.phonetics.network import language_of_grammar
 
 import textcomp
+from textcomp.vocabularies.jsgf import read_grammar
+from textcomp.vocabularies.network import language_of_grammar
 
 SESSION = textcomp.Session()
 

@@ -1,1 +1,0 @@
-"""Statistical models behind the analyses."""

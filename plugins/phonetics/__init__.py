@@ -1,1 +1,0 @@
-"""Phones, pronunciations, word models and grammars, for the vocabulary analyses."""

@@ -1,0 +1,42 @@
+-- The daily queries, as table macros: `FROM concordance('free trade')`. docs/sql.md has examples.
+-- In words and names, `*` stands for any characters.
+
+CREATE OR REPLACE MACRO store.wildcard(pattern) AS
+replace(regexp_replace(pattern, '[\\%_]', '\\\0', 'g'), '*', '%');
+
+-- The documents with a given corpus, label or name; all of them for NULL.
+CREATE OR REPLACE MACRO store.named(wanted) AS TABLE
+WITH found AS (
+    SELECT id, corpus, name FROM store.documents
+    WHERE wanted IS NULL
+       OR corpus LIKE store.wildcard(wanted) ESCAPE '\'
+       OR label LIKE store.wildcard(wanted) ESCAPE '\'
+       OR name LIKE store.wildcard(wanted) ESCAPE '\'
+)
+FROM found
+UNION ALL
+SELECT NULL, NULL, NULL
+WHERE CASE WHEN wanted IS NOT NULL AND NOT EXISTS (FROM found)
+           THEN error('no corpus, label or document is called ' || wanted) END;
+
+-- The stored counts of some features. Counts that were never stored are an error, not zero.
+CREATE OR REPLACE MACRO store.counts(kind, wanted) AS TABLE
+SELECT d.id, n.ngram, n.count
+FROM ngrams n JOIN store.named(wanted) d ON d.corpus = n.corpus AND d.name = n.document
+WHERE n.features = kind
+UNION ALL
+SELECT NULL, NULL, NULL FROM store.corpora c
+WHERE CASE WHEN c.corpus IN (SELECT corpus FROM store.named(wanted)) AND kind NOT IN c.features
+           THEN error(format('counts of {0} are not stored for the corpus {1}; '
+                             'store them with textcomp add --features {0}', kind, c.corpus)) END;
+
+-- One cell's part of Dunning's log-likelihood ratio.
+CREATE OR REPLACE MACRO store.g2_part(observed, expected) AS
+CASE WHEN observed > 0 THEN 2 * observed * ln(observed / expected) ELSE 0 END;
+
+-- Dunning's ratio for a of m tokens against b of n, negative where the first rate is the lower.
+CREATE OR REPLACE MACRO store.g2(a, m, b, n) AS
+sign(a / m - b / n) * (
+    store.g2_part(a, m * ((a + b) / (m + n))) + store.g2_part(m - a, m * (1 - (a + b) / (m + n)))
+  + store.g2_part(b, n * ((a + b) / (m + n))) + store.g2_part(n - b, n * (1 - (a + b) / (m + n)))
+);

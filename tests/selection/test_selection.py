@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import isotonic_regression
+
+from textcomp.language_models import fingerprints
+from textcomp.language_models.vocabulary import window_offsets
+from textcomp.ragged import Ragged, offsets_of
+from textcomp.selection.growing import GrowingModel
+from textcomp.selection.likeness import _odds
+
+RUNS = st.lists(st.lists(st.integers(3, 6), min_size=1, max_size=5), min_size=1, max_size=12)
+
+
+def sentences(runs):
+    return Ragged(np.concatenate(runs).astype(np.int32), offsets_of(np.array([*map(len, runs)])))
+
+
+@given(RUNS, st.integers(1, 20))
+def test_blocks_hold_every_sentence_once(runs, size):
+    blocks = list(sentences(runs).blocks(size))
+    assert [r.tolist() for b in blocks for r in np.split(b.values, b.offsets[1:-1])] == runs
+
+
+@given(RUNS)
+def test_fingerprints_are_equal_only_for_equal_sentences(runs):
+    prints = fingerprints(sentences(runs))
+    assert (
+        len({*prints})
+        == len({*map(tuple, runs)})
+        == len({*zip(prints, map(tuple, runs), strict=True)})
+    )
+
+
+def test_odds_are_scipys_isotonic_regression():
+    random = np.random.default_rng(0)
+    pool, target = random.normal(0, 1, 2000), random.normal(1, 1, 60)
+    order = np.argsort(np.r_[pool, target])
+    share = np.empty(len(order))
+    share[order] = isotonic_regression(1.0 * (order >= len(pool))).x
+    assert _odds(pool, target) == pytest.approx(share[:2000] / (1 - share[:2000]))
+
+
+@pytest.mark.usefixtures("either_mode")
+def test_the_search_covers_the_target_before_it_repeats_itself():
+    pool, target = [[9, 10], [3, 4, 5], [3, 4, 5], [6, 7]], [[3, 4, 5]] * 3 + [[6, 7]]
+    text = sentences(pool + target)
+    weights = np.repeat([0.0, 1.0], 4)
+    model = GrowingModel(text, weights, 1000, window_offsets(text)[:5], text.lengths[:4])
+    for _ in pool:
+        model.grow(1, among=4)
+    assert model.chosen == [1, 3, 2, 0]
+    assert model.gains[0] > 0 > model.gains[-1]

@@ -1,0 +1,102 @@
+"""Tables that fit a terminal. Long cells wrap, and are never cut."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from rich import box
+from rich.cells import cell_len
+from rich.table import Table as Grid
+from rich.text import Text
+
+from textcomp.display.drawings import bar
+from textcomp.tables.cells import formatter, is_number, printable
+from textcomp.tables.table import Table
+
+GAP = 2
+BAR_WIDTH, LEAST_BAR = 16, 6
+NARROWEST_TEXT = 12  # rather than wrap a column tighter, move columns to a second grid
+
+Row = dict[str, Any]
+
+
+@dataclass
+class _Column:
+    name: str
+    cells: list[str]
+    numeric: bool = False
+    style: str = ""
+
+    def __post_init__(self) -> None:
+        self.width = max(map(cell_len, [self.name, *self.cells]))
+        self.least = self.width if self.numeric else min(self.width, NARROWEST_TEXT)
+
+
+def grids(
+    table: Table, rows: list[Row], width: int, bars: str | None = None, without: str = ""
+) -> Iterator[Grid]:
+    """Some rows of a table, in as many grids as its columns need, with bars for one column."""
+    columns = [_column(table, name, rows) for name in table.names if name != without or not name]
+    columns = [c for c in columns if c.name != "label" or set(c.cells) != {"-"}] or columns
+    room = width - sum(column.width + GAP for column in columns)
+    if len(table) == 1 and room < -GAP:
+        # With a line for each column, text such as a query plan can keep its own lines.
+        texts = {printable(n): printable(v, "\n") for n, v in rows[0].items() if isinstance(v, str)}
+        names, cells = [c.name for c in columns], [texts.get(c.name, c.cells[0]) for c in columns]
+        yield _grid([_Column("", names, style="dim"), _Column("", cells)], width, header=False)
+        return
+    # Bars never make a table wrap, but one that wraps anyway gives them a little room.
+    if room < -GAP and sum(column.least + GAP for column in columns) + LEAST_BAR <= width:
+        room = LEAST_BAR
+    if bars and room >= LEAST_BAR:
+        place = [column.name for column in columns].index(printable(bars)) + 1
+        columns.insert(place, _bars([row[bars] for row in rows], min(room, BAR_WIDTH)))
+    group = columns[:1]
+    for column in columns[1:]:
+        if len(group) > 1 and sum(c.least + GAP for c in group) + column.least > width:
+            yield _grid(group, width)
+            group = columns[:1]
+        group.append(column)
+    yield _grid(group, width)
+
+
+def _column(table: Table, name: str, rows: list[Row]) -> _Column:
+    values = [row[name] for row in rows]
+    cells = list(map(formatter(values, name in table.percent), values))
+    numeric = any(map(is_number, values)) and not any(isinstance(v, str) for v in values)
+    return _Column(printable(name), cells, numeric)
+
+
+def _bars(values: list[Any], width: int) -> _Column:
+    sizes = [abs(value) if value and math.isfinite(value) else 0 for value in values]
+    longest = max(sizes, default=0) or 1
+    return _Column("", [bar(size / longest, width) for size in sizes], style="cyan")
+
+
+def _grid(columns: list[_Column], width: int, header: bool = True) -> Grid:
+    widths = [min(column.width, width) for column in columns]
+    while sum(widths) + GAP * (len(columns) - 1) > width and max(widths) > 1:
+        widths[
+            max(range(len(widths)), key=lambda i: (widths[i] > columns[i].least, widths[i]))
+        ] -= 1
+    grid = Grid(
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        show_header=header,
+        padding=(0, GAP - 1, 0, 0),
+        pad_edge=False,
+        border_style="dim",
+    )
+    for column, size in zip(columns, widths, strict=True):
+        grid.add_column(
+            Text(column.name),
+            # The left context of a concordance ends at its keyword.
+            justify="right" if column.numeric or column.name == "before" else "left",
+            max_width=size,
+            overflow="fold",
+            style=column.style,
+        )
+    for cells in zip(*(column.cells for column in columns), strict=True):
+        grid.add_row(*map(Text, cells))
+    return grid

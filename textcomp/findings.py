@@ -1,0 +1,38 @@
+"""What an analysis found: named tables, with a headline, notes and charts."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from textcomp.charts import Chart
+from textcomp.errors import unknown
+from textcomp.tables.table import Table
+
+
+@dataclass
+class Findings:
+    """An analysis's tables, the main one first.
+
+    `headline` is the answer in plain sentences, and `notes` say what was skipped or assumed.
+    `failure` is why a gate failed: the tables are still shown, and the exit status is 1.
+    """
+
+    tables: dict[str, Table]
+    headline: str = ""
+    notes: list[str] = field(default_factory=list)
+    charts: list[Chart] = field(default_factory=list)
+    failure: str | None = None
+
+    def __getitem__(self, name: str) -> Table:
+        if name not in self.tables:
+            raise unknown("table", name, self.tables)
+        return self.tables[name]
+
+    @property
+    def first(self) -> Table:
+        return next(iter(self.tables.values()), Table({}))
+
+    def only(self, name: str) -> Self:
+        """The same with one table, and the charts that are not drawn from the others."""
+        charts = [chart for chart in self.charts if getattr(chart, "table", None) == name]
+        charts = charts or [chart for chart in self.charts if not hasattr(chart, "table")]
+        return replace(self, tables={name: self[name]}, charts=charts)

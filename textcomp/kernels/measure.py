@@ -1,0 +1,48 @@
+"""What a measure plugin registers."""
+
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+import numpy as np
+
+from textcomp.kernels.counts import Counts
+
+
+@dataclass(frozen=True)
+class Vectors:
+    """Texts as vectors: `values` has one number for each entry of the counts.
+
+    For a measure without a `term`: `centre`, one number for each feature, is subtracted from
+    every text; `unit` then scales each to length 1, so that the sum is 2 - 2 cos; `own`
+    replaces each text's squared length; and `relative` divides the sum by own(i) + own(j).
+    For any measure, the sum for texts i and j is then multiplied by `scales[i] * scales[j]`.
+    """
+
+    values: np.ndarray
+    centre: np.ndarray | None = None
+    unit: bool = False
+    own: np.ndarray | None = None
+    relative: bool = False
+    scales: np.ndarray | None = None
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A distance between texts' counts, in one of three forms.
+
+    - `between(p, q)` takes shares aligned on their last axis. Anything goes, at dense speed.
+    - `term(p, q)` is one feature's part of a sum over features, with `term(0, 0) == 0`.
+    - With neither, the sum is the squared Euclidean distance.
+
+    The last two take the sparse fast path. There, `vectors` says how counts become values
+    (shares by default), and `finish` is a rising function from the sum to the distance.
+    """
+
+    name: str
+    summary: str
+    _: KW_ONLY
+    between: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
+    term: Callable[[Any, Any], Any] | None = None
+    vectors: Callable[[Counts], Vectors] | None = None
+    finish: Callable[[np.ndarray], np.ndarray] | None = None

@@ -1,0 +1,113 @@
+"""Compact columns: repeated strings as codes, and rows of unequal length in one array."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+
+__all__ = ["Coded", "Ragged", "Texts", "Words", "offsets_of", "row_places"]
+
+
+@dataclass(frozen=True)
+class Coded:
+    """A column of repeated strings: row i is `values[codes[i]]`."""
+
+    values: Sequence[str]
+    codes: np.ndarray
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> Self:
+        seen: dict[str, int] = {}
+        codes = np.array([seen.setdefault(string, len(seen)) for string in strings], np.int32)
+        return cls(list(seen), codes)
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, rows: slice | np.ndarray) -> "Coded":
+        return Coded(self.values, self.codes[rows])
+
+    def tolist(self) -> list[str]:
+        return [self.values[code] for code in self.codes.tolist()]
+
+
+@dataclass(frozen=True)
+class Ragged:
+    """Rows of unequal length: row i is `values[offsets[i]:offsets[i + 1]]`."""
+
+    values: Any  # a numpy array, or `Coded` strings
+    offsets: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __add__(self, other: Self) -> Self:
+        offsets = np.concatenate([self.offsets, other.offsets[1:] + len(self.values)])
+        return type(self)(np.concatenate([self.values, other.values]), offsets)
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.offsets)
+
+    def take(self, rows: np.ndarray) -> Self:
+        """These rows, in this order."""
+        lengths = self.offsets[rows + 1] - self.offsets[rows]
+        return type(self)(self.values[row_places(self.offsets, rows)], offsets_of(lengths))
+
+    def blocks(self, size: int) -> Iterator[Self]:
+        """Consecutive parts of about `size` values, in whole rows."""
+        starts = np.searchsorted(self.offsets, np.arange(0, len(self.values), size))
+        for start, end in pairwise(np.unique([0, *starts, len(self)])):
+            offsets = self.offsets[start : end + 1]
+            yield type(self)(self.values[offsets[0] : offsets[-1]], offsets - offsets[0])
+
+
+class Texts(Ragged):
+    """Strings, as rows of UTF-8 bytes."""
+
+    values: np.ndarray
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> Self:
+        encoded = [string.encode(errors="replace") for string in strings]
+        offsets = offsets_of(np.fromiter(map(len, encoded), np.int64, len(encoded)))
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets)
+
+    def __iter__(self) -> Iterator[str]:
+        data = self.values.tobytes()
+        return (data[start:end].decode() for start, end in pairwise(self.offsets.tolist()))
+
+
+class Words(Ragged):
+    """Sentences, as rows of `tokens`."""
+
+    @classmethod
+    def of(cls, sentences: Iterable[Sequence[str]]) -> Self:
+        listed = list(sentences)
+        tokens = Coded.of(word for sentence in listed for word in sentence)
+        return cls(tokens, offsets_of(np.fromiter(map(len, listed), np.int64, len(listed))))
+
+    @property
+    def tokens(self) -> Coded:
+        return self.values
+
+    def __iter__(self) -> Iterator[list[str]]:
+        tokens = self.tokens.tolist()
+        return (tokens[start:end] for start, end in pairwise(self.offsets.tolist()))
+
+
+def offsets_of(lengths: np.ndarray) -> np.ndarray:
+    """Where each row starts, then where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def row_places(offsets: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """The index of every value in these rows, row by row."""
+    lengths = offsets[rows + 1] - offsets[rows]
+    starts = offsets_of(lengths)
+    return np.repeat(offsets[rows] - starts[:-1], lengths) + np.arange(starts[-1])

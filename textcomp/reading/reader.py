@@ -1,0 +1,23 @@
+"""What a reader plugin registers."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+
+from textcomp.reading.inputs import Input
+from textcomp.records import Document
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Turns a file into documents.
+
+    It serves files with one of its `extensions` (lower case, with the dot). Where that leaves a
+    choice, `recognises` looks at the start of the file.
+    """
+
+    name: str
+    summary: str
+    _: KW_ONLY
+    read: Callable[[Input], Iterable[Document]]
+    extensions: Sequence[str] = ()
+    recognises: Callable[[Input], bool] | None = None

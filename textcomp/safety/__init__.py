@@ -1,0 +1,7 @@
+"""The one door for writes. It knows what a run reads, and replaces none of it."""
+
+from textcomp.safety.databases import database_place, is_database
+from textcomp.safety.ledger import note_read
+from textcomp.safety.writing import atomic_path
+
+__all__ = ["atomic_path", "database_place", "is_database", "note_read"]

@@ -1,0 +1,89 @@
+"""What the comparing commands share: metric options, and texts placed under a metric."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+
+from textcomp.errors import TextcompError, some
+from textcomp.extend.specs import Features
+from textcomp.kernels.counts import Counts
+from textcomp.kernels.space import Space
+from textcomp.options import Option
+from textcomp.runtime import Runtime
+from textcomp.store.corpus import Corpus, joint_counts
+
+CHOOSING_METRIC = "word:profile"  # the default of commands that choose among texts
+SIX_METRICS = ("word", "content", "bigram", "trigram", "pos-bigram", "pos-trigram")
+
+OneMetric = Annotated[str, Option(flag="--metric", short="-m", metavar="METRIC")]
+Metrics = Annotated[Sequence[str], Option(flag="--metric", short="-m", metavar="METRIC")]
+
+
+@dataclass(frozen=True)
+class Narrowing:
+    """Which features count.
+
+    Args:
+        top: Use only the N most frequent features.
+        stop_words: Leave out the n-grams that hold a word from this file.
+    """
+
+    top: int | None = None
+    stop_words: Path | None = None
+
+    def counts(self, corpora: Sequence[Corpus], features: Features) -> Counts:
+        """The rows of each corpus in turn. Texts without features are named in the notes."""
+        counts = joint_counts(corpora, features, top=self.top, stop_words=self.stop_words)
+        if counts.filled < counts.shape[0]:
+            _name_undefined(corpora, features.name, counts.totals == 0)
+        return counts
+
+
+ALL_FEATURES = Narrowing()
+
+
+def spaces(source: Corpus, metrics: Sequence[str], narrowing: Narrowing) -> Iterator[Space]:
+    """The texts under each metric in turn. All names are checked before any work starts."""
+    known = [source.runtime.registry.metric(name) for name in metrics]
+    for features, sharing in groupby(known, lambda metric: metric.features):
+        counts = narrowing.counts([source], features).unspelt()
+        for metric in sharing:
+            yield Space(counts, metric.measure)
+        del counts
+
+
+def space_of(source: Corpus, metric: str, narrowing: Narrowing) -> Space:
+    known = source.runtime.registry.metric(metric)
+    return Space(narrowing.counts([source], known.features), known.measure)
+
+
+def need_texts(count: int, least: int, purpose: str) -> None:
+    if count < least:
+        raise TextcompError(
+            f"{purpose} needs at least {least} texts that have words to count, and there "
+            f"{'is' if count == 1 else 'are'} {count}. Give more texts, or cut a long one with "
+            "--window."
+        )
+
+
+def check_matrix(runtime: Runtime, texts: int, copies: float = 1) -> None:
+    """Refuse square matrices that cannot fit in memory."""
+    runtime.resources.check_fits(
+        8 * copies * texts**2,
+        f"the matrix of {texts:,} texts",
+        "Narrow them with --where, or use `nearest`, which needs no matrix.",
+    )
+
+
+def _name_undefined(corpora: Sequence[Corpus], features: str, is_undefined: np.ndarray) -> None:
+    names = np.array([name for corpus in corpora for name in corpus.names], object)
+    is_empty = np.concatenate([corpus.sizes for corpus in corpora]) == 0
+    notes = corpora[0].runtime.notes
+    if is_empty.any():
+        notes.add(f"No words, so no distances: {some(names[is_empty])}.")
+    if (others := is_undefined & ~is_empty).any():
+        notes.add(f"Nothing to count for '{features}', so no distances: {some(names[others])}.")

@@ -1,0 +1,42 @@
+"""Tables as HTML, for the report and for notebooks."""
+
+import html
+from collections.abc import Sequence
+from typing import Any
+
+from textcomp.tables.cells import formatter, is_number, printable
+
+MOST_COLUMNS = 100
+
+
+def escaped(text: object) -> str:
+    return html.escape(printable(text, keep="\n"))
+
+
+def table_html(
+    columns_named: Sequence[str],
+    rows: list[dict[str, Any]],
+    length: int,
+    caption: str,
+    percent: Sequence[str],
+) -> str:
+    """The first rows. Numbers carry their full value, for sorting."""
+    names = columns_named[:MOST_COLUMNS]
+    head, columns = [], []
+    for name in names:
+        values = [row[name] for row in rows]
+        show, numeric = formatter(values, name in percent), any(map(is_number, values))
+        head.append(f"<th{' class=number' if numeric else ''}>{escaped(name)}</th>")
+        opening = [f'<td data-value="{v}">' if is_number(v) else "<td>" for v in values]
+        columns.append(
+            [f"{td}{escaped(show(v))}</td>" for td, v in zip(opening, values, strict=True)]
+        )
+    body = "\n".join(f"<tr>{''.join(cells)}</tr>" for cells in zip(*columns, strict=True))
+    sizes = [(len(rows), length, "rows"), (len(names), len(columns_named), "columns")]
+    cuts = [
+        f"The first {part:,} of {whole:,} {unit}." for part, whole, unit in sizes if part < whole
+    ]
+    return (
+        f"<p class=caption>{escaped(' '.join([caption, *cuts]))}</p><div class=scroll>"
+        f"<table><thead><tr>{''.join(head)}</tr></thead><tbody>{body}</tbody></table></div>"
+    )
