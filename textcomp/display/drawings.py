@@ -47,9 +47,9 @@ def plot(chart: Scatter | Lines, table: Table, width: int) -> Iterator[Text]:
     canvas = [[(" ", "")] * width for _ in range(height)]
     marks = dict(zip(sorted(set(found.groups)), zip(MARKS, COLOURS, strict=True), strict=False))
     if curve:
-        if curve.mark:
+        for mark in np.ravel(curve.mark if curve.mark is not None else []):
             for line in canvas:
-                line[round(np.interp(scale(curve.mark), across, (0, width - 1)))] = "┊", "dim"
+                line[round(np.interp(scale(mark), across, (0, width - 1)))] = "┊", "dim"
         for group, (_, colour) in marks.items():
             own = [i for i in np.argsort(columns, kind="stable") if found.groups[i] == group]
             for column in range(columns[own[0]], columns[own[-1]]):

@@ -100,7 +100,7 @@ def _lines(chart: Lines, table: Table) -> Spec:
     layers.append(_layer(rows, dots, **encoding, **SEARCHABLE))
     if chart.mark is not None:
         rule = {"type": "rule", "strokeDash": [4, 4], "color": GREY}
-        layers.append(_layer([{"x": float(chart.mark)}], rule, x=x))
+        layers.append(_layer([{"x": float(x)} for x in np.ravel(chart.mark)], rule, x=x))
     return _frame(chart, layers, found.remark, height=320)
 
 

@@ -19,6 +19,7 @@ import pluggy
 from textcomp.errors import TextcompError, blame, unknown
 from textcomp.extend import hookspecs
 from textcomp.extend.specs import Features
+from textcomp.extend.versions import plugin_version
 from textcomp.kernels.measure import Measure
 
 HOOKS = {
@@ -36,7 +37,7 @@ HOOKS = {
     "analysis": "register_analyses",
 }
 MAX_ORDER = 12
-BUILTIN_VERSION = "1"  # raise it when a built-in reader, tokenizer or tagger changes its output
+BUILTIN_VERSION = "2"  # raise it when a built-in reader, tokenizer or tagger changes its output
 
 Plugin = str | Path | ModuleType
 is_loading = ContextVar("is_loading", default=False)  # true while plugins are being imported
@@ -83,7 +84,7 @@ class Registry:
         return _in_worker, (self.files, tuple(sorted(set(self._versions.values()))))
 
     def version(self, kind: str, name: str) -> str:
-        """Changes when the plugin's source file does, so that what it made can be made again."""
+        """Changes when the plugin's code does, so that what it made can be made again."""
         return self._versions[kind, name]
 
     def all(self, kind: str) -> list[Any]:
@@ -126,7 +127,11 @@ class Registry:
         for kind, hook in HOOKS.items():
             for implementation in getattr(self._manager.hook, hook).get_hookimpls():
                 if implementation.plugin_name in fresh:
-                    version = BUILTIN_VERSION if origin == "builtin" else _checksum(implementation)
+                    version = (
+                        BUILTIN_VERSION
+                        if origin == "builtin"
+                        else plugin_version(implementation.plugin)
+                    )
                     implementation.function(partial(self._add, kind, origin, version))
 
     def _add(self, kind: str, origin: str, version: str, item: Any) -> None:
@@ -155,11 +160,6 @@ def _installed() -> Registry:
 def _has_hooks(module: ModuleType) -> bool:
     """Spares pluggy a search through every name of a helper module."""
     return any(name.startswith("register") for name in vars(module))
-
-
-def _checksum(implementation: pluggy.HookImpl) -> str:
-    file = Path(getattr(implementation.plugin, "__file__", None) or "")
-    return f"{zlib.crc32(file.read_bytes()):08x}" if file.is_file() else ""
 
 
 def _portable(plugin: Plugin) -> str:
