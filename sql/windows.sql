@@ -1,9 +1,9 @@
 -- Cuts the documents from id {first} on that have over {size} words into windows of exactly that
--- many, numbered from id {next}. The words after the last whole window are left out.
+-- many, one every {step} words, numbered from id {next}. Words after the last window are left out.
 CREATE TEMP TABLE windows AS
 SELECT ({next} - 1 + row_number() OVER (ORDER BY id, place))::INTEGER AS new, id AS old, place
 FROM (
-    SELECT id, unnest(range(tokens // {size})) AS place
+    SELECT id, unnest(range((tokens - {size}) // {step} + 1)) AS place
     FROM store.documents WHERE id >= {first} AND tokens > {size}
 );
 
@@ -11,11 +11,12 @@ FROM (
 CREATE TEMP TABLE pieces AS
 SELECT w.new, s.document, s.sentence,
        (row_number() OVER (PARTITION BY w.new ORDER BY s.sentence))::INTEGER AS number,
-       greatest(s.place * {size} - before, 0) + 1 AS first,
-       least((s.place + 1) * {size} - before, length) AS last,
+       greatest(s.place * {step} - before, 0) + 1 AS first,
+       least(s.place * {step} + {size} - before, length) AS last,
        last - first + 1 = length AS is_whole
 FROM (
-    SELECT *, unnest(range(before // {size}, (before + length - 1) // {size} + 1)) AS place
+    SELECT *, unnest(range(greatest(before - {size} + {step}, 0) // {step},
+                           (before + length - 1) // {step} + 1)) AS place
     FROM (
         SELECT document, sentence, len(words) AS length,
                (sum(len(words)) OVER (PARTITION BY document ORDER BY sentence))::BIGINT
@@ -44,11 +45,17 @@ SELECT new, number, lemmas[first:last], pos[first:last], kinds[first:last],
        CASE WHEN is_whole THEN rules ELSE [] END, CASE WHEN is_whole THEN tree ELSE '' END
 FROM pieces JOIN store.annotations USING (document, sentence);
 
+-- A window's metadata names its text and its first word. Without a label, it takes the text's name.
 INSERT INTO store.documents
-SELECT w.new, d.input, d.corpus, d.name || suffix, d.name || suffix, coalesce(d.label, d.name),
-       d.language, d.tokenizer, p.sentences, {size}, d.metadata
-FROM (SELECT *, '#' || lpad((place + 1)::VARCHAR, greatest(3, len((place + 1)::VARCHAR))::INTEGER, '0') AS suffix
-      FROM windows) w
+SELECT d.* REPLACE (
+    w.new AS id, d.name || suffix AS name, d.name || suffix AS given_name,
+    coalesce(d.label, d.name) AS label, p.sentences AS sentences, {size} AS tokens,
+    json_merge_patch(coalesce(d.metadata, '{{}}'), json_object(
+        'window_of', d.name, 'window_start', place * {step} + 1,
+        'unlabelled', if(d.label IS NULL, true, NULL)
+    )) AS metadata
+)
+FROM (SELECT *, printf('#%03d', place + 1) AS suffix FROM windows) w
 JOIN store.documents d ON d.id = w.old
 JOIN (SELECT new, count(*) AS sentences FROM pieces GROUP BY new) p USING (new)
 ORDER BY w.new;
