@@ -1,0 +1,40 @@
+"""A source of texts that has not been read yet."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import cached_property
+from typing import Any
+
+from textcomp.reading.options import ReadOptions
+from textcomp.runtime import Runtime
+from textcomp.store.corpus import Corpus
+from textcomp.text.options import TextOptions
+
+
+class Source(ExitStack):
+    """What an analysis takes in place of a `Corpus` if it streams its texts.
+
+    Users give the same paths, data and options. Nothing is read until the analysis asks.
+    """
+
+    def __init__(
+        self,
+        runtime: Runtime,
+        given: Any,
+        options: tuple[ReadOptions, TextOptions],
+        corpora: Sequence[str] = (),
+        where: str | None = None,
+    ) -> None:
+        super().__init__()
+        self.runtime, self.given, self.corpora, self.where = runtime, given, corpora, where
+        self.reading, self.text = options
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """The texts in a database, which stays open as long as the source does."""
+        if isinstance(self.given, Corpus):
+            return self.given
+        narrowing = (self.corpora, self.where)
+        return self.enter_context(
+            Corpus(self.runtime, self.given, self.reading, self.text, *narrowing)
+        )
