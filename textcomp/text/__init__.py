@@ -1,8 +1,21 @@
 """From documents to sentences, words and tags."""
 
 from textcomp.text.mecab import BLANK, analyse
-from textcomp.text.normal import normalised
+from textcomp.text.normal import UNKNOWN_WORD, normalised
+from textcomp.text.options import TextOptions
 from textcomp.text.penn import universal_tag
 from textcomp.text.scan import split_words
+from textcomp.text.tokenising import Tokenised, split_phrases, split_texts
 
-__all__ = ["BLANK", "analyse", "normalised", "split_words", "universal_tag"]
+__all__ = [
+    "BLANK",
+    "UNKNOWN_WORD",
+    "TextOptions",
+    "Tokenised",
+    "analyse",
+    "normalised",
+    "split_phrases",
+    "split_texts",
+    "split_words",
+    "universal_tag",
+]

@@ -8,6 +8,8 @@ import numpy as np
 
 from textcomp.ragged import Coded, Words
 
+UNKNOWN_WORD = "<unk>"
+
 _SPELLINGS = {"’": "'", "ʼ": "'", "\u00ad": "", "\u2060": "", "\ufe0f": "", "\ufe0e": ""}
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 

@@ -1,6 +1,6 @@
 """Turns a batch into sentences of normalised words, with any tags that came with them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
 
@@ -12,6 +12,8 @@ from textcomp.ragged import Coded, Texts, Words
 from textcomp.records import Sentence
 from textcomp.text.batches import Batch
 from textcomp.text.normal import are_words, kept, normalised
+from textcomp.text.language import SAMPLE, judge_language
+from textcomp.text.options import TextOptions
 from textcomp.text.scan import split_sentences
 
 
@@ -32,6 +34,29 @@ class Tokenised:
     words: Words
     annotations: dict[str, Words] = field(default_factory=dict)
     trees: Texts | None = None
+
+
+def split_texts(registry: Registry, texts: Sequence[str], options: TextOptions) -> Tokenised:
+    """Cut texts of one language into sentences and words, as `add` would."""
+    tokenizer, rules = _settings(registry, texts, options)
+    layouts = [options.layout] * len(texts)
+    return tokenise(registry, rules, Batch(tokenizer, list(range(len(texts))), [*texts], layouts))
+
+
+def split_phrases(registry: Registry, phrases: Iterable[str], options: TextOptions) -> Words:
+    """Cut queries or the entries of a list into words, as a text would be. Each is one row."""
+    listed = list(phrases)
+    tokenizer, rules = _settings(registry, listed, options)
+    return kept(*tokens_as_written(registry, tokenizer, Texts.of(listed), rules), rules.keep_case)
+
+
+def _settings(
+    registry: Registry, texts: Sequence[str], options: TextOptions
+) -> tuple[str, WordRules]:
+    language = options.language or judge_language(" ".join(text[:SAMPLE] for text in texts[:200]))
+    own = [each.name for each in registry.all("tokenizer") if language in each.languages]
+    rules = WordRules(options.keep_case, options.keep_punctuation)
+    return options.tokenizer or (own[-1] if own else "unicode"), rules
 
 
 def tokenise(registry: Registry, rules: WordRules, batch: Batch) -> Tokenised:
