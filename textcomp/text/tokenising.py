@@ -11,8 +11,8 @@ from textcomp.extend.registry import Registry
 from textcomp.ragged import Coded, Texts, Words
 from textcomp.records import Sentence
 from textcomp.text.batches import Batch
-from textcomp.text.normal import are_words, kept, normalised
 from textcomp.text.language import SAMPLE, judge_language
+from textcomp.text.normal import are_words, kept, normalised
 from textcomp.text.options import TextOptions
 from textcomp.text.scan import split_sentences
 
