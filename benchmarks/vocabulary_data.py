@@ -11,11 +11,11 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from scipy.stats import spearmanr
 from sklearn.metrics import average_precision_score
+from textcomp_plugins.word_models.positional import Positional
 
 from textcomp.phonetics.costs import CONSTANTS, step_costs
 from textcomp.phonetics.fitting import fit_channel
 from textcomp.phonetics.overlap import Overlap
-from textcomp.phonetics.positional import Positional
 from textcomp.phonetics.symbols import find
 from textcomp.vocabularies.pronouncer import Pronouncer
 

@@ -1,28 +1,21 @@
 """A channel from counts: a confusion matrix, or a list of `spoken heard count`."""
 
-import csv
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 import textcomp
 from textcomp import Channel
-from textcomp.phonetics import MOST_PHONES
+from textcomp.phonetics import GAPS, Count, channel_of
 from textcomp.reading import Sheet, read_matrix, read_table
-from textcomp.safety import atomic_path
 from textcomp.vocabularies import TOTALS
 
-Count = tuple[str, str, float]
-
-GAPS = {"<eps>", "<del>", "<ins>", "eps", "ε", "∅", "*", "**", "***", "-"}
 SPOKEN = ("spoken", "ref", "reference")
 HEARD = ("heard", "hyp", "hypothesis")
 COUNT = ("count", "probability", "frequency")
-_JOINED = re.compile(r"([^+]+)\+([^+]+)")
 
 
 @textcomp.hookimpl
@@ -49,48 +42,6 @@ def build(argument: str, phones: Sequence[str] = ()) -> Channel:
         if not totals[spoken] and spoken.lower() not in GAPS:
             raise sheet.error(f"the row of '{spoken}' is all zeros. Correct or remove it.", line)
     return channel_of(Path(argument).name, (count for _, count in counts))
-
-
-def channel_of(name: str, counts: Iterable[Count]) -> Channel:
-    """`T+SH` heard as `CH` is a merge, and `AY` heard as `AA+IY` a split."""
-    cells: dict[tuple[str, str], float] = defaultdict(float)
-    joins: dict[tuple[tuple[str, str], tuple[str, str]], float] = defaultdict(float)
-    for spoken, heard, count in counts:
-        steps = list(zip_longest(_symbols(spoken), _symbols(heard), fillvalue=Channel.GAP))
-        for step in steps if count else ():
-            cells[step] += count
-        if len(steps) == 2 and count:
-            joins[steps[0], steps[1]] += count
-    if len({symbol for step in cells for symbol in step}) > MOST_PHONES:
-        raise textcomp.TextcompError(
-            f"the channel '{name}' has over {MOST_PHONES:,} symbols, which is the limit. "
-            "Give counts of phones, not words."
-        )
-    return Channel.from_counts(name, cells, joins)
-
-
-def counts_of(channel: Channel) -> list[Count]:
-    """What `channel_of` makes the same channel from."""
-    cells, joined = channel.cells(), []
-    for steps, count in channel.joins.items():
-        for step in steps:
-            cells[step] -= count
-        spoken, heard = map("+".join, zip(*steps, strict=True))
-        joined.append((spoken, heard, float(count)))
-    return [(*step, count) for step, count in cells.items() if count > 0] + sorted(joined)
-
-
-def write_channel(channel: Channel, path: Path) -> None:
-    with atomic_path(path) as temporary, temporary.open("w", encoding="utf-8") as file:
-        separator = "," if path.suffix.lower() == ".csv" else "\t"
-        writer = csv.writer(file, delimiter=separator, lineterminator="\n")
-        writer.writerow(["spoken", "heard", "count"])
-        writer.writerows((a, b, f"{count:.17g}") for a, b, count in counts_of(channel))
-
-
-def _symbols(cell: str) -> list[str]:
-    parts = joined.groups() if (joined := _JOINED.fullmatch(cell)) else [cell]
-    return [Channel.GAP if part.lower() in GAPS else part for part in parts]
 
 
 def _is_number(cell: str) -> bool:

@@ -11,7 +11,8 @@ from scipy.stats import entropy
 from textcomp_plugins.channels import articulatory
 
 from textcomp.phonetics import prediction
-from textcomp.phonetics.alignment import FIRST, LAST, MIDDLE, Strings, align
+from textcomp.phonetics.alignment import FIRST, LAST, MIDDLE, align, numbered
+from textcomp.phonetics.models import ModelOptions
 from textcomp.phonetics.overlap import Overlap
 from textcomp.phonetics.prediction import predict
 from textcomp.phonetics.words import Word
@@ -59,14 +60,14 @@ def test_overlap_is_a_plain_weighted_alignment(strings):
     assert model.matrix() == pytest.approx(
         np.exp(pulls - pulls[:, None] - costs.penalty(distances))
     )
-    steps = align(*(Strings.of([form], model.numbers) for form in strings[:2]), costs.steps)
+    steps = align(*(numbered([form], model.numbers) for form in strings[:2]), costs.steps)
     assert costs.steps[steps[1:]].sum() == pytest.approx(distances[0, 1])
 
 
 @pytest.mark.parametrize("tolerance", [0, 0.001, 0.3])
 def test_pruning_keeps_its_bound(words, tolerance):
     exact = rows_of(Overlap(words, CHANNEL, compile_above=np.inf))
-    swept = rows_of(Overlap(words, CHANNEL, tolerance, compile_above=0))
+    swept = rows_of(Overlap(words, CHANNEL, ModelOptions(tolerance=tolerance), compile_above=0))
     assert abs(swept - exact).sum(axis=1).max() / 2 <= tolerance + 1e-5
     skipped = ((swept < 1e-24) & (exact > 1e-20)).sum()
     assert bool(skipped) == bool(tolerance)

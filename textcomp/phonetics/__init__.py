@@ -1,13 +1,14 @@
 """Phones, noisy channels, and models of which words a recogniser confuses."""
 
-from textcomp.phonetics.alignment import Strings, align
+from textcomp.phonetics.alignment import align
 from textcomp.phonetics.classes import merge_greedily, own_classes, segment_types
+from textcomp.phonetics.counts import GAPS, Count, channel_of, counts_of, write_channel
 from textcomp.phonetics.fitting import fit_channel
 from textcomp.phonetics.information import Information
-from textcomp.phonetics.models import WordModel
+from textcomp.phonetics.levels import CLARITIES, calibrated
+from textcomp.phonetics.models import Likelihoods, ModelOptions, NewWordModel, Strings, WordModel
 from textcomp.phonetics.overlap import Overlap
 from textcomp.phonetics.phones import ARPABET, Phone, describe, english_name
-from textcomp.phonetics.positional import Positional
 from textcomp.phonetics.prediction import (
     COMPLETE_UP_TO,
     KEEP_ABOVE,
@@ -16,27 +17,36 @@ from textcomp.phonetics.prediction import (
     predict,
     row_totals,
 )
-from textcomp.phonetics.symbols import MOST_PHONES, members
+from textcomp.phonetics.symbols import MOST_PHONES, find, members
 from textcomp.phonetics.words import Form, Word, likeliest
 
 __all__ = [
     "ARPABET",
+    "CLARITIES",
     "COMPLETE_UP_TO",
+    "GAPS",
     "KEEP_ABOVE",
     "MOST_PHONES",
+    "Count",
     "Form",
     "Information",
+    "Likelihoods",
+    "ModelOptions",
+    "NewWordModel",
     "Overlap",
     "Phone",
-    "Positional",
     "Prediction",
     "Strings",
     "Word",
     "WordModel",
     "align",
+    "calibrated",
+    "channel_of",
     "confusion_matrix",
+    "counts_of",
     "describe",
     "english_name",
+    "find",
     "fit_channel",
     "likeliest",
     "members",
@@ -45,4 +55,5 @@ __all__ = [
     "predict",
     "row_totals",
     "segment_types",
+    "write_channel",
 ]

@@ -1,32 +1,25 @@
 """The cheapest alignment of pairs of phone strings, step by step."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from textcomp.kernels.jit import compiled, inlined
-from textcomp.ragged import offsets_of
+from textcomp.ragged import Ragged, offsets_of
 
 FIRST, MIDDLE, LAST = range(3)  # where in the spoken string a step falls
 
 
-@dataclass(frozen=True)
-class Strings:
-    """Strings of phone numbers: string i is `codes[offsets[i]:offsets[i + 1]]`."""
+def numbered(strings: Sequence[Sequence[str]], numbers: Mapping[str, int]) -> Ragged:
+    """Strings of phones as rows of their numbers."""
+    values = np.array([numbers[phone] for string in strings for phone in string], np.int64)
+    return Ragged(values, offsets_of(np.array([len(string) for string in strings], np.int64)))
 
-    codes: np.ndarray
-    offsets: np.ndarray
 
-    @classmethod
-    def of(cls, strings: Sequence[Sequence[str]], numbers: dict[str, int]) -> Self:
-        codes = np.array([numbers[phone] for string in strings for phone in string], np.int64)
-        return cls(codes, offsets_of(np.array([len(s) for s in strings], np.int64)))
-
-    @property
-    def lengths(self) -> np.ndarray:
-        return np.diff(self.offsets)
+def unit_costs(phones: int) -> np.ndarray:
+    """Levenshtein's costs, as `align` takes them."""
+    return np.stack([1 - np.eye(phones + 1)] * 3)
 
 
 class Steps(NamedTuple):
@@ -38,11 +31,11 @@ class Steps(NamedTuple):
     heard: np.ndarray
 
 
-def align(spoken: Strings, heard: Strings, costs: np.ndarray) -> Steps:
+def align(spoken: Ragged, heard: Ragged, costs: np.ndarray) -> Steps:
     """Align string i of each side under `costs[place, spoken, heard]`, whose last is the gap."""
-    steps = np.empty((4, len(spoken.codes) + len(heard.codes)), np.int64)
+    steps = np.empty((4, len(spoken.values) + len(heard.values)), np.int64)
     work = float(spoken.lengths @ heard.lengths)
-    strings = (spoken.codes, spoken.offsets, heard.codes, heard.offsets)
+    strings = (spoken.values, spoken.offsets, heard.values, heard.offsets)
     start = _trace(*strings, np.ascontiguousarray(costs, float), steps, work=work)
     return Steps(*steps[:, start:])
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from textcomp.phonetics.alignment import Steps, Strings, align
+from textcomp.phonetics.alignment import Steps, align, numbered
 from textcomp.phonetics.channels import Channel
 
 REALIGNMENTS = 5
@@ -18,14 +18,14 @@ def fit_channel(
     """Count the steps of Levenshtein alignments, then realign under the channel itself."""
     symbols = sorted({phone for string in (*spoken, *heard) for phone in string})
     numbers = {phone: number for number, phone in enumerate(symbols)}
-    references, hypotheses = Strings.of(spoken, numbers), Strings.of(heard, numbers)
+    references, hypotheses = numbered(spoken, numbers), numbered(heard, numbers)
     symbols.append(Channel.GAP)
     costs = 1 - np.eye(len(symbols))
     for _ in range(1 + REALIGNMENTS):
         steps = align(references, hypotheses, np.stack([costs] * 3))
         counts = np.zeros_like(costs)
         np.add.at(counts, (steps.spoken, steps.heard), 1)
-        counts[-1, -1] = len(references.codes) + len(spoken)  # each place where insertion ended
+        counts[-1, -1] = len(references.values) + len(spoken)  # each place where insertion ended
         costs = -np.log((counts + 0.5) / (counts + 0.5).sum(axis=1, keepdims=True))
         costs[:-1] += costs[-1, -1]
     cells = {(symbols[a], symbols[b]): counts[a, b] for a, b in np.argwhere(counts)}
@@ -50,12 +50,12 @@ def _joins(steps: Steps, counts: np.ndarray) -> dict[tuple[int, int, int, int], 
     np.add.at(contexts, (steps.spoken[:-1], steps.spoken[1:]), 1)
     shares = counts / counts.sum(axis=1, keepdims=True).clip(1)
 
-    def by_chance(a: int, b: int, c: int, d: int) -> float:
+    def expected(a: int, b: int, c: int, d: int) -> float:
         chances = contexts[a, c] if min(a, c) >= 0 else counts[max(a, c)].sum()
         return chances * shares[a, b] * shares[c, d]
 
     return {
         join: count
         for join, count in seen.items()
-        if count >= max(JOIN_FEWEST, JOIN_LIFT * by_chance(*join))
+        if count >= max(JOIN_FEWEST, JOIN_LIFT * expected(*join))
     }

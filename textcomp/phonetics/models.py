@@ -3,14 +3,17 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from dataclasses import KW_ONLY, dataclass, replace
+from itertools import pairwise, product
+from typing import Self, TypeVar
 
 import numpy as np
 
 from textcomp.errors import TextcompError
 from textcomp.kernels.threads import in_threads
-from textcomp.phonetics.alignment import Strings
+from textcomp.phonetics.alignment import align, numbered, unit_costs
 from textcomp.phonetics.channels import Channel
+from textcomp.phonetics.phones import unstressed
 from textcomp.phonetics.symbols import number_phones
 from textcomp.phonetics.words import Word
 from textcomp.ragged import offsets_of
@@ -21,17 +24,33 @@ MOST_IN_MATRIX = 5000
 Value = TypeVar("Value")
 
 
-class WordModel(ABC):
-    """Likelihoods L(heard | spoken). Scaled to sum to 1 over any set of rivals, they are P."""
+@dataclass(frozen=True)
+class ModelOptions:
+    """The user's `--anchors`, `--tolerance` and `--clarity`, for the models that use them."""
+
+    anchors: Sequence[str] = ("all",)
+    tolerance: float = 0.0
+    clarity: float = 1.0
+
+
+class Likelihoods(ABC):
+    """L(heard | spoken) among some words. Scaled to sum to 1 over a set of rivals, they are P.
+
+    `forms` lists every word's pronunciations; `owners` has the word of each, `shares` its
+    probability, and `strings` its phones as places in `channel.phones`. A subclass supplies
+    `of_forms`.
+    """
 
     bound = 0.0  # the most probability that pruning takes from any spoken word's row
 
-    def __init__(self, words: Sequence[Word], channel: Channel) -> None:
-        self.words, self.channel = words, channel
+    def __init__(
+        self, words: Sequence[Word], channel: Channel, options: ModelOptions | None = None
+    ) -> None:
+        self.words, self.channel, self.options = words, channel, options or ModelOptions()
         self.forms = [form for word in words for form in word.forms]
         examples = {phone: word.text for word in words for form in word.forms for phone in form}
         self.numbers = number_phones(examples, channel)
-        self.strings = Strings.of(self.forms, self.numbers)
+        self.strings = numbered(self.forms, self.numbers)
         self.shares = np.array([share for word in words for share in word.forms.values()])
         self.starts = offsets_of(np.array([len(word.forms) for word in words]))
         self.owners = np.repeat(np.arange(len(words)), np.diff(self.starts))
@@ -40,18 +59,28 @@ class WordModel(ABC):
     def of_forms(self, spoken: np.ndarray) -> np.ndarray:
         """L for some spoken forms: a row for each heard word, a column for each form."""
 
-    def blocks(self, digest: Callable[[np.ndarray, np.ndarray], Value]) -> Iterator[Value]:
-        """Call `digest(spoken words, L[heard, spoken])` on blocks that cover the vocabulary."""
+    def of(self, words: Sequence[Word]) -> Self:
+        """The same model, channel and options on other words."""
+        return type(self)(words, self.channel, self.options)
+
+    def at_clarity(self, clarity: float) -> Self:
+        """The same for a recogniser whose log likelihoods are this many times as far apart."""
+        return type(self)(self.words, self.channel, replace(self.options, clarity=clarity))
+
+    def blocks(
+        self, digest: Callable[[np.ndarray, np.ndarray], Value], spoken: np.ndarray | None = None
+    ) -> Iterator[Value]:
+        """Call `digest(spoken words, L[heard, spoken])` on blocks that cover `spoken`, or all."""
 
         def of_words(rows: np.ndarray) -> Value:
             forms = np.concatenate([np.arange(*self.starts[row : row + 2]) for row in rows])
-            block = self.of_forms(forms)
+            block = self._with_clarity(forms)
             if len(forms) > len(rows):
                 mix = (self.owners[forms, None] == rows) * self.shares[forms, None]
                 block = block @ mix.astype(block.dtype)
             return digest(rows, block)
 
-        return in_threads(of_words, self._batches())
+        return in_threads(of_words, self._batches(spoken))
 
     def matrix(self) -> np.ndarray:
         """L[spoken, heard] in full."""
@@ -67,23 +96,87 @@ class WordModel(ABC):
 
     def homophones(self) -> list[list[int]]:
         """For each string of channel symbols that several words share, a form of each."""
-        alike: dict[tuple[int, ...], dict[int, int]] = defaultdict(dict)
-        for number, (form, owner) in enumerate(zip(self.forms, self.owners.tolist(), strict=True)):
-            alike[tuple(map(self.numbers.__getitem__, form))].setdefault(owner, number)
+        alike: dict[bytes, dict[int, int]] = defaultdict(dict)
+        data, ends = (
+            self.strings.values.tobytes(),
+            self.strings.offsets * self.strings.values.itemsize,
+        )
+        spans = zip(pairwise(ends.tolist()), self.owners.tolist(), strict=True)
+        for form, ((start, end), owner) in enumerate(spans):
+            alike[data[start:end]].setdefault(owner, form)
         groups = {tuple(forms): list(forms.values()) for forms in alike.values() if len(forms) > 1}
         return list(groups.values())
 
-    def _batches(self) -> Iterator[np.ndarray]:
+    def aligned(self, spoken: np.ndarray, heard: np.ndarray) -> list[str]:
+        """For pairs of words, their closest forms with the differences marked: `K AE>OW T`."""
+        starts = self.starts.tolist()
+        candidates = [
+            (pair, *forms)
+            for pair, (a, b) in enumerate(zip(spoken.tolist(), heard.tolist(), strict=True))
+            for forms in product(range(*starts[a : a + 2]), range(*starts[b : b + 2]))
+        ]
+        pairs, said, got = np.array(candidates, np.int64).reshape(-1, 3).T
+        costs = self.step_costs()
+        steps = align(self.strings.take(said), self.strings.take(got), costs)
+        totals = np.bincount(steps.pair, costs[steps[1:]], len(pairs))
+        closest = np.lexsort((totals, pairs))[np.flatnonzero(np.diff(pairs, prepend=-1))]
+        ends = np.searchsorted(steps.pair, [closest, closest + 1]).T.tolist()
+        sides = list(zip(steps.spoken.tolist(), steps.heard.tolist(), strict=True))
+        return [
+            _marked(self.forms[said[best]], self.forms[got[best]], sides[start:end])
+            for best, (start, end) in zip(closest.tolist(), ends, strict=True)
+        ]
+
+    def step_costs(self) -> np.ndarray:
+        """The costs under which `aligned` aligns."""
+        return unit_costs(len(self.channel.phones))
+
+    def _with_clarity(self, forms: np.ndarray) -> np.ndarray:
+        block, clarity = self.of_forms(forms), self.options.clarity
+        return block if clarity == 1 else block**clarity
+
+    def _batches(self, spoken: np.ndarray | None) -> Iterator[np.ndarray]:
         """Words of like length together, since a block takes as long as its longest form."""
         sizes = np.diff(self.starts)
         longest = np.maximum.reduceat(self.strings.lengths, self.starts[:-1])
         order = np.lexsort(
-            (self.strings.codes[self.strings.offsets[self.starts[:-1]]], longest, sizes > 1)
+            (self.strings.values[self.strings.offsets[self.starts[:-1]]], longest, sizes > 1)
         )
+        if spoken is not None:
+            order = order[np.isin(order, spoken)]
         start = used = 0
         for at, size in enumerate(sizes[order].tolist()):
-            if used + size > LANES:
+            if used and used + size > LANES:
                 yield order[start:at]
                 start, used = at, 0
             used += size
-        yield order[start:]
+        if len(order):
+            yield order[start:]
+
+
+@dataclass(frozen=True)
+class WordModelSpec:
+    """A model that `--model NAME` can ask for. `likelihoods` is its subclass of `Likelihoods`."""
+
+    name: str
+    summary: str
+    _: KW_ONLY
+    likelihoods: type[Likelihoods]
+
+
+def _marked(spoken: Sequence[str], heard: Sequence[str], steps: list[tuple[int, int]]) -> str:
+    left, right, marks = map(unstressed, spoken), map(unstressed, heard), []
+    for a, b in steps:
+        first, second = next(left) if a >= 0 else "-", next(right) if b >= 0 else "-"
+        marks.append(first if a == b else f"{first}>{second}")
+    return " ".join(marks)
+
+
+NewWordModel = WordModelSpec
+WordModel = Likelihoods
+
+
+class Strings:
+    """Numbered phones."""
+
+    of = staticmethod(numbered)

@@ -6,17 +6,18 @@ from itertools import pairwise
 import numpy as np
 
 from textcomp.kernels.jit import compiled
-from textcomp.phonetics.alignment import FIRST, LAST, MIDDLE, Strings
+from textcomp.phonetics.alignment import FIRST, LAST, MIDDLE, numbered
 from textcomp.phonetics.channels import Channel
 from textcomp.phonetics.costs import HALF_MARGIN, NEVER, Costs, step_costs
-from textcomp.phonetics.models import LANES, WordModel
+from textcomp.phonetics.models import LANES, Likelihoods, ModelOptions
 from textcomp.phonetics.words import Form, Word
+from textcomp.ragged import Ragged
 
 COMPILE_ABOVE = 2e8  # alignment cells; numpy does this many in the time that numba takes to start
 FLOOR = 60.0  # compiled scores stay within ± this, clear of float32's limits
 
 
-class Overlap(WordModel):
+class Overlap(Likelihoods):
     """L = exp(-penalty(distance) + the heard word's pull - the spoken word's pull).
 
     Large vocabularies skip words that hold, all together, under `tolerance` of a row.
@@ -26,16 +27,19 @@ class Overlap(WordModel):
         self,
         words: Sequence[Word],
         channel: Channel,
-        tolerance: float = 0,
+        options: ModelOptions | None = None,
         costs: Costs | None = None,
         compile_above: float = COMPILE_ABOVE,
     ) -> None:
-        super().__init__(words, channel)
+        super().__init__(words, channel, options)
+        tolerance = self.options.tolerance
         self.costs = costs or step_costs(channel)
-        self.pulls = np.add.reduceat(self.costs.pull[self.strings.codes], self.strings.offsets[:-1])
+        self.pulls = np.add.reduceat(
+            self.costs.pull[self.strings.values], self.strings.offsets[:-1]
+        )
         ease = self.shares / self.shares[self.starts[self.owners]]  # 1 for a word's likeliest form
         self.appeal = self.pulls + np.log(ease)
-        self.compiled = float(len(self.strings.codes)) ** 2 > compile_above
+        self.compiled = float(len(self.strings.values)) ** 2 > compile_above
         if self.compiled:
             own = np.bincount(self.owners, self.shares * ease).min()  # at most any L(v | v)
             self.bound = tolerance
@@ -49,12 +53,15 @@ class Overlap(WordModel):
         scores = self.appeal[:, None] - self.pulls[spoken] - self.costs.penalty(distances)
         return np.exp(np.maximum.reduceat(scores, self.starts[:-1]).clip(max=FLOOR))
 
+    def step_costs(self) -> np.ndarray:
+        return self.costs.steps + super().step_costs() / 100
+
     def _profile(self, spoken: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Costs by [heard phone,] position and spoken form. Short forms are padded in front."""
         lengths = self.strings.lengths[spoken]
         taken = np.arange(lengths.max() + 1)[:, None] - (lengths.max() - lengths)
         real = taken[1:] > 0
-        phones = self.strings.codes[self.strings.offsets[spoken] + (taken[1:] - 1).clip(0)]
+        phones = self.strings.values[self.strings.offsets[spoken] + (taken[1:] - 1).clip(0)]
         own = np.select([taken[1:] == 1, taken[1:] == lengths], [FIRST, LAST], MIDDLE)
         after = np.select([taken <= 0, taken == lengths], [FIRST, LAST], MIDDLE)
         steps = self.costs.steps.transpose(2, 0, 1)
@@ -66,9 +73,9 @@ class Overlap(WordModel):
         order = sorted(range(len(self.forms)), key=self.forms.__getitem__)
         forms = [self.forms[number] for number in order]
         shared = np.array([0, *(_shared(*pair) for pair in pairwise(forms))])
-        strings = Strings.of(forms, self.numbers)
+        strings = numbered(forms, self.numbers)
         appeal = self.appeal[order].astype(np.float32)
-        return strings.codes, strings.offsets, shared, self.owners[order], appeal
+        return strings.values, strings.offsets, shared, self.owners[order], appeal
 
     def _swept(self, spoken: np.ndarray) -> np.ndarray:
         lanes = np.resize(spoken, LANES)
@@ -86,7 +93,7 @@ def _shared(a: Form, b: Form) -> int:
 
 
 def _distances(
-    substitute: np.ndarray, delete: np.ndarray, insert: np.ndarray, heard: Strings
+    substitute: np.ndarray, delete: np.ndarray, insert: np.ndarray, heard: Ragged
 ) -> np.ndarray:
     """The cost of the best alignment of every heard form with every spoken one, in numpy."""
     lengths = heard.lengths
@@ -95,7 +102,7 @@ def _distances(
     alive = np.argsort(-lengths, kind="stable")
     for depth in range(lengths.max()):
         alive = alive[lengths[alive] > depth]
-        phones = heard.codes[heard.offsets[alive] + depth]
+        phones = heard.values[heard.offsets[alive] + depth]
         before = [cells[: len(alive)] for cells in column]
         column = [before[0] + insert[phones, 0]]
         for i in range(len(delete)):

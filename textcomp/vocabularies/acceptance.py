@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from textcomp.phonetics.models import WordModel
+from textcomp.phonetics.models import Likelihoods
 from textcomp.phonetics.prediction import confusion_matrix
 from textcomp.reading.tables import Sheet, read_table
-from textcomp.session import Session
+from textcomp.records import Notes
 from textcomp.vocabularies.lexicons import folded
 
 Scale = Literal["auto", "probability", "log", "log10", "cost"]
@@ -41,7 +41,7 @@ class Trials(NamedTuple):
         return np.round(1 - above[0], 12).clip(0), np.round(above[1], 12)
 
 
-def predicted_trials(model: WordModel, frequencies: np.ndarray, seed: int) -> Trials:
+def predicted_trials(model: Likelihoods, frequencies: np.ndarray, seed: int) -> Trials:
     """Log probabilities plus Gumbel noise, whose best word follows the predicted confusions."""
     size, random = len(frequencies), np.random.default_rng(seed)
     rows = confusion_matrix(model, model.matrix(), np.arange(size))
@@ -59,16 +59,16 @@ def predicted_trials(model: WordModel, frequencies: np.ndarray, seed: int) -> Tr
     return Trials(*map(np.concatenate, zip(*found, strict=True)))
 
 
-def measured_trials(path: Path, scale: Scale, session: Session) -> Trials:
+def measured_trials(path: Path, scale: Scale, notes: Notes, encoding: str | None) -> Trials:
     """From a table with a row for each hypothesis: utterance, spoken, heard, score."""
-    sheet = read_table(path, ["utterance", "spoken"], encoding=session.reading.encoding)
+    sheet = read_table(path, ["utterance", "spoken"], encoding=encoding)
     names = sheet.texts(sheet.column("utterance", "id", "utt"))
     spoken = sheet.texts(sheet.column("spoken", "ref", "reference"))
     heard = sheet.texts(sheet.column("heard", "hyp", "hypothesis"))
     scores = sheet.numbers(sheet.column("score", "probability", "confidence", "cost"), np.nan)
     lists: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
     scale = _scale_of(scores, sheet) if scale == "auto" else scale
-    session.notes.add(f"Scores are read as: {scale}. Change that with --scores.")
+    notes.add(f"Scores are read as: {scale}. Change that with --scores.")
     for row, name, said, word, score in zip(sheet.rows, names, spoken, heard, scores, strict=True):
         hypotheses = lists[name, folded(said)]
         if word and (np.isnan(score) or (scale == "probability" and not 0 <= score <= 1)):

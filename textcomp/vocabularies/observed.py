@@ -3,15 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from textcomp.errors import TextcompError, some
-from textcomp.phonetics.alignment import Strings, align
+from textcomp.phonetics.alignment import align, numbered, unit_costs
 from textcomp.phonetics.phones import is_arpabet, is_silence, unstressed
 from textcomp.phonetics.words import Form, Word, likeliest
+from textcomp.reading.options import ReadOptions
 from textcomp.reading.transcripts import read_transcripts
-from textcomp.session import Session
+from textcomp.records import Notes
+from textcomp.runtime import Runtime
 from textcomp.vocabularies.lexicons import folded
 from textcomp.vocabularies.pronouncer import Pronouncer
 
@@ -20,9 +23,11 @@ LONGEST = 5000  # words or phones in an utterance; alignment grows with the squa
 Utterances = list[list[str]]
 
 
-def paired(ref: Path, hyp: Path, session: Session) -> tuple[Utterances, Utterances]:
+def read_pairs(
+    ref: Path, hyp: Path, runtime: Runtime, reading: ReadOptions
+) -> tuple[Utterances, Utterances]:
     """The utterances that both files have, by id in any letter case."""
-    sides = [read_transcripts(path, session.registry, session.reading) for path in (ref, hyp)]
+    sides = [read_transcripts(path, runtime.registry, reading) for path in (ref, hyp)]
     lowered = [{name.casefold(): text for name, text in side.items()} for side in sides]
     spoken, heard = lowered if list(map(len, lowered)) == list(map(len, sides)) else sides
     names = sorted(spoken.keys() & heard.keys())
@@ -31,7 +36,7 @@ def paired(ref: Path, hyp: Path, session: Session) -> tuple[Utterances, Utteranc
             f"no utterance of {ref} has its id in {hyp}. Start each line with the utterance's id."
         )
     if alone := sorted(spoken.keys() ^ heard.keys()):
-        session.notes.add(f"Left out, since only one file has them: {some(alone, 5)}.")
+        runtime.notes.add(f"Left out, since only one file has them: {some(alone, 5)}.")
     for name in names:
         if max(spoken[name].count(" "), heard[name].count(" ")) >= LONGEST:
             raise TextcompError(
@@ -50,22 +55,22 @@ def tidy_phones(utterances: Sequence[Sequence[str]]) -> list[Form]:
     return [tuple(names[s] for s in utterance if s in names) for utterance in utterances]
 
 
-def phones_of_words(utterances: Utterances, pronouncer: Pronouncer, session: Session) -> list[Form]:
+def phones_of_words(utterances: Utterances, pronouncer: Pronouncer, notes: Notes) -> list[Form]:
     """Each utterance in its words' likeliest forms."""
-    words = _pronounced(utterances, pronouncer, session)
+    words = _pronounced(utterances, pronouncer, notes)
     forms = {text: next(iter(word.forms)) for text, word in words.items()}
     return tidy_phones([[p for text in said for p in forms.get(text, ())] for said in utterances])
 
 
-def observed_words(
+def observed_forms(
     spoken: Utterances,
     heard: Utterances,
     pronouncer: Pronouncer,
-    session: Session,
+    notes: Notes,
     fewest: int,
 ) -> list[Word]:
     """Each word with the phones heard for it at least `fewest` times, or else its base forms."""
-    words = _pronounced(spoken, pronouncer, session)
+    words = _pronounced(spoken, pronouncer, notes)
     base = dict(zip(words, tidy_phones([next(iter(w.forms)) for w in words.values()]), strict=True))
     seen: dict[str, Counter[Form]] = defaultdict(Counter)
     said = [[text for text in utterance if text in words] for utterance in spoken]
@@ -78,13 +83,11 @@ def observed_words(
     return list(found.values())
 
 
-def _pronounced(
-    utterances: Utterances, pronouncer: Pronouncer, session: Session
-) -> dict[str, Word]:
+def _pronounced(utterances: Utterances, pronouncer: Pronouncer, notes: Notes) -> dict[str, Word]:
     texts = sorted({text for said in utterances for text in said if any(map(str.isalnum, text))})
     words = {text: pronouncer.word(text, alone=False) for text in texts}
     if guessed := [text for text, word in words.items() if word.source == "generated"]:
-        session.notes.add(f"Pronunciations were generated for {some(guessed)}.")
+        notes.add(f"Pronunciations were generated for {some(guessed)}.")
     return words
 
 
@@ -93,10 +96,10 @@ def _cut_into_words(
 ) -> Iterator[tuple[str, Form]]:
     symbols = sorted({phone for form in (*base.values(), *heard) for phone in form})
     numbers = {phone: number for number, phone in enumerate(symbols)}
-    spoken = Strings.of(
+    spoken = numbered(
         [[phone for text in texts for phone in base[text]] for texts in said], numbers
     )
-    steps = align(spoken, Strings.of(heard, numbers), np.stack([1 - np.eye(len(symbols) + 1)] * 3))
+    steps = align(spoken, numbered(heard, numbers), unit_costs(len(symbols)))
     tokens = [text for texts in said for text in texts]
     owners = np.repeat(np.arange(len(tokens)), [len(base[text]) for text in tokens])
     # An inserted phone goes to the word before it, or to its utterance's first word.
@@ -106,3 +109,15 @@ def _cut_into_words(
     for token, phone in zip(owners[places[kept]].tolist(), steps.heard[kept].tolist(), strict=True):
         forms[token].append(symbols[phone])
     return ((tokens[token], tuple(form)) for token, form in forms.items())
+
+
+def paired(ref: Path, hyp: Path, session: Any) -> tuple[Utterances, Utterances]:
+    """See `read_pairs`."""
+    return read_pairs(ref, hyp, session.runtime, session.reading)
+
+
+def observed_words(
+    spoken: Utterances, heard: Utterances, pronouncer: Pronouncer, session: Any, fewest: int
+) -> list[Word]:
+    """See `observed_forms`."""
+    return observed_forms(spoken, heard, pronouncer, session.notes, fewest)

@@ -12,10 +12,12 @@ from textcomp.phonetics import (
     MOST_PHONES,
     Information,
     Word,
+    counts_of,
     fit_channel,
     members,
     merge_greedily,
     predict,
+    write_channel,
 )
 from textcomp.safety import database_place
 from textcomp.vocabularies import (
@@ -27,7 +29,6 @@ from textcomp.vocabularies import (
     tidy_phones,
 )
 
-from ...channels.statistical import counts_of, write_channel
 from .options import Speech
 from .recognisers import Scoring, open_channel, reduced
 from .tables import one_row
@@ -78,9 +79,6 @@ def channel(
         )
     if searches and vocab is None:
         raise textcomp.UsageError(f"--classes {classes} is for a vocabulary. Add --vocab WORDS.")
-    measured = Path(str(channel).partition(":")[2])
-    if save and save.is_file() and measured.is_file() and save.samefile(measured):
-        raise textcomp.TextcompError("this is one of the inputs. Write elsewhere.", file=save)
     listed = None if vocab is None else read_list(vocab, session)
     spoken = speech.words(session, listed.texts) if listed else []
     if ref and hyp:
@@ -94,7 +92,9 @@ def channel(
         found = reduced(found, classes)
     result = _described(found, result)
     if listed and not searches:
-        size = predict(scoring.under(spoken, found), listed.frequencies).information.equivalent_size
+        size = predict(
+            scoring.likelihoods(spoken, found, session), listed.frequencies
+        ).information.equivalent_size
         result.headline += f" The vocabulary's equivalent size is {size:.2f}."
     if save and (place := database_place(save)):
         save_stored(session, "channel", place[0], place[1] or "default", counts_of(found))
@@ -107,7 +107,7 @@ def channel(
 def _fitted(ref: Path, hyp: Path, speech: Speech | None, session: Session) -> Channel:
     spoken, heard = paired(ref, hyp, session)
     if speech:
-        phones = phones_of_words(spoken + heard, speech.pronouncer(session), session)
+        phones = phones_of_words(spoken + heard, speech.pronouncer(session), session.notes)
         said, got = phones[: len(spoken)], phones[len(spoken) :]
     else:
         said, got = tidy_phones(spoken), tidy_phones(heard)
@@ -132,7 +132,9 @@ def _searched(
         raise textcomp.UsageError(f"--classes takes a number from 1 to {len(start.phones)}.")
 
     def equivalent_size(option: Channel) -> float:
-        return predict(scoring.under(words, option), frequencies).information.equivalent_size
+        return predict(
+            scoring.likelihoods(words, option, session), frequencies
+        ).information.equivalent_size
 
     tries = int(
         np.clip(3e5 / sum(len(form) for word in words for form in word.forms) ** 1.5, 2, 40)

@@ -64,10 +64,12 @@ def thresholds(
         model = recogniser.listening_to(speech.words(session, listed.texts), session)
         trials = predicted_trials(model, listed.frequencies, seed)
         inseparable, warning = tables.homophones(model)
-        session.notes.add(tables.assumption(model))
         session.notes.add("Real recognisers scale scores differently: set thresholds with --nbest.")
     elif nbest:
-        trials, warning = measured_trials(nbest, scores, session), ""
+        trials, warning = (
+            measured_trials(nbest, scores, session.notes, session.reading.encoding),
+            "",
+        )
     rejected, wrong = (rates.ravel() for rates in trials.rates())
     order = np.lexsort((wrong, rejected))
     front = order[wrong[order] < np.minimum.accumulate(np.r_[np.inf, wrong[order][:-1]])]

@@ -6,6 +6,7 @@ from scipy.stats import entropy
 from textcomp_plugins.channels import acoustic, articulatory, statistical
 
 import textcomp
+from textcomp.phonetics import write_channel
 from textcomp.phonetics.phones import describe
 
 
@@ -71,7 +72,7 @@ def test_gaps_merges_and_splits_survive_saving(write):
     folder = write({"c.txt": text})
     channel = statistical.build(str(folder / "c.txt"))
     assert channel.cells()["T", "CH"] == channel.cells()["SH", "<eps>"] == 3
-    statistical.write_channel(channel, folder / "saved.tsv")
+    write_channel(channel, folder / "saved.tsv")
     again = statistical.build(str(folder / "saved.tsv"))
     assert (again.cells(), again.joins) == (channel.cells(), channel.joins)
     joins = textcomp.run("channel", again)["joins"].rows()

@@ -5,22 +5,26 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from textcomp.errors import TextcompError, unknown
-from textcomp.phonetics.channels import Channel
-from textcomp.phonetics.models import WordModel
-from textcomp.phonetics.phones import describe
-from textcomp.phonetics.symbols import find
-from textcomp.phonetics.words import Word
+import textcomp
+from textcomp import Channel, TextcompError
+from textcomp.errors import unknown
+from textcomp.phonetics import Likelihoods, ModelOptions, NewWordModel, Word, describe, find
 
 
-class Positional(WordModel):
+@textcomp.hookimpl
+def register_word_models(register: textcomp.Register) -> None:
+    summary = "Objelean's: compares words of equal length, phone by phone"
+    register(NewWordModel("positional", summary, likelihoods=Positional))
+
+
+class Positional(Likelihoods):
     """L(w | v) = Σ_k Σ_l P(v_k) P(w_l) Π_t P(w_l[t] | v_k[t]), over the anchor phones."""
 
     def __init__(
-        self, words: Sequence[Word], channel: Channel, anchors: Sequence[str] = ("all",)
+        self, words: Sequence[Word], channel: Channel, options: ModelOptions | None = None
     ) -> None:
-        super().__init__(words, channel)
-        kept = _anchors(list(self.numbers), anchors, channel)
+        super().__init__(words, channel, options)
+        kept = _anchors(list(self.numbers), self.options.anchors, channel)
         phones = {phone: number for number, phone in enumerate(kept)}
         rows, columns = find(kept, channel.spoken), find(kept, channel.heard)
         table = np.pad(channel.probabilities, (0, 1))  # a phone that is never heard gets zeros

@@ -1,0 +1,1 @@
+"""Word models say which words are heard for which, given how phones are misheard."""
