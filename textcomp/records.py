@@ -44,6 +44,7 @@ class Document:
     language: str | None = None
     layout: Layout | None = None
     metadata: dict[str, Any] | None = None
+    record: str | None = None  # the line of JSON that it came from
 
 
 @dataclass(frozen=True)

@@ -45,8 +45,8 @@ def whole_sentences(
     for given in [text] if isinstance(text, str) else text:
         for start in range(0, len(given), PIECE):
             if len(held) >= reach:
-                layout = layout or _layout_of(held)
-                if cut := _last_sentence_start(held, layout):
+                layout = layout or layout_of(held)
+                if cut := last_sentence_start(held, layout):
                     yield held[:cut], layout
                     held = held[cut:]
                 if len(held) > LONGEST_SENTENCE:
@@ -59,12 +59,12 @@ def whole_sentences(
     yield held, layout
 
 
-def _layout_of(text: str) -> Layout:
+def layout_of(text: str) -> Layout:
     modes = split_sentences(Texts.of([text[: LAYOUT_SAMPLE + 100]]), [None])[2]
     return LAYOUTS[modes[0]] or "prose"
 
 
-def _last_sentence_start(text: str, layout: Layout) -> int:
+def last_sentence_start(text: str, layout: Layout) -> int:
     """Where a sentence starts near the end of a text, or 0."""
     if layout == "lines":
         return text.rfind("\n") + 1
