@@ -287,7 +287,7 @@ def rank(
     where: str = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
-    """Rank training sets by their distance to some target texts."""
+    """Rank training sets by the target's perplexity under each, or by their distance to it."""
 
 def remove(
     database: _Path,

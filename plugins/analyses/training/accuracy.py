@@ -10,8 +10,9 @@ import textcomp
 from textcomp import Coded, Corpus, Option, Result, Scatter, Table
 from textcomp.charts import Chart
 from textcomp.errors import some
-from textcomp.statistics import CHOOSING_METRIC, Metrics
+from textcomp.statistics import Metrics
 
+from .closeness import PERPLEXITY
 from .relations import Contests, Trials, contests, correlations, differences
 from .results import read_results
 from .sets import CONCATENATED, NATURAL_SETS, SetOptions
@@ -35,10 +36,11 @@ def accuracy(
     with distance within each set and in pairs of sets for the same target.
 
     Args:
-        results: A table with the columns target, set and rate, and one for each distance.
+        results: A table with the columns target, set and rate, and one for each distance, or
+            the table that `wer` writes.
         targets: Use only these targets.
-        metrics: The columns of distances to use (default: all), or with texts the metrics to
-            compute (default: word:profile).
+        metrics: The columns of distances to use (default: those named like a metric), or with
+            texts the metrics to compute (default: perplexity).
         errors: The rates are error rates, so lower is better. A column named wer says so too.
         target_texts: The targets' texts, to compute the distances from.
         set_texts: The sets' texts, as for `rank`.
@@ -51,10 +53,10 @@ def accuracy(
     read, notes = read_results(results, session.reading.encoding), list[str]()
     rows, errors = read.rows_of(targets), errors or read.are_errors
     if target_texts is None or set_texts is None:
-        distances = read.given_distances(metrics, notes)
+        distances = read.given_distances(metrics, session.runtime, notes)
     else:
         check_texts(target=target_texts, text_of_the_sets=set_texts)
-        names = metrics or [CHOOSING_METRIC]
+        names = metrics or [PERPLEXITY]
         distances = read.computed_distances(names, target_texts, set_texts, sets, rows)
     trials = {
         metric: Trials(read.targets, read.sets, read.rates, values).only(rows).complete()

@@ -8,16 +8,18 @@ from pathlib import Path
 import numpy as np
 
 from textcomp import Coded, Corpus
-from textcomp.errors import some, unknown
+from textcomp.errors import TextcompError, some, unknown
 from textcomp.reading import Sheet, read_table
-from textcomp.statistics import ALL_FEATURES
+from textcomp.runtime import Runtime
 from textcomp.text import normalised
 
-from .sets import BLOCK_CELLS, SetOptions, distances_to_sets, target_names
+from .closeness import PERPLEXITY, Closeness
+from .sets import SetOptions, target_names
 
-TARGET, SET = ("target",), ("set", "training set")
+TARGET, SET = ("target",), ("set", "training set", "system")
 RATES, ERROR_RATES = ("rate", "recognition rate", "accuracy"), ("wer", "cer", "error rate", "error")
 MAX_SETS = 1_000
+_DISTANCE = re.compile(rf"distance|divergence|{PERPLEXITY}|(?<![a-z])(?:dist|ppl)(?![a-z])")
 
 
 @dataclass(frozen=True)
@@ -43,20 +45,21 @@ class Results:
         codes = [known.index(name) for name in wanted] or range(len(known))
         return np.flatnonzero(np.isin(self.targets.codes, codes))
 
-    def given_distances(self, metrics: Sequence[str], notes: list[str]) -> dict[str, np.ndarray]:
-        """The named columns, or every other column that holds numbers."""
+    def given_distances(
+        self, metrics: Sequence[str], runtime: Runtime, notes: list[str]
+    ) -> dict[str, np.ndarray]:
+        """The named columns, or those whose names say that they are distances."""
         sheet = self.sheet
-        numeric = [
-            place for place in self.others if sheet.header[place] and self._is_numeric(place)
-        ]
-        places = [sheet.column(name) for name in metrics] or numeric
+        named = [place for place in self.others if _names_distance(sheet.header[place], runtime)]
+        places = [sheet.column(name) for name in metrics] or named
         if not places:
             raise sheet.error(
-                "there is no column of distances. Add one, or give the texts with --target-texts "
-                "and --set-texts."
+                "there is no column of distances. Name one with -m, or give the texts with "
+                "--target-texts and --set-texts."
             )
-        if not metrics and (left := [sheet.header[p] for p in self.others if p not in numeric]):
-            notes.append(f"Not read as distances: {some(name or '(no name)' for name in left)}.")
+        if not metrics and (left := [sheet.header[p] for p in self.others if p not in named]):
+            listed = some(name or "(no name)" for name in left)
+            notes.append(f"Not read as distances, unless -m names them: {listed}.")
         if len({sheet.header[place] for place in places}) < len(set(places)):
             raise sheet.error("two columns of distances have the same name. Rename one.")
         return {sheet.header[place]: sheet.numbers(place, np.nan) for place in places}
@@ -70,18 +73,13 @@ class Results:
         rows: np.ndarray,
     ) -> dict[str, np.ndarray]:
         """As `rank` gives them. Only the names in `rows` need have texts."""
-        known = [source.runtime.registry.metric(name) for name in metrics]
         groups = sets.of(source)
         cells = (
             self._places("target", self.targets, target_names(target), rows),
             self._places("set", self.sets, groups.values, rows),
         )
-        found = {}
-        for metric in known:
-            counts = ALL_FEATURES.counts([target, source], metric.features)
-            blocks = distances_to_sets(counts, metric.measure, len(target), groups, BLOCK_CELLS)
-            found[metric.name] = np.vstack([block.means() for block in blocks])[cells]
-        return found
+        closeness = Closeness(metrics, target, source, groups)
+        return {name: closeness.by(name).values()[cells] for name in metrics}
 
     def _places(
         self, kind: str, names: Coded, known: Sequence[str], rows: np.ndarray
@@ -93,16 +91,21 @@ class Results:
             raise self.sheet.error(str(error), self.sheet.rows[row].line)
         return places
 
-    def _is_numeric(self, place: int) -> bool:
-        cells = [
-            cell for cell in self.sheet.texts(place) if len(cell) > 3 or re.search(r"\d", cell)
-        ]
-        return 2 * sum(bool(re.match(r"[-+−]?[.,]?\d", cell)) for cell in cells) > len(cells)
+
+def _names_distance(column: str, runtime: Runtime) -> bool:
+    """`bigram` and `KL divergence` do; `words` and `snr` do not."""
+    try:
+        return bool(_DISTANCE.search(column.lower()) or runtime.registry.metric(column.lower()))
+    except TextcompError:
+        return False
 
 
 def read_results(path: Path, encoding: str | None) -> Results:
     sheet = read_table(path, [*TARGET, *SET, *RATES, *ERROR_RATES], encoding=encoding)
-    places = [sheet.column(*names) for names in (TARGET, SET, RATES + ERROR_RATES)]
+    # `wer --by COLUMN` has the targets first, under that column's name, and then the systems.
+    is_from_wer = sheet.find(*TARGET) is None and sheet.find("system") == 1
+    target = 0 if is_from_wer else sheet.column(*TARGET)
+    places = [target, sheet.column(*SET), sheet.column(*RATES, *ERROR_RATES)]
     targets, sets = (sheet.texts(place) for place in places[:2])
     seen: dict[tuple[str, str], int] = {}
     for pair, row in zip(zip(targets, sets, strict=True), sheet.rows, strict=True):

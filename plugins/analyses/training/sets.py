@@ -1,6 +1,5 @@
-"""Training sets, and the mean distance from each target to each of them."""
+"""Training sets and targets: which texts they are, and what is estimated about them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -8,10 +7,8 @@ import numpy as np
 
 import textcomp
 from textcomp import Coded, Corpus
-from textcomp.ragged import offsets_of
 
 CONCATENATED = "concatenated"
-BLOCK_CELLS = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -50,39 +47,10 @@ def target_names(target: Corpus) -> list[str]:
     return [CONCATENATED + " targets" * (CONCATENATED in target.names), *target.names]
 
 
-class Block(NamedTuple):
-    """Targets × texts. Set i has the columns `offsets[i]:offsets[i + 1]`."""
+class Estimates(NamedTuple):
+    """Each is targets × sets."""
 
-    distances: np.ndarray
-    offsets: np.ndarray
-
-    def means(self) -> np.ndarray:
-        """Targets × sets, over the distances that are defined."""
-        filled = np.flatnonzero(np.diff(self.offsets))
-        sums, defined = (
-            np.add.reduceat(values, self.offsets[filled], axis=1, dtype=float)
-            for values in (np.nan_to_num(self.distances), np.isfinite(self.distances))
-        )
-        means = np.full((len(self.distances), len(self.offsets) - 1), np.nan)
-        means[:, filled] = sums / np.where(defined, defined, np.nan)
-        return means
-
-
-def distances_to_sets(
-    counts: textcomp.Counts, measure: textcomp.Measure, targets: int, sets: Coded, rows: int
-) -> Iterator[Block]:
-    """Blocks of up to `rows` of `target_names`, without the texts that have no features.
-
-    The first rows of `counts` are the targets.
-    """
-    filled = np.flatnonzero(counts.totals[targets:])
-    texts = filled[np.argsort(sets.codes[filled], kind="stable")]
-    offsets = offsets_of(np.bincount(sets.codes[texts], minlength=len(sets.values)))
-    if targets > 1:
-        groups = [np.arange(targets), *np.arange(targets, counts.shape[0])[:, None]]
-        joined = textcomp.Space(counts.merged(groups), measure)
-        yield Block(joined.between([0], texts + 1), offsets)
-    space, step = textcomp.Space(counts, measure), max(1, min(rows, BLOCK_CELLS // len(sets)))
-    for first in range(0, targets, step):
-        block = np.arange(first, min(first + step, targets))
-        yield Block(space.between(block, texts + targets), offsets)
+    distance: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    closest: np.ndarray  # the share of resamples

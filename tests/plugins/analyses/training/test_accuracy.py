@@ -90,7 +90,17 @@ def test_a_spreadsheets_export_gives_the_same(accuracy):
     )
     result = accuracy("Recognition, May\r\n\r\n" + saved.replace("target;set", "Target;Set"))
     assert result.first.rows() == accuracy(RATES).first.rows()
-    assert result.notes == ["Not read as distances: Notes."]
+    assert result.notes == ["Not read as distances, unless -m names them: Notes."]
+
+
+def test_only_columns_named_as_distances_pass_for_them(accuracy):
+    header = "speaker,system,words,snr,wer,cer,Bigram,KL divergence\n"
+    rows = [f"{n // 2},s{n % 2},{n},{9 - n},0.{n * n},0.1,{n % 3},{n % 4}\n" for n in range(6)]
+    result = accuracy(header + "".join(rows))
+    assert result["wins"]["metric"].tolist() == ["Bigram", "KL divergence"]
+    assert result["points"].rows()[3]["target"] == "1"
+    assert "lowest error" in result.headline
+    assert accuracy(header + "".join(rows), metrics="snr")["wins"]["metric"].tolist() == ["snr"]
 
 
 def test_distances_from_texts_are_ranks(accuracy, training):
@@ -117,6 +127,7 @@ def test_distances_from_texts_are_ranks(accuracy, training):
         (RATES + "a,K,1,1\n", {}, ":8: .* also on line 2"),
         (RATES.replace("a,T", "A.,T"), {}, ":3: 'A.' looks like 'a'"),
         (RATES + ",K,1,1\n", {}, ":8: .* no name"),
+        ("target,system,words,wer\na,K,9,1\n", {}, "no column of distances"),
         ("target,set,rate\na,K,1\n", {}, "no column of distances"),
     ],
 )

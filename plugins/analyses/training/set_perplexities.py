@@ -1,0 +1,128 @@
+"""Each target's perplexity under each set's trigram model, over one vocabulary."""
+
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from textcomp import Coded, Corpus
+from textcomp.kernels import in_threads
+from textcomp.language_models import KneserNey, Vocabulary, sentence_sums, used_terms, windows
+from textcomp.ragged import offsets_of
+
+from .resampling import NORMAL_FROM, RESAMPLES, interval, mean_shifts, share_lowest
+from .sets import Estimates
+
+ORDER = 3
+BYTES_PER_TOKEN = 100  # while a model is trained
+PARTS = 5  # of a set, whose own models show how much the set's model owes to chance
+CONTENDERS = 3  # the closest sets of each target, which are cut into parts
+PARTED_SENTENCES = 20_000  # at most
+OWN_SENTENCES = 2_000  # of a set are held out, to see how well it predicts itself
+UNLIKE = 2  # times that perplexity
+
+
+class Parts(NamedTuple):
+    """The mean losses of the models of a set's parts."""
+
+    on_targets: np.ndarray  # targets × parts
+    on_itself: float
+
+
+class SetPerplexities:
+    """Rows are targets, in the order of `target_names`. Losses are -log10 probabilities."""
+
+    def __init__(self, target: Corpus, source: Corpus, sets: Coded) -> None:
+        self.sizes = np.bincount(sets.codes, source.sizes > 0).astype(int)
+        wanted, self._found = target.words(), source.words()
+        tokens = [each.words.tokens for each in (wanted, self._found)]
+        words = Vocabulary(word for each in tokens for word in used_terms(each.values, each.codes))
+        self._size, self._text = len(words), words.encode(self._found.words)
+        self._target = words.encode(wanted.words)
+        self._windows = windows(self._target, ORDER)
+        edges = offsets_of(np.bincount(wanted.document, minlength=len(target))).tolist()
+        self._spans = [slice(None)] * (len(target) > 1) + [slice(*e) for e in pairwise(edges)]
+        owners = sets.codes[self._found.document]
+        cuts = np.cumsum(np.bincount(owners, minlength=len(sets.values)))[:-1]
+        self._sentences = np.split(np.argsort(owners, kind="stable"), cuts)
+        self._resources, self._measured = source.runtime.resources, dict[int, Parts]()
+
+    def values(self) -> np.ndarray:
+        """Targets × sets."""
+        return 10 ** self._means(self._losses)
+
+    def estimates(self, seed: int) -> Estimates:
+        """The intervals come from resampling each target's sentences.
+
+        To be the closest, a set must also lead by more than its own parts differ.
+        """
+        means, random = self._means(self._losses), np.random.default_rng(seed)
+        low, high, wins = np.full((3, *means.shape), np.nan)
+        for row, span in enumerate(self._spans):
+            if len(self._target.lengths[span]) < 2:
+                continue
+            draws = means[row, :, None] + mean_shifts(self._deviations(span, means[row]), random)
+            low[row], high[row] = 10 ** interval(draws)
+            for code in np.argsort(means[row], kind="stable")[:CONTENDERS].tolist():
+                if parts := self._parts(code):
+                    error = parts.on_targets[row].std(ddof=1) / np.sqrt(PARTS)
+                    draws[code] += error * random.standard_t(PARTS - 1, RESAMPLES)
+            wins[row] = np.where(np.isnan(means[row]), np.nan, share_lowest(draws))
+        return Estimates(10**means, low, high, wins)
+
+    def is_unlike(self, row: int, code: int) -> bool:
+        """Whether a set predicts a target far worse than it does its own text."""
+        parts = self._parts(code)
+        return bool(parts and parts.on_targets[row].mean() > parts.on_itself + np.log10(UNLIKE))
+
+    @cached_property
+    def _losses(self) -> np.ndarray:
+        """Sets × the targets' sentences."""
+
+        def losses(rows: np.ndarray) -> np.ndarray:
+            return self._on_targets(self._model(rows)) if len(rows) else undefined
+
+        largest = max(self._text.lengths[rows].sum() for rows in self._sentences)
+        self._resources.check_fits(
+            BYTES_PER_TOKEN * largest + 8 * len(self._target) * len(self._sentences),
+            "the sets' language models",
+            "Narrow the texts with --where, or use -m word:jensen-shannon.",
+        )
+        undefined = np.full(len(self._target), np.nan)
+        return np.array(list(in_threads(losses, self._sentences)))
+
+    def _model(self, rows: np.ndarray) -> KneserNey:
+        return KneserNey(windows(self._text.take(rows), ORDER), self._size)
+
+    def _on_targets(self, model: KneserNey) -> np.ndarray:
+        return -sentence_sums(model.log10(self._windows), self._target)
+
+    def _means(self, losses: np.ndarray) -> np.ndarray:
+        """Targets × models, per word or sentence end."""
+        counts = self._target.lengths + 1
+        return np.array([losses[:, s].sum(1) / (counts[s].sum() or np.nan) for s in self._spans])
+
+    def _deviations(self, span: slice, means: np.ndarray) -> np.ndarray:
+        """Sets × sentences, or bundles of them if they are many: what each adds to the mean."""
+        counts = self._target.lengths[span] + 1
+        starts = np.unique(np.linspace(0, len(counts), NORMAL_FROM - 1, False, dtype=int))
+        excess = np.add.reduceat(self._losses[:, span] - np.outer(means, counts), starts, axis=1)
+        return excess * len(starts) / counts.sum()
+
+    def _parts(self, code: int) -> Parts | None:
+        if code not in self._measured and len(rows := self._sentences[code]) >= PARTS:
+            self._measured[code] = self._measure_parts(rows[:: len(rows) // PARTED_SENTENCES + 1])
+        return self._measured.get(code)
+
+    def _measure_parts(self, rows: np.ndarray) -> Parts:
+        """Texts stay whole if there are enough of them."""
+        texts = np.unique(self._found.document[rows], return_inverse=True)[1]
+        part = (texts if texts.max() + 1 >= PARTS else np.arange(len(rows))) % PARTS
+        on_targets, on_itself = [], []
+        for number in range(PARTS):
+            model, others = self._model(rows[part == number]), rows[part != number]
+            held_out = self._text.take(others[:: len(others) * PARTS // OWN_SENTENCES + 1])
+            on_targets.append(self._on_targets(model))
+            on_itself.append(-model.log10(windows(held_out, ORDER)).mean())
+        return Parts(self._means(np.array(on_targets)), float(np.mean(on_itself)))
