@@ -2,23 +2,25 @@
 
 import json
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import compress, islice
 from typing import Any
 
 import textcomp
 from textcomp import Document, Input
-from textcomp.reading import find_column, text_columns
+from textcomp.reading import DocumentBatch, find_column, text_columns
 
-from .nested import Records, too_deep
+from .nested import Items, Records, too_deep
 from .tabular import has_text
 
 EXTENSIONS = (".json", ".jsonl", ".ndjson")
 SMALL = 200_000  # bytes of a file that is worth reading twice, to see whether it holds text
+BLOCK = 4096  # items of a list that are handed on at once
 _decode = json.JSONDecoder(strict=False, parse_constant=lambda _: None).decode
 
 
-def read(source: Input) -> Iterator[Document]:
+def read(source: Input) -> Iterator[Document | DocumentBatch]:
     return Records(source).documents(items(source))
 
 
@@ -28,14 +30,26 @@ def recognises(source: Input) -> bool:
     return source.size > SMALL or (has_text(source, read) and not _lists_names(source))
 
 
-def items(source: Input) -> Iterator[tuple[int | None, Any]]:
-    """The values that are documents, or hold them, each with its line if it has one to itself."""
+def items(source: Input) -> Iterator[Items]:
+    """The values that are documents, or hold them."""
     if _is_one_value(source):
-        yield from ((None, item) for item in _top(source, _parsed(source, source.text(), None)))
-    else:
-        for number, line in enumerate(source.lines(), 1):
-            if line.strip():
-                yield number, _parsed(source, line, number)
+        for key, values in _top(source, _parsed(source, source.text(), None)):
+            yield from (
+                Items(values[at : at + BLOCK], key=key) for at in range(0, len(values), BLOCK)
+            )
+        return
+    import msgspec
+
+    decode, first = msgspec.json.Decoder().decode, 1
+    for lines in filter(None, source.line_blocks()):
+        numbers: Sequence[int] = range(first, first := first + len(lines))
+        try:
+            values = list(map(decode, lines))
+        except (ValueError, RecursionError):  # empty lines, NaN, or an error to be placed
+            numbers = list(compress(numbers, map(str.strip, lines)))
+            lines = list(filter(str.strip, lines))
+            values = list(map(partial(_parsed, source), lines, numbers))
+        yield Items(values, numbers, lines)
 
 
 def _is_one_value(source: Input) -> bool:
@@ -60,27 +74,29 @@ def _parsed(source: Input, text: str, line: int | None) -> Any:
         raise source.error(f"{cause}. Mend it.", line or getattr(error, "lineno", 1)) from error
 
 
-def _top(source: Input, value: Any) -> Iterator[Any]:
+def _top(source: Input, value: Any) -> Iterator[tuple[str, list[Any]]]:
     """Split a whole file: a list, one record, texts or records by name, or lists by name."""
     names = text_columns(source.options)
     if not isinstance(value, dict):
-        yield from _rows(value, names[0]) if isinstance(value, list) else [value]
+        yield "", _rows(value, names[0]) if isinstance(value, list) else [value]
     elif find_column(value, source.options.name_column or "id") is not None:
-        yield value
+        yield "", [value]
     elif find_column(value, *names) is not None:
-        yield {"id": source.name} | value
+        yield "", [{"id": source.name} | value]
     elif not source.options.text_column and all(map(_is_text, value.values())):
-        yield from ({"id": key, "text": text} for key, text in value.items())
+        # A tuple holds sentences, however short they are.
+        texts = (tuple(text) if isinstance(text, list) else text for text in value.values())
+        yield "", [{"id": key, "text": text} for key, text in zip(value, texts, strict=True)]
     elif not any(isinstance(item, dict) or _holds_rows(item) for item in value.values()):
-        yield value
+        yield "", [value]
     else:
         plain = {key: item for key, item in value.items() if not isinstance(item, list | dict)}
-        lists = {key: item for key, item in value.items() if isinstance(item, list)}
+        yield "", [plain | {"id": k} | item for k, item in value.items() if isinstance(item, dict)]
         for key, item in value.items():
-            for row in _rows(item, names[0]) if key in lists else [item]:
-                if isinstance(row, list | dict):
-                    own = row if isinstance(row, dict) else {"": row}
-                    yield plain | {"key" if key in lists else "id": key} | own
+            if isinstance(item, list):
+                rows = (row for row in _rows(item, names[0]) if isinstance(row, list | dict))
+                records = (row if isinstance(row, dict) else {"": row} for row in rows)
+                yield key, [plain | {"key": key} | record for record in records]
 
 
 def _holds_rows(value: Any) -> bool:

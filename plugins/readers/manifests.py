@@ -6,13 +6,14 @@ from typing import Any
 
 import textcomp
 from textcomp import Document, Input, Reader
+from textcomp.reading import DocumentBatch
 
 from .json_files import EXTENSIONS, items
 from .nested import Records
 from .speech import utterances
 
 
-def read_lhotse(source: Input) -> Iterator[Document]:
+def read_lhotse(source: Input) -> Iterator[Document | DocumentBatch]:
     return utterances(Records(source).documents(items(source)))
 
 
@@ -20,9 +21,9 @@ def is_lhotse(source: Input) -> bool:
     return _has_key(source, "supervisions") or _has_key(source, "recording_id")
 
 
-def read_nemo(source: Input) -> Iterator[Document]:
+def read_nemo(source: Input) -> Iterator[Document | DocumentBatch]:
     """An utterance is named by its audio file, with the folders if two files share a name."""
-    paths = {_audio(item) for _, item in items(source)}
+    paths = {_audio(item) for block in items(source) for item in block.values}
     is_enough = len({path.rpartition("/")[2] for path in paths}) == len(paths)
 
     def named(item: Any) -> Any:
@@ -31,7 +32,8 @@ def read_nemo(source: Input) -> Iterator[Document]:
         offset = f"@{item['offset']}" if item.get("offset") else ""
         return {"id": (path.rpartition("/")[2] if is_enough else path) + offset} | item
 
-    return utterances(Records(source).documents((n, named(item)) for n, item in items(source)))
+    blocks = (block._replace(values=list(map(named, block.values))) for block in items(source))
+    return utterances(Records(source).documents(blocks))
 
 
 def is_nemo(source: Input) -> bool:

@@ -1,80 +1,137 @@
 """Finds the records that hold text in nested data."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import textcomp
 from textcomp import Document, Input
 from textcomp.errors import some
 from textcomp.reading import (
     MAX_NESTING,
+    DocumentBatch,
     MissingColumnError,
+    RecordDocuments,
     find_column,
-    record_documents,
     text_columns,
 )
 
 Record = dict[str, Any]
+Route = tuple[str, ...]  # the keys that lead to an object
 PATIENCE = 10_000  # items without a text key before a file is taken to have none
+KEYS_SHOWN = 100
 _role = lru_cache(maxsize=1024)(find_column)
+
+
+class Items(NamedTuple):
+    """Consecutive values that are documents or hold them.
+
+    JSON Lines also gives the number and the text of each one's line. `key` names the list that
+    they are in, where a file has several.
+    """
+
+    values: Sequence[Any]
+    numbers: Sequence[int] = ()
+    lines: Sequence[str] = ()
+    key: str = ""
 
 
 class Records:
     """Walks each item of a file down to the objects that have a text key.
 
     An object inherits the plain values of those around it. With no id of its own it is a part
-    of the nearest one that has, or else of the item.
+    of the nearest one that has, or else of the item. An item with no text key is an empty text,
+    unless it has words under a key that the others lack.
     """
 
     def __init__(self, source: Input) -> None:
         self._source = source
+        self._documents = RecordDocuments(source)
         self._text = text_columns(source.options)
         self._name = source.options.name_column or "id"
         self._label = source.options.label_column or "label"
-        self._keys: dict[str, None] = {}
+        self._count = source.rows.start if source.rows else 0
         self._line: int | None = None
+        self._keys: dict[str, None] = {}
+        self._usual_keys: dict[Route, set[str]] = defaultdict(set)
+        self._odd_keys: dict[tuple[Route, str], tuple[int | None, int]] = {}
+        self._waiting: list[tuple[Record, int]] = []
 
-    def documents(self, items: Iterable[tuple[int | None, Any]]) -> Iterator[Document]:
-        """The documents in some items, each given with its line if that is known."""
-        return record_documents(self._source, self._records(items))
+    def documents(self, blocks: Iterable[Items]) -> Iterator[Document | DocumentBatch]:
+        """The documents in some items: in batches where all have the same shape."""
+        for items in blocks:
+            columns = _columns(items.values, 1)
+            if columns and not self._waiting and self._key(columns, *self._text) is not None:
+                yield from self._many(columns, items)
+            else:
+                yield from self._each(items)
+            if len(self._waiting) > PATIENCE:
+                break
+        self._check_keys()
 
-    def _records(self, items: Iterable[tuple[int | None, Any]]) -> Iterator[tuple[Any, Record]]:
-        """An object without the text key is an empty text, provided that others have one."""
-        waiting: list[tuple[int | None, Record]] = []
-        is_found = False
-        for number, (self._line, item) in enumerate(items, 1):
-            found = self._walk({self._text[0]: item} if isinstance(item, str) else item, {}, 1)
-            is_found = is_found or bool(found)
+    def _many(self, columns: dict[str, Any], items: Items) -> Iterator[Document | DocumentBatch]:
+        self._usual_keys[items.key,].update(columns)
+        first, self._count = self._count + 1, self._count + len(items.values)
+        for part in self._documents.many(columns, first):
+            if items.lines and isinstance(part, DocumentBatch):
+                part.record = items.lines.__getitem__
+            yield part
+
+    def _each(self, items: Items) -> Iterator[Document]:
+        for place, item in enumerate(items.values):
+            self._count += 1
+            self._line = items.numbers[place] if items.numbers else None
+            item = {self._text[0]: item} if isinstance(item, str) else item
+            found = self._walk(item, {}, (items.key,), 1)
             if not found and isinstance(item, dict):
                 found = [self._flat(item, 1) | {self._text[0]: None}]
-            for record in found:
-                if self._key(record, self._name) is None and not self._source.options.name_column:
-                    record["id"] = f"{self._source.name}/{number}"
-                waiting.append((self._line, record))
-            if is_found:
-                yield from waiting
-                waiting.clear()
-            elif len(waiting) > PATIENCE:
-                break
-        if waiting and self._keys:
-            raise MissingColumnError(
-                f"no key '{self._text[0]}' among {some(self._keys, 16)}. "
-                "Name the right one with --text-column.",
-                file=self._source.file,
-            )
+            self._waiting += [(record, self._count) for record in found]
+            if self._usual_keys:  # some item has had a text
+                yield from (self._documents.one(*waiting) for waiting in self._waiting)
+                self._waiting.clear()
 
-    def _walk(self, value: Any, around: Record, depth: int) -> list[Record]:
+    def _check_keys(self) -> None:
+        source, text = self._source, self._text[0]
+        if self._waiting and self._keys:
+            raise MissingColumnError(
+                f"no key '{text}' among {some(self._keys, 16)}. "
+                "Name the right one with --text-column.",
+                file=source.file,
+            )
+        for (route, key), (line, number) in self._odd_keys.items():
+            if route in self._usual_keys and key not in self._usual_keys[route]:
+                raise source.error(
+                    f"record {number} has '{key}' but no '{text}', unlike the others. Rename the "
+                    f'key, or add "{text}": null.',
+                    line,
+                )
+
+    def _walk(self, value: Any, around: Record, route: Route, depth: int) -> list[Record]:
         self._check(depth)
-        if isinstance(value, dict):
-            own = self._flat(value, depth)
-            if (text := self._key(own, *self._text)) is not None:
-                return [around | self._kept(own, text) if depth > 1 else own]
-            self._keys.update(dict.fromkeys(own if len(self._keys) < 100 else ()))
-            around, value = around | own, value.values()
-        elif not isinstance(value, list):
+        if isinstance(value, list):
+            return [found for item in value for found in self._walk(item, around, route, depth + 1)]
+        if not isinstance(value, dict):
             return []
-        return [record for item in value for record in self._walk(item, around, depth + 1)]
+        own = self._flat(value, depth)
+        if (text := self._key(own, *self._text)) is not None:
+            found = [around | self._kept(own, text) if depth > 1 else own]
+        else:
+            self._keys.update(dict.fromkeys(own if len(self._keys) < KEYS_SHOWN else ()))
+            around = around | own
+            found = [
+                record
+                for key, item in value.items()
+                for record in self._walk(item, around, (*route, key), depth + 1)
+            ]
+        if found:
+            self._usual_keys[route].update(own)
+        elif len(self._odd_keys) < PATIENCE:
+            for key, item in own.items():
+                if isinstance(item, str) and (depth == 1 or " " in item):
+                    self._odd_keys.setdefault((route, key), (self._line, self._count))
+        return found
 
     def _kept(self, own: Record, text: str) -> Record:
         """A mere part says nothing about its whole document, unless parts are regrouped."""
@@ -89,9 +146,15 @@ class Records:
         for key, item in value.items():
             if type(item) is dict:
                 flat |= {f"{key}.{k}": v for k, v in self._flat(item, depth + 1).items()}
-            elif type(item) is not list or not any(isinstance(v, list | dict) for v in item):
+            elif type(item) is not list or self._is_plain(key, item):
                 flat[key] = item
         return flat
+
+    def _is_plain(self, key: str, items: list[Any]) -> bool:
+        """The text may also be a list of sentences that are lists of tokens."""
+        if _role((key,), *self._text) is not None and all(type(item) is list for item in items):
+            items = [token for item in items for token in item]
+        return {list, dict}.isdisjoint(map(type, items))
 
     def _key(self, record: Record, *names: str) -> str | None:
         if names[0] in record:
@@ -102,6 +165,30 @@ class Records:
     def _check(self, depth: int) -> None:
         if depth > MAX_NESTING:
             raise too_deep(self._source, self._line)
+
+
+def _columns(values: Sequence[Any], depth: int) -> dict[str, list[Any]] | None:
+    """Objects column by column, if all have the same keys and hold no lists of objects."""
+    if set(map(type, values)) != {dict} or len(set(map(len, values))) > 1 or depth > MAX_NESTING:
+        return None
+    columns: dict[str, list[Any]] = {}
+    for key in values[0]:
+        try:
+            column = list(map(itemgetter(key), values))
+        except KeyError:
+            return None
+        kinds = set(map(type, column))
+        if dict in kinds:
+            if (inner := _columns(column, depth + 1)) is None:
+                return None
+            columns |= {f"{key}.{name}": cells for name, cells in inner.items()}
+        elif list in kinds and {list, dict} & {
+            type(v) for c in column if type(c) is list for v in c
+        }:
+            return None
+        else:
+            columns[key] = column
+    return columns
 
 
 def too_deep(source: Input, line: int | None) -> textcomp.TextcompError:

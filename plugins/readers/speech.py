@@ -5,25 +5,32 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from textcomp import Document, Input
+from textcomp.reading import DocumentBatch
 
 PAUSE = 0.5  # seconds of silence that end a sentence, where only words have times
-_NOISE = r"(?<!\S)(?:</?s>|<[\w/:-]{2,}>|\[[\w-]{3,}\]|\+\+\w+\+\+|!SIL)(?!\S)"
+_MARK = re.compile(
+    r"(?<!\S)(?:</?s>|<[\w/:-]{2,}>|\[\w[\w -]{2,40}\]|\{\w[\w-]+\}|\+\+?\w+\+\+?|!SIL|\(\( ?\)\))"
+    r"(?![^\s.,;:!?])|(?<=[^\s()])\(\d{1,2}\)(?!\S)"
+)
+_MAY_HAVE_MARK = re.compile(r"[<\[{+!(]").search
 
 Turn = tuple[str | None, str]  # speaker, text
 
 
 def without_noises(text: str) -> str:
-    """Drop the likes of `<s>`, `<unk>`, `[laughter]` and `++BREATH++`."""
-    if "<" in text or "[" in text or "+" in text or "!" in text:
-        text = re.sub(_NOISE, "", text)
-    return " ".join(text.split())
+    """Drop the likes of `<s>`, `[laughter]`, `{NOISE}` and `++BREATH++`, and the 2 of `the(2)`."""
+    return " ".join((_MARK.sub("", text) if _MAY_HAVE_MARK(text) else text).split())
 
 
-def utterances(documents: Iterable[Document]) -> Iterator[Document]:
+def utterances(parts: Iterable[Document | DocumentBatch]) -> Iterator[Document | DocumentBatch]:
     """The records of a manifest as utterances."""
-    for document in documents:
-        document.text, document.layout = without_noises(str(document.text)), "lines"
-        yield document
+    for part in parts:
+        part.layout = "lines"
+        if isinstance(part, DocumentBatch):
+            part.texts = list(map(without_noises, part.texts))
+        else:
+            part.text = without_noises(str(part.text))
+        yield part
 
 
 def conversation(

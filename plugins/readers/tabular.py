@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Iterable
 
 import textcomp
-from textcomp import Document, Input, Reader
+from textcomp import Input, Reader
 from textcomp.reading import MissingColumnError, find_column, grid_documents
 
 DELIMITED = (".csv", ".tsv")
-WORKBOOKS = (".xlsx", ".xlsm")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 
-def has_text(source: Input, read: Callable[[Input], Iterable[Document]]) -> bool:
+def has_text(source: Input, read: Callable[[Input], Iterable[object]]) -> bool:
     """Whether a table has a text column, and so is more than a list of facts about texts."""
     try:
         next(iter(read(source)), None)
@@ -42,5 +42,5 @@ def register_readers(register: textcomp.Register) -> None:
     read = grid_documents
     summary = "CSV, TSV and other delimited tables"
     register(Reader("csv", summary, read=read, extensions=DELIMITED, recognises=is_delimited))
-    summary = "Excel workbooks"
+    summary = "Excel and OpenDocument workbooks"
     register(Reader("xlsx", summary, read=read, extensions=WORKBOOKS, recognises=is_workbook))

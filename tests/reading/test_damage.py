@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from textcomp import TextcompError
+from textcomp.reading.batches import each_document
 from textcomp.reading.inputs import file_input
 
 SEEDS = {
@@ -32,6 +33,7 @@ def test_a_cut_or_repeated_stretch(builtin_registry, tmp_path_factory, reader, s
     path = tmp_path_factory.getbasetemp() / "damaged"
     path.write_bytes((SEEDS[reader][:start] + noise + SEEDS[reader][end:]).encode())
     with contextlib.suppress(TextcompError):
-        for document in builtin_registry.get("reader", reader).read(file_input(path)):
+        read = builtin_registry.get("reader", reader).read
+        for document in each_document(read(file_input(path))):
             assert document.name
             assert all(len(s.pos or s.words) == len(s.words) for s in document.sentences or [])

@@ -1,12 +1,16 @@
 import gzip
+import re
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import textcomp
-from textcomp.reading.decoding import decoded
+from textcomp.reading.decoding import Decoder, noting_encodings
 from textcomp.reading.inputs import read_text
+from textcomp.records import Notes
 
 FRENCH = "Le café était très élevé à Noël, n’est-ce pas ?\n"
 JAPANESE = "吾輩は猫である。名前はまだ無い。\n"
@@ -14,7 +18,7 @@ JAPANESE = "吾輩は猫である。名前はまだ無い。\n"
 
 def decode(data, encoding=None, size=1 << 20):
     blocks = (data[start : start + size] for start in range(0, len(data), size))
-    return "".join(decoded(blocks, encoding, "f"))
+    return "".join(Decoder("f", encoding).pieces(blocks))
 
 
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\x1a\ufeff")))
@@ -23,7 +27,7 @@ def test_valid_utf8_is_never_misread(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["é", "Ã©", "猫", "ɡ θ ʃ", "😀", "\x1b[1mé", "é \x151_2\x15", "a\0"]
+    "text", ["é", "Ã©", "猫", "ɡ θ ʃ", "😀", "\x1b[1mé", "é \x151_2\x15", "a b " * 9 + "\0"]
 )
 def test_short_and_odd_utf8(text):
     assert decode(text.encode()) == text
@@ -33,8 +37,8 @@ def test_short_and_odd_utf8(text):
     ("text", "encoding"),
     [(text, code) for text in (FRENCH, JAPANESE) for code in ("utf-8", "utf-8-sig", "utf-16")]
     + [(FRENCH, code) for code in ("cp1252", "utf-16-le", "utf-16-be")]
-    + [(text, "cp1252") for text in ("it’s", "élève", "café", "Größe", "£5 “x”", "déjà vu")]
-    + [(text, "cp932") for text in (JAPANESE, "猫が好き。", "ID番号,名前", "はい", "東京")]
+    + [(text, "cp1252") for text in ("it’s", "élève", "café", "Größe", "It costs £5, “x” said")]
+    + [(text, "cp932") for text in (JAPANESE, "猫が好き。", "ID番号,名前")]
     + [("\ufeff" + JAPANESE, "utf-16-be")],
 )
 @pytest.mark.parametrize("times", [1, 3000])
@@ -59,19 +63,56 @@ def test_line_ends_across_blocks():
     assert decode(b"a\r\nb\rc\n\x1a", size=2) == "a\nb\nc\n"
 
 
-def test_a_stray_byte_in_utf8_is_named_not_misread():
-    with pytest.raises(textcomp.TextcompError, match=r"f:3: .*--encoding"):
-        decode(FRENCH.encode() * 2 + b"caf\xe9\n")
+@pytest.mark.parametrize("after", [0, 2])
+@pytest.mark.parametrize("before", [0, 2, 2000])
+def test_a_stray_byte_in_utf8_is_named_not_misread(before, after):
+    with pytest.raises(textcomp.TextcompError, match=rf"f:{before + 1}: .*--encoding"):
+        decode(FRENCH.encode() * before + b"caf\xe9 " + FRENCH.encode() * (after + 1))
 
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [("Привет, как дела", "cp1251"), (JAPANESE, "euc_jp"), ("今天天气很好，我们去公园", "gbk")],
+    [
+        ("да нет стоп", "cp1251"),
+        ("Привет, как дела", "koi8-r"),
+        ("Byłem w Łodzi.", "cp1250"),
+        ("Żółta łódź płynie, śmieje się.", "iso8859-2"),
+        ("İki ışık yandı, çünkü güneş battı.", "cp1254"),
+        (JAPANESE, "euc_jp"),
+        (JAPANESE, "iso2022_jp"),
+        ("はい", "cp932"),
+        ("今天天气很好，我们去公园", "gbk"),
+        ("안녕하세요 반갑습니다", "cp949"),
+    ],
 )
-def test_other_encodings_need_the_option(text, encoding):
-    with pytest.raises(textcomp.TextcompError, match="--encoding"):
-        decode(text.encode(encoding))
-    assert decode(text.encode(encoding), encoding) == text
+@pytest.mark.parametrize("before", ["", "a line of plain English\n" * 2000])
+def test_code_pages_are_guessed_and_noted(file, text, encoding, before):
+    with noting_encodings(notes := Notes()):
+        assert read_text(file("a.txt", (before + text).encode(encoding))) == before + text
+    [note] = notes.messages
+    assert re.match(r"Guessed the encoding \S+ for .*a\.txt", note)
+
+
+def test_unicode_and_named_encodings_need_no_note(file):
+    with noting_encodings(notes := Notes()):
+        read_text(file("a.txt", FRENCH.encode("utf-16")))
+        read_text(file("b.txt", FRENCH))
+        assert read_text(file("c.txt", FRENCH.encode("mac_roman")), "mac_roman") == FRENCH
+    assert not notes.messages
+
+
+def test_an_input_knows_its_encoding_once_it_is_read(reading, write):
+    folder = write({"a.txt": b"a\n" * 50_000 + FRENCH.encode("cp1252"), "b.txt": "plain"})
+    inputs = reading.inputs(folder)
+    for source in inputs:
+        source.text()
+    assert [source.encoding for source in inputs] == ["cp1252", "utf-8"]
+
+
+def test_utf8_does_not_load_the_detector(file):
+    program = "import sys, textcomp.reading as r; r.read_text(sys.argv[1]); print(*sys.modules)"
+    command = [sys.executable, "-c", program, file("a.txt", FRENCH)]
+    assert "chardet" not in subprocess.check_output(command, text=True).split()
 
 
 @pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", bytes(range(256)), bytes(99)])

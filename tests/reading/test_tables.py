@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from textcomp import TextcompError
-from textcomp.reading.tables import Sheet, read_matrix, read_table
+from textcomp.reading import Sheet, read_matrix, read_table
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_a_workbook_with_a_cover_sheet_and_a_margin(tmp_path):
 @pytest.mark.parametrize(
     ("cells", "expected"),
     [
-        (["1.234", "2"], [1.234, 2]),
+        (["1.234", "2", "0.5"], [1.234, 2, 0.5]),
         (["1,234", "0,5"], [1.234, 0.5]),
         (["1,234", "0.5"], [1234, 0.5]),
         (["1.234", "1.234,5"], [1234, 1234.5]),
@@ -79,6 +79,10 @@ def test_the_other_cells_settle_the_decimal_mark(file, cells, expected):
     ("content", "message"),
     [
         ("k;n\na;1,234\nb;2\n", r":2: '1,234' can be 1234 or 1.234"),
+        ("k;n\ngo;1.200\nno;300\n", r":2: '1.200' can be 1.2 or 1200"),
+        ("k;n\ngo;1.200\nno;3.400\n", r":2: '1.200' can be"),
+        ("k\tn\nno\t300\ngo\t1.200\n", r":3: '1.200' can be"),
+        ("k;n\na;0,5\nb;0.5\nc;1.200\n", r":4: '1.200' can be"),
         ("k,n\n\na,inf\n", r":3: 'inf' is not a number"),
         ("k,n\na,1e999\n", r":2: '1e999' is not a number"),
         ("k,n\na,1\nb,\n", r":3: a number is missing"),
@@ -106,6 +110,47 @@ def test_lists_keep_their_phrases_and_the_word_total(file):
     assert sheet.texts(0) == ["turn on", "turn off", "yes, please", "stop it"]
     sheet = read_table(file("c.csv", "word,count\nadd,3\nclear,4\ntotal,2\n"))
     assert sheet.texts("word") == ["add", "clear", "total"]
+
+
+@pytest.mark.parametrize("name", ["w.txt", "w.csv"])
+@pytest.mark.parametrize(
+    ("content", "header", "rows"),
+    [
+        ("volume 5\nchannel 3\n", [], [["volume 5"], ["channel 3"]]),
+        ("# mine\ngo,5\nno\n\nstop it, 7\n", [], [["go", "5"], ["no", ""], ["stop it", "7"]]),
+        ("go;1,5\nno;3\n", [], [["go", "1,5"], ["no", "3"]]),
+        ("go\t\t5\nturn it on\t3\n", [], [["go", "5"], ["turn it on", "3"]]),
+        ("My list\nthing,occurrences\ngo,5\n", ["thing", "occurrences"], [["go", "5"]]),
+        ("word,intent\ngo,on\n", ["word", "intent"], [["go", "on"]]),
+        ('"yes, do",2\nno,1\n', [], [["yes, do", "2"], ["no", "1"]]),
+        ("go,5\nno,3\nTotal,8\n", [], [["go", "5"], ["no", "3"]]),
+    ],
+)
+def test_lists_with_and_without_a_header(file, name, content, header, rows):
+    sheet = read_table(file(name, content), ["word"], header=None)
+    assert (sheet.header, [row.cells for row in sheet.rows]) == (header, rows)
+
+
+def test_commas_in_the_phrases_of_a_plain_list(file):
+    def first(content):
+        return read_table(file("w.txt", content), ["word"], header=None).texts(0)
+
+    assert first("yes, please\nno, thanks\n") == ["yes, please", "no, thanks"]
+    assert first("yes, please,3\nno,2\n") == ["yes, please", "no"]
+    assert first('word\npay 1,000\n"Hello\n') == ["word", "pay 1,000", '"Hello']
+
+
+@pytest.mark.parametrize("name", ["w.txt", "w.csv"])
+@pytest.mark.parametrize("content", ["word,n\ngo,1,200\nno,2,300\n", "no,300\ngo,1,200\n"])
+def test_a_list_with_extra_cells(file, name, content):
+    with pytest.raises(TextcompError, match=":2: the row has 3 cells"):
+        read_table(file(name, content), ["word"], header=None)
+
+
+def test_numeric_columns_and_decimals_with_three_places(file):
+    sheet = read_table(file("t.csv", "id,k,n\n1,a,1.234\n2,b,\n3,4,2.345\n"))
+    assert sheet.numeric_columns() == [0, 2]
+    assert sheet.numbers("n", missing=0).tolist() == [1.234, 0, 2.345]
 
 
 @given(st.floats(allow_nan=False, allow_infinity=False))

@@ -3,15 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from textcomp.errors import TextcompError, some
+from textcomp.reading.batches import DocumentBatch, as_json
 from textcomp.reading.inputs import Input
 from textcomp.reading.options import ReadOptions
-from textcomp.records import Document
+from textcomp.records import Document, Sentence
 
 TEXT_COLUMNS = ("text", "sentence", "transcript", "transcription", "utterance", "content")
+_TOKEN_COLUMN = re.compile(r"(?:tok(?:en)?|word|lemma)s?$", re.IGNORECASE)
+_SENTENCE = re.compile(r"\S\s+\S|\w[。！？]")
 
 
 class MissingColumnError(TextcompError):
@@ -50,6 +53,21 @@ def as_text(value: Any) -> str:
     return "" if value is None or value != value else str(value)
 
 
+def _as_texts(values: Sequence[Any]) -> list[str]:
+    kinds = set(map(type, values))
+    return list(values if kinds == {str} else map(str if kinds == {int} else as_text, values))
+
+
+def _tokenised(items: Sequence[Any], column: object) -> list[Sentence] | None:
+    """The sentences in a list of tokens or of such lists. None for a list of raw sentences."""
+    nested = bool(items) and all(isinstance(item, list) for item in items)
+    rows = [list(filter(None, map(as_text, row))) for row in (items if nested else [items])]
+    has_tokens = isinstance(items, list) and not any(map(_SENTENCE.search, rows[0]))
+    if nested or _TOKEN_COLUMN.search(str(column)) or (has_tokens and len(items) > 1):
+        return [Sentence(words) for words in rows if words]
+    return None
+
+
 class Columns:
     """Makes a document of each row under a header."""
 
@@ -73,11 +91,38 @@ class Columns:
         metadata = {key: row[at] for at, key in self._others if row[at] not in (None, "")}
         document = Document(name or f"{source.name}/{number}", "", None, label or source.label)
         document.metadata = metadata or None
-        if isinstance(text, list):
-            document.text, document.layout = "\n".join(map(as_text, text)), "lines"
-        else:
+        if not isinstance(text, list | tuple):
             document.text = as_text(text)
+        elif (sentences := _tokenised(text, self._header[self._text])) is not None:
+            document.sentences = sentences
+        else:
+            document.text, document.layout = "\n".join(map(as_text, text)), "lines"
         return document
+
+    def parts(
+        self, columns: Sequence[Sequence[Any]], first: int
+    ) -> Iterator[Document | DocumentBatch]:
+        """The documents of many rows, given column by column and numbered from `first`."""
+        texts = columns[self._text]
+        if not {list, tuple}.isdisjoint(map(type, texts)):
+            rows = enumerate(zip(*columns, strict=True), first)
+            yield from (self.document(row, number) for number, row in rows)
+            return
+        names, labels = (
+            [""] * len(texts) if place is None else list(map(str.strip, _as_texts(columns[place])))
+            for place in (self._name, self._label)
+        )
+        if not all(names):
+            file = self._source.name
+            names = [name or f"{file}/{number}" for number, name in enumerate(names, first)]
+        metadata = {key: columns[place] for place, key in self._others}
+        given = [label or None for label in labels]
+
+        def record(row: int) -> str:
+            return as_json({str(k): v[row] for k, v in zip(self._header, columns, strict=True)})
+
+        is_numbered = self._name is None
+        yield DocumentBatch(names, _as_texts(texts), given, metadata, None, is_numbered, record)
 
     def _role(self, role: str, given: str | None, default: str) -> int | None:
         # With --metadata, the column may be in that table.
@@ -96,15 +141,18 @@ class Columns:
         return place
 
 
-def record_documents(
-    source: Input, records: Iterable[tuple[int | None, Mapping[Any, Any]]]
-) -> Iterator[Document]:
-    """A document for each record, given with its line. Records may differ in their keys."""
-    known: dict[tuple[Any, ...], Columns] = {}
-    for number, (line, record) in enumerate(records, 1):
-        keys = tuple(record)
-        if keys not in known:
-            if len(known) > 1000:
-                known.clear()
-            known[keys] = Columns(source, keys, line)
-        yield known[keys].document(tuple(record.values()), number)
+class RecordDocuments:
+    """Makes documents of the records of one input, whose keys may differ."""
+
+    def __init__(self, source: Input) -> None:
+        self._columns = lru_cache(maxsize=1000)(partial(Columns, source))
+
+    def one(self, record: Mapping[Any, Any], number: int) -> Document:
+        """Without an id, the document is named by the file and `number`."""
+        return self._columns(tuple(record)).document(tuple(record.values()), number)
+
+    def many(
+        self, columns: Mapping[Any, Sequence[Any]], first: int
+    ) -> Iterator[Document | DocumentBatch]:
+        """Records with the same keys, given column by column and numbered from `first`."""
+        return self._columns(tuple(columns)).parts(list(columns.values()), first)

@@ -2,92 +2,115 @@
 
 import codecs
 import io
-import re
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import chain
 
-from textcomp.errors import TextcompError, UsageError
+from textcomp.errors import TextcompError, UsageError, some
+from textcomp.records import Notes
 
-SAMPLE = 16_384
-_CONTROLS = r"[\0-\x08\x0e-\x14\x16-\x19]|\x1a."
-# The candidate encodings, best first, each with a sign that it is the wrong one. Left to rank them,
-# charset-normalizer misreads one-line texts in UTF-8 and Windows-1252, as the tests show.
-CANDIDATES = {
-    "utf_16": r"\0\0",
-    "utf_8": r"\0[^\0]{0,30}\0",
-    "cp932": _CONTROLS + r"|[｡-ﾟ]{12}|\A(?!.*?(?:[ぁ-ヶ]|(?<![A-Za-z])[一-龥]{2}(?![a-z])))",
-    "cp1252": _CONTROLS + r"|[\xa1-\xff]{6}|Ã[\xa0-\xbf]|â€",
-    "utf_16_le": r"\0|[^\x01-\xff]{4}|\A[^ \n]*\Z",
-    "utf_16_be": r"\0|[^\x01-\xff]{4}|\A[^ \n]*\Z",
-}
-_BEYOND_ASCII = re.compile(rb"[\0\x80-\xff]")
-# A sample ends between characters: after a space, or else as each encoding allows.
-_WHOLE_CHARACTERS = re.compile(
-    rb"(?:..){32,}[^\xd8-\xdb][\0- ]|(?:..){32,}[^\xd8-\xdb][\0-\x7f]|.*(?=[\xc0-\xff])|.*",
-    re.DOTALL,
-)
+SAMPLE = 16_384  # bytes
+UTF8 = "utf-8"
+_guesses: ContextVar[dict[str, str] | None] = ContextVar("guesses", default=None)
 
 
 class NotTextError(TextcompError):
     """The bytes are not text in any encoding."""
 
 
-def decoded(blocks: Iterator[bytes], encoding: str | None, file: str) -> Iterator[str]:
-    """The text of each block, without a byte-order mark and with `\\n` for every line end.
+class Decoder:
+    """Decodes one file: as `given`, or else as UTF-8, as the file has `declared`, or by a guess.
 
-    ASCII reads the same in every candidate, so the choice waits for the first other byte.
+    ASCII reads the same in all of them, so the choice waits for the first other byte.
     """
-    decoder = _decoder(encoding) if encoding else None
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    line = 1
-    block = next(blocks, b"")
-    for following in chain(blocks, [b""]):
-        if decoder is None and (not block.isascii() or b"\0" in block):
-            decoder = _decoder(encoding := _encoding_of(block + following[:SAMPLE], file))
-        try:
-            text = decoder.decode(block, not following) if decoder else block.decode()
-        except UnicodeError as error:
-            line += block.count(b"\n", 0, getattr(error, "start", 0))
-            raise TextcompError(
-                f"the line is not in the encoding {encoding}. Name the right one with --encoding.",
-                file=file,
-                line=line,
-            ) from error
-        text = newlines.decode(text, not following).replace("\ufeff", "")
-        yield text if following else text.removesuffix("\x1a")  # the end mark of DOS
-        line += text.count("\n")
-        block = following
+
+    def __init__(self, file: str, given: str | None = None, declared: str | None = None) -> None:
+        self.encoding = given or UTF8
+        self._file, self._declared = file, declared
+        self._decoder = _incremental(given) if given else None
+        self._is_guess = False
+
+    def pieces(self, blocks: Iterator[bytes]) -> Iterator[str]:
+        """The text of each block, without a byte-order mark and with `\\n` for every line end."""
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        line = 1
+        block = next(blocks, b"")
+        for following in chain(blocks, [b""]):
+            if self._decoder is None and (not block.isascii() or _is_wide_or_escaped(block)):
+                self.encoding = self._choose(block + following[:SAMPLE], is_whole=not following)
+                self._decoder = _incremental(self.encoding)
+            try:
+                decoder = self._decoder
+                text = decoder.decode(block, not following) if decoder else block.decode()
+            except UnicodeError as error:
+                raise TextcompError(
+                    f"the line is not in the encoding {self.encoding}. Mend it, or name the right "
+                    "one with --encoding.",
+                    file=self._file,
+                    line=line + block.count(b"\n", 0, getattr(error, "start", 0)),
+                ) from error
+            text = newlines.decode(text, not following).replace("\ufeff", "")
+            yield text if following else text.removesuffix("\x1a")  # the end mark of DOS
+            line += text.count("\n")
+            block = following
+        if self._is_guess and (guesses := _guesses.get()) is not None:
+            guesses[self._file] = self.encoding
+
+    def _choose(self, data: bytes, is_whole: bool) -> str:
+        if not _is_wide_or_escaped(data):
+            if _is_meant_as_utf8(data, is_whole):
+                return UTF8
+            if self._declared:
+                return self._declared
+        import chardet
+
+        if not _is_wide_or_escaped(data):  # lines of ASCII say nothing of the code page
+            data = b"".join(line for line in data.splitlines(True) if not line.isascii())
+        name = chardet.detect(
+            data,
+            encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
+            prefer_superset=True,
+            max_bytes=len(data),
+        )["encoding"]
+        if name is None:
+            raise NotTextError(
+                "this is a binary file, not text. Leave it out, or give --encoding if it is text.",
+                file=self._file,
+            )
+        name = codecs.lookup(name).name
+        name = UTF8 if name == "cp1252" and data.isascii() else name  # ASCII with a stray NUL
+        self._is_guess = not name.startswith("utf")
+        return name
 
 
-def _encoding_of(block: bytes, file: str) -> str:
-    from charset_normalizer import from_bytes
-
-    first = next(_BEYOND_ASCII.finditer(block)).start()
-    sample = block[max(first - 16, 0) :][:SAMPLE]
-    if len(sample) == SAMPLE:
-        sample = next(_WHOLE_CHARACTERS.finditer(sample))[0]
-    # No threshold: odd text, such as IPA or emoji, is still text.
-    matches = from_bytes(
-        sample,
-        steps=1,
-        chunk_size=64,
-        threshold=1e9,
-        cp_isolation=list(CANDIDATES),
-        preemptive_behaviour=False,
-    )
-    texts = {name: str(match) for match in matches for name in match.could_be_from_charset}
-    for name, wrong in CANDIDATES.items():
-        if name in texts and not re.search(wrong, texts[name], re.DOTALL):
-            return name
-    if re.search(_CONTROLS.encode(), sample):
-        raise NotTextError(
-            "this is a binary file, not text. Leave it out, or give --encoding if it is text.",
-            file=file,
-        )
-    return "utf_8"  # its error names the line
+@contextmanager
+def noting_encodings(notes: Notes) -> Iterator[None]:
+    """Afterwards, `notes` names the code pages that were guessed for the files read inside."""
+    guesses: dict[str, str] = {}
+    token = _guesses.set(guesses)
+    try:
+        yield
+    finally:
+        _guesses.reset(token)
+    for encoding in dict.fromkeys(guesses.values()):
+        files = some((file for file, guess in guesses.items() if guess == encoding), 4)
+        notes.add(f"Guessed the encoding {encoding} for {files}. --encoding names another.")
 
 
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+def _is_wide_or_escaped(data: bytes) -> bool:
+    """UTF-16 and ISO 2022 can be made of ASCII bytes."""
+    return b"\0" in data or (b"\x1b" in data and b"\x1b$" in data)
+
+
+def _is_meant_as_utf8(data: bytes, is_whole: bool) -> bool:
+    """Valid UTF-8, or more of it than stray bytes. Other encodings hardly form it by chance."""
+    text, size = codecs.utf_8_decode(data, "ignore", is_whole)
+    stray = size - len(text.encode())
+    return not stray or stray <= len(text) - len(text.encode("ascii", "ignore"))
+
+
+def _incremental(encoding: str) -> codecs.IncrementalDecoder:
     try:
         "".encode(encoding)
         return codecs.getincrementaldecoder(encoding)()

@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import accumulate, chain, islice, pairwise
+from itertools import accumulate, chain, islice, pairwise, repeat
+from operator import add
 from typing import NamedTuple
 
 from textcomp.reading import limits
@@ -16,41 +17,72 @@ LOOK_AHEAD = 60  # lines in which the separator and the header are sought
 SAMPLE = 2_000_000  # characters; more than a row of any matrix that fits in memory
 SEPARATORS = "\t;,|"
 NO_SEPARATOR = "\x1f"
+FIGURE = r"[-+−]?(?:\d+(?:[.,]\d+)*|\.\d+)(?:[eE][-+]?\d+)?%?"
+_COMMENT = re.compile(r"\s*#+(\s|$)")
+_SEPARATING_COMMA = re.compile(r',(?! +[^\d\s])(?=[^"]*$)')
+_new = tuple.__new__  # three times as fast as calling a named tuple
 _parsed = partial(csv.reader, skipinitialspace=True)
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     """The cells of a row, and the line of the file on which it starts."""
 
     line: int
     cells: list[str]
 
 
-def delimited_rows(source: Input, columns: Sequence[str]) -> Iterator[Row]:
-    """The rows that are not empty. `columns` are names that the header may have."""
+Row = SheetRow
+
+
+def delimited_rows(
+    source: Input, columns: Sequence[str], is_list: bool = False
+) -> Iterator[SheetRow]:
+    """The rows that are not empty. `columns` are names that the header may have.
+
+    A list holds phrases, so spaces never separate its cells, and it may have comments.
+    """
     csv.field_size_limit(limits.LINE_LENGTH)
-    rest = source.lines()
-    start = list(islice(rest, LOOK_AHEAD))
-    if start and (declared := re.fullmatch(r'"?sep=([^\w"])"?\W*', start[0])):
-        separator, start[0] = declared[1], ""
-    else:
-        separator = _separator(_sample(start), columns)
-    lines: Iterable[str] = chain(start, rest)
-    if separator == "\t":
-        lines = _with_bare_quotes_escaped(lines, usual(s.count("\t") for s in start if "\t" in s))
-    elif separator == " ":
-        lines = (" ".join(line.split()) for line in lines)
-    reader = _parsed((line + "\n" for line in lines), delimiter=separator, strict=True)
+    lines, separator = _lines_and_separator(source, columns, is_list)
+    reader = _parsed(map(add, lines, repeat("\n")), delimiter=separator, strict=True)
     line = 1
     try:
         for cells in reader:
-            if "".join(cells).strip():
-                yield Row(line, cells)
+            if cells and (cells[0].strip() or "".join(cells).strip()):
+                yield _new(SheetRow, (line, cells))
             line = reader.line_num + 1
     except csv.Error as error:
         raise source.error(
             f'the quotes do not pair up ({error}). Write a " inside a quoted cell as "".', line
         ) from error
+
+
+def separator_of(source: Input, columns: Sequence[str], is_list: bool = False) -> str:
+    return _lines_and_separator(source, columns, is_list)[1]
+
+
+def _lines_and_separator(
+    source: Input, columns: Sequence[str], is_list: bool
+) -> tuple[Iterable[str], str]:
+    """The lines of a file, made fit for the csv module."""
+    rest = source.lines()
+    if is_list:
+        rest = ("" if _COMMENT.match(line) else line for line in rest)
+    start = list(rest if is_list else islice(rest, LOOK_AHEAD))
+    is_csv = source.extension == ".csv"
+    if start and (declared := re.fullmatch(r'"?sep=([^\w"])"?\W*', start[0])):
+        separator, start[0] = declared[1], ""
+    elif is_list:
+        separator, start = _list_layout(start, columns, is_csv)
+    else:
+        separator = _separator(_sample(start), columns, SEPARATORS + " ")
+    lines: Iterable[str] = chain(start, rest)
+    if separator == "\t":
+        lines = _with_bare_quotes_escaped(lines, usual(s.count("\t") for s in start if "\t" in s))
+    elif separator == " ":
+        lines = (" ".join(line.split()) for line in lines)
+    elif separator == NO_SEPARATOR and not is_csv:
+        lines = _with_bare_quotes_escaped(_one_cell_each(source, lines), 0)
+    return lines, separator
 
 
 def usual(widths: Iterable[int]) -> int:
@@ -65,7 +97,28 @@ def _sample(lines: list[str]) -> list[str]:
     return [line[:SAMPLE] for line in lines[: max(5, sum(size <= SAMPLE for size in sizes))]]
 
 
-def _separator(lines: list[str], columns: Sequence[str]) -> str:
+def _list_layout(lines: list[str], columns: Sequence[str], is_csv: bool) -> tuple[str, list[str]]:
+    """A list's separator and lines. Outside CSV, `yes, please` is one phrase."""
+    if any("\t" in line.strip() for line in lines):
+        is_aligned = len({line.count("\t") for line in lines if "\t" in line}) > 1
+        return "\t", [re.sub("\t+", "\t", line) for line in lines] if is_aligned else lines
+    filled = _sample(list(filter(str.strip, lines))[:LOOK_AHEAD])
+    for mark in SEPARATORS:
+        header = filled[0].replace('"', "").split(mark) if filled else []
+        if len(header) > 1 and find_column(header, *columns) is not None:
+            return mark, lines
+    if is_csv and (mark := _separator(filled, columns, SEPARATORS)) != NO_SEPARATOR:
+        return mark, lines
+    for mark in SEPARATORS:
+        counted = re.compile(rf"(?:[^\d\s]|\d(?!,\d{{3}}\b)) *[{mark}] *{FIGURE}\s*$")
+        if any(mark in line and counted.search(line[-200:]) for line in lines):
+            if mark == "," and not is_csv:
+                return "\t", [_SEPARATING_COMMA.sub("\t", line) for line in lines]
+            return mark, lines
+    return NO_SEPARATOR, lines
+
+
+def _separator(lines: list[str], columns: Sequence[str], choices: str) -> str:
     """The one that shows a wanted column in a header, or else splits the most lines alike."""
 
     def merit(separator: str) -> tuple[bool, float]:
@@ -82,7 +135,22 @@ def _separator(lines: list[str], columns: Sequence[str]) -> str:
         is_header = len(header) > 1 and (separator != " " or header in alike)
         return is_header, len(alike) - (separator == " ") / 2
 
-    return max(SEPARATORS + " " + NO_SEPARATOR, key=merit)
+    return max(choices + NO_SEPARATOR, key=merit)
+
+
+def _one_cell_each(source: Input, lines: Iterable[str]) -> Iterator[str]:
+    """In one column, nothing tells a quoted cell of several lines from quotes in the text."""
+    opened = None
+    for number, line in enumerate(lines, 1):
+        if '"' in line and (bare := line.replace('""', "")).count('"'):
+            if opened and bare.find('"') == len(bare) - 1:
+                raise source.error(
+                    f"lines {opened} to {number} can be one quoted cell, or rows with quotes in "
+                    "their text. For one cell, call the file .csv; for rows, add a column of ids.",
+                    opened,
+                )
+            opened = number if bare.rfind('"') == 0 else None
+        yield line
 
 
 def _with_bare_quotes_escaped(lines: Iterable[str], tabs: int) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Finds the inputs in files, folders, zip archives and Python data."""
+"""Finds the inputs in files, folders, archives and Python data."""
 
 import os
 import re
@@ -10,20 +10,17 @@ from typing import Any
 
 from textcomp.errors import TextcompError, some
 from textcomp.extend.registry import Registry
+from textcomp.reading.archives import ARCHIVES
 from textcomp.reading.choosing import PLAIN, choose_reader
+from textcomp.reading.companions import companions
 from textcomp.reading.decoding import NotTextError
+from textcomp.reading.documents import check_join
 from textcomp.reading.inputs import Input, file_input, stem, tidy_name
-from textcomp.reading.metadata import check_join
 from textcomp.reading.objects import object_input, split_sources
 from textcomp.reading.options import ReadOptions
 from textcomp.records import Notes
 from textcomp.safety.ledger import note_read
 
-# Files that describe a corpus, and the lists, lexicons and models that go with transcripts.
-COMPANION = re.compile(
-    r"(?i:readme)([._-].*)?|(LICEN[CS]E|COPYING|NOTICE|CITATION|CHANGELOG|AUTHORS|SOURCES)(\..*)?"
-    r"|(utt|spk|reco)2\w+|segments|.*\.(scp|fileids|dict?|filler|phone|arpa|gram|jsgf)"
-)
 HIDDEN = re.compile(r"\..*|__MACOSX|~\$.*|.*~|Thumbs\.db|desktop\.ini")
 
 
@@ -42,7 +39,7 @@ def find_inputs(
         raise TextcompError(f"{cause}. Name some text files.", file=some(paths))
     inputs = _distinct(_each_once(found, finder.links, notes))
     inputs += [object_input(data, number, options) for number, data in enumerate(objects)]
-    check_join(inputs, options, notes)
+    check_join(inputs, registry, notes)
     return [_composite(inputs, paths, options)] if options.group_by and inputs else inputs
 
 
@@ -61,7 +58,7 @@ class _Finder:
         if os.path.isdir(path):  # noqa: PTH112
             return self._texts_among(self._walk(Path(path), "", set()))
         source = file_input(path, self.options)
-        if source.extension == ".zip":
+        if source.extension in ARCHIVES:
             return self._texts_among(self._members(source, ""))
         return [replace(source, reader=self._choose(source)[0])]
 
@@ -92,35 +89,44 @@ class _Finder:
                     yield from self._walk(path, place + "/", seen)
             elif not os.path.isfile(entry):  # noqa: PTH113
                 self.skipped["broken links and special files"].append(place)
-            elif entry.name.lower().endswith(".zip"):
-                yield from self._members(file_input(path, self.options), stem(place) + "/")
             else:
                 if entry.is_symlink():
                     self.links.add(str(path))
-                yield _placed(file_input(path, self.options), place)
+                yield from self._file(path, place)
+
+    def _file(self, path: Path, place: str) -> Iterator[Input]:
+        try:
+            source = file_input(path, self.options)
+        except NotTextError:
+            self.skipped["databases"].append(place)
+            return
+        if source.extension in ARCHIVES:
+            yield from self._members(source, stem(place) + "/")
+        else:
+            yield _placed(source, place)
 
     def _members(self, archive: Input, prefix: str) -> Iterator[Input]:
         members = archive.members()
-        shown = {name: PurePosixPath(name).parts for name in members}
+        shown = {name: PurePosixPath(name.lstrip("/")).parts for name in members}
         hidden = {name for name, parts in shown.items() if any(map(HIDDEN.fullmatch, parts))}
         for name in hidden:
             self.skipped["hidden files"].append(prefix + name)
             del shown[name]
-        # A zipped folder reads as the folder does.
+        # An archive of one folder reads as the folder does.
         is_wrapped = len({parts[0] if len(parts) > 1 else n for n, parts in shown.items()}) == 1
         for name, parts in shown.items():
             place = "/".join(parts[1:] if is_wrapped and len(parts) > 1 else parts)
-            origin, file = f"{archive.origin}/{name}", f"{archive.file}/{name}"
-            member = replace(archive, origin=origin, file=file, member=name, size=members[name])
-            yield _placed(member, prefix + place)
+            yield _placed(members[name], prefix + place)
 
     def _texts_among(self, files: Iterable[Input]) -> list[Input]:
         """Leave out what is not a text. A file of unknown kind is one if most files are so."""
         sure: list[Input] = []
         unknown: list[Input] = []
         textless: list[Input] = []
-        for source in files:
-            if COMPANION.fullmatch(source.filename) or source.origin == self.table:
+        files = list(files)
+        describing = companions([source.file.replace(os.sep, "/") for source in files])
+        for source, is_companion in zip(files, describing, strict=True):
+            if is_companion or source.origin == self.table:
                 self._skip([source], "files that describe the texts")
                 continue
             try:

@@ -1,30 +1,71 @@
 """Reads an input's documents, with their metadata joined and their groups formed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any
 
 from textcomp.errors import blame, some
 from textcomp.extend.registry import Registry
-from textcomp.reading.choosing import choose_reader
+from textcomp.reading.batches import DocumentBatch, each_document
+from textcomp.reading.choosing import PLAIN, choose_reader
 from textcomp.reading.columns import as_text, find_column
 from textcomp.reading.inputs import Input
 from textcomp.reading.metadata import metadata_table
-from textcomp.records import Document
+from textcomp.records import Document, Notes
 
 
 def read_documents(source: Input, registry: Registry) -> Iterator[Document]:
     """The documents of an input. Those with the same name are parts of one."""
+    return each_document(read_parts(source, registry))
+
+
+def read_parts(source: Input, registry: Registry) -> Iterator[Document | DocumentBatch]:
+    """As `read_documents`, but the rows of a table stay in batches where they can."""
     if source.parts:
         return _grouped(source, registry)
-    documents = iter(source.data) if source.data is not None else _read(source, registry)
-    if pattern := source.options.label_pattern:
-        documents = (_labelled(document, pattern) for document in documents)
+    parts = _unjoined(source, registry)
     if table := metadata_table(source.options):
-        return (table.join(document, source) for document in documents)
-    return documents
+        return (table.join(document, source) for document in each_document(parts))
+    return parts
+
+
+def check_join(inputs: Sequence[Input], registry: Registry, notes: Notes) -> None:
+    """Refuse a metadata table that matches no document, and say which plain files have no row."""
+    if not inputs or (table := metadata_table(options := inputs[0].options)) is None:
+        return
+    examples: list[str] = []
+    for name, file in _names(inputs, registry):
+        if table.row(name, file) is not None:
+            break
+        examples = [*examples, name][:3]
+    else:
+        raise table.sheet.error(
+            f"the column '{table.key}' has {some(table.sheet.texts(table.key), 3)}, and none of "
+            f"the documents' names, such as {some(examples)}. Spell them alike, or name the right "
+            "column with --name-column."
+        )
+    if options.label_column and all(source.reader == PLAIN for source in inputs):
+        table.sheet.column(options.label_column)
+    if unmatched := [s.name for s in inputs if s.reader == PLAIN and table.row(s.name) is None]:
+        notes.add(f"No row in {options.metadata} for {some(unmatched)}.")
+
+
+def _names(inputs: Sequence[Input], registry: Registry) -> Iterator[tuple[str, str]]:
+    """The name of each document and of its file."""
+    for source in inputs:
+        if source.reader == PLAIN:
+            yield source.name, source.name
+        else:
+            yield from ((d.name, source.name) for d in each_document(_unjoined(source, registry)))
+
+
+def _unjoined(source: Input, registry: Registry) -> Iterator[Document | DocumentBatch]:
+    parts = iter(source.data) if source.data is not None else _read(source, registry)
+    if pattern := source.options.label_pattern:
+        return (_labelled(document, pattern) for document in each_document(parts))
+    return parts
 
 
 def _labelled(document: Document, pattern: str) -> Document:
@@ -32,16 +73,18 @@ def _labelled(document: Document, pattern: str) -> Document:
     return replace(document, label=(found and found[min(found.re.groups, 1)]) or None)
 
 
-def _read(source: Input, registry: Registry) -> Iterator[Document]:
+def _read(source: Input, registry: Registry) -> Iterator[Document | DocumentBatch]:
     name = source.reader or source.options.reader
     name = name or choose_reader(source, registry.all("reader"))[0]
     with blame(name):
-        documents = iter(registry.get("reader", name).read(source))
+        parts = iter(registry.get("reader", name).read(source))
         # A file with nothing in it is an empty text, so that users hear of it.
-        for document in chain([next(documents, Document(source.name))], documents):
-            if document.label is None:
-                document.label = source.label
-            yield document
+        for part in chain([next(parts, Document(source.name))], parts):
+            if not isinstance(part, DocumentBatch):
+                part.label = source.label if part.label is None else part.label
+            elif source.label:
+                part.labels = [label or source.label for label in part.labels]
+            yield part
 
 
 def _grouped(source: Input, registry: Registry) -> Iterator[Document]:
@@ -73,6 +116,6 @@ def _members(source: Input, registry: Registry) -> Iterator[tuple[str, Document]
             group = "" if (at := places[keys]) is None else as_text(values[keys[at]]).strip()
             is_found = is_found or bool(group)
             yield group or f"(no {column})", document
-    if not is_found:
+    if not is_found and not source.is_share:
         known = dict.fromkeys(key for keys in places for key in keys if key != column)
         raise source.error(f"no text has a '{column}' to group by. Choose from {some(known, 12)}.")

@@ -2,43 +2,134 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
+from operator import itemgetter
+from typing import NamedTuple
 
+from textcomp.reading.batches import BATCH_CHARACTERS, BATCH_ROWS, DocumentBatch, each_document
 from textcomp.reading.columns import Columns, find_column, text_columns
-from textcomp.reading.delimited import LOOK_AHEAD, Row, delimited_rows, usual
+from textcomp.reading.delimited import FIGURE, LOOK_AHEAD, SheetRow, delimited_rows, usual
 from textcomp.reading.inputs import Input
-from textcomp.reading.workbooks import WORKBOOKS, workbook_rows
+from textcomp.reading.workbooks import WORKBOOKS, workbook_sheets
 from textcomp.records import Document
 
+TITLE_ROWS = 6  # at most, above the header of a list
+NO_HEADER = SheetRow(1, [])
 
-def read_grid(
-    source: Input, columns: Sequence[str] = (), header: bool = True
-) -> tuple[Row, Iterator[Row]]:
-    """The header and the rows below it, all of one width, without the empty ones.
+
+class Grid(NamedTuple):
+    """The header and the rows of a delimited file, or of the sheet `name` in a workbook."""
+
+    name: str
+    header: SheetRow
+    rows: Iterator[SheetRow]
+
+
+def read_grids(
+    source: Input, columns: Sequence[str] = (), header: bool | None = True
+) -> list[Grid]:
+    """The tables in a file, without their empty rows. `header` is as in `read_table`.
 
     The header is the first row with one of `columns`, or else the first full row.
     """
-    rows = (workbook_rows if source.extension in WORKBOOKS else delimited_rows)(source, columns)
-    start = list(islice(rows, LOOK_AHEAD))
-    if not start or not header:
-        return Row(1, []), chain(start, rows)
-    place = _header_place(start, columns)
-    line, names = start[place].line, [cell.strip() for cell in start[place].cells]
-    if find_column(names, *columns) is None and _lacks_corner(names, start[place + 1 :]):
-        names.insert(0, "")
-    return Row(line, names), _fitted(source, chain(start[place + 1 :], rows), Row(line, names))
+    if source.extension in WORKBOOKS:
+        sheets = workbook_sheets(source, columns)
+    else:
+        sheets = {"": delimited_rows(source, columns, is_list=header is None)}
+    grids = []
+    for name, rows in sheets.items():
+        if not (start := list(islice(rows, LOOK_AHEAD))):
+            continue
+        if header is None:
+            grids.append(Grid(name, *_list(source, [*start, *rows], columns)))
+        elif header:
+            place = _header_place(start, columns)
+            line, names = start[place].line, [cell.strip() for cell in start[place].cells]
+            if find_column(names, *columns) is None and _lacks_corner(names, start[place + 1 :]):
+                names.insert(0, "")
+            top = SheetRow(line, names)
+            grids.append(Grid(name, top, _fitted(source, chain(start[place + 1 :], rows), top)))
+        else:
+            grids.append(Grid(name, NO_HEADER, chain(start, rows)))
+    return grids
 
 
-def grid_documents(source: Input) -> Iterator[Document]:
+def grid_documents(source: Input) -> Iterator[Document | DocumentBatch]:
     """A document for each row of a delimited file or a workbook."""
-    header, rows = read_grid(source, text_columns(source.options))
-    if header.cells:
-        document = Columns(source, header.cells, header.line).document
-        for number, row in enumerate(rows, 1):
-            yield document(row.cells, number)
+    names = text_columns(source.options)
+    grids = read_grids(source, names)
+    grids = [grid for grid in grids if find_column(grid.header.cells, *names) is not None] or grids[
+        :1
+    ]
+    if len(grids) > 1:
+        yield from _of_sheets(source, grids)
+    elif grids:
+        yield from _batches(source, grids[0])
 
 
-def _header_place(rows: list[Row], columns: Sequence[str]) -> int:
+def _batches(source: Input, grid: Grid) -> Iterator[Document | DocumentBatch]:
+    columns = Columns(source, grid.header.cells, grid.header.line)
+    first, count = 1, 8
+    while rows := [cells for _, cells in islice(grid.rows, count)]:
+        cells = [list(map(itemgetter(place), rows)) for place in range(len(rows[0]))]
+        yield from columns.parts(cells, first)
+        first += len(rows)
+        size = sum(sum(map(len, column)) for column in cells)
+        count = min(BATCH_ROWS, 8 * count, 1 + count * BATCH_CHARACTERS // size)
+
+
+def _of_sheets(source: Input, grids: list[Grid]) -> Iterator[Document]:
+    """Sheets often number their rows alike, so then the sheet's name goes before each id."""
+    sheets = {
+        grid.name: list(
+            each_document(_batches(replace(source, name=f"{source.name}/{grid.name}"), grid))
+        )
+        for grid in grids
+    }
+    ids = [name for documents in sheets.values() for name in {each.name for each in documents}]
+    is_clashing = len(set(ids)) < len(ids)
+    for sheet, documents in sheets.items():
+        for document in documents:
+            document.name = f"{sheet}/{document.name}" if is_clashing else document.name
+            document.metadata = {"sheet": sheet} | (document.metadata or {})
+            yield document
+
+
+def _list(
+    source: Input, rows: list[SheetRow], columns: Sequence[str]
+) -> tuple[SheetRow, Iterator[SheetRow]]:
+    """A list's header, if it has one, and its rows without their margin."""
+    margin = min(len(cells) - _width(cells[::-1]) for _, cells in rows)
+    rows = [SheetRow(line, cells[margin:]) for line, cells in rows if not cells[0].startswith("# ")]
+    is_table = source.extension in (".csv", ".tsv", *WORKBOOKS)
+    for place, (line, cells) in enumerate(rows[:TITLE_ROWS]):
+        if any(map(_is_figure, cells)):
+            break
+        is_named = find_column(cells, *columns) is not None
+        is_wide = _filled(cells) > 1
+        below = [row.cells for row in rows[place + 1 :]]
+        heads_figures = is_wide and any(
+            cell.strip() and (column := _column(below, at)) and all(map(_is_figure, column))
+            for at, cell in enumerate(cells)
+        )
+        if heads_figures or (is_named and (is_wide or (is_table and place == 0))):
+            header = SheetRow(line, [cell.strip() for cell in cells])
+            return header, _fitted(source, iter(rows[place + 1 :]), header)
+    wide = [row for row in rows if len(row.cells) > 1] or rows
+    narrowest = min(wide, key=lambda row: len(row.cells), default=NO_HEADER)
+    return NO_HEADER, _fitted(source, iter(rows), narrowest, is_header=False)
+
+
+def _column(rows: list[list[str]], place: int) -> list[str]:
+    return [cells[place] for cells in rows if len(cells) > place and cells[place].strip()]
+
+
+def _is_figure(cell: str) -> bool:
+    return bool(re.fullmatch(FIGURE, cell.strip()))
+
+
+def _header_place(rows: list[SheetRow], columns: Sequence[str]) -> int:
     margin = min(len(row.cells) - _width(row.cells[::-1]) for row in rows)
     width = usual(_width(row.cells) for row in rows) - margin
     named = [
@@ -60,7 +151,7 @@ def _header_place(rows: list[Row], columns: Sequence[str]) -> int:
     return 0
 
 
-def _is_data(cells: list[str], above: list[Row]) -> bool:
+def _is_data(cells: list[str], above: list[SheetRow]) -> bool:
     """A cell may just happen to say "text". Notes above a header have two cells at most."""
     has_number = any(_is_number(cells, place) for place in range(len(cells)))
     return any(
@@ -70,7 +161,7 @@ def _is_data(cells: list[str], above: list[Row]) -> bool:
     )
 
 
-def _lacks_corner(names: list[str], rows: list[Row]) -> bool:
+def _lacks_corner(names: list[str], rows: list[SheetRow]) -> bool:
     """R, and people who align with spaces, write no cell above the names of the rows."""
     return len(rows) > 1 and all(
         _width(cells) == _width(names) + 1
@@ -92,18 +183,23 @@ def _filled(cells: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def _fitted(source: Input, rows: Iterator[Row], header: Row) -> Iterator[Row]:
-    width = len(header.cells)
+def _fitted(
+    source: Input, rows: Iterator[SheetRow], model: SheetRow, is_header: bool = True
+) -> Iterator[SheetRow]:
+    """The rows at the width of `model`. Joined files repeat their header, which is left out."""
+    width = len(model.cells)
+    repeated = model.cells if is_header and width > 1 else None
     for row in rows:
-        if len(row.cells) != width:
-            if row.cells[0].startswith(("# ", "```")) and not 1 < len(row.cells) < width:
+        if len(cells := row.cells) != width:
+            if cells[0].startswith(("# ", "```")) and not 1 < len(cells) < width:
                 continue
-            if _width(row.cells) > width:
+            if _width(cells) > width:
+                other = f"the {'header' if is_header else 'row'} on line {model.line}"
                 raise source.error(
-                    f"the row has {_width(row.cells)} cells, but the header on line {header.line} "
-                    f"has {width}. Put quotes around a cell that holds the separator.",
+                    f"the row has {_width(cells)} cells, but {other} has {width}. "
+                    "Put quotes around a cell that holds the separator.",
                     row.line,
                 )
-            row = Row(row.line, (row.cells + [""] * width)[:width])
-        if row.cells != header.cells or width == 1:  # joined files repeat their header
+            row = SheetRow(row.line, cells := (cells + [""] * width)[:width])
+        if cells != repeated:
             yield row

@@ -5,33 +5,26 @@ import os
 import re
 import stat
 import unicodedata
-import zipfile
-import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache, partial
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from isal import igzip, isal_zlib
-
 from textcomp.errors import TextcompError
-from textcomp.reading import limits
-from textcomp.reading.decoding import SAMPLE, decoded
+from textcomp.reading import archives, limits
+from textcomp.reading.decoding import SAMPLE, Decoder, NotTextError
 from textcomp.reading.options import ReadOptions
+from textcomp.safety.databases import has_signature
 from textcomp.safety.ledger import note_read
+from textcomp.safety.scratch import scratch_folder
+from textcomp.safety.writing import COMPRESSED
 
 BLOCK = 4 * limits.MB
 HEAD = 4096
-_UNREADABLE: Any = (
-    OSError,
-    EOFError,
-    NotImplementedError,
-    zlib.error,
-    isal_zlib.error,
-    zipfile.BadZipFile,
-)
+DATABASE_PAGE = 4096  # the size of a DuckDB file is a multiple of this
 _EXTENSION = re.compile(r"(?<=[^/])(?:\.txt)?(\.[a-z][a-z0-9]{0,9})$", re.IGNORECASE)
 
 
@@ -51,20 +44,29 @@ class Input:
     options: ReadOptions = field(default_factory=ReadOptions)
     reader: str | None = None
     path: Path | None = None
-    member: str | None = None  # its place in the zip archive at `path`
+    member: str | None = None  # its place in the archive at `path`
     data: Any = None  # Documents or table rows given from Python
     parts: tuple["Input", ...] = ()  # inputs whose documents are grouped together
+    is_share: bool = False  # the parts are only some of a grouped source
+    rows: range | None = None  # the only rows to read, of a Parquet file
+    _encodings: list[str] = field(default_factory=list, init=False, repr=False, compare=False)
 
     @cached_property
     def filename(self) -> str:
-        """The last part of the path, less `.gz`."""
-        return without_gz(self.file.replace(os.sep, "/").rpartition("/")[2])
+        """The last part of the path, less `.gz` and the like."""
+        return without_compression(self.file.replace(os.sep, "/").rpartition("/")[2])
 
     @cached_property
     def extension(self) -> str:
         """In lower case and with the dot, or empty."""
         found = _EXTENSION.search(self.filename)
         return found[1].lower() if found else ""
+
+    @property
+    def encoding(self) -> str | None:
+        """The encoding used, once the text has been read. None for binary formats and data."""
+        used = self._encodings or sorted({part.encoding for part in self.parts if part.encoding})
+        return ", ".join(used) or None
 
     def error(self, message: str, line: int | None = None) -> TextcompError:
         """The error to raise about this input."""
@@ -79,7 +81,7 @@ class Input:
         table = self.options.metadata and file_input(self.options.metadata)
         for source in (self, table, self.sidecar):
             if source and source.path:
-                with source._stored() as stream:
+                with source._reading(), source._stored() as stream:
                     for block in iter(partial(stream.read, BLOCK), b""):
                         digest.update(block)
         return digest.hexdigest()[:32]
@@ -87,46 +89,51 @@ class Input:
     @property
     def sidecar(self) -> "Input | None":
         """The `utt2spk` file that goes with a Kaldi `text` file."""
-        if self.path is None or self.member or self.filename != "text":
+        return self.sibling("utt2spk") if self.filename == "text" else None
+
+    def sibling(self, filename: str) -> "Input | None":
+        """The file of this name in the same folder, if there is one."""
+        if self.path is None:
             return None
-        speakers = self.path.with_name("utt2spk")
-        return file_input(speakers) if speakers.is_file() else None
+        if self.member is None:
+            path = self.path.with_name(filename)
+            return file_input(path) if path.is_file() else None
+        member, file = (
+            re.sub("[^/]*$", filename, name, count=1) for name in (self.member, self.file)
+        )
+        return (
+            replace(self, member=member, file=file)
+            if archives.has_member(self.path, member)
+            else None
+        )
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        """The bytes, unpacked if they are gzipped."""
-        with self._stored() as stream:
-            if stream.peek(2)[:2] == b"\x1f\x8b":
-                with igzip.open(stream) as unpacked:
-                    yield unpacked
-            else:
-                yield stream
+        """The bytes, unpacked if they are compressed."""
+        with ExitStack() as stack:
+            with self._reading():
+                stream = stack.enter_context(archives.unpacked(stack.enter_context(self._stored())))
+            yield stream
 
     def blocks(self, size: int = BLOCK) -> Iterator[bytes]:
         """The unpacked bytes, a block at a time, within the limit on expansion."""
         total = 0
-        with self.open() as stream:
+        with self.open() as stream, self._reading():
             while block := stream.read(size):
                 total += len(block)
-                self.check_expansion(total, self.size)
+                limits.check_expansion(total, self.size, self.file)
                 yield block
 
-    def check_expansion(self, unpacked: int, packed: int) -> None:
-        """Refuse data that grows out of all proportion."""
-        if unpacked > max(limits.EXPANSION_FREE, packed * limits.EXPANSION):
-            raise self.error(
-                f"it expands to over {limits.EXPANSION} times its size, which is the limit. "
-                "If you trust it, unpack it first."
-            )
-
-    def pieces(self, size: int = BLOCK) -> Iterator[str]:
+    def pieces(self, size: int = BLOCK, declared: str | None = None) -> Iterator[str]:
         """The text in pieces that are cut anywhere. Every line ends in `\\n`."""
-        return decoded(self.blocks(size), self.options.encoding, self.file)
+        decoder = Decoder(self.file, self.options.encoding, declared)
+        yield from decoder.pieces(self.blocks(size))
+        self._encodings[:] = [decoder.encoding]
 
-    def text(self) -> str:
-        """The whole text, for formats that cannot be read in pieces."""
+    def text(self, declared: str | None = None) -> str:
+        """The whole text. `declared` is the encoding that the file says it has, if any."""
         pieces, length = [], 0
-        for piece in self.pieces():
+        for piece in self.pieces(declared=declared):
             pieces.append(piece)
             if (length := length + len(piece)) > limits.WHOLE_FILE:
                 raise self.error(
@@ -137,13 +144,17 @@ class Input:
 
     def lines(self) -> Iterator[str]:
         """The lines, without their ends."""
+        return chain.from_iterable(self.line_blocks())
+
+    def line_blocks(self) -> Iterator[list[str]]:
+        """The lines, about a megabyte at a time."""
         rest, count = "", 0
         for piece in self.pieces(limits.MB):
             lines = piece.split("\n")
             lines[0] = rest + lines[0]
             rest = lines.pop()
             count += len(lines)
-            yield from lines
+            yield lines
             if len(rest) > limits.LINE_LENGTH:
                 raise self.error(
                     f"the line is over {limits.LINE_LENGTH // limits.MB} MB long, which is the "
@@ -151,7 +162,7 @@ class Input:
                     count + 1,
                 )
         if rest:
-            yield rest
+            yield [rest]
 
     @cached_property
     def head(self) -> str:
@@ -174,42 +185,52 @@ class Input:
         if self.path and not self.member and self.path.name == self.filename:
             yield self.path
             return
-        with tempfile.TemporaryDirectory(prefix="textcomp-") as folder:
+        with tempfile.TemporaryDirectory(dir=scratch_folder()) as folder:
             with (copy := Path(folder, "unpacked")).open("wb") as stream:
                 stream.writelines(self.blocks())
             yield copy
 
-    def members(self) -> dict[str, int]:
-        """The packed size of each file in this zip archive."""
-        with self._stored() as stream:
-            listed = zipfile.ZipFile(stream).infolist()
-        if any(member.flag_bits & 1 for member in listed):
-            raise self.error("the archive has a password. Unpack it first.")
-        self.check_expansion(sum(member.file_size for member in listed), self.size)
-        return {member.filename: member.compress_size for member in listed if not member.is_dir()}
+    def members(self) -> dict[str, "Input"]:
+        """The files in this zip or tar archive, by their paths in it."""
+        assert self.path is not None
+        with self._reading():
+            sizes = archives.list_members(self.path, self.file)
+        return {
+            name: replace(
+                self,
+                origin=f"{self.origin}/{_storable(name)}",
+                file=f"{self.file}/{_storable(name)}",
+                member=name,
+                size=size,
+            )
+            for name, size in sizes.items()
+        }
+
+    def _stored(self) -> AbstractContextManager[IO[bytes]]:
+        assert self.path is not None
+        if self.member is not None:
+            return archives.open_member(self.path, self.member)
+        # Opened without its name, so that the content tells the compression.
+        return os.fdopen(os.open(self.path, os.O_RDONLY | getattr(os, "O_BINARY", 0)), "rb")
 
     @contextmanager
-    def _stored(self) -> Iterator[Any]:
-        assert self.path is not None
+    def _reading(self) -> Iterator[None]:
         try:
-            with ExitStack() as stack:
-                if self.member is None:
-                    yield stack.enter_context(self.path.open("rb"))
-                else:
-                    archive = _archive(self.path, self.path.stat().st_mtime_ns, os.getpid())
-                    yield stack.enter_context(archive.open(self.member))
-        except _UNREADABLE as error:
+            yield
+        except (TextcompError, MemoryError):
+            raise
+        except Exception as error:  # each kind of compression has errors of its own
             cause = getattr(error, "strerror", None) or error
             raise self.error(f"it cannot be read ({cause}). Check the file.") from error
 
 
-def without_gz(name: str) -> str:
-    return name[:-3] if name.lower().endswith(".gz") else name
+def without_compression(name: str) -> str:
+    return name.rpartition(".")[0] if name.lower().endswith(COMPRESSED) else name
 
 
 def stem(name: str) -> str:
     """A path without its extensions: `a/b.v2.txt.gz` gives `a/b.v2`."""
-    return _EXTENSION.sub("", without_gz(name))
+    return _EXTENSION.sub("", without_compression(name))
 
 
 def tidy_name(name: str) -> str:
@@ -237,6 +258,9 @@ def file_input(path: str | Path, options: ReadOptions | None = None) -> Input:
         raise TextcompError(f"{cause}. Check the path.", file=str(path)[:300]) from error
     if stat.S_ISDIR(status.st_mode):
         raise TextcompError("this is a folder. Name a file.", file=path)
+    # Closing a database's file would drop this process's lock on it.
+    if status.st_size % DATABASE_PAGE == 0 and has_signature(stored):
+        raise NotTextError("this is a database, not a text or a table. Name a file.", file=path)
     note_read(stored)
     name, origin = stem(tidy_name(stored.name)), _storable(os.path.realpath(stored))
     if not stat.S_ISREG(status.st_mode):
@@ -245,27 +269,19 @@ def file_input(path: str | Path, options: ReadOptions | None = None) -> Input:
 
 
 def read_text(path: str | Path, encoding: str | None = None) -> str:
-    """The text of a file in any common encoding, gzipped or not, with `\\n` for line ends."""
+    """The text of a file in any common encoding and compression, with `\\n` for line ends."""
     return file_input(path, ReadOptions(encoding=encoding)).text()
-
-
-@lru_cache(maxsize=1)
-def _archive(path: Path, version: int, process: int) -> zipfile.ZipFile:
-    """Kept open, since listing an archive again for each member takes quadratic time."""
-    return zipfile.ZipFile(path)
 
 
 def _spooled(pipe: Path | None) -> Path:
     """A copy of a pipe, or of standard input, that can be read twice."""
-    import atexit
     import shutil
     import sys
     import tempfile
 
     with (
-        tempfile.NamedTemporaryFile(prefix="textcomp-", delete=False) as copy,
+        tempfile.NamedTemporaryFile(dir=scratch_folder(), delete=False) as copy,
         ExitStack() as stack,
     ):
-        atexit.register(Path(copy.name).unlink, missing_ok=True)
         shutil.copyfileobj(stack.enter_context(pipe.open("rb")) if pipe else sys.stdin.buffer, copy)
     return Path(copy.name)

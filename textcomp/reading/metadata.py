@@ -1,17 +1,15 @@
 """Joins a metadata table to documents by name."""
 
+import re
 import unicodedata
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from textcomp.errors import TextcompError, some
-from textcomp.reading.choosing import PLAIN
 from textcomp.reading.inputs import Input, stem
 from textcomp.reading.options import ReadOptions
 from textcomp.reading.tables import read_table
-from textcomp.records import Document, Notes
+from textcomp.records import Document
 
 NAME_COLUMNS = ("name", "document", "filename", "file", "path", "id")
 
@@ -34,6 +32,7 @@ class MetadataTable:
                 raise sheet.error(f"'{cells[key]}' has two different rows. Remove one.", line)
         for name, values in list(self._rows.items()):
             self._rows.setdefault(stem(name.replace("\\", "/")), values)
+        self._lookalikes = {_loose(name): name for name in self._rows}
 
     def row(self, *names: str) -> dict[str, str] | None:
         composed = [unicodedata.normalize("NFC", name) for name in names]
@@ -42,11 +41,21 @@ class MetadataTable:
 
     def join(self, document: Document, source: Input) -> Document:
         """The document with its row's values."""
-        if not (row := self.row(document.name, source.name)):
+        if (row := self.row(document.name, source.name)) is None:
+            if similar := self._lookalikes.get(_loose(document.name)):
+                raise self.sheet.error(
+                    f"the column '{self.key}' has '{similar}', but the document is called "
+                    f"'{document.name}'. Spell them alike."
+                )
             return document
         metadata = {name: value for name, value in row.items() if name != self._label}
         label = row.get(self._label or "", document.label)
         return replace(document, label=label, metadata=(document.metadata or {}) | metadata or None)
+
+
+def _loose(name: str) -> str:
+    """A name without what spreadsheets change: case, leading zeros and `.0`."""
+    return re.sub(r"(?<!\d)0+(?=\d)|\.0$", "", name.rpartition("/")[2]).casefold()
 
 
 def metadata_table(options: ReadOptions) -> MetadataTable | None:
@@ -60,20 +69,3 @@ def metadata_table(options: ReadOptions) -> MetadataTable | None:
 @lru_cache(maxsize=1)
 def _loaded(path: Path, options: ReadOptions, version: object) -> MetadataTable:
     return MetadataTable(path, options)
-
-
-def check_join(inputs: Sequence[Input], options: ReadOptions, notes: Notes) -> None:
-    """Say which plain files have no row, and refuse a table that matches none of them."""
-    if (table := metadata_table(options)) is None:
-        return
-    unmatched = [s.name for s in inputs if s.reader == PLAIN and table.row(s.name) is None]
-    if unmatched and len(unmatched) == len(inputs):
-        raise TextcompError(
-            f"the column '{table.key}' has none of the documents' names ({some(unmatched, 3)}). "
-            "Name the right one with --name-column.",
-            file=options.metadata,
-        )
-    if options.label_column and all(source.reader == PLAIN for source in inputs):
-        table.sheet.column(options.label_column)
-    if unmatched:
-        notes.add(f"No row in {options.metadata} for {some(unmatched)}.")

@@ -4,11 +4,13 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from textcomp.errors import TextcompError
-from textcomp.reading.columns import as_text, find_column, record_documents, text_columns
+from textcomp.reading.batches import BATCH_ROWS, DocumentBatch
+from textcomp.reading.columns import RecordDocuments, as_text, find_column, text_columns
 from textcomp.reading.inputs import Input
 from textcomp.reading.options import ReadOptions
 from textcomp.records import Document
@@ -37,13 +39,16 @@ def object_input(data: Any, number: int, options: ReadOptions) -> Input:
     """The input for Python data. It holds the documents themselves."""
     name = f"data{number + 1}" if number else "data"
     source = Input(name, f"<{name}>", "Python data", options=options)
-    documents = list(_documents(data, source))
-    size = sum(len(document.text) for document in documents if isinstance(document.text, str))
-    return replace(source, size=size, data=documents)
+    parts = list(_frame_parts(data, source) if _is_frame(data) else _documents(data, source))
+    return replace(source, size=sum(map(_size, parts)), data=parts)
+
+
+def _size(part: Document | DocumentBatch) -> int:
+    return sum(map(len, part.texts)) if isinstance(part, DocumentBatch) else len(str(part.text))
 
 
 def _is_frame(data: Any) -> bool:
-    return hasattr(data, "columns")
+    return hasattr(data, "columns") or hasattr(data, "read_next_batch")
 
 
 def _are_texts(items: list[Any]) -> bool:
@@ -68,26 +73,35 @@ def _are_records(items: list[Any], options: ReadOptions) -> bool:
 
 
 def _documents(data: Any, source: Input) -> Iterator[Document]:
-    if _is_frame(data):
-        data = _rows(data)
     if hasattr(data, "items"):  # a dict, or a pandas Series
         yield from (_document(str(name), text, source) for name, text in data.items())
     elif data and isinstance(data[0], Mapping):
-        yield from record_documents(source, enumerate(data, 1))
+        yield from map(RecordDocuments(source).one, data, count(1))
     else:
         width = len(str(len(data)))
         for number, item in enumerate(data, 1):
             yield _document(f"{number:0{width}}", item, source)
 
 
-def _rows(frame: Any) -> list[dict[str, Any]]:
-    if hasattr(frame, "to_pylist"):  # Arrow
-        return frame.to_pylist()
+def _frame_parts(frame: Any, source: Input) -> Iterator[Document | DocumentBatch]:
+    columns, documents = _columns(frame), RecordDocuments(source)
+    for start in range(0, max(map(len, columns.values()), default=0), BATCH_ROWS):
+        yield from documents.many(
+            {k: v[start : start + BATCH_ROWS] for k, v in columns.items()}, start + 1
+        )
+
+
+def _columns(frame: Any) -> dict[Any, list[Any]]:
     if hasattr(frame, "lazy"):  # polars
-        return frame.lazy().collect().to_dicts()
-    frame = frame.reset_index() if any(frame.index.names) else frame
-    rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
-    return [{key: _plain(value) for key, value in row.items()} for row in rows]
+        return frame.lazy().collect().to_dict(as_series=False)
+    if not hasattr(frame, "reset_index"):  # Arrow, DuckDB and whatever else speaks Arrow
+        import nanoarrow
+
+        children = nanoarrow.Array(frame).iter_children()
+        return {child.schema.name: child.to_pylist() for child in children}
+    frame = frame.reset_index() if any(frame.index.names) else frame  # pandas needs pyarrow for it
+    plain = frame.astype(object).where(frame.notna(), None)
+    return {name: list(map(_plain, column.tolist())) for name, column in plain.items()}
 
 
 def _plain(value: Any) -> Any:

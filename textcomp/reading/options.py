@@ -14,7 +14,7 @@ class ReadOptions:
     Args:
         reader: The format of the files, where their extension and content do not tell.
             `textcomp plugins` lists the readers.
-        encoding: The encoding of the files. UTF-8, UTF-16, Windows-1252 and Shift_JIS need none.
+        encoding: The encoding of the files, where they are not UTF-8 and the guess is wrong.
         text_column: The column, JSON key or TextGrid tier that holds the text (default: text).
         name_column: The column that names each document (default: id).
         label_column: The column that labels each document (default: label).

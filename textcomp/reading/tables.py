@@ -1,29 +1,29 @@
-"""Small tables of names and numbers: results, counts, matrices and word lists."""
+"""The one reader for tables of names and numbers: results, counts and word lists."""
 
 import math
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from textcomp.errors import TextcompError, some
 from textcomp.reading.columns import find_column
-from textcomp.reading.delimited import Row
-from textcomp.reading.grid import read_grid
-from textcomp.reading.inputs import file_input
+from textcomp.reading.delimited import SheetRow, separator_of
+from textcomp.reading.grid import read_grids
+from textcomp.reading.inputs import Input, file_input
 from textcomp.reading.options import ReadOptions
+from textcomp.reading.workbooks import WORKBOOKS
 
 MISSING = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none"}
-_TOTAL = re.compile(r"((grand|row) )?(totals?|sum):?|合計", re.IGNORECASE)
+TOTAL = re.compile(r"((grand|row) )?(totals?|sum):?|合計", re.IGNORECASE)
 _UNAMBIGUOUS = re.compile(r"-?(?:\d{1,99}(?:\.\d{1,2}|\.\d{4,})?|0\.\d+)")
-_MAYBE_THOUSANDS = re.compile(r"\.\d{3} ")
+_COUNT = re.compile(r"[1-9]\d*")
 _GROUPED = r"[1-9]\d{{0,2}}(?:[{0} '’]\d{{3}})+"
 _NUMBERS = {
     mark: re.compile(
@@ -42,7 +42,8 @@ class Sheet:
 
     file: str
     header: list[str]
-    rows: list[Row]
+    rows: list[SheetRow]
+    separator: str | None = ","  # None in a workbook
 
     def find(self, *names: str) -> int | None:
         """The place of the first of these columns that the table has."""
@@ -64,6 +65,12 @@ class Sheet:
         cells = zip(self.texts(column), self.rows, strict=True)
         return np.array([self.number(cell, row.line, missing) for cell, row in cells], float)
 
+    def numeric_columns(self) -> list[int]:
+        """The places of the columns that hold numbers, and nothing else but empty and NA cells."""
+        columns = zip(*(row.cells for row in self.rows), strict=True)
+        filled = ({_tidy(cell) for cell in column} - MISSING for column in columns)
+        return [at for at, cells in enumerate(filled) if cells and all(map(is_number, cells))]
+
     def number(self, cell: str, line: int | None = None, missing: float | None = None) -> float:
         """A cell as a finite float, with a decimal point or comma. `12%` gives 0.12."""
         if _UNAMBIGUOUS.fullmatch(cell):
@@ -74,13 +81,13 @@ class Sheet:
         digits = text.removesuffix("%").rstrip()
         values = _readings(digits)
         if len(set(values.values())) > 1:
-            if self._decimal_mark is None:
+            if self.decimal_mark is None:
                 raise self.error(
                     f"'{cell}' can be {' or '.join(f'{v:g}' for v in values.values())}. "
-                    "Write numbers with a decimal point and no thousands separator.",
+                    "Write numbers with no thousands separator, and with 2 or 4 decimals.",
                     line,
                 )
-            values = {self._decimal_mark: values[self._decimal_mark]}
+            values = {self.decimal_mark: values[self.decimal_mark]}
         value = next(iter(values.values()), math.nan)
         if not math.isfinite(value):
             cause = f"'{cell}' is not a number" if cell else "a number is missing"
@@ -91,94 +98,73 @@ class Sheet:
         return TextcompError(message, file=self.file, line=line)
 
     @cached_property
-    def _decimal_mark(self) -> str | None:
-        """What the first number that reads in only one way says about those like 1,234."""
-        has_commas = False
-        for cell in (cell for row in self.rows for cell in row.cells if "." in cell or "," in cell):
-            if len(values := _readings(_tidy(cell).rstrip("% "))) == 1:
-                return next(iter(values))
-            has_commas = has_commas or bool(values and "," in cell)
-        return None if has_commas else "."
+    def decimal_mark(self) -> str | None:
+        """The mark of numbers like 1,234 and 1.234, as those that read in one way only have it.
 
-
-class Matrix(NamedTuple):
-    """Numbers with a name for each row and column."""
-
-    rows: list[str]
-    columns: list[str]
-    values: np.ndarray
+        With none of those, 1.234 is a decimal unless whole numbers or semicolons put it in doubt.
+        """
+        settled: set[str] = set()
+        is_doubtful = self.separator == ";"
+        for column in zip_longest(*(row.cells for row in self.rows), fillvalue=""):
+            marked = {cell for cell in column if "." in cell or "," in cell}
+            readings = {cell: _readings(_tidy(cell).rstrip("% ")) for cell in marked}
+            settled.update(*(marks for marks in readings.values() if len(marks) == 1))
+            if open_ := [cell for cell, marks in readings.items() if len(marks) == 2]:
+                has_counts = self.separator is not None and any(map(_COUNT.fullmatch, column))
+                is_doubtful = is_doubtful or has_counts or "," in "".join(open_)
+        if settled:
+            return settled.pop() if len(settled) == 1 else None
+        return None if is_doubtful else "."
 
 
 def read_table(
     path: str | Path,
     columns: Sequence[str] = (),
     *,
-    header: bool = True,
+    header: bool | None = True,
     encoding: str | None = None,
 ) -> Sheet:
     """Read a CSV, TSV or other delimited file, or a workbook, however it was saved.
 
     `columns` are names that the header may have; they help to find it below titles and notes.
-    With `header=False`, every row that is not empty is kept, at its own width.
+    With `header=False`, every row that is not empty is kept, at its own width. `header=None`
+    reads a list of phrases: spaces separate nothing, `# ` starts a comment, and a row is the
+    header only if it has one of `columns` or stands over numbers.
     """
-    source = file_input(path, ReadOptions(encoding=encoding))
-    names, body = read_grid(source, columns, header)
-    rows = [Row(row.line, _composed(row.cells)) for row in body]
+    return read_sheet(file_input(path, ReadOptions(encoding=encoding)), columns, header)
+
+
+def read_sheet(source: Input, columns: Sequence[str] = (), header: bool | None = True) -> Sheet:
+    """As `read_table`. The sheets of a workbook that have the same header are one table."""
+    grids = read_grids(source, columns, header)
+    names = grids[0].header.cells if grids else []
+    body = (row for grid in grids if grid.header.cells == names for row in grid.rows)
+    rows = [SheetRow(row.line, composed(row.cells)) for row in body]
     if not rows:
         raise source.error("the table has no rows. Check that this is the right file.")
-    if not header:
-        return Sheet(source.file, [], rows)
-    used = [at for at, name in enumerate(names.cells) if name or any(r.cells[at] for r in rows)]
-    if len(used) < len(names.cells):
-        rows = [Row(row.line, [row.cells[at] for at in used]) for row in rows]
-    sheet = Sheet(source.file, _composed([names.cells[at] for at in used]), rows)
+    is_workbook = source.extension in WORKBOOKS
+    separator = None if is_workbook else separator_of(source, columns, header is None)
+    if header is False:
+        return Sheet(source.file, [], rows, separator)
+    padded = names or [""] * len(rows[0].cells)
+    used = [at for at, name in enumerate(padded) if name or any(r.cells[at] for r in rows)]
+    if len(used) < len(padded):
+        rows = [SheetRow(row.line, [row.cells[at] for at in used]) for row in rows]
+    sheet = Sheet(
+        source.file, composed([names[at] for at in used]) if names else [], rows, separator
+    )
     return replace(sheet, rows=rows[:-1]) if _ends_in_totals(sheet) else sheet
 
 
-def read_matrix(
-    table: str | Path | Sheet, *, missing: float | None = None, encoding: str | None = None
-) -> Matrix:
-    """Read a table whose header names the columns and whose first column names the rows.
-
-    Empty and NA cells become `missing`, or an error without it.
-    """
-    sheet = table if isinstance(table, Sheet) else read_table(table, encoding=encoding)
-    corner = sheet.find("") or 0
-    rows = sheet.texts(corner)
-    places = [place for place in range(len(sheet.header)) if place != corner]
-    if len(places) > len(rows):  # a square matrix may have notes beside it
-        numeric = [at for at in places if any(_readings(_tidy(c)) for c in sheet.texts(at))]
-        places = numeric if len(numeric) == len(rows) else places
-    columns = [sheet.header[place] for place in places]
-    if not columns:
-        raise sheet.error("a matrix needs a column of names and then columns of numbers.")
-    for kind, names in (("row", rows), ("column", columns)):
-        if "" in names:
-            raise sheet.error(f"{kind} {names.index('') + 1} of the matrix has no name. Add one.")
-        if repeated := [name for name, count in Counter(names).items() if count > 1]:
-            raise sheet.error(f"the {kind} '{repeated[0]}' occurs twice. Rename or remove one.")
-    values = np.array([_row_numbers(sheet, row, places, missing) for row in sheet.rows])
-    if _TOTAL.fullmatch(columns[-1]) and columns[-1] not in rows and len(columns) > 1:
-        return Matrix(rows, columns[:-1], values[:, :-1])
-    return Matrix(rows, columns, values)
-
-
-def _row_numbers(sheet: Sheet, row: Row, places: list[int], missing: float | None) -> np.ndarray:
-    """All at once where the row is plain, since a matrix can have millions of cells."""
-    cells = [row.cells[place] for place in places]
-    joined = " ".join([*cells, ""])
-    if "_" not in joined and not _MAYBE_THOUSANDS.search(joined):
-        with suppress(ValueError):
-            if np.isfinite(values := np.array(cells, float)).all():
-                return values
-    return np.array([sheet.number(cell, row.line, missing) for cell in cells], float)
+def is_number(cell: str) -> bool:
+    return bool(_readings(_tidy(cell).rstrip("% ")))
 
 
 def _ends_in_totals(sheet: Sheet) -> bool:
     """A last row called Total that adds up a column, which a word "total" hardly would."""
-    if len(sheet.rows) < 3 or not any(map(_TOTAL.fullmatch, sheet.rows[-1].cells)):
+    if len(sheet.rows) < 3 or not any(map(TOTAL.fullmatch, sheet.rows[-1].cells)):
         return False
-    for place in range(len(sheet.header)):
+    for place in range(len(sheet.rows[-1].cells)):
         with suppress(TextcompError):
             *parts, total = sheet.numbers(place, missing=0)
             if total > max(parts) and math.isclose(sum(parts), total, rel_tol=0.005):
@@ -186,7 +172,7 @@ def _ends_in_totals(sheet: Sheet) -> bool:
     return False
 
 
-def _composed(cells: list[str]) -> list[str]:
+def composed(cells: list[str]) -> list[str]:
     stripped = list(map(str.strip, cells))
     return (
         stripped

@@ -4,26 +4,30 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from textcomp.reading import limits
 from textcomp.reading.columns import as_text, find_column
-from textcomp.reading.delimited import LOOK_AHEAD, Row
+from textcomp.reading.delimited import LOOK_AHEAD, SheetRow
 from textcomp.reading.inputs import Input
 
-WORKBOOKS = (".xlsx", ".xlsm")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _FILLED_CELL = re.compile(rb'[<:]c [^<>]*?\br="([A-Z]+)(\d+)"[^<>]*(?<!/)>')
 
 
-def workbook_rows(source: Input, columns: Sequence[str]) -> Iterator[Row]:
-    """The rows of the first sheet that has a wanted column, or else of the largest."""
-    from python_calamine import CalamineError, CalamineWorkbook
+def workbook_sheets(source: Input, columns: Sequence[str]) -> dict[str, Iterator[SheetRow]]:
+    """By name, the rows of each visible sheet that has a wanted column, or else of the largest."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     with source.on_disk() as path:
-        _check_size(replace(source, path=path, member=None, size=path.stat().st_size))
+        if source.extension != ".xls":  # that format has few cells, and is no archive
+            _check_size(replace(source, path=path, member=None, size=path.stat().st_size))
         try:
             book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
             sheets = [
-                book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+                book.get_sheet_by_name(sheet.name, load_merged_cells=False)
+                for sheet in book.sheets_metadata
+                if sheet.visible == SheetVisibleEnum.Visible
             ]
         except CalamineError as error:
             raise source.error(f"not a readable workbook ({error}). Save it again.") from error
@@ -31,23 +35,26 @@ def workbook_rows(source: Input, columns: Sequence[str]) -> Iterator[Row]:
     named = [
         sheet
         for sheet in sheets
-        for row in sheet.to_python(nrows=LOOK_AHEAD)
-        if find_column(row, *columns) is not None
+        if any(find_column(row, *columns) is not None for row in sheet.to_python(nrows=LOOK_AHEAD))
     ]
-    for sheet in named[:1] or sorted(sheets, key=lambda each: -each.height * each.width)[:1]:
-        for line, values in enumerate(sheet.iter_rows(), 1):
-            cells = [as_text(value) for value in values]
-            if "".join(cells).strip():
-                yield Row(line, cells)
+    chosen = named or sorted(sheets, key=lambda each: -each.height * each.width)[:1]
+    return {sheet.name: _rows(sheet) for sheet in chosen}
+
+
+def _rows(sheet: Any) -> Iterator[SheetRow]:
+    for line, values in enumerate(sheet.iter_rows(), 1):
+        cells = [as_text(value) for value in values]
+        if "".join(cells).strip():
+            yield SheetRow(line, cells)
 
 
 def _check_size(book: Input) -> None:
     """A sheet is held as a full grid, so one stray cell far away would exhaust the memory."""
-    for member, size in book.members().items():
-        if "worksheets/" not in member:
+    for name, member in book.members().items():
+        if "worksheets/" not in name:
             continue
         rows = columns = 0
-        for block in replace(book, member=member, size=size).blocks():
+        for block in member.blocks():
             cells = _FILLED_CELL.findall(block)
             rows = max(rows, max((int(row[:9]) for _, row in cells), default=0))
             columns = max([columns, *map(_column_number, {letters for letters, _ in cells})])
