@@ -6,4 +6,5 @@ FROM (
     FROM (SELECT document, {items} AS items FROM store.{table} WHERE {documents})
     WHERE len(items) >= {order}
 )
+WHERE {is_counted}
 GROUP BY ALL

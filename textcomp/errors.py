@@ -13,6 +13,7 @@ class TextcompError(Exception):
     def __init__(self, message: str, *, file: object = None, line: int | None = None) -> None:
         place = "" if file is None else f"{file}: " if line is None else f"{file}:{line}: "
         super().__init__(place + message)
+        self.message, self.file, self.line = message, file, line
 
 
 class UsageError(TextcompError):

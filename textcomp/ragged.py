@@ -52,6 +52,9 @@ class Ragged:
     def lengths(self) -> np.ndarray:
         return np.diff(self.offsets)
 
+    def row(self, number: int) -> Any:
+        return self.values[self.offsets[number] : self.offsets[number + 1]]
+
     def take(self, rows: np.ndarray) -> Self:
         """These rows, in this order."""
         lengths = self.offsets[rows + 1] - self.offsets[rows]

@@ -13,7 +13,7 @@ import numpy as np
 from textcomp.errors import TextcompError
 from textcomp.kernels.counts import Counts
 from textcomp.kernels.measure import Measure
-from textcomp.kernels.pairs import kernels_for
+from textcomp.kernels.pairs import fill_matrix
 from textcomp.kernels.space import Space
 from textcomp.reading.inputs import file_input
 from textcomp.reading.reader import Reader
@@ -103,7 +103,7 @@ def _distances(table: np.ndarray, measure: Measure, compiled: bool = False) -> n
     counts = Counts(table.shape, rows, columns, table[rows, columns], lambda c: [*map(str, c)])
     space = Space(counts, measure)
     if compiled and measure.term:  # as on a large job
-        kernels_for(measure.term).matrix.native()
+        fill_matrix.native()
     return space.between(range(len(table)), range(len(table)))
 
 

@@ -14,7 +14,8 @@ def assert_numbered_exactly(keys):
 @pytest.mark.parametrize("order", [1, 2, 3, 7, 12])
 @pytest.mark.parametrize("largest", [0, 5, 2**21 + 9, 2**31 - 1])
 def test_keys_never_collide_or_overflow(order, largest, either_mode, monkeypatch):
-    monkeypatch.setattr(numbering, "PARTITION", 50)
+    monkeypatch.setattr(numbering, "RANGE_ENTRIES", 50)
+    monkeypatch.setattr(numbering, "BLOCK_ENTRIES", 150)
     largest = min(largest, 2**22) if order == 1 else largest
     ids = np.array([0, largest // 2, largest], np.int32)
     assert_numbered_exactly(np.random.default_rng(order).choice(ids, (order, 400)))

@@ -1,6 +1,6 @@
 """Sparse counts of n-grams in texts."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -26,12 +26,6 @@ class Ngrams:
     @cached_property
     def terms(self) -> list[str]:
         return self.read_terms()
-
-    def without(self, words: Collection[str]) -> "Ngrams":
-        """Less the n-grams that hold any of these words."""
-        is_listed = np.array([term in words for term in self.terms], bool)
-        keep = ~is_listed[self.keys].any(axis=0)
-        return Ngrams(self.rows[keep], self.keys[:, keep], self.counts[keep], lambda: self.terms)
 
     def numbered(self, texts: int) -> "Counts":
         columns, width = number_keys(self.keys)
@@ -59,6 +53,7 @@ class Counts:
     counts: np.ndarray
     spell: Callable[[np.ndarray], list[str]]  # the n-grams of some columns
     full_totals: np.ndarray | None = None  # `totals` before `top` narrowed the features
+    known_totals: np.ndarray | None = None  # `totals`, if these are only a range of the features
 
     def per_row(self, values: np.ndarray) -> np.ndarray:
         """Each text's sum of a value given for each entry."""
@@ -71,7 +66,7 @@ class Counts:
     @cached_property
     def totals(self) -> np.ndarray:
         """N of each text: how many features it has, repeats included."""
-        return self.per_row(self.counts)
+        return self.per_row(self.counts) if self.known_totals is None else self.known_totals
 
     @cached_property
     def texts_with(self) -> np.ndarray:
@@ -124,11 +119,13 @@ class Counts:
             full_totals=None if self.full_totals is None else joiner @ self.full_totals,
         )
 
-    def unspelt(self) -> "Counts":
+    def without_spellings(self) -> "Counts":
         """Without the n-grams' spellings, which take memory and need the database."""
-        unspelt = copy(self)  # unlike `replace`, it keeps the sums that are known
-        object.__setattr__(unspelt, "spell", np.ndarray.tolist)
-        return unspelt
+        bare = copy(self)  # unlike `replace`, it keeps the sums that are known
+        object.__setattr__(bare, "spell", np.ndarray.tolist)
+        return bare
+
+    unspelt = without_spellings
 
     def to_scipy(self, values: np.ndarray | None = None) -> "csr_array":
         """The counts, or another value for each entry, as a texts × features matrix."""

@@ -3,6 +3,7 @@
 import functools
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,13 +14,24 @@ INTERPRET_BELOW = 150_000
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _lock = threading.RLock()
-_unregistered: list[Callable[..., Any]] = []
+_unregistered: list[tuple[Callable[..., Any], Callable[..., Any] | None]] = []
+_INLINE: Any = {"forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def inlined(function: Function) -> Function:
     """Let kernels call this function. Keep both in one file: numba's cache watches only that."""
-    _unregistered.append(function)
+    _unregistered.append((function, None))
     return function
+
+
+def chosen_by_type(choose: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Like `inlined`, but what is compiled is what `choose` returns for the arguments' types."""
+
+    def register(function: Function) -> Function:
+        _unregistered.append((function, choose))
+        return function
+
+    return register
 
 
 class Kernel:
@@ -31,7 +43,7 @@ class Kernel:
     def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
         self.function, self.options = function, options
         self._interpreted = 0.0
-        self._native: Callable[..., Any] | None = None
+        self._native: Any = None
 
     def __call__(self, *arguments: Any, work: float) -> Any:
         self._interpreted += work
@@ -44,12 +56,18 @@ class Kernel:
         with _lock:
             if self._native is None:
                 import numba
-                from numba.extending import register_jitable
+                from numba.extending import overload, register_jitable
 
                 while _unregistered:
-                    register_jitable(forceinline=True, error_model="numpy")(_unregistered.pop())
-                jit = numba.njit(cache=True, nogil=True, error_model="numpy", **self.options)
-                self._native = jit(self.function)
+                    function, choose = _unregistered.pop()
+                    if choose:
+                        overload(function, jit_options=_INLINE, strict=False)(choose)
+                    else:
+                        register_jitable(**_INLINE)(function)
+                options: Any = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+                self._native = numba.njit(**options, **self.options)(self.function)
+                with suppress(RuntimeError):  # there is no folder to keep it in
+                    self._native.enable_caching()
             return self._native
 
 

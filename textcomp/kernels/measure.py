@@ -37,6 +37,9 @@ class Measure:
 
     The last two take the sparse fast path. There, `vectors` says how counts become values
     (shares by default), and `finish` is a rising function from the sum to the distance.
+
+    `separable` promises that `vectors` works on any part of the features, given the texts'
+    `totals`. All pairs can then be summed part by part, in little memory.
     """
 
     name: str
@@ -46,3 +49,8 @@ class Measure:
     term: Callable[[Any, Any], Any] | None = None
     vectors: Callable[[Counts], Vectors] | None = None
     finish: Callable[[np.ndarray], np.ndarray] | None = None
+    separable: bool = False
+
+    @property
+    def sums_by_part(self) -> bool:
+        return not self.between and (self.separable or not self.vectors)

@@ -4,19 +4,15 @@ The sum over all features is own(i) + own(j) + the sum over *shared* features of
 term(p, q) - term(p, 0) - term(0, q), so only shared features are visited.
 """
 
-import inspect
-import marshal
-import zlib
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
-from types import FunctionType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from textcomp.kernels.index import Index
-from textcomp.kernels.jit import Function, Kernel, compiled, inlined
+from textcomp.kernels.jit import Kernel, compiled, inlined
+from textcomp.kernels.placement import Adjustments
+from textcomp.kernels.terms import Term, evaluate, is_squared
 
 CANCELLED = 1e-7  # a sum this far below own(i) + own(j) is recomputed term by term
 ROUNDING = 1e-20  # and one this far below is zero
@@ -25,24 +21,15 @@ STRIP_TILE = 256  # candidates whose strips serve a whole block of rows from the
 SCAN = 256  # candidates that are passed over together if none is near enough
 TOGETHER = 4  # rows that share one pass over a strip
 
-Term = Callable[[Any, Any], Any]
 
-
-class Placing(NamedTuple):
-    """How the texts' vectors are centred and their sums adjusted; see `Space`."""
-
-    scale: np.ndarray
-    lean: np.ndarray
-    stretch: np.ndarray
-    is_centred: bool
-    is_relative: bool
-    is_stretched: bool
-    can_recompute: bool
+def _kernel(loop: Callable[..., None]) -> Kernel:
+    return compiled(loop, "contract", allocates=False)
 
 
 class Job(NamedTuple):
-    """Some rows, the range of candidates, and room to work in."""
+    """The term, some rows, the range of candidates, and room to work in."""
 
+    term: Term
     rows: np.ndarray
     low: int
     high: int
@@ -54,79 +41,34 @@ class Job(NamedTuple):
     spread: np.ndarray  # zeros, one for each shared feature
 
 
-class Kernels(NamedTuple):
-    strips: Kernel
-    matrix: Kernel
-    nearest: Kernel
-
-
-def squared_gap(p: Any, q: Any) -> Any:
-    return (p - q) * (p - q)
-
-
-_term: Term = squared_gap  # `kernels_for` rebinds these two
-_IS_PRODUCT = True
-
-
-@cache
-def kernels_for(term: Term) -> Kernels:
-    """Copies of this module's loops in which `_term` is a measure's, so that it is compiled in."""
-    names: dict[str, Any] = globals() | {"_term": inlined(term), "_IS_PRODUCT": term is squared_gap}
-    suffix = f"{_checksum(term):08x}"
-    for loop in _LOOPS:
-        names[loop.__name__] = copy = inlined(FunctionType(loop.__code__, names))
-        # Numba names its cache files and its symbols after this.
-        copy.__qualname__ = f"{loop.__name__}_{suffix}"
-    entries = (_add_strips_by_block, _fill_matrix, _find_nearest)
-    return Kernels(*(compiled(names[f.__name__], "contract", allocates=False) for f in entries))
-
-
-def _checksum(term: Term) -> int:
-    """Changes with the term's code, its file and what it closes over."""
-    file = Path(inspect.getsourcefile(term) or "")
-    code = term.__code__
-    closed = [cell.cell_contents for cell in term.__closure__ or ()]
-    described = repr((code.co_firstlineno, code.co_names, closed)).encode()
-    source = file.read_bytes() if file.is_file() else b""
-    return zlib.crc32(source + described + marshal.dumps((code.co_code, code.co_consts), 2))
-
-
-_LOOPS: list[Any] = []
-
-
-def _loop(function: Function) -> Function:
-    _LOOPS.append(function)
-    return function
-
-
-@_loop
-def _shared(p: float, q: float, p_alone: float, q_alone: float) -> float:
+@inlined
+def _shared(term: Term, p: float, q: float, p_alone: float, q_alone: float) -> float:
     """What a feature that both texts have adds to own(i) + own(j)."""
-    return -2 * p * q if _IS_PRODUCT else _term(p, q) - p_alone - q_alone
+    return -2 * p * q if is_squared(term) else evaluate(term, p, q) - p_alone - q_alone
 
 
-@_loop
-def _fill_matrix(index: Index, placing: Placing, job: Job, out: np.ndarray) -> None:
+@_kernel
+def fill_matrix(index: Index, adjustments: Adjustments, job: Job, out: np.ndarray) -> None:
     """Complete `out[r, j - low]`, which holds what the strips add."""
     sums, width = job.sums, job.high - job.low
     for r in range(len(job.rows)):
         row = job.rows[r]
-        _start_sums(index, placing, row, job.low, width, sums)
+        _start_sums(index, adjustments, row, job.low, width, sums)
         _open_lists(index, job, row, 0)
         _add_lists(index, job, row, 0, job.low, width)
         for j in range(width):
             sums[j] += out[r, j]
-        _adjust(index, placing, row, job.low, width, sums)
+        _adjust(index, adjustments, row, job.low, width, sums)
         for j in range(row - job.low + 1 if job.is_upper else 0, width):
             out[r, np.uint64(j)] = _checked(
-                index, placing, job, row, job.low + j, sums[np.uint64(j)]
+                index, adjustments, job, row, job.low + j, sums[np.uint64(j)]
             )
 
 
-@_loop
-def _find_nearest(
+@_kernel
+def find_nearest(
     index: Index,
-    placing: Placing,
+    adjustments: Adjustments,
     job: Job,
     out: np.ndarray,
     found: np.ndarray,
@@ -139,36 +81,38 @@ def _find_nearest(
             row = job.rows[r]
             if first == job.low:
                 _open_lists(index, job, row, offset)
-            _start_sums(index, placing, row, first, width, sums)
+            _start_sums(index, adjustments, row, first, width, sums)
             _add_strips(index, job, row, offset, first, width)
             _add_lists(index, job, row, offset, first, width)
-            _adjust(index, placing, row, first, width, sums)
+            _adjust(index, adjustments, row, first, width, sums)
             offset += index.row_starts[row + 1] - index.row_starts[row]
-            tie = TIE * (1.0 if placing.is_relative else index.own[row])
+            tie = TIE * (1.0 if adjustments.is_relative else index.own[row])
             for start in range(0, width, SCAN):
                 bar, hits = out[r, -1] - tie, 0
                 for j in range(min(SCAN, width - start)):
                     hits += sums[np.uint64(start + j)] < bar
                 for j in range(start, min(start + SCAN, width) if hits else start):
                     if sums[np.uint64(j)] < out[r, -1] - tie and first + j != row:
-                        gap = _checked(index, placing, job, row, first + j, sums[j])
+                        gap = _checked(index, adjustments, job, row, first + j, sums[j])
                         _rank(out, found, r, gap, first + j, tie)
 
 
-@_loop
+@inlined
 def _start_sums(
-    index: Index, placing: Placing, row: int, first: int, width: int, sums: np.ndarray
+    index: Index, adjustments: Adjustments, row: int, first: int, width: int, sums: np.ndarray
 ) -> None:
-    mine, scale, lean = index.own[row], placing.scale[row], placing.lean[row]
+    mine, scale, projection = index.own[row], adjustments.scale[row], adjustments.projection[row]
     for j in range(width):
         at = np.uint64(first + j)
         centring = (
-            lean * placing.scale[at] + scale * placing.lean[at] if placing.is_centred else 0.0
+            projection * adjustments.scale[at] + scale * adjustments.projection[at]
+            if adjustments.is_centred
+            else 0.0
         )
         sums[j] = mine + index.own[at] + centring
 
 
-@_loop
+@inlined
 def _open_lists(index: Index, job: Job, row: int, offset: int) -> None:
     """Find where a row's posting lists start. In a loop of their own, the cache misses overlap."""
     start = index.row_starts[row]
@@ -186,7 +130,7 @@ def _open_lists(index: Index, job: Job, row: int, offset: int) -> None:
         job.upcoming[offset + entry] = index.list_rows[k] if is_open else job.high
 
 
-@_loop
+@inlined
 def _add_lists(index: Index, job: Job, row: int, offset: int, first: int, width: int) -> None:
     start = index.row_starts[row]
     for entry in range(index.row_starts[row + 1] - start):
@@ -197,12 +141,12 @@ def _add_lists(index: Index, job: Job, row: int, offset: int, first: int, width:
             p, p_alone = job.given[mine], index.alone[np.uint64(index.places[start + entry])]
             if job.is_upper:  # the whole rest of the list is wanted, so nothing is checked
                 for n in range(np.uint64(k), np.uint64(end)):
-                    part = _shared(p, index.values[n], p_alone, index.alone[n])
+                    part = _shared(job.term, p, index.values[n], p_alone, index.alone[n])
                     job.sums[np.uint32(index.list_rows[n] - first)] += part
                 continue
             while other < first + width:
                 at = np.uint64(k)
-                part = _shared(p, index.values[at], p_alone, index.alone[at])
+                part = _shared(job.term, p, index.values[at], p_alone, index.alone[at])
                 job.sums[np.uint64(other - first)] += part
                 k += 1
                 if k == end:
@@ -212,7 +156,7 @@ def _add_lists(index: Index, job: Job, row: int, offset: int, first: int, width:
             job.cursors[mine], job.upcoming[mine] = k, other
 
 
-@_loop
+@inlined
 def _add_strips(index: Index, job: Job, row: int, offset: int, first: int, width: int) -> None:
     start = index.row_starts[row]
     for entry in range(index.row_starts[row + 1] - start):
@@ -222,11 +166,11 @@ def _add_strips(index: Index, job: Job, row: int, offset: int, first: int, width
             strip = index.list_starts[feature] + first
             for j in range(width):
                 at = np.uint64(strip + j)
-                job.sums[j] += _shared(p, index.values[at], p_alone, index.alone[at])
+                job.sums[j] += _shared(job.term, p, index.values[at], p_alone, index.alone[at])
 
 
-@_loop
-def _add_strips_by_block(index: Index, job: Job, users: np.ndarray, out: np.ndarray) -> None:
+@_kernel
+def add_strips_by_block(index: Index, job: Job, users: np.ndarray, out: np.ndarray) -> None:
     """What BLAS does for products. A row of `users` is a strip and four rows of `out` that have it.
 
     The four share each load, and whatever part of the term depends on q alone.
@@ -244,53 +188,57 @@ def _add_strips_by_block(index: Index, job: Job, users: np.ndarray, out: np.ndar
             for j in range(width):
                 at, to = np.uint64(strip + job.low + first + j), np.uint64(first + j)
                 q, q_alone = values[at], alone[at]
-                out[a, to] += _shared(pa, q, pa_alone, q_alone)
-                out[b, to] += _shared(pb, q, pb_alone, q_alone)
-                out[c, to] += _shared(pc, q, pc_alone, q_alone)
-                out[d, to] += _shared(pd, q, pd_alone, q_alone)
+                out[a, to] += _shared(job.term, pa, q, pa_alone, q_alone)
+                out[b, to] += _shared(job.term, pb, q, pb_alone, q_alone)
+                out[c, to] += _shared(job.term, pc, q, pc_alone, q_alone)
+                out[d, to] += _shared(job.term, pd, q, pd_alone, q_alone)
 
 
-@_loop
+@inlined
 def _value_in_strip(index: Index, job: Job, strip: int, r: int) -> tuple[float, float]:
     """Spare rows of `out`, which fill a group up, borrow the last row's value."""
     at = strip + job.rows[min(r, len(job.rows) - 1)]
     return index.values[at], index.alone[at]
 
 
-@_loop
+@inlined
 def _adjust(
-    index: Index, placing: Placing, row: int, first: int, width: int, sums: np.ndarray
+    index: Index, adjustments: Adjustments, row: int, first: int, width: int, sums: np.ndarray
 ) -> None:
-    mine, stretch = index.own[row], placing.stretch[row]
-    for j in range(width if placing.is_relative else 0):
+    mine, factor = index.own[row], adjustments.factor[row]
+    for j in range(width if adjustments.is_relative else 0):
         both = mine + index.own[np.uint64(first + j)]
         sums[j] = sums[j] / both if both > 0 else np.nan
-    for j in range(width if placing.is_stretched else 0):
-        sums[j] *= stretch * placing.stretch[np.uint64(first + j)]
+    for j in range(width if adjustments.has_factors else 0):
+        sums[j] *= factor * adjustments.factor[np.uint64(first + j)]
 
 
-@_loop
-def _checked(index: Index, placing: Placing, job: Job, row: int, other: int, gap: float) -> float:
+@inlined
+def _checked(
+    index: Index, adjustments: Adjustments, job: Job, row: int, other: int, gap: float
+) -> float:
     """A sum as it is or, if most of its digits have cancelled, computed again term by term."""
-    stretch = placing.stretch[np.uint64(row)] * placing.stretch[np.uint64(other)]
+    factor = adjustments.factor[np.uint64(row)] * adjustments.factor[np.uint64(other)]
     both = index.own[np.uint64(row)] + index.own[np.uint64(other)]
     if other == row:
         return 0 * both
-    if not (placing.can_recompute and gap < CANCELLED * both * stretch):
+    if not (adjustments.can_recompute and gap < CANCELLED * both * factor):
         return gap
     gap = index.private[row] + index.private[other]
-    gap += (placing.scale[row] - placing.scale[other]) * (placing.lean[other] - placing.lean[row])
+    gap += (adjustments.scale[row] - adjustments.scale[other]) * (
+        adjustments.projection[other] - adjustments.projection[row]
+    )
     for entry in range(index.row_starts[other], index.row_starts[other + 1]):
         job.spread[index.features[entry]] = index.values[index.places[entry]]
     for side in (row, other):
         for entry in range(index.row_starts[side], index.row_starts[side + 1]):
             p = index.values[index.places[entry]] if side == row else 0.0
             q, job.spread[index.features[entry]] = job.spread[index.features[entry]], 0.0
-            gap += 0.0 if p == q else _term(p, q)
-    return gap * stretch if gap > ROUNDING * both else 0.0
+            gap += 0.0 if p == q else evaluate(job.term, p, q)
+    return gap * factor if gap > ROUNDING * both else 0.0
 
 
-@_loop
+@inlined
 def _rank(gaps: np.ndarray, found: np.ndarray, r: int, gap: float, other: int, tie: float) -> None:
     """Put a candidate into a row's sorted list of neighbours, if it belongs there."""
     place = gaps.shape[1]

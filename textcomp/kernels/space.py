@@ -1,5 +1,6 @@
 """Distances between the rows of a count matrix, under any measure."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -7,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from textcomp.errors import blame
-from textcomp.kernels import pairs
 from textcomp.kernels.counts import Counts
 from textcomp.kernels.dense import DenseDistances
-from textcomp.kernels.measure import Measure, Vectors
+from textcomp.kernels.measure import Measure
+from textcomp.kernels.placement import place, vectors_of
 from textcomp.kernels.sparse import SparseSums
+from textcomp.kernels.terms import squared_gap
 from textcomp.kernels.threads import in_threads, thread_count
 
 BLOCK_CELLS = 1 << 19  # distances computed in one step
@@ -21,32 +23,15 @@ Rows = Sequence[int] | np.ndarray
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
 
-class Space:
-    """Texts under a measure. A text with no features is at distance NaN from every text."""
+class PairDistances(ABC):
+    """The distances between all pairs of texts. One with no features is at NaN from every text."""
 
-    def __init__(self, counts: Counts, measure: Measure) -> None:
-        self.counts, self.measure, self.size = counts, measure, counts.shape[0]
-        self.defined = counts.totals > 0
-        self._engine: SparseSums | DenseDistances
-        with blame(measure.name), np.errstate(all="ignore"):
-            self.vectors = measure.vectors(counts) if measure.vectors else Vectors(counts.shares)
-            self.values, own, placing = _placed(counts, self.vectors)
-        self.scale = placing.scale  # text i is the vector values[i] - scale[i] * centre
-        if measure.between:
-            shares = counts.to_scipy(self.values)
-            self._engine = DenseDistances(shares, measure.between, self.defined)
-        else:
-            self._engine = SparseSums(counts, self.values, measure.term, placing, own, self.defined)
+    def __init__(self, measure: Measure, defined: np.ndarray) -> None:
+        self.measure, self.defined, self.size = measure, defined, len(defined)
 
-    @property
-    def is_euclidean(self) -> bool:
-        """Whether the distances are those between the texts' vectors, times a constant."""
-        measure, probe = self.measure, np.array([0.25, 1.0, 4.0])
-        is_adjusted = self.vectors.own is not None or self.vectors.scales is not None
-        if measure.between or measure.term or is_adjusted or self.vectors.relative:
-            return False
-        finished = self.finish(probe.copy())
-        return bool(np.allclose(finished, finished[1] * np.sqrt(probe)))
+    @abstractmethod
+    def triangle(self) -> Iterator[tuple[range, np.ndarray]]:
+        """Blocks of rows, each with its distances to the later rows, one row after another."""
 
     def finish(self, sums: np.ndarray) -> np.ndarray:
         """Distances from sums."""
@@ -55,36 +40,6 @@ class Space:
         np.maximum(sums, 0, out=sums)
         with blame(self.measure.name):
             return self.measure.finish(sums) if self.measure.finish else sums
-
-    def vector(self, row: int) -> np.ndarray:
-        """One text as a dense vector."""
-        entries = self.counts.rows == row
-        centre = self.vectors.centre
-        dense = np.zeros(self.counts.shape[1]) if centre is None else -self.scale[row] * centre
-        dense[self.counts.columns[entries]] += self.values[entries]
-        return dense
-
-    def parts(self, a: int, b: int) -> np.ndarray:
-        """Each feature's part of the sum for two texts. For `between`, its distance by itself."""
-        p, q, measure = self.vector(a), self.vector(b), self.measure
-        with blame(measure.name), np.errstate(all="ignore"):
-            if measure.between:
-                parts = measure.between(p[:, None], q[:, None])
-            else:
-                parts = (measure.term or pairs.squared_gap)(p, q)
-        return np.where(np.isclose(p, q, rtol=1e-11, atol=0), 0, np.nan_to_num(parts))
-
-    def triangle(self) -> Iterator[tuple[range, np.ndarray]]:
-        """Blocks of rows, each with its distances to the later rows, one row after another."""
-
-        def block(rows: range) -> tuple[range, np.ndarray]:
-            sums = self._engine.block(np.array(rows), range(rows.start, self.size), is_upper=True)
-            later = np.concatenate([sums[r, r + 1 :] for r in range(len(rows))])
-            return rows, self.finish(later)
-
-        step = max(1, min(max(32, BLOCK_CELLS // self.size), self.size // 8))
-        blocks = [range(n, min(n + step, self.size)) for n in range(0, self.size, step)]
-        yield from self._in_parallel(block, blocks)
 
     def condensed(self) -> np.ndarray:
         """Every pair once, in scipy's order."""
@@ -108,6 +63,65 @@ class Space:
         np.fill_diagonal(matrix, np.where(self.defined, 0, np.nan))
         return matrix
 
+    def _row_blocks(self) -> list[range]:
+        step = max(1, min(max(32, BLOCK_CELLS // self.size), self.size // 8))
+        return [range(n, min(n + step, self.size)) for n in range(0, self.size, step)]
+
+
+class Space(PairDistances):
+    """Texts under a measure: their distances, nearest neighbours and vectors."""
+
+    def __init__(self, counts: Counts, measure: Measure) -> None:
+        super().__init__(measure, counts.totals > 0)
+        self.counts = counts
+        self._engine: SparseSums | DenseDistances
+        with blame(measure.name), np.errstate(all="ignore"):
+            self.vectors = vectors_of(counts, measure)
+            placement = place(counts, self.vectors)
+        # Text i is the vector values[i] - scale[i] * centre.
+        self.values, self.scale = placement.values, placement.adjustments.scale
+        if measure.between:
+            shares = counts.to_scipy(self.values)
+            self._engine = DenseDistances(shares, measure.between, self.defined)
+        else:
+            self._engine = SparseSums(counts, placement, measure.term, self.defined)
+
+    @property
+    def is_euclidean(self) -> bool:
+        """Whether the distances are those between the texts' vectors, times a constant."""
+        measure, probe = self.measure, np.array([0.25, 1.0, 4.0])
+        is_adjusted = self.vectors.own is not None or self.vectors.scales is not None
+        if measure.between or measure.term or is_adjusted or self.vectors.relative:
+            return False
+        finished = self.finish(probe.copy())
+        return bool(np.allclose(finished, finished[1] * np.sqrt(probe)))
+
+    def vector(self, row: int) -> np.ndarray:
+        """One text as a dense vector."""
+        entries = self.counts.rows == row
+        centre = self.vectors.centre
+        dense = np.zeros(self.counts.shape[1]) if centre is None else -self.scale[row] * centre
+        dense[self.counts.columns[entries]] += self.values[entries]
+        return dense
+
+    def parts(self, a: int, b: int) -> np.ndarray:
+        """Each feature's part of the sum for two texts. For `between`, its distance by itself."""
+        p, q, measure = self.vector(a), self.vector(b), self.measure
+        with blame(measure.name), np.errstate(all="ignore"):
+            if measure.between:
+                parts = measure.between(p[:, None], q[:, None])
+            else:
+                parts = (measure.term or squared_gap)(p, q)
+        return np.where(np.isclose(p, q, rtol=1e-11, atol=0), 0, np.nan_to_num(parts))
+
+    def triangle(self) -> Iterator[tuple[range, np.ndarray]]:
+        def block(rows: range) -> tuple[range, np.ndarray]:
+            sums = self._engine.block(np.array(rows), range(rows.start, self.size), is_upper=True)
+            later = np.concatenate([sums[r, r + 1 :] for r in range(len(rows))])
+            return rows, self.finish(later)
+
+        yield from self._in_parallel(block, self._row_blocks())
+
     def between(self, rows: Rows, others: Rows) -> np.ndarray:
         """The distances from each of `rows` to each of `others`."""
         rows, others = np.asarray(rows, np.int64), np.asarray(others, np.int64)
@@ -130,7 +144,7 @@ class Space:
     ) -> tuple[np.ndarray, np.ndarray]:
         """Each row's `k` nearest other rows and their distances, exactly; -1 and NaN past the last.
 
-        `mapper` runs the blocks; `Session.map` can send them to a cluster.
+        `mapper` runs the blocks; `Runtime.map` can send them to a cluster.
         """
         rows = np.arange(self.size) if rows is None else np.asarray(rows, np.int64)
         among = range(self.size) if among is None else among
@@ -144,37 +158,6 @@ class Space:
     def _in_parallel(self, block: Callable[[Any], Any], blocks: list) -> Iterator[Any]:
         with blame(self.measure.name), self._engine.ready_for_blocks():
             yield from in_threads(block, blocks)
-
-
-def _placed(
-    counts: Counts, vectors: Vectors
-) -> tuple[np.ndarray, np.ndarray | None, pairs.Placing]:
-    """The scaled values; each text's squared length, unless it is just theirs; and the rest.
-
-    Centring never makes a vector dense: it adds lean(i) scale(j) + scale(i) lean(j) to a sum.
-    """
-    values, size = np.ascontiguousarray(vectors.values, float), counts.shape[0]
-    scale, along, length, own = np.ones(size), np.zeros(size), 0.0, None
-    if vectors.centre is not None:
-        along = counts.per_row(values * vectors.centre[counts.columns])
-        length = float(np.sum(vectors.centre**2))
-    if vectors.centre is not None or vectors.unit:
-        squares = counts.per_row(values**2)
-        own = squares - 2 * along + length
-        if vectors.unit:
-            has_direction = own > 1e-12 * (squares + length)
-            scale = np.where(has_direction, own, np.inf) ** -0.5
-            values, own = values * scale[counts.rows], has_direction * 1.0
-    placing = pairs.Placing(
-        scale,
-        scale * (2 * along - length),
-        np.ones(size) if vectors.scales is None else np.array(vectors.scales, float),
-        is_centred=vectors.centre is not None,
-        is_relative=vectors.relative,
-        is_stretched=vectors.scales is not None,
-        can_recompute=vectors.own is None,
-    )
-    return values, own if vectors.own is None else vectors.own, placing
 
 
 def _search(

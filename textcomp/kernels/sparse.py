@@ -9,6 +9,8 @@ import numpy as np
 from textcomp.kernels import pairs
 from textcomp.kernels.counts import Counts
 from textcomp.kernels.index import Index, build_index
+from textcomp.kernels.placement import Placement
+from textcomp.kernels.terms import TermFunction, squared_gap, term_of
 from textcomp.kernels.threads import blas_threads, in_threads
 
 # The share of texts from which a feature is cheaper as a dense strip than as a posting list.
@@ -20,16 +22,18 @@ FEW_TEXTS = 300
 
 @dataclass
 class SparseSums:
-    """`values` has one number for each entry of `counts`; no `term` means squared gaps."""
+    """No `term` means squared gaps."""
 
     counts: Counts
-    values: np.ndarray
-    term: pairs.Term | None
-    placing: pairs.Placing
-    own: np.ndarray | None  # each text's sum against an empty text, if not that of its values
+    placement: Placement
+    term: TermFunction | None
     defined: np.ndarray
     _indexes: dict[float, Index] = field(default_factory=dict, init=False)
     _whole: np.ndarray | None = field(default=None, init=False)
+
+    @property
+    def values(self) -> np.ndarray:
+        return self.placement.values
 
     def ready_for_blocks(self) -> AbstractContextManager[Any]:
         """Build what `block` needs before threads call it. BLAS keeps to one thread meanwhile."""
@@ -46,27 +50,31 @@ class SparseSums:
         if self._whole is not None:
             return self._whole[rows, among.start : among.stop]
         index, size = self._matrix_index, len(self.defined)
-        job = _job(index, rows, among, len(among), is_upper)
+        job = self._job(index, rows, among, len(among), is_upper)
         strips = index.values[: index.strips * size].reshape(index.strips, size)
         if self.term and index.strips:
             out = np.zeros((len(rows) + pairs.TOGETHER - 1, len(among)))
-            self._kernels.strips(index, job, _users(strips[:, rows]), out, work=self._work(rows))
+            pairs.add_strips_by_block(
+                index, job, _users(strips[:, rows]), out, work=self._work(rows)
+            )
         else:
             out = (-2 * strips[:, rows].T) @ strips[:, among.start : among.stop]
-        self._kernels.matrix(index, self.placing, job, out, work=self._work(rows))
+        pairs.fill_matrix(index, self.placement.adjustments, job, out, work=self._work(rows))
         return out[: len(rows)]
 
     def nearest(self, rows: np.ndarray, among: range, sums: np.ndarray, found: np.ndarray) -> None:
         """Fill in each row's least sums, and the other rows that have them."""
         index = self._index(NEAREST_FROM)
-        job = _job(index, rows, among, NEAREST_TILE, is_upper=False)
-        self._kernels.nearest(index, self.placing, job, sums, found, work=self._work(rows))
+        job = self._job(index, rows, among, NEAREST_TILE, is_upper=False)
+        pairs.find_nearest(
+            index, self.placement.adjustments, job, sums, found, work=self._work(rows)
+        )
 
     @property
     def _is_sliced(self) -> bool:
         """A few long texts go faster one slice of the features at a time, if the sums just add."""
-        placing = self.placing
-        adds_up = placing.can_recompute and not (placing.is_centred or placing.is_relative)
+        form = self.placement.adjustments
+        adds_up = form.can_recompute and not (form.is_centred or form.is_relative)
         return adds_up and len(self.defined) <= FEW_TEXTS and len(self.values) > 4 * SLICE_ENTRIES
 
     def _sum_of_slices(self) -> np.ndarray:
@@ -84,17 +92,11 @@ class SparseSums:
             part = replace(
                 counts, shape=(size, 1 << shift), rows=counts.rows.take(entries), columns=columns
             )
-            sliced = _Slice(
-                part, self.values.take(entries), self.term, self.placing, None, self.defined
-            )
-            return np.triu(sliced.block(np.arange(size), range(size), is_upper=True), 1)
+            placement = self.placement._replace(values=self.values.take(entries), own=None)
+            return upper_sums(part, placement, self.term, self.defined)
 
         upper = sum(in_threads(sums_of, range(len(starts) - 1)), np.zeros((size, size)))
         return upper + upper.T + np.diag(np.where(self.defined, 0, np.nan))
-
-    @property
-    def _kernels(self) -> pairs.Kernels:
-        return pairs.kernels_for(self.term or pairs.squared_gap)
 
     @property
     def _matrix_index(self) -> Index:
@@ -103,11 +105,23 @@ class SparseSums:
     def _index(self, dense_from: float) -> Index:
         if dense_from not in self._indexes:
             index = build_index(self.counts, self.values, self._alone(), dense_from)
-            if self.own is not None:
-                index.own[:] = self.own
+            if self.placement.own is not None:
+                index.own[:] = self.placement.own
             index.own[~self.defined] = np.nan
             self._indexes[dense_from] = index
         return self._indexes[dense_from]
+
+    def _job(
+        self, index: Index, rows: np.ndarray, among: range, tile: int, is_upper: bool
+    ) -> pairs.Job:
+        lengths = index.row_starts[rows + 1] - index.row_starts[rows]
+        room = int(lengths.max() if is_upper else lengths.sum())
+        cursors = (np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room))
+        spread = np.zeros(len(index.list_starts))
+        term = term_of(self.term or squared_gap)
+        return pairs.Job(
+            term, rows, among.start, among.stop, is_upper, np.empty(tile), *cursors, spread
+        )
 
     def _alone(self) -> np.ndarray:
         if not self.term:
@@ -127,7 +141,7 @@ class SparseSums:
 
     def __getstate__(self) -> dict[str, Any]:
         """For a worker, which needs the index but not the database behind the spellings."""
-        return self.__dict__ | {"counts": self.counts.unspelt()}
+        return self.__dict__ | {"counts": self.counts.without_spellings()}
 
 
 class _Slice(SparseSums):
@@ -138,12 +152,15 @@ class _Slice(SparseSums):
         return self._index(np.inf)
 
 
-def _job(index: Index, rows: np.ndarray, among: range, tile: int, is_upper: bool) -> pairs.Job:
-    lengths = index.row_starts[rows + 1] - index.row_starts[rows]
-    room = int(lengths.max() if is_upper else lengths.sum())
-    cursors = (np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room))
-    spread = np.zeros(len(index.list_starts))
-    return pairs.Job(rows, among.start, among.stop, is_upper, np.empty(tile), *cursors, spread)
+def upper_sums(
+    counts: Counts, placement: Placement, term: TermFunction | None, defined: np.ndarray
+) -> np.ndarray:
+    """The sums for some of the features, above the diagonal, on this thread alone."""
+    size = len(defined)
+    sums = _Slice(counts, placement, term, defined).block(
+        np.arange(size), range(size), is_upper=True
+    )
+    return np.triu(sums, 1)
 
 
 def _users(values: np.ndarray) -> np.ndarray:

@@ -9,8 +9,12 @@ from typing import Any, Self
 import numpy as np
 
 from textcomp.errors import TextcompError, UsageError
+from textcomp.extend.registry import Metric
 from textcomp.extend.specs import Features
 from textcomp.kernels.counts import Counts, Ngrams
+from textcomp.kernels.ranges import RangedSpace
+from textcomp.kernels.sparse import FEW_TEXTS
+from textcomp.kernels.threads import thread_count
 from textcomp.ragged import Coded, Texts, Words
 from textcomp.reading.inputs import read_text
 from textcomp.reading.options import ReadOptions
@@ -19,13 +23,22 @@ from textcomp.safety.ledger import recording
 from textcomp.store import counting, sources
 from textcomp.store.connection import connect, explained, script
 from textcomp.store.database import Database
-from textcomp.store.ngrams import read_ngrams, rows_by_id
+from textcomp.store.ngrams import (
+    BYTES_PER_COUNT,
+    CountQueries,
+    count_queries,
+    padded_counts,
+    rows_by_id,
+)
 from textcomp.store.querying import run_query
 from textcomp.store.tags import ensure_tags
 from textcomp.store.upkeep import DEFAULT_FEATURES
 from textcomp.tables.table import Table
 from textcomp.text.normal import normalised
 from textcomp.text.options import TextOptions
+
+MANY_TOKENS = 600_000
+MATRICES_PER_THREAD = 3
 
 StopWords = Path | Collection[str] | None
 
@@ -150,11 +163,36 @@ class Corpus:
 
     def ngrams(self, features: Features | str, *, padded: bool = False) -> Ngrams:
         """Each text's counts. `padded` sums over texts, with -1 and -2 for sentence boundaries."""
+        if padded:
+            if isinstance(features, str):
+                features = self.runtime.registry.features(features)
+            self.prepare(features)
+            return padded_counts(self.database, features, self.documents)
+        return self.count_queries(features).gathered()
+
+    def count_queries(self, features: Features | str, stop_words: StopWords = None) -> CountQueries:
+        """What gives each text's counts, without the n-grams that hold a stop word."""
         if isinstance(features, str):
             features = self.runtime.registry.features(features)
         self.prepare(features)
+        if isinstance(stop_words, str | Path):
+            stop_words = read_text(stop_words).replace(",", " ").replace(";", " ").split()
+        keep_case = any(rules[0] for rules in self.word_rules)
+        listed = set(normalised(list(stop_words), keep_case)) if stop_words else set()
         with explained():
-            return read_ngrams(self.database, features, self.documents, padded)
+            return count_queries(self.database, features, self.documents, listed)
+
+    def pair_distances(self, metric: Metric, stop_words: StopWords = None) -> RangedSpace | None:
+        """All pairs by ranges of the n-grams, if that is quicker or all that memory allows."""
+        _check_same_words([self])
+        texts, tokens, room = len(self), int(self.sizes.sum()), self.runtime.resources.array_memory
+        is_quicker = texts <= FEW_TEXTS and tokens > MANY_TOKENS
+        matrices = 8 * MATRICES_PER_THREAD * (thread_count() + 1) * texts**2
+        is_needed = tokens * BYTES_PER_COUNT > room > 2 * matrices
+        if not (metric.measure.sums_by_part and (is_quicker or is_needed)):
+            return None
+        counts = self.count_queries(metric.features, stop_words).ranged(texts)
+        return RangedSpace(counts, metric.measure)
 
     def counts(
         self, features: Features | str, *, top: int | None = None, stop_words: StopWords = None
@@ -207,20 +245,19 @@ def joint_counts(
     """One matrix with the rows of each corpus in turn."""
     if top is not None and top < 1:
         raise UsageError("--top must be 1 or more.")
-    rules = set().union(*(corpus.word_rules for corpus in corpora))
-    if len(rules) > 1:
+    _check_same_words(corpora)
+    parts = [corpus.count_queries(features, stop_words).gathered() for corpus in corpora]
+    ngrams = parts.pop() if len(parts) == 1 else _stacked(parts, [len(each) for each in corpora])
+    counts = ngrams.numbered(sum(map(len, corpora)))
+    return counts.top(top) if top else counts
+
+
+def _check_same_words(corpora: Sequence[Corpus]) -> None:
+    if len(set().union(*(corpus.word_rules for corpus in corpora))) > 1:
         raise TextcompError(
             "these texts differ in --keep-case or --keep-punctuation, so their words do not "
             "match. Read them all with the same options."
         )
-    parts = [corpus.ngrams(features) for corpus in corpora]
-    ngrams = parts.pop() if len(parts) == 1 else _stacked(parts, [len(each) for each in corpora])
-    if isinstance(stop_words, str | Path):
-        stop_words = read_text(stop_words).replace(",", " ").replace(";", " ").split()
-    if stop_words:
-        ngrams = ngrams.without(set(normalised(list(stop_words), keep_case=rules.pop()[0])))
-    counts = ngrams.numbered(sum(map(len, corpora)))
-    return counts.top(top) if top else counts
 
 
 def _stacked(parts: Sequence[Ngrams], sizes: Sequence[int]) -> Ngrams:

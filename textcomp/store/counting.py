@@ -1,9 +1,10 @@
 """The SQL that counts features, and the stored counts."""
 
 import json
-import re
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -41,10 +42,27 @@ def stored_features(connection: "DuckDBPyConnection") -> dict[int, Features]:
 def tags_needed(features: Features) -> set[str]:
     """Which of the columns `lemmas` and `pos` the features read."""
     if features.sql:
-        read = set(re.findall(r"\b(?:lemma|pos)\b", features.sql.lower()))
+        read = _columns_read(features.sql) & {"lemma", "pos"}
     else:
         read = {features.column, *(["pos"] if features.keep else [])} & {"lemma", "pos"}
     return {COLUMNS[column] for column in read}
+
+
+@cache
+def _columns_read(query: str) -> set[str]:
+    """The names of the columns that a query refers to, by DuckDB's parser."""
+    import duckdb
+
+    names = set()
+
+    def visit(node: dict[str, Any]) -> None:
+        if node.get("class") == "COLUMN_REF":
+            names.add(node["column_names"][-1].lower())
+
+    with duckdb.connect() as connection:
+        tree = connection.execute("SELECT json_serialize_sql(?)", [query]).fetchall()[0][0]
+    json.loads(tree, object_hook=visit)
+    return names
 
 
 def check_countable(database: Database, features: Features, documents: str = "true") -> None:
@@ -63,15 +81,30 @@ def check_countable(database: Database, features: Features, documents: str = "tr
         )
 
 
-def counting_sql(features: Features, documents: str, *, padded: bool = False) -> str:
+def counting_sql(
+    features: Features,
+    documents: str,
+    *,
+    padded: bool = False,
+    stop_words: Collection[str] = (),
+    stop_ids: Sequence[int] = (),
+) -> str:
     """The query that counts features in the documents that meet a condition on `document`.
 
-    `padded` counts sentence boundaries too, and sums over the documents.
+    `padded` counts sentence boundaries too, and sums over the documents. A plugin's query
+    does not see `stop_words`, and no run is counted that covers a word in `stop_ids`.
     """
     if features.sql:
-        query, documents = features.sql.rstrip("; \n"), documents.replace("document", "d.id")
-        return script("count_rows").format(query=query, documents=documents)
+        listed = ", ".join(map(literal, sorted(stop_words)))
+        return script("count_rows").format(
+            query=features.sql.rstrip("; \n"),
+            is_counted=f"word NOT IN ({listed})" if listed else "true",
+            documents=documents,
+        )
     items, order = COLUMNS[features.column], features.order
+    if stop_ids:
+        stops = f"list_contains({list(stop_ids)}, pair[2])"
+        items = f"list_transform(list_zip({items}, words), lambda pair: if({stops}, NULL, pair[1]))"
     if features.keep:
         wanted = ", ".join(str(KINDS.index(kind)) for kind in features.keep)
         items = f"list_where({items}, list_transform(kinds, lambda kind: kind IN ({wanted})))"
@@ -88,6 +121,7 @@ def counting_sql(features: Features, documents: str, *, padded: bool = False) ->
         table="annotations" if features.column == "rule" else table,
         documents=documents,
         order=order,
+        is_counted=" AND ".join(f"t{n} IS NOT NULL" for n in places) if stop_ids else "true",
     )
 
 

@@ -1,65 +1,162 @@
 """Reads a corpus's n-gram counts into arrays: stored ones if they are current, else fresh ones."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, nullcontext
+import uuid
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
 
 import numpy as np
 
 from textcomp.extend.specs import Features
 from textcomp.kernels.counts import Ngrams
+from textcomp.kernels.numbering import range_count
+from textcomp.kernels.ranges import RangedCounts
 from textcomp.kernels.threads import in_threads, thread_count
-from textcomp.store.connection import explained
+from textcomp.safety.scratch import scratch_folder
+from textcomp.store.connection import explained, script
 from textcomp.store.counting import counting_sql, definition, stored_features, tags_needed
 from textcomp.store.database import Database
 from textcomp.store.spans import among, spans
 from textcomp.tables.arrow import batches
 
 COUNTED_TOKENS = 250_000  # by one query: its hash table then fits the processor's cache
-READ_TOKENS = 2_000_000
+READ_TOKENS = 500_000
+HUGE_TEXT = 4_000_000  # tokens; such a text is counted on all threads, and then sorted
 BYTES_PER_COUNT = 48  # with all that distances then need
 
+Block = tuple[np.ndarray, np.ndarray, np.ndarray]  # rows, keys (a row for each place) and counts
 
-def read_ngrams(
-    database: Database, features: Features, documents: np.ndarray, padded: bool
-) -> Ngrams:
+
+@dataclass
+class CountQueries:
+    """The queries that give some features' counts as (document, t1 ... tn, count)."""
+
+    database: Database
+    name: str
+    order: int
+    rows: np.ndarray  # by document id
+    most: int  # entries
+    terms: Callable[[], list[str]]
+    side_by_side: Sequence[str]
+    one_by_one: Sequence[str] = ()
+    dropped: np.ndarray | None = field(default=None, init=False)  # by term id
+
+    def gathered(self) -> Ngrams:
+        """All the counts, in memory."""
+        # Pages that are never written take no memory.
+        shapes = (self.most, (self.order, self.most), self.most)
+        (owners, keys, counts), used = (np.empty(shape, np.int32) for shape in shapes), 0
+        for block in self._run(lambda number, *block: block):
+            end = used + len(block[0])
+            self.database.runtime.resources.check_fits(
+                end * BYTES_PER_COUNT,
+                f"holding the counts of '{self.name}'",
+                "Narrow the texts with --where, or raise --memory-limit.",
+            )
+            owners[used:end], keys[:, used:end], counts[used:end] = block
+            used = end
+        return Ngrams(owners[:used], keys[:, :used], counts[:used], self.terms)
+
+    def ranged(self, texts: int) -> RangedCounts:
+        """The counts by hash range: on disk, if memory might not hold them."""
+        room = self.database.runtime.resources.array_memory / 2
+        fits = 4 * (self.order + 2) * self.most <= room
+        # Each range costs a matrix, so many texts get as few ranges as memory allows.
+        fewest = int(self.most * BYTES_PER_COUNT * (thread_count() + 1) / room) + 1
+        ranges = max(min(range_count(self.most), self.most // texts**2), fewest)
+        file = None if fits else scratch_folder() / uuid.uuid4().hex
+        counts = RangedCounts(texts, self.order, ranges, file)
+        list(self._run(counts.add))
+        return counts
+
+    def _run(self, use: Callable[..., Any]) -> Iterator[Any]:
+        """Give each block to `use`, on the thread that fetched it, after its place in the order."""
+        database, queries = self.database, list(enumerate([*self.side_by_side, *self.one_by_one]))
+
+        def run(numbered: tuple[int, str]) -> list[Any]:
+            with closing(database.connection.cursor()) as cursor:
+                found = map(self._block, batches(cursor.sql(numbered[1])))
+                return [use((numbered[0], part), *block) for part, block in enumerate(found)]
+
+        with (
+            explained(),
+            database.runtime.progress(f"Counting {self.name}", len(queries)) as advance,
+        ):
+            with _one_thread_each(database):
+                for used in in_threads(run, queries[: len(self.side_by_side)]):
+                    yield from used
+                    advance(1)
+            for query in queries[len(self.side_by_side) :]:
+                yield from run(query)
+                advance(1)
+
+    def _block(self, batch: dict[str, np.ndarray]) -> Block:
+        documents, *places, counts = batch.values()
+        rows, keys = self.rows.take(documents), np.array(places)
+        if self.dropped is None:
+            return rows, keys, counts
+        keep = ~self.dropped[keys].any(axis=0)
+        return rows[keep], keys[:, keep], counts[keep]
+
+
+def count_queries(
+    database: Database, features: Features, documents: np.ndarray, stop_words: Collection[str] = ()
+) -> CountQueries:
     """`documents` has the ids, tokens and sentences of the corpus's rows."""
-    by_id = documents[:, np.argsort(documents[0])]
-    rows = rows_by_id(documents[0])
-    table = None if padded else _current_table(database, features, len(by_id[0]))
-    if padded:
-        rows[:] = 0
+    by_id, rows = documents[:, np.argsort(documents[0])], rows_by_id(documents[0])
+    # Tags and a plugin's strings do not show their words, so SQL must leave stop words out.
+    hidden = stop_words if features.sql or features.column == "pos" else ()
+    table = None if hidden else _current_table(database, features, len(by_id[0]))
     if features.sql:
-        counted = f"FROM db.store.counts_{table} WHERE {among(by_id[0])}"
-        query = counting_sql(features, "true") if table is None else counted
-        return _from_strings(database, features, query, rows)
-    if padded:
-        queries = [counting_sql(features, "true", padded=True)]
-    elif table is None:
-        queries = [counting_sql(features, span) for span in spans(by_id, COUNTED_TOKENS)]
-    else:
-        queries = [f"FROM db.store.counts_{table} WHERE {s}" for s in spans(by_id, READ_TOKENS)]
-    most = int(documents[1].sum() + 2 * documents[2].sum())
+        stored = f"FROM db.store.counts_{table} WHERE {among(by_id[0])}"
+        query = counting_sql(features, "true", stop_words=hidden) if table is None else stored
+        return _of_strings(database, features, query, rows)
+    most, terms = int(documents[1].sum()), cache(database.terms)
     if features.column == "rule":
-        most = database.value("SELECT sum(len(rules)) FROM store.annotations") + most
-    # Padded counts are only ever added up as integers, so their order cannot show.
-    with nullcontext() if padded else _in_repeatable_order(database):
-        found = _gather(database, features, queries, most, features.order, rows)
-    return Ngrams(*found, database.terms)
+        most = database.value("SELECT coalesce(sum(len(rules)), 0) FROM store.annotations")
+    queries = CountQueries(database, features.name, features.order, rows, most, terms, [])
+    is_listed = np.array([term in stop_words for term in terms()] if stop_words else [], bool)
+    if table is None:
+        ids = np.flatnonzero(is_listed).tolist() if hidden else []
+        is_huge = by_id[1] > HUGE_TEXT
+        usual = spans(by_id[:, ~is_huge], COUNTED_TOKENS)
+        queries.side_by_side = [counting_sql(features, span, stop_ids=ids) for span in usual]
+        huge = (counting_sql(features, f"document = {n}", stop_ids=ids) for n in by_id[0, is_huge])
+        queries.one_by_one = [f"{query} ORDER BY ALL" for query in huge]
+    else:
+        portions = spans(by_id, READ_TOKENS)
+        queries.side_by_side = [f"FROM db.store.counts_{table} WHERE {span}" for span in portions]
+    if stop_words and features.column == "rule":
+        database.runtime.notes.add(f"--stop-words leaves '{features.name}' whole: it has no words.")
+    elif stop_words and not hidden:
+        queries.dropped = is_listed
+    return queries
+
+
+def padded_counts(database: Database, features: Features, documents: np.ndarray) -> Ngrams:
+    """Counts over all the texts, with sentence boundaries."""
+    most, query = (
+        int(documents[1].sum() + 2 * documents[2].sum()),
+        counting_sql(features, "true", padded=True),
+    )
+    rows = np.zeros(1, np.int32)
+    return CountQueries(
+        database, features.name, features.order, rows, most, database.terms, [], [query]
+    ).gathered()
 
 
 def rows_by_id(ids: np.ndarray) -> np.ndarray:
-    """Each document's row, by its id, given the ids in the order of the rows."""
+    """The row of each document id."""
     rows = np.zeros(ids.max(initial=0) + 1, np.int32)
     rows[ids] = np.arange(len(ids))
     return rows
 
 
 @contextmanager
-def _in_repeatable_order(database: Database) -> Iterator[None]:
-    """Keep each query to the thread that runs it.
-
-    A parallel GROUP BY gives its rows in any order, and sums of floats would then vary by run.
-    """
+def _one_thread_each(database: Database) -> Iterator[None]:
+    """A query on one thread gives its rows in one order, so sums end in the same digits."""
     database.execute("SET threads = 1")
     try:
         yield
@@ -78,55 +175,15 @@ def _current_table(database: Database, features: Features, documents: int) -> in
     return None
 
 
-def _from_strings(database: Database, features: Features, query: str, rows: np.ndarray) -> Ngrams:
+def _of_strings(
+    database: Database, features: Features, query: str, rows: np.ndarray
+) -> CountQueries:
     """Number the strings that a plugin's SQL counted."""
     with explained(f"the features '{features.name}' failed: "):
-        database.execute(f"CREATE OR REPLACE TABLE scratch.counts AS {query}")
-    database.execute(
-        "CREATE OR REPLACE TABLE scratch.spellings AS "
-        "SELECT (row_number() OVER () - 1)::INTEGER AS t1, ngram "
-        "FROM (SELECT DISTINCT ngram FROM scratch.counts ORDER BY ngram)"
-    )
-    numbered = (
-        "SELECT document, t1, count FROM scratch.counts JOIN scratch.spellings USING (ngram) "
-        "ORDER BY document, t1"
-    )
+        database.execute(script("count_strings").format(query=query))
     size = database.value("SELECT count(*) FROM scratch.counts")
-    found = _gather(database, features, [numbered], size, 1, rows)
     spellings = database.arrays("SELECT ngram FROM scratch.spellings ORDER BY t1")["ngram"]
-    database.execute("DROP TABLE scratch.counts; DROP TABLE scratch.spellings")
-    return Ngrams(*found, lambda: list(spellings))
-
-
-def _gather(
-    database: Database,
-    features: Features,
-    queries: Sequence[str],
-    most: int,
-    order: int,
-    rows: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Run queries for (document, t1 ... tn, count) in parallel. They give at most `most` rows."""
-    runtime = database.runtime
-
-    def run(query: str) -> list[list[np.ndarray]]:
-        with closing(database.connection.cursor()) as cursor:
-            return [list(batch.values()) for batch in batches(cursor.sql(query))]
-
-    # Pages that are never written take no memory.
-    owners, keys, counts = (np.empty(shape, np.int32) for shape in (most, (order, most), most))
-    columns, used = [owners, *keys, counts], 0
-    with runtime.progress(f"Counting {features.name}", len(queries)) as advance:
-        for blocks in in_threads(run, queries):
-            for documents, *rest in blocks:
-                end = used + len(documents)
-                runtime.resources.check_fits(
-                    end * BYTES_PER_COUNT,
-                    f"holding the counts of '{features.name}'",
-                    "Narrow the texts with --where, or raise --memory-limit.",
-                )
-                for column, values in zip(columns, [rows[documents], *rest], strict=True):
-                    column[used:end] = values
-                used = end
-            advance(1)
-    return owners[:used], keys[:, :used], counts[:used]
+    numbered = ["FROM scratch.numbered"]
+    return CountQueries(
+        database, features.name, 1, rows, size, lambda: list(spellings), [], numbered
+    )

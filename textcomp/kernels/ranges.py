@@ -1,0 +1,115 @@
+"""Counts kept by ranges of their n-grams' hashes, and distances summed one range at a time.
+
+No array then holds all of a metric's counts. Ranges fit the cache, and can wait on disk.
+"""
+
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from textcomp.errors import blame
+from textcomp.kernels.counts import Counts
+from textcomp.kernels.measure import Measure
+from textcomp.kernels.numbering import by_hash_range, number_records
+from textcomp.kernels.placement import Placement, place, squared_lengths, unit_scales, vectors_of
+from textcomp.kernels.space import PairDistances
+from textcomp.kernels.sparse import upper_sums
+from textcomp.kernels.threads import in_threads
+from textcomp.ragged import Ragged
+
+
+class RangedCounts:
+    """The counts of some texts' n-grams, in memory or, given a `file`, on disk."""
+
+    def __init__(self, texts: int, order: int, ranges: int, file: Path | None = None) -> None:
+        self.order, self.ranges, self._file = order, ranges, file
+        self.totals = np.zeros(texts)
+        self._blocks: dict[
+            tuple[int, int], Ragged
+        ] = {}  # on disk, their offsets are places in the file
+        self._lock = threading.Lock()
+
+    def add(
+        self, number: tuple[int, int], rows: np.ndarray, keys: np.ndarray, counts: np.ndarray
+    ) -> None:
+        """Keep a block of entries, from any thread. Its `number` fixes the order of the sums."""
+        block = by_hash_range(list(keys), [rows, counts], self.ranges)
+        totals = np.bincount(rows, counts, len(self.totals))
+        with self._lock:
+            self.totals += totals
+            if self._file:
+                with self._file.open("ab") as file:
+                    size = block.values.itemsize * (self.order + 2)
+                    places = file.tell() + size * block.offsets
+                    file.write(block.values)
+                block = Ragged(None, places)
+            self._blocks[number] = block
+
+    def sum(self, function: Callable[[Counts], np.ndarray]) -> np.ndarray:
+        """The sum of a function of each range's counts, in a fixed order."""
+        parts = in_threads(lambda number: function(self.of_range(number)), range(self.ranges))
+        total = next(parts)
+        for part in parts:
+            total += part
+        return total
+
+    def __del__(self) -> None:
+        if self._file:
+            self._file.unlink(missing_ok=True)
+
+    def of_range(self, number: int) -> Counts:
+        records = self._records(number)
+        columns, width = number_records(records, self.order)
+        rows, counts = np.ascontiguousarray(records[:, self.order :].T)
+        shape = (len(self.totals), width)
+        return Counts(shape, rows, columns, counts, np.ndarray.tolist, known_totals=self.totals)
+
+    def _records(self, number: int) -> np.ndarray:
+        blocks = [block for _, block in sorted(self._blocks.items())]
+        if not (self._file and blocks):
+            nothing = np.empty((0, self.order + 2), np.int32)
+            return np.concatenate([nothing, *(block.row(number) for block in blocks)])
+        held = bytearray()
+        with self._file.open("rb", buffering=0) as file:
+            for start, end in (block.offsets[number : number + 2].tolist() for block in blocks):
+                file.seek(start)
+                held += file.read(end - start)
+        return np.frombuffer(held, np.int32).reshape(-1, self.order + 2)
+
+
+class RangedSpace(PairDistances):
+    """All pairs of texts under a separable measure."""
+
+    def __init__(self, counts: RangedCounts, measure: Measure) -> None:
+        super().__init__(measure, counts.totals > 0)
+        with blame(measure.name), np.errstate(all="ignore"):
+            self._sums = _sums(counts, measure)
+
+    def triangle(self) -> Iterator[tuple[range, np.ndarray]]:
+        for rows in self._row_blocks():
+            yield rows, self.finish(np.concatenate([self._sums[r, r + 1 :] for r in rows]))
+
+
+def _sums(counts: RangedCounts, measure: Measure) -> np.ndarray:
+    """The upper triangle. What depends on a whole text takes a pass of its own."""
+    defined, form = counts.totals > 0, vectors_of(counts.of_range(0), measure)
+    scale = None
+    if form.unit:
+        scale = unit_scales(counts.sum(lambda c: squared_lengths(c, vectors_of(c, measure))))
+
+    def placed(some: Counts) -> Placement:
+        return place(some, replace(vectors_of(some, measure), relative=False), scale)
+
+    def own_sums(some: Counts) -> np.ndarray:
+        values, own, _ = placed(some)
+        return some.per_row(values**2) if own is None else own
+
+    sums = counts.sum(lambda some: upper_sums(some, placed(some), measure.term, defined))
+    if not form.relative:
+        return sums
+    own = counts.sum(own_sums)
+    both = own + own[:, None]
+    return np.where(both > 0, sums / both, np.nan)
