@@ -1,18 +1,22 @@
 """Writes what derives from the analyses' signatures. Run `python docs/generate.py`."""
 
 import argparse
+import importlib
 import inspect
 import subprocess
 import sys
+import typing
 from collections.abc import Iterator
 from pathlib import Path
 
 import textcomp
-from textcomp.console.arguments import command_parser
-from textcomp.extend.signature import REQUIRED, Parameter, parameters, sections
-from textcomp.session import SETTINGS, narrowers
+from textcomp.commands.arguments import command_parser
+from textcomp.commands.functions import own_parameters
+from textcomp.extend.signature import REQUIRED, Parameter, documentation, parameters
+from textcomp.session import SETTINGS, SOURCE_KINDS
 
 ROOT = Path(__file__).resolve().parent.parent
+STUB_FILE = "textcomp/__init__.pyi"
 INTRODUCTION = """\
 # Commands
 
@@ -22,15 +26,43 @@ INTRODUCTION = """\
 is 0, 1 for bad input or a failed gate, or 2 for bad usage. `textcomp --completion bash` (or `zsh`,
 `tcsh`) prints a completion script.
 """
+API_INTRODUCTION = """\
+# Public modules
+
+Programs and plugins may import these names. Everything else is internal. `help(name)` has the
+details, and `python docs/generate.py` rewrites this page. The [commands](commands.md) are also
+functions of `textcomp`.
+"""
+PUBLIC_MODULES = (
+    "errors",
+    "ragged",
+    "runtime",
+    "findings",
+    "safety",
+    "kernels",
+    "extend",
+    "text",
+    "reading",
+    "tables",
+    "store",
+    "statistics",
+    "language_models",
+    "grammars",
+    "selection",
+    "phonetics",
+    "vocabularies",
+    "export",
+)
+HOMES = textcomp._HOMES
 STUB = '''\
-"""The built-in analyses as Python calls them. Written by `python docs/generate.py`."""
+"""The names and built-in commands of the top level. Written by `python docs/generate.py`."""
 
 from collections.abc import Sequence
 from os import PathLike
 from types import ModuleType
 from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
-from textcomp.results import Result
+{names}
 
 _Path: TypeAlias = str | PathLike[str]
 _Source: TypeAlias = Any  # paths, an open Corpus, strings by name or a data frame
@@ -50,13 +82,12 @@ def commands_page() -> str:
     parts += [f"| [`{a.name}`](#{a.name}) | {_cell(a.summary)} |" for a in built_in()]
     shared: dict[str, list[argparse.Action]] = {}
     for analysis in built_in():
-        parser, text = command_parser(analysis), sections(analysis.function)
+        parser, text = command_parser(analysis), documentation(analysis.function)
         places, options, *groups = parser._action_groups
         usage = parser.format_usage().removeprefix("usage: ")
-        example = inspect.cleandoc("\n" + text.get("Example", ""))
-        parts += [f"\n## {analysis.name}\n\n```text\n{usage}```\n\n{text['']}\n"]
+        parts += [f"\n## {analysis.name}\n\n```text\n{usage}```\n\n{text.description}\n"]
         parts += [
-            f"```sh\n{example}\n```\n",
+            f"```sh\n{text.example}\n```\n",
             *_rows(places._group_actions + options._group_actions),
         ]
         links = ", ".join(f"[{g.title}](#{str(g.title).replace(' ', '-')})" for g in groups)
@@ -87,15 +118,11 @@ def _cell(text: str) -> str:
 def stub() -> str:
     settings = {field.name: _type(field) for group in SETTINGS for field in parameters(group)}
     settings["plugins"] = "Sequence[_Path | ModuleType]"
-    parts = [STUB, _typed_dict("_Settings", settings)]
+    names = [f"from {home} import {name} as {name}" for name, home in HOMES.items()]
+    parts = [STUB.format(names="\n".join(names)), _typed_dict("_Settings", settings)]
     for analysis in built_in():
-        declared = [p for p in parameters(analysis.function) if p.kind is not textcomp.Session]
-        own = [q for p in declared for q in (parameters(p.kind) if p.is_group else [p])]
+        own, rest = own_parameters(analysis), "_Settings"
         keywords = [_declaration(p) for p in own if not p.positional]
-        for source in (p for p in declared if p.kind is textcomp.Corpus):
-            corpus, where = narrowers(source, declared)
-            keywords += [f"{corpus}: str | Sequence[str] = ...", f"{where}: str = ..."]
-        rest = "_Settings"
         if clashes := settings.keys() & {p.name for p in own}:
             rest = f"_{analysis.name.capitalize()}Settings"
             parts.append(_typed_dict(rest, {n: t for n, t in settings.items() if n not in clashes}))
@@ -103,6 +130,27 @@ def stub() -> str:
         signature = ", ".join([*listed, f"**settings: Unpack[{rest}]"])
         parts.append(f'def {analysis.name}({signature}) -> Result:\n    """{analysis.summary}"""\n')
     return "\n".join(parts)
+
+
+def api_page() -> str:
+    parts = [API_INTRODUCTION]
+    for name in ["textcomp", *(f"textcomp.{module}" for module in PUBLIC_MODULES)]:
+        module = importlib.import_module(name)
+        parts += [f"## {name}\n\n{_summary(module)}\n", "| Name | Is |\n| --- | --- |"]
+        names = sorted(HOMES) if module is textcomp else module.__all__
+        parts += [f"| `{each}` | {_cell(_summary(getattr(module, each)))} |" for each in names]
+        parts.append("")
+    return "\n".join(parts)
+
+
+def _summary(value: object) -> str:
+    """The first line of a docstring."""
+    if inspect.isclass(value) or inspect.isfunction(value) or inspect.ismodule(value):
+        line = (value.__doc__ or "").strip().partition("\n")[0]
+        return "" if line.startswith(f"{value.__name__}(") else line
+    return (
+        "A type" if typing.get_origin(value) else "A decorator" if callable(value) else "A constant"
+    )
 
 
 def _typed_dict(name: str, fields: dict[str, str]) -> str:
@@ -115,7 +163,7 @@ def _declaration(parameter: Parameter) -> str:
 
 
 def _type(parameter: Parameter) -> str:
-    if parameter.kind is textcomp.Corpus or (parameter.kind is Path and parameter.many):
+    if parameter.kind in SOURCE_KINDS or (parameter.kind is Path and parameter.many):
         return "_Source"
     kind = "_Path" if parameter.kind is Path else parameter.kind.__name__
     kind = f"Literal{list(parameter.choices)}" if parameter.choices else kind
@@ -123,12 +171,11 @@ def _type(parameter: Parameter) -> str:
 
 
 def generated() -> dict[Path, str]:
-    return {ROOT / "docs/commands.md": commands_page(), ROOT / "textcomp/analyses.pyi": stub()}
+    pages = {"docs/commands.md": commands_page, "docs/api.md": api_page, STUB_FILE: stub}
+    return {ROOT / name: write() for name, write in pages.items()}
 
 
 if __name__ == "__main__":
     for path, content in generated().items():
         path.write_text(content, "utf-8")
-    subprocess.run(
-        [sys.executable, "-m", "ruff", "format", ROOT / "textcomp/analyses.pyi"], check=True
-    )
+    subprocess.run([sys.executable, "-m", "ruff", "format", "-q", ROOT / STUB_FILE], check=True)

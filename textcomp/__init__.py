@@ -4,72 +4,51 @@ Each terminal command is a function here, such as `textcomp.compare("texts/")`. 
 are what programs and plugins need most; docs/api.md lists the public modules.
 """
 
-from typing import TYPE_CHECKING, Any
+import builtins
+import importlib
+from typing import Any
 
-from textcomp.charts import Bars, Dendrogram, Graph, Heatmap, Lines, Scatter
-from textcomp.errors import TextcompError, UsageError
-from textcomp.export.exporter import Exporter
-from textcomp.extend.hookspecs import Register, hookimpl
-from textcomp.extend.specs import Analysis, Features
-from textcomp.functions import command_functions
-from textcomp.kernels.counts import Counts
-from textcomp.kernels.measure import Measure, Vectors
-from textcomp.kernels.space import Space
-from textcomp.options import Option
-from textcomp.phonetics.channels import Channel, ChannelSource
-from textcomp.ragged import Coded, Texts, Words
-from textcomp.reading.inputs import Input
-from textcomp.reading.reader import Reader
-from textcomp.records import Document, Sentence, Tags
-from textcomp.results import Result
-from textcomp.session import Session, run
-from textcomp.store.corpus import Corpus
-from textcomp.tables.table import Table
-from textcomp.text.specs import Tagger, Tokenizer
-
-if TYPE_CHECKING:
-    from textcomp.analyses import *  # noqa: F403
-
-__all__ = [
-    "Analysis",
-    "Bars",
-    "Channel",
-    "ChannelSource",
-    "Coded",
-    "Corpus",
-    "Counts",
-    "Dendrogram",
-    "Document",
-    "Exporter",
-    "Features",
-    "Graph",
-    "Heatmap",
-    "Input",
-    "Lines",
-    "Measure",
-    "Option",
-    "Reader",
-    "Register",
-    "Result",
-    "Scatter",
-    "Sentence",
-    "Session",
-    "Space",
-    "Table",
-    "Tagger",
-    "Tags",
-    "TextcompError",
-    "Texts",
-    "Tokenizer",
-    "UsageError",
-    "Vectors",
-    "Words",
-    "hookimpl",
-    "run",
-]
+# Each name is imported on first use. `python docs/generate.py` lists them for type checkers.
+_MODULES = {
+    "charts": "Bars Dendrogram Graph Heatmap Lines Scatter",
+    "errors": "TextcompError UsageError",
+    "export.exporter": "Exporter",
+    "extend.hookspecs": "Register hookimpl",
+    "extend.specs": "Analysis Features",
+    "kernels.counts": "Counts",
+    "kernels.measure": "Measure Vectors",
+    "kernels.space": "Space",
+    "options": "Option",
+    "phonetics.channels": "Channel ChannelSource",
+    "ragged": "Coded Texts Words",
+    "reading.inputs": "Input",
+    "reading.reader": "Reader",
+    "records": "Document Sentence Tags",
+    "results": "Result",
+    "session": "Session run",
+    "store.corpus": "Corpus",
+    "tables.table": "Table",
+    "text.specs": "Tagger Tokenizer",
+}
+_HOMES = {
+    name: f"textcomp.{module}" for module, names in _MODULES.items() for name in names.split()
+}
 
 
 def __getattr__(name: str) -> Any:
-    if not name.startswith("_") and name in (commands := command_functions()):
-        return commands[name]
+    if name in _HOMES:
+        return globals().setdefault(name, getattr(importlib.import_module(_HOMES[name]), name))
+    if name == "__all__":  # without `list`, which `import *` would put over Python's own
+        return [each for each in __dir__() if not hasattr(builtins, each)]
+    if not name.startswith("_"):
+        from textcomp.commands.functions import command_function, installed_commands
+
+        if analysis := installed_commands().get(name):
+            return command_function(analysis)
     raise AttributeError(f"module 'textcomp' has no attribute '{name}'")
+
+
+def __dir__() -> list[str]:
+    from textcomp.commands.functions import installed_commands
+
+    return sorted([*_HOMES, *installed_commands()])

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from types import ModuleType
 
+__all__ = ["TextcompError", "UsageError", "require", "some", "unknown"]
+
 
 class TextcompError(Exception):
     """Bad input. The message gives the cause and the way out, after `file:line` if known."""

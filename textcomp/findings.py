@@ -4,8 +4,10 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from textcomp.charts import Chart
-from textcomp.errors import unknown
+from textcomp.errors import TextcompError, unknown
 from textcomp.tables.table import Table
+
+__all__ = ["Findings"]
 
 
 @dataclass
@@ -26,6 +28,15 @@ class Findings:
         if name not in self.tables:
             raise unknown("table", name, self.tables)
         return self.tables[name]
+
+    def only_chart(self, wanted: int | str) -> Self:
+        """The same with one chart: the nth, from 1, or the first with these words in its title."""
+        words = str(wanted).casefold()
+        for number, chart in enumerate(self.charts, 1):
+            if words == str(number) or (not words.isdecimal() and words in chart.title.casefold()):
+                return replace(self, charts=[chart])
+        titles = "; ".join(f"{n}: {chart.title}" for n, chart in enumerate(self.charts, 1))
+        raise TextcompError(f"there is no chart '{wanted}'. The charts are {titles or 'none'}.")
 
     @property
     def first(self) -> Table:

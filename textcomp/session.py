@@ -4,14 +4,17 @@ import inspect
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from textcomp.errors import UsageError, blame, unknown
 from textcomp.export.exporter import ExportContext
+from textcomp.export.files import write_database
 from textcomp.extend.registry import Plugin, Registry, registry_with
 from textcomp.extend.signature import Parameter, flattened, parameters, take_group
 from textcomp.kernels.threads import blas_threads, limit_threads
+from textcomp.options import Option
 from textcomp.reading.discover import find_inputs
 from textcomp.reading.documents import read_documents
 from textcomp.reading.inputs import Input
@@ -22,18 +25,21 @@ from textcomp.results import Result
 from textcomp.runtime import Progress, Runtime, no_progress
 from textcomp.safety.databases import database_place
 from textcomp.safety.ledger import Identity, Ledger, identity, note_read, recording
+from textcomp.safety.transaction import transaction
 from textcomp.safety.watching import watching
 from textcomp.safety.writing import announce_output, check_writable
 from textcomp.store.connection import explained
 from textcomp.store.corpus import Corpus
 from textcomp.store.database import Database
 from textcomp.store.files import open_database
+from textcomp.store.unopened import Source
 from textcomp.text.options import TextOptions
 
 # Asks for queries and shows their results, given how to run one and words to complete.
 Conversation = Callable[[Callable[[str], Result], list[str]], Result]
 
 SETTINGS = (ReadOptions, TextOptions, Resources)
+SOURCE_KINDS = (Corpus, Source)
 
 
 def _no_conversation(answer: Callable[[str], Result], words: list[str]) -> Result:
@@ -65,18 +71,21 @@ class Session:
     def run(self, analysis: str, /, *arguments: Any, **keywords: Any) -> Result:
         """Run an analysis by name. Sources may be paths, Python data or an open `Corpus`."""
         function = self.registry.get("analysis", analysis).function
+        limit_threads(self.resources.threads)  # another session may have set its own
         declared = parameters(function)
         positional = [p.name for p in declared if p.positional and p.kind is not Session]
         if len(arguments) > len(positional):
             raise UsageError(f"{analysis} takes {', '.join(positional)}. Put paths in a list.")
         keywords.update(zip(positional, arguments, strict=False))
-        for parameter in declared:
+        narrowing = [n for p in declared if p.kind in SOURCE_KINDS for n in narrowers(p, declared)]
+        for parameter in [*flattened(declared), *narrowing]:
             if (spelt := parameter.stem.replace("-", "_")) in keywords:  # as in the terminal
                 keywords[parameter.name] = keywords.pop(spelt)
         with (
             explained(),
             blas_threads(self.resources.threads),
             recording() as ledger,
+            transaction(),
             ExitStack() as opened,
         ):
             for file in self.registry.files:
@@ -111,7 +120,7 @@ class Session:
         self, path: str | Path, *, write: bool = False
     ) -> AbstractContextManager[Database]:
         """Open a database file. With `write` it is made if missing, and changes are all or none."""
-        return open_database(self.runtime, Path(path), write)
+        return (write_database if write else open_database)(self.runtime, Path(path))
 
     def inputs(self, source: Any) -> list[Input]:
         """The files, archive members and Python data in a source."""
@@ -136,15 +145,18 @@ class Session:
             bound[name] = self
         elif parameter.is_group:
             bound[name] = keywords.pop(name, None) or take_group(parameter.kind, keywords)
-        elif parameter.kind is Corpus:
+        elif parameter.kind in SOURCE_KINDS:
             source = keywords.pop(name, None)
-            corpus, where = (keywords.pop(key, None) for key in narrowers(parameter, declared))
-            if isinstance(source, Corpus):
-                if corpus or where:
-                    raise UsageError(f"{name} is open already. Narrow it in Session.open.")
-                bound[name] = source
-            elif source is not None:
-                bound[name] = opened.enter_context(self.open(source, corpus=corpus, where=where))
+            corpus, where = (
+                keywords.pop(each.name, None) for each in narrowers(parameter, declared)
+            )
+            if isinstance(source, Corpus) and (corpus or where):
+                raise UsageError(f"{name} is open already. Narrow it in Session.open.")
+            if source is not None:
+                corpora = [corpus] if isinstance(corpus, str) else corpus or []
+                unopened = Source(self.runtime, source, (self.reading, self.text), corpora, where)
+                opened.enter_context(unopened)
+                bound[name] = unopened if parameter.kind is Source else unopened.corpus
             elif corpus or where:
                 raise UsageError(f"there is no {parameter.stem} to narrow. Give one.")
         elif name in keywords:
@@ -162,7 +174,7 @@ def _check_paths(
     for parameter in flattened(declared):
         value = keywords.get(parameter.name)
         if isinstance(value, Corpus):
-            ledger.include(value.ledger.read)
+            ledger.merge(value.ledger)
         if parameter.kind is not Path:
             continue
         for path in value if isinstance(value, list | tuple) else [value]:
@@ -180,13 +192,28 @@ def _check_paths(
 
 def main_source(declared: list[Parameter]) -> Parameter | None:
     """The source that takes many paths and the plain `--corpus` and `--where`: the last one."""
-    return next((p for p in reversed(declared) if p.kind is Corpus and p.positional), None)
+    return next((p for p in reversed(declared) if p.kind in SOURCE_KINDS and p.positional), None)
 
 
-def narrowers(source: Parameter, declared: list[Parameter]) -> tuple[str, str]:
-    """The keywords that narrow a source: `corpus` and `where`, or `target_corpus` and so on."""
-    prefix = "" if source is main_source(declared) else source.stem.replace("-", "_") + "_"
-    return f"{prefix}corpus", f"{prefix}where"
+def narrowers(source: Parameter, declared: list[Parameter]) -> list[Parameter]:
+    """The options that narrow a source: `corpus` and `where`, or `target_corpus` and so on."""
+    name, flag = (
+        ("", "--") if source is main_source(declared) else (f"{source.name}_", f"--{source.stem}-")
+    )
+    shown = source.stem.upper() if source.positional else f"--{source.stem}"
+    corpus = Option(f"{flag}corpus", metavar="NAME", repeats=True)
+    plain = Parameter(
+        f"{name}where",
+        str,
+        None,
+        False,
+        False,
+        None,
+        Option(f"{flag}where", metavar="SQL"),
+        f"Use only the documents of {shown} that meet this condition.",
+    )
+    about = f"Use only this corpus of {shown}; repeatable."
+    return [replace(plain, name=f"{name}corpus", many=True, option=corpus, help=about), plain]
 
 
 def setting_names() -> list[str]:

@@ -1,1 +1,3 @@
-"""Analyses are the commands: each returns tables and prints nothing."""
+"""About textcomp."""
+
+HELP_ORDER = 5  # `--help` lists these commands under the line above

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from textcomp.extend.signature import parameters, sections
+from textcomp.extend.signature import documentation, parameters
 from textcomp.session import Session
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -19,13 +19,13 @@ def test_the_commands_page_matches_the_help():
 
 
 def test_the_stub_matches_the_signatures():
-    kept = ast.parse((ROOT / "textcomp/analyses.pyi").read_text("utf-8"))
+    kept = ast.parse((ROOT / "textcomp/__init__.pyi").read_text("utf-8"))
     assert ast.unparse(kept) == ast.unparse(ast.parse(generate["stub"]())), STALE
 
 
 @pytest.mark.parametrize("analysis", generate["built_in"](), ids=lambda analysis: analysis.name)
 def test_every_command_has_an_example_and_help_for_each_argument(analysis):
-    assert f"textcomp {analysis.name}" in sections(analysis.function)["Example"]
+    assert f"textcomp {analysis.name}" in documentation(analysis.function).example
     for parameter in parameters(analysis.function):
         for each in parameters(parameter.kind) if parameter.is_group else [parameter]:
             assert each.help or each.kind is Session, each.name

@@ -1,6 +1,6 @@
 """Writes a result to a file, by the exporter that its extension names, or into a database."""
 
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from textcomp.errors import TextcompError, UsageError, blame
@@ -8,7 +8,9 @@ from textcomp.export.exporter import ExportContext, Exporter
 from textcomp.extend.registry import Registry
 from textcomp.findings import Findings
 from textcomp.runtime import Runtime
+from textcomp.safety.transaction import deferred
 from textcomp.safety.writing import atomic_path, uncompressed
+from textcomp.store.database import Database
 from textcomp.store.files import open_database
 
 
@@ -43,10 +45,15 @@ def write_file(result: Findings, path: Path, context: ExportContext) -> str:
     return f"Wrote {rows:,} row{'s' * (rows != 1)} to {path}.{more}"
 
 
+def write_database(runtime: Runtime, path: Path) -> AbstractContextManager[Database]:
+    """Open a user's database for changes, which are committed when the whole run has succeeded."""
+    return deferred(open_database(runtime, path, write=True), path.resolve())
+
+
 def store(result: Findings, path: Path, prefix: str, runtime: Runtime) -> str:
     """Keep each table as PREFIX_TABLE, in place of an earlier one, and say so."""
     names = {name: name if name == prefix else f"{prefix}_{name}" for name in result.tables}
-    with open_database(runtime, path, write=True) as database:
+    with write_database(runtime, path) as database:
         for name, table in result.tables.items():
             database.save_table(names[name], table)
     return f"Stored {', '.join(names.values())} in {path}."

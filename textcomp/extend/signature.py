@@ -1,20 +1,20 @@
 """Reads an analysis's parameters and help from its signature and docstring."""
 
 import dataclasses
+import functools
 import inspect
-import re
 import types
 import typing
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Union
 
+import docstring_parser
+
 from textcomp.errors import UsageError
 from textcomp.options import Option
 
 REQUIRED = inspect.Parameter.empty
-_SECTION = re.compile(r"^(Args|Examples?|Returns):\n", re.MULTILINE)
-_ARGUMENT = re.compile(r"^ {2,4}(\w+):(.*(?:\n {5,}.*)*)", re.MULTILINE)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -55,17 +55,30 @@ class Parameter:
         return Path(value) if self.kind is Path and isinstance(value, str) else value
 
 
-def sections(function: Callable[..., Any]) -> dict[str, str]:
-    """A docstring's description (under ""), `Args` and `Example`."""
-    description, *rest = _SECTION.split(inspect.getdoc(function) or "")
-    titles = [title.replace("Examples", "Example") for title in rest[::2]]
-    return {"": description.strip(), **dict(zip(titles, rest[1::2], strict=True))}
+@dataclasses.dataclass(frozen=True)
+class Documentation:
+    """The parts of a docstring."""
+
+    description: str
+    arguments: dict[str, str]
+    example: str
 
 
+@functools.cache
+def documentation(function: Callable[..., Any]) -> Documentation:
+    parsed = docstring_parser.parse(function.__doc__ or "")
+    description = "\n\n".join(filter(None, [parsed.short_description, parsed.long_description]))
+    arguments = {
+        each.arg_name: " ".join((each.description or "").split()) for each in parsed.params
+    }
+    example = "\n".join(each.description or "" for each in parsed.examples)
+    return Documentation(description, arguments, example)
+
+
+@functools.cache
 def parameters(function: Callable[..., Any]) -> list[Parameter]:
     """The parameters of an analysis, or the fields of a dataclass that groups options."""
-    described = _ARGUMENT.findall(sections(function).get("Args", ""))
-    helps = {name: " ".join(text.split()) for name, text in described}
+    helps = documentation(function).arguments
     hints = typing.get_type_hints(function, include_extras=True)
     found = []
     for name, declared in inspect.signature(function).parameters.items():

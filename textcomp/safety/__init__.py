@@ -3,6 +3,14 @@
 from textcomp.safety.databases import database_place, is_database
 from textcomp.safety.ledger import note_read
 from textcomp.safety.scratch import scratch_folder
+from textcomp.safety.transaction import deferred
 from textcomp.safety.writing import atomic_path
 
-__all__ = ["atomic_path", "database_place", "is_database", "note_read", "scratch_folder"]
+__all__ = [
+    "atomic_path",
+    "database_place",
+    "deferred",
+    "is_database",
+    "note_read",
+    "scratch_folder",
+]

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from textcomp.errors import TextcompError, UsageError
 
@@ -41,10 +42,18 @@ class Ledger:
 
     read: set[Identity] = field(default_factory=set)
     outputs: dict[Path, set[Identity | None]] = field(default_factory=dict)
+    paths: set[str] = field(default_factory=set)  # the inputs, by absolute path
+    documents: list[Any] = field(default_factory=list)  # what was read of each database
 
     def add_input(self, path: str | Path) -> None:
         if known := identity(path):
             self.include({known})
+            self.paths.add(os.path.abspath(path))  # noqa: PTH100
+
+    def merge(self, other: "Ledger") -> None:
+        self.include(other.read)
+        self.paths |= other.paths
+        self.documents += other.documents
 
     def include(self, inputs: set[Identity]) -> None:
         self.check_inputs(inputs)
@@ -87,7 +96,7 @@ def recording(ledger: Ledger | None = None) -> Iterator[Ledger]:
         yield ledger
     finally:
         _current.reset(token)
-    outer.include(ledger.read)
+    outer.merge(ledger)
 
 
 def note_read(path: str | Path) -> None:

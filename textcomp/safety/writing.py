@@ -10,6 +10,7 @@ from pathlib import Path
 from textcomp.errors import TextcompError
 from textcomp.safety.databases import database_place
 from textcomp.safety.ledger import current_ledger
+from textcomp.safety.transaction import deferred
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 
@@ -48,7 +49,7 @@ def announce_output(path: Path) -> None:
 
 @contextmanager
 def atomic_path(path: str | Path) -> Iterator[Path]:
-    """A temporary path to write to, which replaces `path` if the block succeeds.
+    """A temporary path to write to, which replaces `path` once the whole run has succeeded.
 
     An input of the run or a database is refused. `.gz`, `.bz2`, `.xz` and `.zst` are compressed.
     """
@@ -59,23 +60,27 @@ def atomic_path(path: str | Path) -> Iterator[Path]:
     if path.exists() and not path.is_file():  # a pipe or device is written, never replaced
         yield path
         return
+    with deferred(_replacing(path), object()) as finished:
+        draft = finished.with_name(uncompressed(path).name)
+        yield draft
+        if draft != finished:
+            _compress(draft, finished)
+        with finished.open("rb+") as written:
+            os.fsync(written.fileno())
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
     target = path.resolve()  # a link keeps pointing at the new file
     with tempfile.TemporaryDirectory(prefix=".textcomp-", dir=target.parent) as folder:
-        draft = Path(folder, uncompressed(path).name)
-        yield draft
-        if draft.name != path.name:
-            draft = _compressed(draft, path.suffix.lower())
-        with draft.open("rb+") as written:
-            os.fsync(written.fileno())
+        yield (finished := Path(folder, path.name))
         if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+            shutil.copymode(target, finished)
+        finished.replace(target)
 
 
-def _compressed(plain: Path, extension: str) -> Path:
+def _compress(plain: Path, packed: Path) -> None:
     from xopen import xopen
 
-    packed = plain.with_name(plain.name + extension)
     with plain.open("rb") as source, xopen(packed, "wb", threads=0) as target:
         shutil.copyfileobj(source, target)
-    return packed

@@ -2,12 +2,14 @@
 
 from textcomp.store.corpus import CorpusWords, joint_counts
 from textcomp.store.counting import MissingAnnotationError
+from textcomp.store.unopened import Source
 from textcomp.store.updating import AddOptions, add_texts, remove_texts
 
 __all__ = [
     "AddOptions",
     "CorpusWords",
     "MissingAnnotationError",
+    "Source",
     "add_texts",
     "joint_counts",
     "remove_texts",

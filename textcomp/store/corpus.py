@@ -1,5 +1,6 @@
 """An open selection of texts: what analyses are given."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -30,15 +31,17 @@ from textcomp.store.ngrams import (
     padded_counts,
     rows_by_id,
 )
+from textcomp.store.phrases import stored_forms
 from textcomp.store.querying import run_query
 from textcomp.store.tags import ensure_tags
 from textcomp.store.upkeep import DEFAULT_FEATURES
 from textcomp.tables.table import Table
-from textcomp.text.normal import normalised
 from textcomp.text.options import TextOptions
 
 MANY_TOKENS = 600_000
 MATRICES_PER_THREAD = 3
+
+_LIST_SEPARATOR = re.compile(r"[\s;]+|,(?!\d)")
 
 StopWords = Path | Collection[str] | None
 
@@ -176,10 +179,9 @@ class Corpus:
             features = self.runtime.registry.features(features)
         self.prepare(features)
         if isinstance(stop_words, str | Path):
-            stop_words = read_text(stop_words).replace(",", " ").replace(";", " ").split()
-        keep_case = any(rules[0] for rules in self.word_rules)
-        listed = set(normalised(list(stop_words), keep_case)) if stop_words else set()
+            stop_words = _LIST_SEPARATOR.split(read_text(stop_words))
         with explained():
+            listed = stored_forms(self.database, stop_words) if stop_words else set()
             return count_queries(self.database, features, self.documents, listed)
 
     def pair_distances(self, metric: Metric, stop_words: StopWords = None) -> RangedSpace | None:

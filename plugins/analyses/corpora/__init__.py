@@ -1,1 +1,3 @@
-"""Commands that keep, list and query corpora."""
+"""Keep and query corpora."""
+
+HELP_ORDER = 4  # `--help` lists these commands under the line above

@@ -1,1 +1,3 @@
-"""Choosing training text, and the models trained on it."""
+"""Which text should train a model for this target?"""
+
+HELP_ORDER = 2  # `--help` lists these commands under the line above

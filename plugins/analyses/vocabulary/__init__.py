@@ -1,1 +1,3 @@
-"""How hard a vocabulary is to recognise, and what to change."""
+"""How hard is this vocabulary to recognise, and what should change?"""
+
+HELP_ORDER = 3  # `--help` lists these commands under the line above

@@ -1,11 +1,45 @@
-"""The built-in analyses as Python calls them. Written by `python docs/generate.py`."""
+"""The names and built-in commands of the top level. Written by `python docs/generate.py`."""
 
 from collections.abc import Sequence
 from os import PathLike
 from types import ModuleType
 from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
-from textcomp.results import Result
+from textcomp.charts import Bars as Bars
+from textcomp.charts import Dendrogram as Dendrogram
+from textcomp.charts import Graph as Graph
+from textcomp.charts import Heatmap as Heatmap
+from textcomp.charts import Lines as Lines
+from textcomp.charts import Scatter as Scatter
+from textcomp.errors import TextcompError as TextcompError
+from textcomp.errors import UsageError as UsageError
+from textcomp.export.exporter import Exporter as Exporter
+from textcomp.extend.hookspecs import Register as Register
+from textcomp.extend.hookspecs import hookimpl as hookimpl
+from textcomp.extend.specs import Analysis as Analysis
+from textcomp.extend.specs import Features as Features
+from textcomp.kernels.counts import Counts as Counts
+from textcomp.kernels.measure import Measure as Measure
+from textcomp.kernels.measure import Vectors as Vectors
+from textcomp.kernels.space import Space as Space
+from textcomp.options import Option as Option
+from textcomp.phonetics.channels import Channel as Channel
+from textcomp.phonetics.channels import ChannelSource as ChannelSource
+from textcomp.ragged import Coded as Coded
+from textcomp.ragged import Texts as Texts
+from textcomp.ragged import Words as Words
+from textcomp.reading.inputs import Input as Input
+from textcomp.reading.reader import Reader as Reader
+from textcomp.records import Document as Document
+from textcomp.records import Sentence as Sentence
+from textcomp.records import Tags as Tags
+from textcomp.results import Result as Result
+from textcomp.session import Session as Session
+from textcomp.session import run as run
+from textcomp.store.corpus import Corpus as Corpus
+from textcomp.tables.table import Table as Table
+from textcomp.text.specs import Tagger as Tagger
+from textcomp.text.specs import Tokenizer as Tokenizer
 
 _Path: TypeAlias = str | PathLike[str]
 _Source: TypeAlias = Any  # paths, an open Corpus, strings by name or a data frame
@@ -43,10 +77,10 @@ def accuracy(
     target_texts: _Source = ...,
     set_texts: _Source = ...,
     by: Literal["corpus", "label", "document"] | None = ...,
-    target_texts_corpus: str | Sequence[str] = ...,
-    target_texts_where: str = ...,
-    set_texts_corpus: str | Sequence[str] = ...,
-    set_texts_where: str = ...,
+    target_texts_corpus: str | Sequence[str] | None = ...,
+    target_texts_where: str | None = ...,
+    set_texts_corpus: str | Sequence[str] | None = ...,
+    set_texts_where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
     """Relate measured recognition rates to the distances between targets and training sets."""
@@ -90,8 +124,8 @@ def cluster(
     method: Literal["ward", "average", "complete", "single"] = ...,
     top: int | None = ...,
     stop_words: _Path | None = ...,
-    corpus: str | Sequence[str] = ...,
-    where: str = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
     """Group texts in a tree, and show the words that mark each group."""
@@ -103,8 +137,8 @@ def compare(
     seed: int = ...,
     top: int | None = ...,
     stop_words: _Path | None = ...,
-    corpus: str | Sequence[str] = ...,
-    where: str = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
     """How texts differ: the closest and farthest, how six metrics agree, and a map."""
@@ -119,10 +153,10 @@ def correlate(
     seed: int = ...,
     top: int | None = ...,
     stop_words: _Path | None = ...,
-    corpus: str | Sequence[str] = ...,
-    where: str = ...,
-    against_corpus: str | Sequence[str] = ...,
-    against_where: str = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
+    against_corpus: str | Sequence[str] | None = ...,
+    against_where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
     """How far metrics agree about the distances between texts."""
@@ -134,8 +168,8 @@ def distances(
     square: bool = ...,
     top: int | None = ...,
     stop_words: _Path | None = ...,
-    corpus: str | Sequence[str] = ...,
-    where: str = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
     """The distance between every pair of texts."""
@@ -149,8 +183,8 @@ def explain(
     limit: int | None = ...,
     top: int | None = ...,
     stop_words: _Path | None = ...,
-    corpus: str | Sequence[str] = ...,
-    where: str = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
     """The n-grams that make up the distance between two texts, labels or corpora."""
@@ -158,8 +192,8 @@ def explain(
 def list(
     source: _Source,
     *,
-    corpus: str | Sequence[str] = ...,
-    where: str = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
     """Show each corpus's size, and which tags and counts are stored for it."""
@@ -172,12 +206,12 @@ def lm(
     arpa: _Path | None = ...,
     vocabulary: _Source = ...,
     of: Literal["word", "lemma", "pos"] = ...,
-    corpus: str | Sequence[str] = ...,
-    where: str = ...,
-    test_corpus: str | Sequence[str] = ...,
-    test_where: str = ...,
-    vocabulary_corpus: str | Sequence[str] = ...,
-    vocabulary_where: str = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
+    test_corpus: str | Sequence[str] | None = ...,
+    test_where: str | None = ...,
+    vocabulary_corpus: str | Sequence[str] | None = ...,
+    vocabulary_where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
     """Train an n-gram language model, score text with it and write it as ARPA."""
@@ -191,10 +225,10 @@ def nearest(
     documents: str | Sequence[str] = ...,
     top: int | None = ...,
     stop_words: _Path | None = ...,
-    corpus: str | Sequence[str] = ...,
-    where: str = ...,
-    in_corpus: str | Sequence[str] = ...,
-    in_where: str = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
+    among_corpus: str | Sequence[str] | None = ...,
+    among_where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
     """Each text's nearest neighbours, exactly and without the full matrix."""
@@ -209,12 +243,12 @@ def pcfg(
     smoothing: float = ...,
     max_words: int = ...,
     save: _Path | None = ...,
-    corpus: str | Sequence[str] = ...,
-    where: str = ...,
-    trees_corpus: str | Sequence[str] = ...,
-    trees_where: str = ...,
-    test_corpus: str | Sequence[str] = ...,
-    test_where: str = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
+    trees_corpus: str | Sequence[str] | None = ...,
+    trees_where: str | None = ...,
+    test_corpus: str | Sequence[str] | None = ...,
+    test_where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
     """Train a probabilistic grammar on plain sentences, and see how many targets parse."""
@@ -266,8 +300,8 @@ def qiv(
     matrix: _Path | None = ...,
     top: int | None = ...,
     stop_words: _Path | None = ...,
-    corpus: str | Sequence[str] = ...,
-    where: str = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
     """Place the texts on a few axes, by Hayashi's quantification method IV."""
@@ -281,10 +315,10 @@ def rank(
     top: int | None = ...,
     stop_words: _Path | None = ...,
     seed: int = ...,
-    target_corpus: str | Sequence[str] = ...,
-    target_where: str = ...,
-    corpus: str | Sequence[str] = ...,
-    where: str = ...,
+    target_corpus: str | Sequence[str] | None = ...,
+    target_where: str | None = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
     """Rank training sets by the target's perplexity under each, or by their distance to it."""
@@ -307,8 +341,8 @@ def sample(
     axes: int = ...,
     top: int | None = ...,
     stop_words: _Path | None = ...,
-    corpus: str | Sequence[str] = ...,
-    where: str = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
     """Choose texts that cover the whole collection, so that no topic dominates."""
@@ -325,12 +359,12 @@ def select(
     top: int | None = ...,
     stop_words: _Path | None = ...,
     seed: int = ...,
-    target_corpus: str | Sequence[str] = ...,
-    target_where: str = ...,
-    corpus: str | Sequence[str] = ...,
-    where: str = ...,
-    held_out_corpus: str | Sequence[str] = ...,
-    held_out_where: str = ...,
+    target_corpus: str | Sequence[str] | None = ...,
+    target_where: str | None = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
+    held_out_corpus: str | Sequence[str] | None = ...,
+    held_out_where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
     """Choose the text of a pool that trains the best language model for a target."""

@@ -2,29 +2,30 @@
 
 import argparse
 import difflib
-import inspect
+import math
+import sys
 import textwrap
 from itertools import pairwise
 from os.path import lexists
 from pathlib import Path
 from typing import Any, NoReturn
 
-from textcomp.console.output import OutputOptions
 from textcomp.errors import UsageError, blame
+from textcomp.export.options import OutputOptions
 from textcomp.extend.registry import Registry
-from textcomp.extend.signature import REQUIRED, Parameter, parameters, sections
+from textcomp.extend.signature import REQUIRED, Parameter, documentation, parameters
 from textcomp.extend.specs import Analysis
 from textcomp.reading.options import ReadOptions
 from textcomp.resources import Resources
-from textcomp.session import Session, main_source, narrowers
-from textcomp.store.corpus import Corpus
+from textcomp.session import SOURCE_KINDS, Session, main_source, narrowers
 from textcomp.text.options import TextOptions
 
 DESCRIPTION = """\
 Compare texts, choose training text and predict how hard a vocabulary is to
 recognise. Start with `textcomp compare FOLDER` or `textcomp vocab WORDS.txt`.
 `textcomp COMMAND --help` has each command's options and an example."""
-METAVARS = {int: "N", float: "X", Path: "FILE", Corpus: "SOURCE"}
+HELP_WIDTH = 79
+METAVARS = {int: "N", float: "X", Path: "FILE", **dict.fromkeys(SOURCE_KINDS, "SOURCE")}
 
 
 class Parser(argparse.ArgumentParser):
@@ -38,34 +39,61 @@ class Parser(argparse.ArgumentParser):
 
 def top_parser(registry: Registry, *, in_full: bool = False) -> Parser:
     """The list of commands; `in_full`, with all their options, as shell completion needs."""
-    parser = Parser(prog="textcomp", description=DESCRIPTION)
+    description = f"{DESCRIPTION}\n\n{_command_list(registry)}"
+    parser = Parser(prog="textcomp", usage="textcomp COMMAND [options]", description=description)
     parser.add_argument("--version", action="store_true", help="Print the version.")
     parser.add_argument(
         "--completion", choices=["bash", "zsh", "tcsh"], help="Print a shell's completion script."
     )
     _add_plugin_option(parser)
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for analysis in sorted(registry.all("analysis"), key=lambda analysis: analysis.name):
-        parents = [command_parser(analysis)] if in_full else []
-        summary = _literal(analysis.summary)
+    commands = parser.add_subparsers(prog="textcomp", help=None if in_full else argparse.SUPPRESS)
+    for analysis in registry.all("analysis") if in_full else ():
+        parents, summary = [command_parser(analysis)], _literal(analysis.summary)
         commands.add_parser(analysis.name, help=summary, parents=parents, add_help=False)
     return parser
 
 
+def _command_list(registry: Registry) -> str:
+    """Built-in commands stand under the question that their package's docstring asks."""
+    topics: dict[str, list[str]] = {}
+    for analysis in sorted(
+        registry.all("analysis"), key=lambda each: (_topic(registry, each), each.name)
+    ):
+        indents: Any = {"initial_indent": f"  {analysis.name:<11} ", "subsequent_indent": " " * 14}
+        lines = topics.setdefault(_topic(registry, analysis)[1], [])
+        lines.append(textwrap.fill(analysis.summary, HELP_WIDTH, **indents))
+    return "\n\n".join("\n".join([topic, *lines]) for topic, lines in topics.items())
+
+
+def _topic(registry: Registry, analysis: Analysis) -> tuple[float, str]:
+    if registry.origins["analysis", analysis.name] != "builtin":
+        return math.inf, "From plugins"
+    package = sys.modules[analysis.function.__module__.rpartition(".")[0]]
+    return package.HELP_ORDER, (package.__doc__ or "").rstrip(".")
+
+
+def reads_texts(declared: list[Parameter]) -> bool:
+    return any(
+        p.kind in SOURCE_KINDS or (p.kind is Path and p.many and p.positional) for p in declared
+    )
+
+
 def command_parser(analysis: Analysis) -> Parser:
-    text = sections(analysis.function)
-    example = textwrap.indent(inspect.cleandoc("\n" + text.get("Example", "")), "  ")
-    description = text[""] + (f"\n\nexample:\n{example}" if example else "")
+    with blame(analysis.name):
+        text = documentation(analysis.function)
+    example = textwrap.indent(text.example, "  ")
+    description = text.description + (f"\n\nexample:\n{example}" if example else "")
     parser = Parser(prog=f"textcomp {analysis.name}", description=description)
     with blame(analysis.name):
         declared = [p for p in parameters(analysis.function) if p.kind is not Session]
         for parameter in declared:
             for each in parameters(parameter.kind) if parameter.is_group else [parameter]:
                 _add(parser, each, each.many or each is main_source(declared))
-            if parameter.kind is Corpus:
-                _add_narrowers(parser, parameter, declared)
+            if parameter.kind in SOURCE_KINDS:
+                for each in narrowers(parameter, declared):
+                    _add(parser, each, each.many)
         _add_group(parser, "output", OutputOptions)
-        if any(p.kind is Corpus or (p.kind is Path and p.many and p.positional) for p in declared):
+        if reads_texts(declared):
             _add_group(parser, "reading", ReadOptions)
             _add_group(parser, "words and sentences", TextOptions)
         _add_plugin_option(_add_group(parser, "resources and plugins", Resources))
@@ -126,7 +154,7 @@ def _add(parser: Any, parameter: Parameter, many: bool) -> None:
     if kind is bool:
         settings["action"] = argparse.BooleanOptionalAction if default else "store_true"
     else:
-        settings["type"] = Path if kind is Corpus else kind
+        settings["type"] = Path if kind in SOURCE_KINDS else kind
         settings["choices"] = parameter.choices
         usual = None if parameter.positional else METAVARS.get(kind)
         metavar = parameter.option.metavar or usual or parameter.stem.upper()
@@ -138,7 +166,7 @@ def _add(parser: Any, parameter: Parameter, many: bool) -> None:
     else:
         if parameter.option.repeats:
             settings.update(action="append")
-        elif many or kind is Corpus:
+        elif many or kind in SOURCE_KINDS:
             settings.update(nargs="+", action="extend")
         long = parameter.option.flag or "--" + parameter.stem
         flags = dict.fromkeys(filter(None, [parameter.option.short, long]))
@@ -146,17 +174,6 @@ def _add(parser: Any, parameter: Parameter, many: bool) -> None:
         parser.add_argument(
             *flags, dest=parameter.name, default=None, required=required, **settings
         )
-
-
-def _add_narrowers(parser: Parser, source: Parameter, declared: list[Parameter]) -> None:
-    corpus, where = ("--" + name.replace("_", "-") for name in narrowers(source, declared))
-    name = source.stem.upper() if source.positional else "--" + source.stem
-    parser.add_argument(
-        corpus, action="append", metavar="NAME", help=f"Use only this corpus of {name}; repeatable."
-    )
-    parser.add_argument(
-        where, metavar="SQL", help=f"Use only the documents of {name} that meet this condition."
-    )
 
 
 def _add_group(parser: Parser, title: str, options: type) -> Any:
