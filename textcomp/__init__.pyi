@@ -457,3 +457,15 @@ def vocab(
     **settings: Unpack[_Settings],
 ) -> Result:
     """Predict which voice commands will be confused, before recording any audio."""
+
+def wer(
+    ref: _Path,
+    hyp: _Source,
+    *,
+    by: str | None = ...,
+    optional_words: bool = ...,
+    sclite_costs: bool = ...,
+    seed: int = ...,
+    **settings: Unpack[_Settings],
+) -> Result:
+    """Score speech recognisers by word and character error rate (WER, CER), and compare them."""

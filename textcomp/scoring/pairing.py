@@ -1,0 +1,269 @@
+"""Finds each reference utterance in the output of one or more recognisers."""
+
+import os
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, Literal
+
+from textcomp.errors import TextcompError, some, unknown
+from textcomp.reading.columns import as_text, find_column
+from textcomp.reading.inputs import stem
+from textcomp.reading.metadata import metadata_table
+from textcomp.reading.options import ReadOptions
+from textcomp.records import Notes
+from textcomp.runtime import Runtime
+from textcomp.scoring.marks import without_marks
+from textcomp.scoring.nist import Segment, plain_words
+from textcomp.scoring.transcripts import CTM, STM, TRN, Transcript, read_transcript
+
+# How plain files hold utterances: as an id and words on each line, one a line, or one in all.
+Layout = Literal["ids", "lines", "prose"]
+_SPEAKER = re.compile(r"[^-_]+(?=[-_])")
+
+
+@dataclass(frozen=True)
+class Paired:
+    """The reference's utterances as written, and each system's in the same order.
+
+    `metadata` has the known facts about utterances, by id.
+    """
+
+    name: str
+    ids: list[str]
+    reference: list[str]
+    hypotheses: dict[str, list[str]]
+    metadata: dict[str, dict[str, Any]]
+    is_nist: bool
+
+    def plain(self) -> "Paired":
+        """The same without marks for noises, and with the first choice of each alternation."""
+        tidy = plain_words if self.is_nist else without_marks
+        systems = {name: list(map(tidy, texts)) for name, texts in self.hypotheses.items()}
+        return replace(self, reference=list(map(tidy, self.reference)), hypotheses=systems)
+
+    def column(self, name: str) -> list[str]:
+        """A metadata column. Without a column `speaker`, it is each id up to its first - or _."""
+        known = list(dict.fromkeys(key for facts in self.metadata.values() for key in facts))
+        if (place := find_column(known, name)) is not None:
+            values = (self.metadata.get(id_, {}).get(known[place]) for id_ in self.ids)
+            return [as_text(value).strip() or f"(no {name})" for value in values]
+        if name.lower() != "speaker":
+            raise unknown("column", name, dict.fromkeys(["speaker", *known]))
+        return [found[0] if (found := _SPEAKER.match(id_)) else "(no speaker)" for id_ in self.ids]
+
+
+def pair_transcripts(
+    reference: Any,
+    hypotheses: Sequence[Any] | Mapping[str, Any],
+    runtime: Runtime,
+    options: ReadOptions,
+    layout: Layout | None = None,
+) -> Paired:
+    """Pair utterances by id, by time or by line. One that a system lacks is empty there.
+
+    Each transcript is a path, a dictionary from id to text, a list of texts or a data frame.
+    `layout` is "ids", "lines" or "prose" for plain files, and is judged if None.
+    """
+    named = hypotheses if isinstance(hypotheses, Mapping) else _by_name(hypotheses)
+    said = read_transcript(reference, runtime, options)
+    heard = [read_transcript(each, runtime, options, is_hypothesis=True) for each in named.values()]
+    said, *heard = _with_ids([said, *heard], layout, runtime.notes)
+    if not any(map(str.strip, said.texts.values())):
+        raise TextcompError("the reference has no words. Give what was said.", file=said.file)
+    if said.format == STM and all(each.format == CTM or _are_alike(said, each) for each in heard):
+        said, heard = _segmented(said), [_cut(each, said) for each in heard]
+    texts = [_in_order(said, each, runtime.notes) for each in heard]
+    return Paired(
+        stem(Path(said.file).name),
+        list(said.texts),
+        list(said.texts.values()),
+        dict(zip(named, texts, strict=True)),
+        _metadata(said, options),
+        said.format in (TRN, STM, CTM),
+    )
+
+
+def _by_name(hypotheses: Sequence[Any]) -> dict[str, Any]:
+    """Systems are named by the part of their paths that tells them apart."""
+    paths = [Path(each) for each in hypotheses if isinstance(each, str | os.PathLike)]
+    choices: list[Iterable[str]] = [
+        (stem(path.absolute().name) for path in paths),
+        (path.absolute().parent.name for path in paths),
+        (path.name for path in paths),
+        map(str, paths),
+        (f"system{number + 1}" for number in range(len(hypotheses))),
+    ]
+    names = next(names for names in map(dict.fromkeys, choices) if len(names) == len(hypotheses))
+    return dict(zip(names, hypotheses, strict=True))
+
+
+def _with_ids(every: list[Transcript], layout: Layout | None, notes: Notes) -> list[Transcript]:
+    """Turn the lines of plain files into utterances."""
+    if layout is None:
+        every = [each.by_first_field() if each.starts_with_ids() else each for each in every]
+        layout = _layout(every)
+    if layout == "lines":
+        if any(each.lines and each.format for each in every):
+            notes.add("Utterances without ids are paired line by line.")
+        return _by_line(every)
+    return [_whole(each) if layout == "prose" else each.by_first_field() for each in every]
+
+
+def _layout(every: list[Transcript]) -> Layout:
+    """The layout of plain files whose lines start with words."""
+    plain = [each for each in every if each.lines]
+    firsts = [[word for line in t.lines or () for word in line.split()[:1]] for t in plain]
+    if not plain or (others := [each for each in every if each.lines is None]):
+        if not plain or not others[0].texts.keys().isdisjoint(firsts[0]):
+            return "ids"
+        return "prose" if all(len(each.texts) == 1 for each in others) else "lines"
+    # Ids that look like words show only when the files have them in different orders.
+    are_ids = len(set(firsts[0])) == len(firsts[0]) and plain[0].format
+    is_reordered = any(own != firsts[0] and sorted(own) == sorted(firsts[0]) for own in firsts)
+    return "ids" if are_ids and is_reordered else "lines"
+
+
+def _by_line(every: list[Transcript]) -> list[Transcript]:
+    """Give the lines of plain files the ids of the first file that has some, or else numbers."""
+    longest = max(every, key=Transcript.fewest_utterances)
+    count = longest.fewest_utterances()
+    for each in every:
+        if (own := len(each.texts if each.lines is None else each.lines)) < count:
+            raise TextcompError(
+                f"it has {own:,} utterances and {longest.file} has {count:,}, so they cannot be "
+                "paired line by line. Start each line with an id, or give --prose to score each "
+                "file as one utterance.",
+                file=each.file,
+            )
+    numbers = [str(number + 1) for number in range(count)]
+    ids = next((list(each.texts) for each in every if each.lines is None), numbers)
+    return [
+        each
+        if each.lines is None
+        else replace(each, texts=dict(zip(ids, each.lines, strict=False)))
+        for each in every
+    ]
+
+
+def _whole(transcript: Transcript) -> Transcript:
+    if transcript.lines is None:
+        return transcript
+    texts = {stem(Path(transcript.file).name): " ".join(transcript.lines)}
+    return replace(transcript, texts=texts, lines=None, format=None)
+
+
+def _segment_id(segment: Segment) -> str:
+    speaker = "" if segment.speaker is None else f"-{segment.speaker}"
+    return f"{segment.side}{speaker}-{segment.start:.3f}-{segment.end:.3f}"
+
+
+def _segmented(transcript: Transcript) -> Transcript:
+    """An utterance for each line of an stm file."""
+    texts: dict[str, str] = {}
+    metadata = {}
+    for segment in (segment for side in transcript.segments.values() for segment in side):
+        if segment.text is not None:
+            id_ = _segment_id(segment)
+            texts[id_] = f"{texts.get(id_, '')} {segment.text}"
+            metadata[id_] = {
+                "speaker": segment.speaker,
+                "recording": segment.side.rpartition("-")[0],
+            }
+    return replace(transcript, texts=texts, metadata=metadata)
+
+
+def _are_alike(said: Transcript, heard: Transcript) -> bool:
+    return heard.format == STM and _segmented(heard).texts.keys() <= _segmented(said).texts.keys()
+
+
+def _cut(heard: Transcript, said: Transcript) -> Transcript:
+    """As in sclite, a timed word goes to the first segment that ends after the word's middle."""
+    if heard.format == STM:
+        return _segmented(heard)
+    texts: dict[str, list[str]] = {}
+    matches = _matches(said.segments, heard.segments)
+    for side, match in matches.items():
+        segments = said.segments[side]
+        ends = list(accumulate((segment.end for segment in segments[:-1]), max))
+        ids = [None if segment.text is None else _segment_id(segment) for segment in segments]
+        texts |= {id_: [] for id_ in ids if id_}
+        for word in heard.segments[match]:
+            if id_ := ids[bisect_right(ends, (word.start + word.end) / 2)]:
+                texts[id_].append(word.text or "")
+    strays = {side: heard.texts[side] for side in heard.texts.keys() - set(matches.values())}
+    return replace(heard, texts={id_: " ".join(words) for id_, words in texts.items()} | strays)
+
+
+def _in_order(said: Transcript, heard: Transcript, notes: Notes) -> list[str]:
+    if said.texts.keys() == heard.texts.keys():
+        return [heard.texts[id_] for id_ in said.texts]
+    if len(said.texts) == len(heard.texts) == 1 and any(map(_is_named_by_file, (said, heard))):
+        return list(heard.texts.values())
+    matches = _matches(said.texts, heard.texts)
+    if not matches and any(heard.texts.values()):
+        raise TextcompError(
+            f"none of its ids ({some(heard.texts, 3)}) is in {said.file} ({some(said.texts, 3)}). "
+            "Give each utterance the same id in both.",
+            file=heard.file,
+        )
+    if missing := [id_ for id_ in said.texts if id_ not in matches]:
+        notes.add(
+            f"{heard.file} lacks {len(missing):,} of the {len(said.texts):,} utterances, which "
+            f"count as deleted: {some(missing, 5)}."
+        )
+    if strays := sorted(heard.texts.keys() - set(matches.values())):
+        notes.add(f"Left out of {heard.file}, since they have no reference: {some(strays, 5)}.")
+    return [heard.texts[matches[id_]] if id_ in matches else "" for id_ in said.texts]
+
+
+def _is_named_by_file(transcript: Transcript) -> bool:
+    return stem(Path(transcript.file).name) in transcript.texts
+
+
+def _audio_name(id_: str) -> str:
+    return re.sub(r"\.(wav|flac|mp3|ogg|opus|m4a|sph)$", "", id_.casefold().rpartition("/")[2])
+
+
+def _matches(said: Mapping[str, Any], heard: Mapping[str, Any]) -> dict[str, str]:
+    """Each id's match: the same, or else in another case, without a path or without a channel."""
+    best = {id_: id_ for id_ in said if id_ in heard}
+    keys: list[Callable[[str], str]] = [
+        str.casefold,
+        _audio_name,
+        lambda id_: re.sub(r"-[ab01]$", "", _audio_name(id_)),
+    ]
+    for key in keys:
+        if len(best) == min(len(said), len(heard)):
+            break
+        ours, theirs = ({key(id_): id_ for id_ in ids} for ids in (said, heard))
+        found = {id_: theirs[plain] for plain, id_ in ours.items() if plain in theirs}
+        if len(ours) == len(said) and len(theirs) == len(heard) and len(found) > len(best):
+            best = found
+    return best
+
+
+def _metadata(said: Transcript, options: ReadOptions) -> dict[str, dict[str, Any]]:
+    """What the reference says, with --label-pattern and the rows of --metadata."""
+    table, pattern = metadata_table(options), options.label_pattern
+    if table is None and pattern is None:
+        return said.metadata
+    metadata, joined = {}, 0
+    for id_ in said.texts:
+        metadata[id_] = facts = dict(said.metadata.get(id_, {}))
+        if pattern and (found := re.search(pattern, id_)):
+            facts["label"] = found[min(found.re.groups, 1)]
+        speaker = facts.get("speaker") or re.split("[-_]", id_)[0]
+        if table and (row := table.row(id_, facts.get("recording", id_), str(speaker))):
+            facts.update(row)
+            joined += 1
+    if table and not joined:
+        raise TextcompError(
+            f"the column '{table.key}' has none of the utterances' ids ({some(said.texts, 3)}) or "
+            "speakers. Name the right one with --name-column.",
+            file=options.metadata,
+        )
+    return metadata

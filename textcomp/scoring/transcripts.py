@@ -1,0 +1,149 @@
+"""Reads what was said, or what a recogniser heard, from any format."""
+
+import os
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from textcomp.errors import TextcompError
+from textcomp.reading.choosing import PLAIN, choose_reader
+from textcomp.reading.discover import find_inputs
+from textcomp.reading.documents import read_documents
+from textcomp.reading.inputs import Input
+from textcomp.reading.options import ReadOptions
+from textcomp.records import Document, Notes
+from textcomp.runtime import Runtime
+from textcomp.scoring.nist import Segment, ctm_words, stm_segments, trn_id, trn_utterances
+
+KALDI, TRN, STM, CTM = "kaldi", "trn", "stm", "ctm"
+NEMO_HYPOTHESIS = "pred_text"  # in NeMo's output, `text` still holds the reference
+SHARE_WITH_IDS = 0.9  # of its lines, for a plain file to have ids
+_ID_SIGN = re.compile(r"[\d_]")
+
+
+@dataclass
+class Transcript:
+    """Utterances as written, by id, or the `lines` of a plain file that may have no ids.
+
+    An stm or ctm file has timed `segments` for each channel of each recording as well.
+    """
+
+    file: str
+    format: str | None
+    texts: dict[str, str] = field(default_factory=dict)
+    lines: list[str] | None = None
+    segments: dict[str, list[Segment]] = field(default_factory=dict)
+    metadata: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    def by_first_field(self) -> "Transcript":
+        """Take each line as an id and its words."""
+        if self.lines is None:
+            return self
+        rows = [row for line in self.lines if (row := line.split(None, 1))]
+        pairs = [(row[0], row[1] if row[1:] else "") for row in rows if row[0] not in ("#", ";;")]
+        return replace(self, texts=_each_once(pairs, self.file), lines=None)
+
+    def starts_with_ids(self) -> bool:
+        """Whether most lines start with something other than a word, such as utt7 or a_b."""
+        sample = [line for line in (self.lines or [])[:1000] if line.strip()]
+        signs = sum(bool("\t" in line or _ID_SIGN.search(line.split()[0])) for line in sample)
+        return self.format is not None and signs >= SHARE_WITH_IDS * len(sample) > 0
+
+    def fewest_utterances(self) -> int:
+        """How many utterances there are, less blank lines at the end."""
+        filled = (number for number, line in enumerate(self.lines or (), 1) if line.strip())
+        return max(filled, default=len(self.texts))
+
+
+def read_transcript(
+    source: Any, runtime: Runtime, options: ReadOptions, *, is_hypothesis: bool = False
+) -> Transcript:
+    """A file, a folder, or Python data. In a folder of plain files, each file is an utterance."""
+    options = replace(options, group_by=None, metadata=None, label_pattern=None)
+    if isinstance(source, list | tuple) and all(isinstance(line, str) for line in source):
+        return Transcript("Python data", None, lines=[" ".join(line.split()) for line in source])
+    inputs = find_inputs(source, options, runtime.registry, Notes())
+    is_path = isinstance(source, str | os.PathLike)
+    found = Transcript(str(source) if is_path else "Python data", inputs[0].reader)
+    if len(inputs) == 1 and inputs[0].path and not (is_path and os.path.isdir(source)):  # noqa: PTH112
+        found.format = _format(inputs[0], runtime)
+        if found.format == PLAIN:
+            return replace(found, lines=list(inputs[0].lines()))
+        inputs = [replace(inputs[0], reader=found.format)]
+    pairs: list[tuple[str, str]] = []
+    for each in inputs:
+        if each.reader == TRN:
+            pairs += trn_utterances(each)
+        elif each.reader in (STM, CTM):
+            pairs += _read_timed(each, found)
+        else:
+            pairs += _read_documents(_predictions(each) if is_hypothesis else each, runtime, found)
+    found.texts = _each_once(pairs, found.file)
+    return found
+
+
+def _format(source: Input, runtime: Runtime) -> str | None:
+    """The file's reader, or PLAIN for lines that hold nothing but words and perhaps an id."""
+    if source.options.reader:
+        return source.reader
+    if source.extension == ".tsv" and not choose_reader(source, runtime.registry.all("reader"))[1]:
+        return PLAIN  # with no header, it holds ids and words
+    if source.reader == KALDI and source.filename != "text":  # `text` may have speakers beside it
+        return PLAIN
+    if source.reader == PLAIN and source.first_lines and all(map(trn_id, source.first_lines)):
+        return TRN
+    return source.reader
+
+
+def _predictions(source: Input) -> Input:
+    if source.path and not source.options.text_column and source.reader == "nemo":
+        column = NEMO_HYPOTHESIS if f'"{NEMO_HYPOTHESIS}"' in source.head else None
+        return replace(source, options=replace(source.options, text_column=column))
+    return source
+
+
+def _read_timed(source: Input, transcript: Transcript) -> list[tuple[str, str]]:
+    sides: dict[str, list[Segment]] = {}
+    if source.reader == STM:
+        for segment in sorted(stm_segments(source), key=lambda segment: segment.start):
+            sides.setdefault(segment.side, []).append(segment)
+    else:
+        for side, words in ctm_words(source):
+            sides.setdefault(side, []).extend(words)
+    transcript.segments |= sides
+    return [(side, " ".join(each.text or "" for each in timed)) for side, timed in sides.items()]
+
+
+def _read_documents(
+    source: Input, runtime: Runtime, transcript: Transcript
+) -> list[tuple[str, str]]:
+    """Parts of a file with the same name are one utterance, except in Kaldi's format."""
+    pairs = []
+    for document in read_documents(source, runtime.registry):
+        pairs.append((document.name, _text(document)))
+        label = {} if document.label is None else {"label": document.label}
+        if known := label | (document.metadata or {}):
+            transcript.metadata.setdefault(document.name, known)
+    if source.reader == KALDI:
+        return pairs
+    parts: dict[str, list[str]] = {}
+    for name, text in pairs:
+        parts.setdefault(name, []).append(text)
+    return [(name, " ".join(texts)) for name, texts in parts.items()]
+
+
+def _text(document: Document) -> str:
+    if document.sentences is not None:
+        return " ".join(word for sentence in document.sentences for word in sentence.words)
+    return " ".join("".join(document.text).split())
+
+
+def _each_once(pairs: list[tuple[str, str]], file: str) -> dict[str, str]:
+    texts = dict(pairs)
+    if len(texts) < len(pairs):
+        [(name, _)] = Counter(name for name, _ in pairs).most_common(1)
+        raise TextcompError(
+            f"the id '{name}' occurs twice. Give each utterance an id of its own.", file=file
+        )
+    return texts
