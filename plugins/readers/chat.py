@@ -6,9 +6,11 @@ from collections.abc import Iterator
 import textcomp
 from textcomp import Document, Input
 
-from .speech import Turn, conversation
+from .speech import Turn, conversation, without_noises
 
 _CODES = r"\x15[^\x15]*\x15|\[[^\[\]]*\]|\([\d:.]+\)|[<>‹›]"  # times, notes, pauses
+# A word or a <group of words>, any codes of its own, and how often it was said.
+_REPEATED = r"(<[^<>]*>|(?<![^\s<])[^\s<>\[\]]+)(?:\s*\[[^\[\]]*\])*?\s*\[[x×] ?(\d{1,2})\]"
 _NOT_WORD = r"(?:xxx|yyy|www)\b|0|&(?!-)|\+"  # unheard, unsaid, events, linkers
 _INSIDE_WORD = (
     r"↫[^↫]*↫|[@$].*|^&-"  # a stutter, a form marker, the mark of a filler
@@ -46,9 +48,10 @@ def _tiers(source: Input) -> list[tuple[str, str]]:
 
 
 def _spoken(tier: str) -> str:
+    tier = re.sub(_REPEATED, lambda said: f"{said[1]} " * int(said[2]), tier)
     words = [word for word in re.sub(_CODES, " ", tier).split() if not re.match(_NOT_WORD, word)]
     text = " ".join(re.sub(_INSIDE_WORD, "", word) for word in words)
-    return " ".join(re.sub("[+_]", " ", text).split())
+    return without_noises(re.sub("[+_]", " ", text))
 
 
 @textcomp.hookimpl

@@ -1,4 +1,4 @@
-"""CoNLL-U treebanks: each `newdoc` starts a document."""
+"""CoNLL-U and CoNLL-U Plus treebanks: each `newdoc` starts a document."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,10 @@ from textcomp import Document, Input, Sentence
 from .tokenised import in_parts
 
 _WORD_LINE = re.compile(r"^1\t(?:[^\t\n]+\t){5}[\d_]+(?:\t[^\t\n]+){3}$", re.MULTILINE)
+_STARTS = ("# newdoc", "# sent_id", "# global.columns")
 _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
+EXTENSIONS = (".conllu", ".conllup", ".cupt")
+COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL = range(8)
 
 
@@ -21,7 +24,7 @@ def read(source: Input) -> Iterator[Document]:
 
 
 def recognises(source: Input) -> bool:
-    if source.extension == ".conllu" or source.head.startswith(("# newdoc", "# sent_id")):
+    if source.extension in EXTENSIONS or source.head.startswith(_STARTS):
         return True
     return "\t" in source.head and bool(_WORD_LINE.search(source.head))
 
@@ -43,8 +46,11 @@ def _blocks(source: Input) -> Iterator[tuple[dict[str, str], list[list[str]]]]:
     """The comments and the syntactic words of each sentence."""
     comments: dict[str, str] = {}
     rows: list[list[str]] = []
+    declared: list[str] = []
     for number, line in enumerate(chain(source.lines(), [""]), 1):
         fields = line.split("\t")
+        if declared and line.strip() and line[0] != "#":
+            fields = _in_usual_order(fields, declared, len(rows) + 1)
         is_word = len(fields) >= 10 and fields[ID].isdecimal()
         if rows and (fields[ID] == "1" if is_word else not line.strip() or line[0] == "#"):
             yield comments, rows
@@ -54,11 +60,19 @@ def _blocks(source: Input) -> Iterator[tuple[dict[str, str], list[list[str]]]]:
         elif line.startswith("#"):
             key, _, value = line[1:].partition("=")
             comments[key.strip()] = value.strip()
+            if key.strip() == "global.columns" and "FORM" not in (declared := value.split()):
+                raise source.error("the columns lack FORM, which holds the words. Add it.", number)
         elif line.strip() and not _RANGE_OR_EMPTY_NODE.fullmatch(fields[ID]):
-            raise source.error(
-                "expected a word's number and 9 more fields, separated by tabs. Mend the line.",
-                number,
-            )
+            expected = " ".join(declared) or "a word's number and 9 more fields"
+            raise source.error(f"expected {expected}, separated by tabs. Mend the line.", number)
+
+
+def _in_usual_order(fields: list[str], declared: list[str], place: int) -> list[str]:
+    """CoNLL-U Plus declares its columns, and may leave any out."""
+    if len(fields) < len(declared):
+        return fields[:1]
+    given = {"ID": str(place)} | dict(zip(declared, fields, strict=False))
+    return [given.get(column, "_") for column in COLUMNS]
 
 
 def _sentence(rows: list[list[str]], text: str | None) -> Sentence:
@@ -87,6 +101,6 @@ def _rules(rows: list[list[str]]) -> list[str]:
 def register_readers(register: textcomp.Register) -> None:
     register(
         textcomp.Reader(
-            "conllu", "CoNLL-U treebanks", read=read, extensions=[".conllu"], recognises=recognises
+            "conllu", "CoNLL-U treebanks", read=read, extensions=EXTENSIONS, recognises=recognises
         )
     )

@@ -12,6 +12,12 @@ from .speech import without_noises
 _ID = re.compile(
     r"(?!\d+s$)(?=.{4})(?=.*\d)(?=.*[A-Za-z_]|\d+-\d{3,}-\d)\w[\w.+-]*\w(?<!\d[snrt][tdh])"
 )
+# A counter, a joined name or a usual prefix, which COVID-19, H1N1 and A320 lack.
+_SERIAL = re.compile(
+    r"(?<!\d)0\d|\d{4}|_|^(?:utt|spk|speaker|sent|seg|rec|id|audio|file|clip|sample|test|train|dev)",
+    re.IGNORECASE,
+)
+MANY_IDS = 10  # lines in a row that prose hardly starts with different codes
 
 
 def read(source: Input) -> Iterator[Document]:
@@ -28,15 +34,25 @@ def _entries(source: Input) -> Iterator[tuple[str, str]]:
 
 
 def recognises(source: Input) -> bool:
-    """Every line starts with an id. A file with another name needs clearer signs."""
-    rows = [line.split(None, 2) for line in source.first_lines]
+    """Every line starts with an id. A file with another name than Kaldi's needs clearer signs."""
+    if source.filename.endswith(".trans.txt") or source.sidecar:
+        return True
+    rows = [line.split(None, 1) for line in source.first_lines]
+    ids, texts = [row[0] for row in rows], [row[1] for row in rows if len(row) > 1]
     if source.filename == "text" or source.extension in (".ref", ".hyp"):
-        return bool(rows) and all(re.search(r"[\d_-]", row[0]) for row in rows)
-    return (
-        len({row[0] for row in rows}) == len(rows) > 1
-        and all(_ID.fullmatch(row[0]) for row in rows)
-        and 2 * sum(len(row) > 1 and not re.search(r"\d", row[1]) for row in rows) >= len(rows)
-    )
+        is_likely = bool(ids) and all(re.search(r"[\d_-]", each) for each in ids)
+        return is_likely and (all(map(_SERIAL.search, ids)) or not _continues_a_sentence(texts))
+    if not len(set(ids)) == len(ids) > 1 or not all(map(_ID.fullmatch, ids)):
+        return False
+    if 2 * sum(not re.match(r"\S*\d", text) for text in texts) < len(ids):
+        return False
+    is_serial = 2 * sum(map(bool, map(_SERIAL.search, ids))) > len(ids)
+    return is_serial or (len(ids) >= MANY_IDS and not _continues_a_sentence(texts))
+
+
+def _continues_a_sentence(texts: list[str]) -> bool:
+    """As in "H1N1 is back.", where the rest of the line has no capital but has a full stop."""
+    return 2 * sum(text[0].islower() and text[-1] in ".!?" for text in texts) > len(texts)
 
 
 @textcomp.hookimpl

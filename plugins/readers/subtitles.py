@@ -1,4 +1,4 @@
-"""SubRip and WebVTT subtitles: a file is one document."""
+"""Subtitles: a file is one document."""
 
 import html
 import re
@@ -8,10 +8,16 @@ from itertools import chain, pairwise
 import textcomp
 from textcomp import Document, Input
 
-from .speech import Turn, conversation
+from .markup import declared_in_xml, unreadable
+from .speech import Turn, conversation, without_noises
 
+# pysubs2 reads these. For WebVTT and SubRip it would take notes and the ids of cues for text.
+FORMATS = {".ass": "ass", ".ssa": "ssa", ".smi": "sami", ".sami": "sami", ".ttml": "ttml"}
+EXTENSIONS = (".srt", ".vtt", *FORMATS)
 _TIME = r"(?:\d+:)?\d+:\d+(?:[.,:]\d+)?"
 _TIMING = re.compile(rf"{_TIME}\s*(?:--?|[–—])>\s*{_TIME}")
+MOST_LINES = 4  # that roll on the screen at once
+_NOTE = re.compile(r"NOTE\b")
 _VOICE = r"<v(?:\.[^\s<>]*)?[ \t]([^<>]*)>"
 _NAME = re.compile(r"(\w[\w.' -]{0,40}): ")
 _MARKUP = (
@@ -22,51 +28,73 @@ _MARKUP = (
 
 
 def read(source: Input) -> Iterator[Document]:
-    cues = list(_cues(source))
+    cues = list(_events(source) if source.extension in FORMATS else _cues(source))
     if not cues and source.first_lines and not source.first_lines[0].startswith("WEBVTT"):
         raise source.error("no line has the times of a cue. For plain text, give --reader text.")
-    if any("<c>" in line for cue in cues for line in cue):
-        cues = list(_unrolled(cues))
-    turns = [turn for cue in cues for turn in _turns(" ".join(cue))]
+    turns = [turn for cue in _unrolled(cues) for turn in _turns(" ".join(cue))]
     yield from conversation(source, source.name, _with_names(turns), layout=None)
 
 
 def recognises(source: Input) -> bool:
     starts = source.head.startswith("WEBVTT") or any(map(_TIMING.match, source.first_lines[:2]))
-    return starts or source.extension in (".srt", ".vtt")
+    return starts or source.extension in EXTENSIONS
+
+
+def _events(source: Input) -> Iterator[list[str]]:
+    """The lines of each cue, with the speaker marked as in WebVTT."""
+    from pysubs2 import SSAFile
+
+    with unreadable(source, "subtitle file"):
+        events = SSAFile.from_string(
+            source.text(declared_in_xml(source)), FORMATS[source.extension]
+        )
+    for event in sorted(events, key=lambda event: event.start):
+        if event.is_text:
+            yield ((f"<v {event.name}>" if event.name else "") + event.plaintext).split("\n")
 
 
 def _cues(source: Input) -> Iterator[list[str]]:
     """The lines of each cue. In WebVTT, what follows an empty line is a note, a style or an id."""
     is_vtt = source.head.lstrip().startswith("WEBVTT")
     cue: list[str] | None = None
-    is_open = False
-    for line, following in pairwise(chain(map(str.strip, source.lines()), [""])):
+    is_open = follows_gap = False
+    for written, following in pairwise(chain(source.lines(), [""])):
+        line, precedes_times = written.strip(), _TIMING.match(following.strip())
         if _TIMING.match(line):
             yield from [cue] if cue is not None else []
             cue, is_open = [], True
-        elif not line:
-            is_open = is_open and not (is_vtt and cue)
-        elif is_vtt and not cue and re.match(r"NOTE\b", line):
+        elif is_vtt and (
+            cue if not line else follows_gap and (precedes_times or _NOTE.match(line))
+        ):
             is_open = False
-        elif cue is not None and is_open and not (line.isdecimal() and _TIMING.match(following)):
+        elif cue is not None and line and is_open and not (line.isdecimal() and precedes_times):
             cue.append(line)
+        follows_gap = not written
     yield from [cue] if cue is not None else []
 
 
-def _unrolled(cues: list[list[str]]) -> Iterator[list[str]]:
-    """Automatic captions show each line again above the next."""
-    last = ""
-    for cue in cues:
-        lines = list(filter(None, map(_plain, cue)))
-        yield lines[1:] if lines[:1] == [last] and "<c>" not in cue[0] else lines
-        last = lines[-1] if lines else last
+def _unrolled(cues: list[list[str]]) -> list[list[str]]:
+    """Automatic and live captions show the end of each cue again at the start of the next."""
+    shown = [lines for cue in cues if (lines := list(filter(None, map(_plain, cue))))]
+    repeats = [0, *(_repeated(before, lines) for before, lines in pairwise(shown))]
+    fresh = [" ".join(lines)[size:] for lines, size in zip(shown, repeats, strict=False)]
+    growing = sum(bool(size and text) for size, text in zip(repeats, fresh, strict=False))
+    is_timed = any("<c>" in line for cue in cues for line in cue)
+    is_rolling = growing > 0 and (is_timed or 2 * sum(map(bool, repeats)) >= max(len(shown), 3))
+    return [[text] for text in fresh] if is_rolling else cues
+
+
+def _repeated(before: list[str], lines: list[str]) -> int:
+    """How many characters at the start of a cue are the last lines of the one before."""
+    text = " ".join(lines) + " "
+    endings = (" ".join(before[start:]) + " " for start in range(len(before))[-MOST_LINES:])
+    return next((len(ending) for ending in endings if text.startswith(ending)), 0)
 
 
 def _turns(cue: str) -> Iterator[Turn]:
     first, *voiced = re.split(_VOICE, cue)
     for speaker, text in [(None, first), *zip(voiced[::2], voiced[1::2], strict=True)]:
-        if text := html.unescape(_plain(text)):
+        if text := without_noises(html.unescape(_plain(text))):
             yield speaker and html.unescape(speaker.strip()), text
 
 
@@ -90,9 +118,9 @@ def register_readers(register: textcomp.Register) -> None:
     register(
         textcomp.Reader(
             "subtitles",
-            "SubRip and WebVTT subtitles",
+            "SubRip, WebVTT, SubStation, SAMI and TTML subtitles",
             read=read,
-            extensions=[".srt", ".vtt"],
+            extensions=EXTENSIONS,
             recognises=recognises,
         )
     )

@@ -7,6 +7,8 @@ import textcomp
 from textcomp import Input, Reader
 from textcomp.reading import MissingColumnError, find_column, grid_documents
 
+from . import ljspeech
+
 DELIMITED = (".csv", ".tsv")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -44,3 +46,13 @@ def register_readers(register: textcomp.Register) -> None:
     register(Reader("csv", summary, read=read, extensions=DELIMITED, recognises=is_delimited))
     summary = "Excel and OpenDocument workbooks"
     register(Reader("xlsx", summary, read=read, extensions=WORKBOOKS, recognises=is_workbook))
+    summary = "LJ Speech lists: id|text|normalised text"  # registered later, so asked before csv
+    register(
+        Reader(
+            "ljspeech",
+            summary,
+            read=ljspeech.read,
+            extensions=[".csv"],
+            recognises=ljspeech.recognises,
+        )
+    )

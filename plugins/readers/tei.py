@@ -2,83 +2,133 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import textcomp
 from textcomp import Document, Input
 from textcomp.reading import MAX_NESTING
 
-from .speech import Turn, conversation
+from .markup import declared_in_xml
+from .speech import conversation
+from .tei_words import Piece, Token, is_tagged, sentences_of, token_of
+from .tokenised import in_parts
 
-_BLOCKS = "p ab head div lg item cell u s sp stage trailer byline dateline salute signed label"
-_LEFT_OUT = "teiHeader note fw del rdg speaker figDesc desc facsimile standOff rt"
-BLOCKS, LEFT_OUT = frozenset(_BLOCKS.split()), frozenset(_LEFT_OUT.split())
-SPACED = frozenset(["l", "lb", "pb", "cb", "w", "gap", "pause", "space"])
+_BLOCKS = """p ab head div lg item cell row u s sp stage trailer byline dateline salute signed label
+    castItem titlePart docAuthor docImprint docDate opener closer argument epigraph caption"""
+_LEFT_OUT = "teiHeader note fw del rdg speaker figDesc desc facsimile standOff rt fs linkGrp"
+# These may stand inside a word. Any other element ends one.
+_INLINE = """hi emph seg c m g add corr sic reg orig abbr expan ex am choice subst supplied unclear
+    damage restore surplus app lem rdgGrp ruby rb anchor ptr milestone handShift shift ref foreign
+    name rs persName placeName orgName surname forename title term q said soCalled mentioned num"""
+BLOCKS, LEFT_OUT, INLINE = (frozenset(tags.split()) for tags in (_BLOCKS, _LEFT_OUT, _INLINE))
+TOKENS = frozenset(["w", "pc", "tok"])
+BREAKS = frozenset(["lb", "pb", "cb"])
 UNCHOSEN = frozenset(["sic", "abbr", "orig"])
+_ROOT = r"<(\w+:)?(TEI|tei|bncDoc)"
 JOIN = "\0"  # marks a break inside a word; XML itself cannot hold this character
 
 
+class Block(NamedTuple):
+    """A paragraph, a sentence or the like."""
+
+    speaker: str | None
+    pieces: list[Piece]
+
+
+class Element(NamedTuple):
+    tag: str = ""
+    is_left_out: bool = False
+    speaker: str | None = None
+    token: Token | None = None
+
+
 class Collector:
-    """Gathers the turns and header fields of each TEI element from the parser's events."""
+    """Gathers the blocks and header fields of each TEI element from the parser's events."""
 
     def __init__(self) -> None:
-        self.texts: list[tuple[list[Turn], dict[str, str]]] = []
+        self.texts: list[tuple[list[Block], dict[str, str]]] = []
         self._is_tei = False
-        self._turns: list[Turn] = []
+        self._blocks: list[Block] = []
         self._header: dict[str, str] = {}
-        self._pieces: list[str] = []
-        self._open: list[tuple[str, bool, str | None]] = []  # tag, is left out, speaker
+        self._pieces: list[Piece] = []
+        self._open = [Element()]
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
-        if len(self._open) >= MAX_NESTING:
+        if len(self._open) > MAX_NESTING:
             raise ValueError(f"it is over {MAX_NESTING} levels deep, the limit")
-        tag = name.rpartition(":")[2]
-        parent, is_left_out, speaker = self._open[-1] if self._open else ("", False, None)
-        self._is_tei = self._is_tei or tag.lower().startswith("tei")
-        is_aside = tag in LEFT_OUT or (parent == "choice" and tag in UNCHOSEN)
-        is_left_out = is_left_out or (self._is_tei and is_aside)
+        tag, parent = name.rpartition(":")[2], self._open[-1]
+        self._is_tei = self._is_tei or tag.lower().startswith("tei") or tag == "bncDoc"
+        is_aside = tag in LEFT_OUT or (parent.tag == "choice" and tag in UNCHOSEN)
+        is_left_out = parent.is_left_out or (self._is_tei and is_aside)
         if not is_left_out:
             self._break(tag, JOIN if attributes.get("break") == "no" else " ")
-        self._open.append((tag, is_left_out, attributes.get("who", "").lstrip("#") or speaker))
+        speaker = attributes.get("who", "").lstrip("#") or parent.speaker
+        token = parent.token or (token_of(tag, attributes) if tag in TOKENS else None)
+        self._open.append(Element(tag, is_left_out, speaker, token))
 
     def end(self, name: str) -> None:
-        tag, is_left_out, _ = self._open[-1]
-        is_whole = tag in ("TEI", "TEI.2") or len(self._open) == 1
-        if not is_left_out:
-            self._break("p" if is_whole else tag, "")
+        element = self._open[-1]
+        is_whole = element.tag in ("TEI", "TEI.2") or len(self._open) == 2
+        if not element.is_left_out:
+            self._break("p" if is_whole else element.tag, "" if element.tag in BREAKS else " ")
         self._open.pop()
-        if is_whole and (self._turns or not self.texts):
+        if is_whole and (self._blocks or not self.texts):
             header = {key: " ".join(value.split()) for key, value in self._header.items()}
-            self.texts.append((self._turns, header))
-        if is_whole or (tag == "teiHeader" and self._open[-1][0] == "teiCorpus"):
-            self._turns, self._header = [], {}
+            self.texts.append((self._blocks, header))
+        if is_whole or (element.tag == "teiHeader" and self._open[-1].tag == "teiCorpus"):
+            self._blocks, self._header = [], {}
 
     def characters(self, text: str) -> None:
-        if self._open and not self._open[-1][1]:
-            self._pieces.append(text)
-        elif len(tags := [tag for tag, *_ in self._open]) > 1 and "titleStmt" in tags:
+        if not self._open[-1].is_left_out:
+            self._pieces.append((self._open[-1].token, text))
+        elif "titleStmt" in (tags := [element.tag for element in self._open]):
             for field in {"title", "author"}.intersection(tags):
                 self._header[field] = self._header.get(field, "") + text
 
     def _break(self, tag: str, space: str) -> None:
-        if tag in BLOCKS or not self._is_tei:
-            joined = " ".join("".join(self._pieces).split())
-            if text := re.sub(f"-? ?{JOIN} ?", "", joined):
-                self._turns.append((self._open[-1][2], text + "\n"))
+        """In other XML than TEI, every element but a word is a block."""
+        inside = self._open[-1]
+        if tag in BLOCKS or not (self._is_tei or tag in TOKENS):
+            if any(text.strip() for _, text in self._pieces):
+                self._blocks.append(Block(inside.speaker, self._pieces))
             self._pieces = []
-        elif tag in SPACED:
-            self._pieces.append(space)
+        elif tag not in INLINE and tag != "pc":
+            self._pieces.append((inside.token, space))
 
 
 def read(source: Input) -> Iterator[Document]:
     texts = _parsed(source).texts
-    for number, (turns, header) in enumerate(texts, 1):
+    for number, (blocks, header) in enumerate(texts, 1):
         name = source.name if len(texts) == 1 else f"{source.name}/{number}"
-        yield from conversation(source, name, turns, header, "prose")
+        if is_tagged(piece for block in blocks for piece in block.pieces):
+            yield from _tagged(source, name, blocks, header)
+        else:
+            turns = [(speaker, _text(pieces) + "\n") for speaker, pieces in blocks]
+            yield from conversation(source, name, turns, header, "prose")
+
+
+def _tagged(
+    source: Input, name: str, blocks: list[Block], header: dict[str, str]
+) -> Iterator[Document]:
+    """With --group-by, each run of one speaker's blocks is a part."""
+    for speaker, run in groupby(blocks, lambda block: source.options.group_by and block.speaker):
+        tokens = [
+            [(token, _text(list(own))) for token, own in groupby(block.pieces, itemgetter(0))]
+            for block in run
+        ]
+        metadata = header | ({"speaker": speaker} if speaker else {})
+        yield from in_parts(name, sentences_of(tokens), metadata=metadata or None)
+
+
+def _text(pieces: list[Piece]) -> str:
+    spaced = " ".join("".join(text for _, text in pieces).split())
+    return re.sub(f"-? ?{JOIN} ?", "", spaced) if JOIN in spaced else spaced
 
 
 def recognises(source: Input) -> bool:
-    is_tei = source.head.lstrip().startswith("<") and re.search(r"<(\w+:)?(TEI|tei)", source.head)
+    is_tei = source.head.lstrip().startswith("<") and re.search(_ROOT, source.head)
     return bool(is_tei) or source.extension == ".tei"
 
 
@@ -97,7 +147,7 @@ def _parsed(source: Input) -> Collector:
         re.sub("^&.+;$", " ", unescape(f"&{name};"))
     )
     try:
-        parser.Parse(source.text().lstrip(), True)
+        parser.Parse(source.text(declared_in_xml(source)).lstrip(), True)
     except (expat.ExpatError, ValueError) as error:
         cause = str(error).partition(": line")[0]
         raise source.error(f"{cause}. Mend the XML.", parser.CurrentLineNumber) from error

@@ -6,10 +6,12 @@ from itertools import chain, islice
 import textcomp
 from textcomp import Document, Input
 
+from .gutenberg import book_pieces
+
 
 def read(source: Input) -> Iterator[Document]:
     """A small file gives a string, and a large one its pieces as they are read."""
-    pieces = source.pieces()
+    pieces = book_pieces(source.pieces())
     start = list(islice(pieces, 3))
     yield Document(source.name, "".join(start) if len(start) < 3 else chain(start, pieces))
 

@@ -17,6 +17,8 @@ _TOKEN = re.compile(r"\(\s*[^\s()]*|\)|[^\s()]+")
 _START = re.compile(
     r"\s*\(\s*(?:[A-Z][\w=-]*\s*)?(?:\([A-Z][\w=$-]*\s*)*\([^\sa-z()]+ [^\s()]+\)\s*[()]"
 )
+# Traces, Switchboard's marks of disfluency and of turns, and the ids of the historical corpora.
+_UNSPOKEN = frozenset(["-NONE-", "-DFL-", "CODE", "ID"])
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 
 
@@ -37,7 +39,7 @@ def recognises(source: Input) -> bool:
 
 
 def _trees(source: Input) -> Iterator[Node]:
-    """Each tree, without function tags, traces or an outer pair of brackets with no label."""
+    """Each tree, without function tags, unspoken nodes or outer brackets with no label."""
     stack: list[Node] = []
     start = 0
     for number, line in enumerate(source.lines(), 1):
@@ -56,7 +58,7 @@ def _trees(source: Input) -> Iterator[Node]:
                 stack[-1].words.append(token)
             elif (node := stack.pop()).words and node.children:
                 raise source.error("a word has no tag. Write each as (TAG word).", number)
-            elif node.label != "-NONE-" and (node.words or node.children):
+            elif node.label not in _UNSPOKEN and (node.words or node.children):
                 if stack:
                     stack[-1].children.append(node)
                 else:

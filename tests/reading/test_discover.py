@@ -1,9 +1,14 @@
 import gzip
 import io
 import pickle
+import subprocess
+import sys
+import tarfile
 import zipfile
 
+import duckdb
 import pytest
+from xopen import xopen
 
 from textcomp import TextcompError
 
@@ -93,6 +98,46 @@ def test_a_zipped_folder_reads_as_the_folder(reading, file):
     path = file("c.zip", zipped(members | {"c/t.csv": "id,text\nr,three\n"}))
     assert reading.texts(path) == {"b": "two", "k/a": "one", "r": "three"}
     assert list(reading.texts(path.parent)) == ["c/b", "c/k/a", "r"]
+
+
+@pytest.mark.parametrize("ending", ["gz", "bz2", "xz", "zst"])
+def test_compression_is_known_by_its_content(reading, tmp_path, file, ending):
+    with xopen(path := tmp_path / f"t.csv.{ending}", "wt", threads=0) as stream:
+        stream.write("id,text\na,one\n")
+    packed = path.read_bytes()
+    assert reading.texts(path) == reading.texts(file("t.csv", packed)) == {"a": "one"}
+    assert reading.texts(file(f"b.txt.{ending}", "plain")) == {"b": "plain"}
+    with pytest.raises(TextcompError, match="cannot be read"):
+        reading.texts(file(f"cut.txt.{ending}", packed[:-9]))
+
+
+@pytest.mark.parametrize("ending", ["tar", "tar.gz", "tgz", "tar.xz", "tar.zst"])
+def test_a_tar_archive_reads_as_the_folder(reading, write, tmp_path, ending):
+    files = {"k/a.txt": "one", "b.txt.gz": gzip.compress(b"two"), "p.png": PNG}
+    folder = write(files | {"d/text": "u three\n", "d/utt2spk": "u Ann\n"})
+    (folder / "link.txt").symlink_to("k/a.txt")
+    path = tmp_path / f"c.{ending}"
+    with (
+        xopen(path, "wb", threads=0, format="gz" if ending == "tgz" else None) as stream,
+        tarfile.open(fileobj=stream, mode="w|") as archive,
+    ):
+        archive.add(folder, "./c")
+    assert reading.documents(path) == reading.documents(folder)
+    assert reading.texts(path, group_by="speaker")["Ann"] == "three"
+    path.with_stem("cut" + path.stem).write_bytes(path.read_bytes()[:100])
+    with pytest.raises(TextcompError, match="cannot be read"):
+        reading.texts(path.with_stem("cut" + path.stem))
+
+
+def test_a_database_among_texts_keeps_its_lock(reading, write):
+    folder = write({"a.txt": "one"})
+    with duckdb.connect(database := folder / "counts.txt"):
+        assert reading.texts(folder) == {"a": "one"}
+        with pytest.raises(TextcompError, match="this is a database"):
+            reading.texts(database)
+        program = "import duckdb, sys; duckdb.connect(sys.argv[1])"
+        other = subprocess.run([sys.executable, "-c", program, database], capture_output=True)
+    assert b"lock" in other.stderr
 
 
 def test_standard_input(reading, monkeypatch):

@@ -58,8 +58,8 @@ def test_labels_from_names(reading):
 
 def test_a_crashing_reader_is_named(reading, file):
     plugin = types.ModuleType("mine")
-    reader = textcomp.Reader("pdf", "PDF", read=lambda source: [1 / 0], extensions=[".pdf"])
+    reader = textcomp.Reader("rtf", "RTF", read=lambda source: [1 / 0], extensions=[".rtf"])
     plugin.register_readers = textcomp.hookimpl(lambda register: register(reader))
     reading.registry = Registry([plugin])
-    with pytest.raises(TextcompError, match="plugin 'pdf' failed with ZeroDivisionError"):
-        reading.texts(file("a.pdf", b"\0\0\0").parent)
+    with pytest.raises(TextcompError, match="plugin 'rtf' failed with ZeroDivisionError"):
+        reading.texts(file("a.rtf", b"\0\0\0").parent)

@@ -1,4 +1,6 @@
 import importlib
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -31,6 +33,21 @@ def test_frames(reading, maker):
     first, second = reading.documents(getattr(importlib.import_module(module), name)(COLUMNS))
     assert first == Document("1", "a b", label="x", metadata={"year": 1990})
     assert second == Document("2", "", label="y")
+
+
+def test_frames_and_parquet_need_no_pyarrow(tmp_path):
+    program = """
+import sys
+sys.modules["pyarrow"] = None
+import duckdb, pandas, polars, textcomp
+rows = duckdb.sql("SELECT 'a' AS id, 'one two' AS text, 3 AS n")
+rows.write_parquet(sys.argv[1])
+columns = {"id": ["a"], "text": ["one two"], "n": [3]}
+for source in (sys.argv[1], rows, pandas.DataFrame(columns), polars.DataFrame(columns)):
+    [document] = textcomp.Session().documents(source)
+    assert document == textcomp.Document("a", "one two", metadata={"n": 3}), document
+"""
+    subprocess.run([sys.executable, "-c", program, tmp_path / "t.parquet"], check=True)
 
 
 def test_a_pandas_frame_with_an_index_and_arrays(reading):

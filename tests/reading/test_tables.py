@@ -3,6 +3,7 @@ import io
 
 import numpy as np
 import openpyxl
+import pandas
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -166,6 +167,40 @@ def test_what_the_csv_module_writes_reads_back(tmp_path_factory, rows, separator
     csv.writer(out := io.StringIO(), delimiter=separator).writerows([("id", "text"), *rows])
     (path := tmp_path_factory.mktemp("table") / "t.csv").write_bytes(out.getvalue().encode())
     assert [tuple(row.cells) for row in read_table(path, ["text"]).rows] == rows
+
+
+@pytest.mark.parametrize(
+    ("style", "is_in_bulk"),
+    [
+        ({}, True),
+        ({"sep": ";", "decimal": ","}, True),
+        ({"sep": "\t", "na_rep": "NA", "quoting": csv.QUOTE_NONNUMERIC}, False),
+        ({"index_label": False, "lineterminator": "\r\n"}, True),
+        ({"na_rep": "n/a"}, False),
+    ],
+)
+def test_a_large_matrix_reads_as_a_small_one(tmp_path, monkeypatch, style, is_in_bulk):
+    values = np.random.default_rng(0).random((200, 200)) ** 9
+    values[150, 3] = np.nan
+    names = ['a, "b"', *(f"t {n}" for n in range(199))]
+    pandas.DataFrame(values, names, names).to_csv(path := tmp_path / "m.csv", **style)
+    if is_in_bulk:
+        monkeypatch.delattr("textcomp.reading.matrices.read_sheet")
+    matrix = read_matrix(path, missing=np.nan)
+    assert matrix.rows == matrix.columns == names
+    np.testing.assert_array_equal(matrix.values, values)
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [("1_0", "not a number"), ("inf", "not a number"), ("", "missing"), ("1,5", "202 cells")],
+)
+def test_a_flaw_in_a_large_matrix_is_placed(file, cell, message):
+    rows = [[f"t{n}", *["0.1234567"] * 200] for n in range(200)]
+    rows[150][9] = cell
+    content = "\n".join(map(",".join, [["", *(row[0] for row in rows)], *rows]))
+    with pytest.raises(TextcompError, match=f":152: .*{message}"):
+        read_matrix(file("m.csv", content))
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t"])

@@ -110,7 +110,7 @@ def _in_bulk(source: Input, missing: float | None) -> Matrix | None:
 
     with suppress(ValueError, TextcompError, duckdb.Error):
         header, first, second = islice(source.lines(), 3)
-        separator = max(SEPARATORS, key=first.count)
+        separator = max(SEPARATORS, key=header.count)
         cells = next(csv.reader([first], delimiter=separator))[1:]
         names = composed(next(csv.reader([header], delimiter=separator)))
         columns = names[-len(cells) :]

@@ -1,0 +1,100 @@
+"""Word, OpenDocument and PDF files: a file is one document."""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import textcomp
+from textcomp import Document, Input, Reader
+
+from .markup import unreadable
+
+# Text boxes are stored twice, and text that was moved is also stored where it came from.
+_WORD_PARAGRAPHS = ".//w:p[not(ancestor::*[local-name() = 'Fallback'])]"
+_WORD_RUNS = ".//w:r[not(ancestor::w:moveFrom or ancestor::w:del or ancestor::w:rt)]"
+_ODF_ASIDES = ("note", "annotation", "tracked-changes", "ruby-text", "title", "desc")
+_ODF_SPACES = {"p": "\n\n", "h": "\n\n", "s": " ", "tab": " ", "line-break": " "}
+_HYPHENATED = re.compile(r"\b(\w+)-\n(\w+)")
+
+
+def read_word(source: Input) -> Iterator[Document]:
+    """The body with its tables, as it reads once tracked changes are accepted."""
+    import docx
+
+    with _zipped(source, "Word document") as path:
+        body = docx.Document(str(path)).element.body
+        paragraphs = [
+            "".join(
+                run.text
+                for run in paragraph.xpath(_WORD_RUNS)
+                if next(run.iterancestors(paragraph.tag)) is paragraph
+            )
+            for paragraph in body.xpath(_WORD_PARAGRAPHS)
+        ]
+    yield _prose(source, paragraphs)
+
+
+def read_open_document(source: Input) -> Iterator[Document]:
+    from odf.opendocument import load
+
+    with _zipped(source, "OpenDocument text") as path:
+        text = "".join(_odf_pieces(load(str(path)).body))
+    yield _prose(source, text.split("\n\n"))
+
+
+def read_pdf(source: Input) -> Iterator[Document]:
+    import pypdf
+
+    logging.getLogger("pypdf").setLevel(logging.ERROR)  # it warns of each flaw that it mends
+    with source.on_disk() as path, unreadable(source, "PDF file"):
+        book = pypdf.PdfReader(path)
+        if book.is_encrypted and not book.decrypt(""):
+            raise source.error("the PDF file has a password. Save it without one.")
+        text = "\n".join(page.extract_text() for page in book.pages)
+    if not text.strip():
+        raise source.error("the PDF file has no text. If it is a scan, run OCR on it first.")
+    yield Document(source.name, _unhyphenated(text), layout="prose")
+
+
+@contextmanager
+def _zipped(source: Input, kind: str) -> Iterator[Path]:
+    with source.on_disk() as path, unreadable(source, kind):
+        replace(source, path=path, member=None).members()  # refuses what expands past the limit
+        yield path
+
+
+def _odf_pieces(node: Any) -> Iterator[str]:
+    if node.nodeType != node.ELEMENT_NODE:
+        yield re.sub(r"\s+", " ", node.data)
+    elif (name := node.qname[1]) not in _ODF_ASIDES:
+        yield _ODF_SPACES.get(name, "")
+        for child in node.childNodes:
+            yield from _odf_pieces(child)
+        yield _ODF_SPACES.get(name, "")
+
+
+def _prose(source: Input, paragraphs: Iterable[str]) -> Document:
+    text = "\n\n".join(filter(None, (" ".join(each.split()) for each in paragraphs)))
+    return Document(source.name, text, layout="prose")
+
+
+def _unhyphenated(text: str) -> str:
+    """Join words that the typesetter broke, unless the text has the same hyphen within a line."""
+    compounds = set(re.findall(r"\b\w+-\w+", text.lower()))
+
+    def joined(parts: re.Match[str]) -> str:
+        is_own = f"{parts[1]}-{parts[2]}".lower() in compounds or not parts[2].islower()
+        return parts[1] + "-" * is_own + parts[2]
+
+    return _HYPHENATED.sub(joined, text)
+
+
+@textcomp.hookimpl
+def register_readers(register: textcomp.Register) -> None:
+    register(Reader("docx", "Word documents", read=read_word, extensions=[".docx"]))
+    register(Reader("odt", "OpenDocument texts", read=read_open_document, extensions=[".odt"]))
+    register(Reader("pdf", "PDF files that hold text", read=read_pdf, extensions=[".pdf"]))
