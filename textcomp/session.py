@@ -15,6 +15,7 @@ from textcomp.extend.registry import Plugin, Registry, registry_with
 from textcomp.extend.signature import Parameter, flattened, parameters, take_group
 from textcomp.kernels.threads import blas_threads, limit_threads
 from textcomp.options import Option
+from textcomp.reading.decoding import noting_encodings
 from textcomp.reading.discover import find_inputs
 from textcomp.reading.documents import read_documents
 from textcomp.reading.inputs import Input
@@ -86,6 +87,7 @@ class Session:
             blas_threads(self.resources.threads),
             recording() as ledger,
             transaction(),
+            noting_encodings(self.notes),
             ExitStack() as opened,
         ):
             for file in self.registry.files:

@@ -15,6 +15,7 @@ from textcomp.kernels.counts import Counts
 from textcomp.kernels.measure import Measure
 from textcomp.kernels.pairs import fill_matrix
 from textcomp.kernels.space import Space
+from textcomp.reading.batches import each_document
 from textcomp.reading.inputs import file_input
 from textcomp.reading.reader import Reader
 from textcomp.records import Document
@@ -109,7 +110,7 @@ def _distances(table: np.ndarray, measure: Measure, compiled: bool = False) -> n
 
 def _read(reader: Reader, path: Path) -> list[Document]:
     documents = []
-    for document in reader.read(file_input(path)):
+    for document in each_document(reader.read(file_input(path))):
         _expect(isinstance(document, Document), "read must yield textcomp.Document")
         documents.append(replace(document, text="".join(document.text)))
     return documents

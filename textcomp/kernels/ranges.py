@@ -13,7 +13,7 @@ import numpy as np
 from textcomp.errors import blame
 from textcomp.kernels.counts import Counts
 from textcomp.kernels.measure import Measure
-from textcomp.kernels.numbering import by_hash_range, number_records
+from textcomp.kernels.numbering import by_hash_range, number_records, packed
 from textcomp.kernels.placement import Placement, place, squared_lengths, unit_scales, vectors_of
 from textcomp.kernels.space import PairDistances
 from textcomp.kernels.sparse import upper_sums
@@ -24,25 +24,30 @@ from textcomp.ragged import Ragged
 class RangedCounts:
     """The counts of some texts' n-grams, in memory or, given a `file`, on disk."""
 
-    def __init__(self, texts: int, order: int, ranges: int, file: Path | None = None) -> None:
-        self.order, self.ranges, self._file = order, ranges, file
+    def __init__(
+        self, texts: int, largest_term: int, ranges: int, file: Path | None = None
+    ) -> None:
+        self.largest_term, self.ranges, self._file = largest_term, ranges, file
         self.totals = np.zeros(texts)
         self._blocks: dict[
             tuple[int, int], Ragged
         ] = {}  # on disk, their offsets are places in the file
+        self._fields = 2  # of a record
         self._lock = threading.Lock()
 
     def add(
         self, number: tuple[int, int], rows: np.ndarray, keys: np.ndarray, counts: np.ndarray
     ) -> None:
         """Keep a block of entries, from any thread. Its `number` fixes the order of the sums."""
-        block = by_hash_range(list(keys), [rows, counts], self.ranges)
+        payload = np.column_stack([rows, counts]).view(np.int64)[:, 0]
+        block = by_hash_range(packed(keys, self.largest_term), payload, self.ranges)
         totals = np.bincount(rows, counts, len(self.totals))
         with self._lock:
             self.totals += totals
+            self._fields = block.values.shape[1]
             if self._file:
                 with self._file.open("ab") as file:
-                    size = block.values.itemsize * (self.order + 2)
+                    size = block.values.itemsize * self._fields
                     places = file.tell() + size * block.offsets
                     file.write(block.values)
                 block = Ragged(None, places)
@@ -62,22 +67,22 @@ class RangedCounts:
 
     def of_range(self, number: int) -> Counts:
         records = self._records(number)
-        columns, width = number_records(records, self.order)
-        rows, counts = np.ascontiguousarray(records[:, self.order :].T)
+        columns, width = number_records(records)
+        rows, counts = np.ascontiguousarray(records.view(np.int32)[:, :2].T)
         shape = (len(self.totals), width)
         return Counts(shape, rows, columns, counts, np.ndarray.tolist, known_totals=self.totals)
 
     def _records(self, number: int) -> np.ndarray:
         blocks = [block for _, block in sorted(self._blocks.items())]
         if not (self._file and blocks):
-            nothing = np.empty((0, self.order + 2), np.int32)
+            nothing = np.empty((0, self._fields), np.int64)
             return np.concatenate([nothing, *(block.row(number) for block in blocks)])
         held = bytearray()
         with self._file.open("rb", buffering=0) as file:
             for start, end in (block.offsets[number : number + 2].tolist() for block in blocks):
                 file.seek(start)
                 held += file.read(end - start)
-        return np.frombuffer(held, np.int32).reshape(-1, self.order + 2)
+        return np.frombuffer(held, np.int64).reshape(-1, self._fields)
 
 
 class RangedSpace(PairDistances):

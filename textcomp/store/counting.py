@@ -83,17 +83,20 @@ def check_countable(database: Database, features: Features, documents: str = "tr
 
 def counting_sql(
     features: Features,
-    documents: str,
+    documents: str | int,
     *,
     padded: bool = False,
     stop_words: Collection[str] = (),
     stop_ids: Sequence[int] = (),
 ) -> str:
-    """The query that counts features in the documents that meet a condition on `document`.
+    """The query that counts features in one document, or in those that meet a condition.
 
     `padded` counts sentence boundaries too, and sums over the documents. A plugin's query
     does not see `stop_words`, and no run is counted that covers a word in `stop_ids`.
     """
+    owner = "document"
+    if isinstance(documents, int):  # grouping by one column less is quicker
+        owner, documents = f"{documents}::INTEGER", f"document = {documents}"
     if features.sql:
         listed = ", ".join(map(literal, sorted(stop_words)))
         return script("count_rows").format(
@@ -114,7 +117,7 @@ def counting_sql(
     slices = [f"items[{n}:{n - order - 1}]" for n in places] if order > 1 else ["items"]
     table = "tagged" if tags_needed(features) else "sentences"
     return script("count_runs").format(
-        owner="0" if padded else "document",
+        owner="0" if padded else owner,
         keys=", ".join(f"t{n}" for n in places),
         shifted=", ".join(f"unnest({part}) AS t{n}" for n, part in enumerate(slices, 1)),
         items=items,

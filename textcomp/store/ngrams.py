@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ from textcomp.store.database import Database
 from textcomp.store.spans import among, spans
 from textcomp.tables.arrow import batches
 
-COUNTED_TOKENS = 250_000  # by one query: its hash table then fits the processor's cache
+COUNTED_TOKENS = 100_000  # by one query: its hash table then fits the processor's cache
 READ_TOKENS = 500_000
 HUGE_TEXT = 4_000_000  # tokens; such a text is counted on all threads, and then sorted
 BYTES_PER_COUNT = 48  # with all that distances then need
@@ -38,6 +38,7 @@ class CountQueries:
     order: int
     rows: np.ndarray  # by document id
     most: int  # entries
+    term_count: int
     terms: Callable[[], list[str]]
     side_by_side: Sequence[str]
     one_by_one: Sequence[str] = ()
@@ -62,12 +63,12 @@ class CountQueries:
     def ranged(self, texts: int) -> RangedCounts:
         """The counts by hash range: on disk, if memory might not hold them."""
         room = self.database.runtime.resources.array_memory / 2
-        fits = 4 * (self.order + 2) * self.most <= room
+        fits = (16 + 8 * (self.order // 4)) * self.most <= room
         # Each range costs a matrix, so many texts get as few ranges as memory allows.
         fewest = int(self.most * BYTES_PER_COUNT * (thread_count() + 1) / room) + 1
         ranges = max(min(range_count(self.most), self.most // texts**2), fewest)
         file = None if fits else scratch_folder() / uuid.uuid4().hex
-        counts = RangedCounts(texts, self.order, ranges, file)
+        counts = RangedCounts(texts, self.term_count, ranges, file)
         list(self._run(counts.add))
         return counts
 
@@ -116,15 +117,17 @@ def count_queries(
     most, terms = int(documents[1].sum()), cache(database.terms)
     if features.column == "rule":
         most = database.value("SELECT coalesce(sum(len(rules)), 0) FROM store.annotations")
-    queries = CountQueries(database, features.name, features.order, rows, most, terms, [])
+    queries = CountQueries(
+        database, features.name, features.order, rows, most, database.next_id("terms"), terms, []
+    )
     is_listed = np.array([term in stop_words for term in terms()] if stop_words else [], bool)
     if table is None:
         ids = np.flatnonzero(is_listed).tolist() if hidden else []
-        is_huge = by_id[1] > HUGE_TEXT
-        usual = spans(by_id[:, ~is_huge], COUNTED_TOKENS)
-        queries.side_by_side = [counting_sql(features, span, stop_ids=ids) for span in usual]
-        huge = (counting_sql(features, f"document = {n}", stop_ids=ids) for n in by_id[0, is_huge])
-        queries.one_by_one = [f"{query} ORDER BY ALL" for query in huge]
+        query_for, (numbers, tokens, _) = partial(counting_sql, features, stop_ids=ids), by_id
+        is_long, is_huge = tokens > COUNTED_TOKENS // 2, tokens > HUGE_TEXT
+        parts = [*spans(by_id[:, ~is_long], COUNTED_TOKENS), *numbers[is_long & ~is_huge].tolist()]
+        queries.side_by_side = list(map(query_for, parts))
+        queries.one_by_one = [f"{query_for(n)} ORDER BY ALL" for n in numbers[is_huge].tolist()]
     else:
         portions = spans(by_id, READ_TOKENS)
         queries.side_by_side = [f"FROM db.store.counts_{table} WHERE {span}" for span in portions]
@@ -143,7 +146,7 @@ def padded_counts(database: Database, features: Features, documents: np.ndarray)
     )
     rows = np.zeros(1, np.int32)
     return CountQueries(
-        database, features.name, features.order, rows, most, database.terms, [], [query]
+        database, features.name, features.order, rows, most, 0, database.terms, [], [query]
     ).gathered()
 
 
@@ -185,5 +188,13 @@ def _of_strings(
     spellings = database.arrays("SELECT ngram FROM scratch.spellings ORDER BY t1")["ngram"]
     numbered = ["FROM scratch.numbered"]
     return CountQueries(
-        database, features.name, 1, rows, size, lambda: list(spellings), [], numbered
+        database,
+        features.name,
+        1,
+        rows,
+        size,
+        len(spellings),
+        lambda: list(spellings),
+        [],
+        numbered,
     )
