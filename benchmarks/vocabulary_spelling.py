@@ -11,10 +11,10 @@ from collections import Counter
 import numba
 import numpy as np
 from rapidfuzz.distance import Levenshtein
+from textcomp_plugins.pronouncers.english import dictionary
+from textcomp_plugins.pronouncers.english.spelling import BITS, EDGE, MODEL, ORDER, Speller
 
-from textcomp.phonetics.phones import ARPABET
-from textcomp.vocabularies import english
-from textcomp.vocabularies.spelling import BITS, EDGE, MODEL, ORDER, Speller
+from textcomp.phonetics.phones import ARPABET, unstressed
 
 LETTERS = "'abcdefghijklmnopqrstuvwxyz"
 PHONES = ["", *ARPABET]
@@ -99,7 +99,11 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--save", action="store_true", help="replace the shipped model")
     save = parser.parse_args().save
-    forms = {w: english.look_up(w) for w in english.entries() if re.fullmatch("[a-z']+", w)}
+    forms = {
+        word: list(dict.fromkeys(tuple(map(unstressed, f)) for f in dictionary.look_up(word)))
+        for word in dictionary.entries()
+        if re.fullmatch("[a-z']+", word)
+    }
     held = {word for word in forms if zlib.crc32(word.encode()) % 40 == 0}
     speller = Speller(train((w, form) for w in forms if w not in held for form in forms[w]))
     guesses = {word: speller.guess(word) for word in held}

@@ -4,12 +4,12 @@ import pytest
 
 import textcomp
 from textcomp.vocabularies.lexicons import read_lexicon
-from textcomp.vocabularies.pronouncer import Pronouncer
+from textcomp.vocabularies.phonemizer import Phonemizer
 from textcomp.vocabularies.rules import read_rules
 
 
-def forms(text, pronouncer=None):
-    found = (pronouncer or Pronouncer()).word(text).forms
+def forms(text, phonemizer=None):
+    found = (phonemizer or Phonemizer()).word(text).forms
     return {" ".join(form): share for form, share in found.items()}
 
 
@@ -46,7 +46,7 @@ def test_a_year_has_two_readings():
 
 
 def test_an_unknown_word_is_generated_and_says_so():
-    word = Pronouncer().word("play zorblax")
+    word = Phonemizer().word("play zorblax")
     assert (word.phones, word.source) == ("P L EY Z AO R B L AE K S", "generated")
 
 
@@ -55,7 +55,7 @@ def test_an_unknown_word_is_generated_and_says_so():
 )
 def test_what_cannot_be_pronounced_is_refused(text, message):
     with pytest.raises(textcomp.TextcompError, match=message):
-        Pronouncer().word(text)
+        Phonemizer().word(text)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_japanese(text, phones):
 def test_lexicon_forms(write, text, expected):
     lexicon = read_lexicon(write({"lexicon": text}) / "lexicon")
     assert list(lexicon) == ["read"]
-    assert forms("Read", Pronouncer(lexicon)) == pytest.approx(expected)
+    assert forms("Read", Phonemizer(lexicon)) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -114,12 +114,12 @@ def test_a_bad_entry_is_named(write, text):
 
 
 def test_rules_give_surface_forms_their_probabilities(examples, write):
-    casual = Pronouncer(rules=read_rules(examples / "vocabulary/casual.rules"))
+    casual = Phonemizer(rules=read_rules(examples / "vocabulary/casual.rules"))
     assert forms("butter", casual) == pytest.approx({"B AH D ER": 0.7, "B AH T ER": 0.3})
     assert forms("best bet", casual) == pytest.approx(
         {"B EH S T B EH T": 0.7, "B EH S B EH T": 0.3}
     )
-    inserting = Pronouncer(rules=read_rules(write({"r": "0 -> T / N _ S #\n"}) / "r"))
+    inserting = Phonemizer(rules=read_rules(write({"r": "0 -> T / N _ S #\n"}) / "r"))
     assert forms("prince", inserting) == {"P R IH N T S": 1}
 
 

@@ -1,23 +1,34 @@
 """A word or phrase with its surface forms."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 Form = tuple[str, ...]
 Forms = dict[Form, float]
 
 MOST_FORMS = 16
 BOUNDARY = "#"
+_STRESS = {"ˈ": 1, "ˌ": 2, "1": 1, "2": 2}
 
 
 @dataclass(frozen=True)
 class Word:
-    """`forms` has probabilities that sum to 1, the likeliest first; `source` says whence."""
+    """`forms` has probabilities that sum to 1, the likeliest first; `source` says whence.
+
+    `reading` spells out its numbers and symbols, and `stressed` has its forms with stress marks.
+    """
 
     text: str
     forms: Forms
     source: str = "lexicon"
+    reading: str | None = None
+    stressed: Mapping[Form, Form] = field(default_factory=dict)
+
+    def stress(self, form: Form) -> tuple[int, ...]:
+        """For each phone of a form: 1 for primary stress, 2 for secondary, 0 for none known."""
+        marked = self.stressed.get(form, form)
+        return tuple(_STRESS.get(phone[0]) or _STRESS.get(phone[1:][-1:], 0) for phone in marked)
 
     @property
     def phones(self) -> str:

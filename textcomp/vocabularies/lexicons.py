@@ -5,18 +5,21 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Literal
 
 from textcomp.errors import TextcompError
-from textcomp.phonetics.phones import is_arpabet, is_silence
+from textcomp.phonetics.phones import is_arpabet, is_silence, unstressed
 from textcomp.phonetics.words import Form, Forms, Word, likeliest
 from textcomp.reading.inputs import read_text
 from textcomp.reading.tables import read_table
 
 Lexicon = dict[str, Forms]
 Entry = tuple[str, Form, float]
+LexiconStyle = Literal["lexiconp", "kaldi", "cmudict"]
 
 SHEETS = (".csv", ".xlsx", ".xls", ".ods")
 _NUMBER = re.compile(r"[-+]?(\d*[.,]\d+|\d+[.,]?)(e[-+]?\d+)?", re.IGNORECASE)
+_NOISE = re.compile(r"<.+>|\[.+\]|\{.+\}|\+\+.+\+\+|!sil", re.IGNORECASE)
 _COMMENT = re.compile(r"^\s*(;;;|#+(\s|$)).*|\s#.*")
 
 
@@ -25,7 +28,16 @@ def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).replace("’", "'").casefold().split())
 
 
+def spoken_key(text: str) -> str:
+    """As `folded`, and without the punctuation around words, so that `Go.` is `go`."""
+    words = (
+        re.sub(r'^["(¿¡«“„]+(?=\w)|(?<=[\w%])[,.;:!?")»”“。、]+$', "", w) for w in text.split()
+    )
+    return folded(" ".join(words))
+
+
 def read_lexicon(path: Path, encoding: str | None = None) -> Lexicon:
+    """The forms of each word in a CMUdict, Kaldi or MFA lexicon, or in a table."""
     entries = _rows if path.suffix.lower() in SHEETS else _lines
     if lexicon := lexicon_of(entries(path, encoding)):
         return lexicon
@@ -33,8 +45,8 @@ def read_lexicon(path: Path, encoding: str | None = None) -> Lexicon:
 
 
 def lexicon_of(entries: Iterable[Entry]) -> Lexicon:
-    """Variants of a word join, silences go, and ARPAbet in lower case is raised."""
-    listed = list(entries)
+    """Variants of a word join, noises and silences go, and ARPAbet in lower case is raised."""
+    listed = [entry for entry in entries if not _NOISE.fullmatch(entry[0])]
     phones = {phone for _, form, _ in listed for phone in form}
     names = {phone: phone for phone in phones if not is_silence(phone)}
     if all(phone == phone.lower() and is_arpabet(phone) for phone in names):
@@ -46,13 +58,22 @@ def lexicon_of(entries: Iterable[Entry]) -> Lexicon:
     return {word: forms for word in variants if (forms := likeliest(variants[word]))}
 
 
-def lexicon_text(words: Iterable[Word]) -> str:
-    """Kaldi's `lexiconp.txt`, where each word's likeliest form has probability 1."""
-    return "".join(
-        f"{word.text}\t{share / max(word.forms.values()):.6f}\t{' '.join(form)}\n"
-        for word in words
-        for form, share in word.forms.items()
-    )
+def lexicon_text(words: Iterable[Word], style: LexiconStyle = "lexiconp") -> str:
+    """A lexicon file: Kaldi's `lexiconp.txt` or `lexicon.txt`, or CMUdict as pocketsphinx has it.
+
+    In `lexiconp`, each word's likeliest form has probability 1.
+    """
+    lines = []
+    for word in words:
+        if style == "cmudict":
+            plain = dict.fromkeys(" ".join(map(unstressed, form)) for form in word.forms)
+            for number, phones in enumerate(plain, 1):
+                lines.append(word.text + f"({number})" * (number > 1) + f" {phones}\n")
+            continue
+        for form, share in word.forms.items():
+            weight = f"\t{share / max(word.forms.values()):.6f}\t" if style == "lexiconp" else " "
+            lines.append(f"{word.text}{weight}{' '.join(form)}\n")
+    return "".join(lines)
 
 
 def _lines(path: Path, encoding: str | None) -> Iterator[Entry]:
@@ -65,9 +86,19 @@ def _lines(path: Path, encoding: str | None) -> Iterator[Entry]:
         is_phrase = is_phrase and all(map(_NUMBER.fullmatch, rest[:-1]))
         word, *fields = [head] if is_phrase else head.split()
         fields += " ".join(rest).split()
-        figures = next((at for at, f in enumerate(fields) if not _NUMBER.fullmatch(f)), len(fields))
+        figures = len(rest) - 1 if is_phrase and rest[1:] else _leading_figures(fields)
         weight = float(fields[0].replace(",", ".")) if figures else 1.0
         yield _checked(word, fields[figures:], weight, path, line)
+
+
+def _leading_figures(fields: list[str]) -> int:
+    """How many fields are probabilities. In SAMPA, the digits 2 to 9 are phones."""
+    has_arpabet = any(len(field) > 1 and field.isupper() and is_arpabet(field) for field in fields)
+    for at, field in enumerate(fields):
+        is_phone = re.fullmatch("[2-9]" if at == 0 else r"\d", field) and not has_arpabet
+        if is_phone or not _NUMBER.fullmatch(field):
+            return at
+    return len(fields)
 
 
 def _is_probability(field: str) -> bool:

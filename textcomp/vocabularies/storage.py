@@ -1,44 +1,64 @@
-"""Keeps channels and lexicons in a database, under names: `lab.duckdb` or `lab.duckdb:NAME`."""
+"""Keeps channels, lexicons and command lists in a database, as `lab.duckdb:NAME`."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, Literal
-
-import numpy as np
+from typing import Any, Literal, Protocol
 
 from textcomp.errors import TextcompError, some, unknown
-from textcomp.ragged import Texts
-from textcomp.session import Session
+from textcomp.store.connection import identifier
+from textcomp.store.database import Database
+from textcomp.store.offering import offered_table
+from textcomp.tables.table import Table
 
-Kind = Literal["channel", "lexicon"]
-Row = tuple[str, str, float]
+Kind = Literal["channel", "lexicon", "command_list"]
 
-COLUMNS = {"channel": ("spoken", "heard", "count"), "lexicon": ("word", "phones", "probability")}
+COLUMNS = {
+    "channel": ("spoken", "heard", "count"),
+    "lexicon": ("word", "phones", "probability"),
+    "command_list": ("command", "intent", "frequency"),
+}
 
 
-def save_stored(session: Session, kind: Kind, path: Path, name: str, rows: Sequence[Row]) -> None:
-    first, second, figures = zip(*rows, strict=True)
-    values = [
-        *map(Texts.of, ([name] * len(rows), first, second)),
-        np.array(figures, float),
-    ]
-    with session.database(path, write=True) as database:
+class Opener(Protocol):
+    """Whatever opens databases, as a session does."""
+
+    def database(self, path: Path, *, write: bool = False) -> AbstractContextManager[Database]: ...
+
+
+def save_stored(
+    opener: Opener, kind: Kind, path: Path, name: str | None, rows: Sequence[Sequence[Any]]
+) -> None:
+    """Add rows to a database under a name, in place of those that had this name."""
+    name = name or "default"
+    table = Table.from_rows([kind, *COLUMNS[kind]], [(name, *row) for row in rows])
+    with opener.database(path, write=True) as database:
+        _check_table(database, kind, path)
         database.execute(f"DELETE FROM main.{kind}s WHERE {kind} = ?", [name])
-        database.append(f"main.{kind}s", dict(zip((kind, *COLUMNS[kind]), values, strict=True)))
+        with offered_table(database.connection, table):
+            database.execute(f"INSERT INTO main.{kind}s BY NAME FROM offered")
 
 
-def load_stored(
-    session: Session, kind: Kind, path: Path, name: str | None
-) -> tuple[str, list[Any]]:
-    """The name and rows of a channel or lexicon. The only one there needs no name."""
-    with session.database(path) as database:
-        has_table = database.value("FROM duckdb_tables WHERE table_name = ?", [f"{kind}s"])
-        listing = f"SELECT DISTINCT {kind} FROM main.{kind}s ORDER BY 1"
-        names = [row[kind] for row in database.query(listing)] if has_table else []
+def load_stored(opener: Opener, kind: Kind, path: Path, name: str | None) -> tuple[str, list[Any]]:
+    """The name and rows of a channel, lexicon or command list. The only one needs no name."""
+    what = kind.replace("_", " ")
+    with opener.database(path) as database:
+        _check_table(database, kind, path)
+        names = [row[0] for row in database.rows(f"SELECT DISTINCT {kind} FROM main.{kind}s")]
         if name is None and len(names) != 1:
-            choice = f"Write {path}:NAME with one of {some(names)}." if names else "Save one first."
-            raise TextcompError(f"it has {len(names)} {kind}s. {choice}", file=path)
+            choice = f"Write {path}:NAME with one of {some(sorted(names))}."
+            advice = choice if names else "Save one first."
+            raise TextcompError(f"it has {len(names)} {what}s. {advice}", file=path)
         if (name := name or names[0]) not in names:
-            raise unknown(kind, name, names)
-        columns = ", ".join(COLUMNS[kind])
+            raise unknown(what, name, sorted(names))
+        columns = ", ".join(map(identifier, COLUMNS[kind]))
         return name, database.rows(f"SELECT {columns} FROM main.{kind}s WHERE {kind} = ?", [name])
+
+
+def _check_table(database: Database, kind: Kind, path: Path) -> None:
+    """A file from before these tables were in the schema may have a user's own of that name."""
+    columns = {row[0] for row in database.rows(f"DESCRIBE main.{kind}s")}
+    if not columns >= {kind, *COLUMNS[kind]}:
+        raise TextcompError(
+            f"its table '{kind}s' is your own, and is left alone. Use another database.", file=path
+        )

@@ -1,7 +1,7 @@
 """The options that the vocabulary commands share, and what they stand for."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -12,12 +12,17 @@ from textcomp.phonetics import Word
 from textcomp.safety import database_place
 from textcomp.vocabularies import (
     Lexicon,
-    Pronouncer,
+    Phonemizer,
+    as_phonemes,
+    check_english,
+    is_ipa,
     lexicon_of,
     load_stored,
     read_lexicon,
     read_rules,
 )
+
+MOST_PHONES = 400  # in a command; comparing two takes memory for the product of their lengths
 
 
 @dataclass(frozen=True)
@@ -33,25 +38,22 @@ class Speech:
     lexicon: Annotated[Path | None, Option(metavar="FILE")] = None
     rules: Annotated[Path | None, Option(metavar="FILE")] = None
 
-    def pronouncer(self, session: Session) -> Pronouncer:
+    def phonemizer(
+        self, session: Session, texts: Sequence[str] = (), language: str | None = None
+    ) -> Phonemizer:
+        """The phonemizer for `texts`, whose file may declare their `language`."""
         rules = read_rules(self.rules, session.reading.encoding) if self.rules else []
-        return Pronouncer(self._lexicon(session), rules)
+        language = session.text.language or language
+        phonemizer = Phonemizer(self._lexicon(session), rules, language, session.registry)
+        if is_ipa(phonemizer.lexicon) and phonemizer.borrows_english(texts):
+            session.notes.add("The lexicon's IPA was turned into the dictionary's phonemes.")
+            return replace(phonemizer, lexicon=as_phonemes(phonemizer.lexicon))
+        return phonemizer
 
-    def words(self, session: Session, texts: Iterable[str], alone: bool = True) -> list[Word]:
-        pronouncer = self.pronouncer(session)
-        words = [pronouncer.word(text, alone) for text in texts]
-        if guessed := [word.text for word in words if word.source == "generated"]:
-            session.notes.add(
-                f"No dictionary has {some(map(repr, guessed))} in full, so phones were "
-                "generated. See them with `textcomp pronounce`, and correct them with --lexicon."
-            )
-        borrowed = [word.text for word in words if word.source in ("dictionary", "japanese")]
-        if self.lexicon and borrowed:
-            session.notes.add(
-                f"The lexicon lacks {some(map(repr, borrowed))}, in whole or in part, so "
-                "the built-in dictionary was used."
-            )
-        return words
+    pronouncer = phonemizer
+
+    def words(self, session: Session, texts: Sequence[str], alone: bool = True) -> list[Word]:
+        return pronounced(self.phonemizer(session, texts), texts, session, alone)
 
     def _lexicon(self, session: Session) -> Lexicon:
         if self.lexicon is None:
@@ -60,6 +62,35 @@ class Speech:
             _, rows = load_stored(session, "lexicon", *place)
             return lexicon_of((word, tuple(phones.split()), share) for word, phones, share in rows)
         return read_lexicon(self.lexicon, session.reading.encoding)
+
+
+def pronounced(
+    phonemizer: Phonemizer, texts: Sequence[str], session: Session, alone: bool = True
+) -> list[Word]:
+    """Words or phrases, with notes on whatever was guessed."""
+    words = [phonemizer.word(text, alone) for text in texts]
+    if phonemizer.language is None:
+        check_english(words, session.notes)
+    for word in words:
+        if max(map(len, word.forms)) > MOST_PHONES:
+            raise textcomp.TextcompError(
+                f"'{word.text[:40]}...' has over {MOST_PHONES} phones when it is read aloud, "
+                "which is the limit. Shorten it."
+            )
+    if generated := [repr(word.text) for word in words if word.source == "generated"]:
+        session.notes.add(
+            f"No dictionary has {some(generated)} in full, so phones were generated. See them "
+            "with `textcomp pronounce`, and correct them with --lexicon."
+        )
+    if guessed := [f"'{w.text}' as '{w.reading}'" for w in words if w.source == "guessed"]:
+        session.notes.add(f"Guessed readings: {some(guessed, 4)}. To fix one, write it in words.")
+    borrowed = [repr(w.text) for w in words if w.source not in ("lexicon", "guessed", "generated")]
+    if phonemizer.lexicon and borrowed:
+        session.notes.add(
+            f"The lexicon lacks {some(borrowed)}, in whole or in part, so the built-in "
+            "dictionary was used."
+        )
+    return words
 
 
 def check_rate(option: str, rate: float | None) -> None:

@@ -21,7 +21,7 @@ from textcomp.vocabularies import (
     Competition,
     Language,
     Listing,
-    Pronouncer,
+    Phonemizer,
     compete,
     folded,
     is_grammar,
@@ -165,7 +165,7 @@ def _headline(figures: dict) -> str:
     )
 
 
-def _to_compare(language: Language, pronouncer: Pronouncer, most: int) -> list[Word]:
+def _to_compare(language: Language, pronouncer: Phonemizer, most: int) -> list[Word]:
     """The phrases to compare whole: all if they fit, or else the likeliest, in fewer forms."""
     texts = [text for text in language.phrases if len(text) <= LONGEST]
     if len(texts) == language.count:

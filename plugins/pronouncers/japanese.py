@@ -2,10 +2,12 @@
 
 import re
 
-from textcomp.errors import TextcompError
-from textcomp.phonetics.words import Form
-from textcomp.text.mecab import analyse
+import textcomp
+from textcomp.phonetics import Form
+from textcomp.text import analyse
+from textcomp.vocabularies import Pronouncer
 
+SCRIPT = r"(?=\d*[々-〇ぁ-ヺ㐀-鿿])[\d々-〇ぁ-ヴー㐀-鿿]+"
 _KATAKANA = re.compile(r"[ァ-ヴー]+")
 _FROM_HIRAGANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゔ") + 1)}
 _VOWELS = "aiɯeo"
@@ -34,6 +36,20 @@ _SYLLABLES = {
 _SMALL = dict(zip("ァィゥェォャュョヮ", "aiɯeoaɯoa", strict=True))
 
 
+@textcomp.hookimpl
+def register_pronouncers(register: textcomp.Register) -> None:
+    register(
+        Pronouncer(
+            "japanese",
+            "Japanese, from UniDic's readings (the extra `ja`)",
+            languages=["ja"],
+            pronounce=lambda text, language: [pronounce(text)],
+            script=SCRIPT,
+            source="japanese",
+        )
+    )
+
+
 def pronounce(text: str) -> Form:
     """The phones of a run of kana, kanji and digits."""
     if _KATAKANA.fullmatch(text):
@@ -43,7 +59,7 @@ def pronounce(text: str) -> Form:
         surface, _, sounds = line.partition("\t")
         kana = sounds if _KATAKANA.fullmatch(sounds) else surface.translate(_FROM_HIRAGANA)
         if not _KATAKANA.fullmatch(kana):
-            raise TextcompError(
+            raise textcomp.TextcompError(
                 f"the reading of '{surface}' is not known. Write it in kana, or use --lexicon."
             )
         reading += kana

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from textcomp.phonetics.words import Form
+from textcomp.phonetics import Form
 
 MODEL = Path(__file__).with_name("spelling.npz")
 ORDER, BITS, BEAM = 6, 10, 12

@@ -1,0 +1,187 @@
+"""Text normalisation: how money, units, dates, numbers and symbols are read aloud."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from textcomp.vocabularies import Reading
+
+from .dictionary import look_up
+from .numbers import amount, cardinal, fraction, number, ordinal, plural, two_digits
+
+Rule = Callable[[re.Match[str]], list[str]]
+
+
+def _table(text: str) -> dict[str, list[str]]:
+    entries = (entry.split("=") for entry in re.split(r";\s*", text))
+    return {key: names.split("/") for keys, names in entries for key in keys.split()}
+
+
+MONTHS = (  # noqa: SIM905
+    "january february march april may june july august september october november december"
+).split()
+CURRENCIES = _table(  # one, many, and the same of the hundredth part
+    "$=dollar/dollars/cent/cents; €=euro/euros/cent/cents; £=pound/pounds/penny/pence; "
+    "¥=yen/yen/sen/sen; ₹=rupee/rupees/paisa/paise"
+)
+UNITS = _table(  # the singular, then the plural if it does not just add an s
+    "mg=milligram; mcg μg=microgram; g=gram; kg=kilogram; lb lbs=pound; oz=ounce; "
+    "ml mL=milliliter; l L=liter; tsp=teaspoon; tbsp=tablespoon; gal=gallon; mm=millimeter; "
+    "cm=centimeter; m=meter; km=kilometer; ft=foot/feet; yd=yard; mi=mile; ms=millisecond; "
+    "s sec secs=second; min mins=minute; h hr hrs=hour; Hz=hertz/hertz; kHz=kilohertz/kilohertz; "
+    "MHz=megahertz/megahertz; GHz=gigahertz/gigahertz; kB KB=kilobyte; MB=megabyte; GB=gigabyte; "
+    "TB=terabyte; W=watt; kW=kilowatt; kWh=kilowatt hour; V=volt; dB=decibel; kcal=kilocalorie; "
+    "mph=mile per hour/miles per hour; km/h kph=kilometer per hour/kilometers per hour; "
+    "°=degree; °F=degree Fahrenheit/degrees Fahrenheit; °C=degree Celsius/degrees Celsius; "
+    "¢=cent; %=percent/percent"
+)
+SYMBOLS = _table(
+    "&=and; +=plus; %=percent; @=at; °=degrees; #=hash/pound; *=star/asterisk; /=slash; "
+    "\\=backslash; - − – —=minus/dash; _=underscore; ~=tilde; ^=caret; |=pipe/bar; ×=times; "
+    "÷=divided by; ±=plus or minus; <=less than; >=greater than; ♯=sharp; ♭=flat; .=dot/period; "
+    ",=comma; :=colon; ?=question mark; !=exclamation mark; (=open paren; )=close paren; "
+    "[=open bracket; ]=close bracket; {=open brace; }=close brace; \"=quote; '=apostrophe; "
+    "`=back tick; $=dollar; €=euro; £=pound; ¥=yen"
+) | {"=": ["equals"], ";": ["semicolon"]}
+CERTAIN_SYMBOLS = "&+%@=°"
+_ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+
+_AMOUNT = r"(?:\d+(?:,\d{3})*(?:\.\d+)?|(?<![\w.])\.\d+)"
+_MONTH = "(?i:{})".format("|".join(MONTHS + [f"{m[:3]}\\.?" for m in MONTHS] + [r"sept\.?"]))
+_DAY = r"(3[01]|[12]\d|0?[1-9])"
+_UNIT = "|".join(sorted(map(re.escape, UNITS), key=len, reverse=True)).replace("°", "° ?")
+_CURRENCY = f"[{''.join(CURRENCIES)}]"
+_SCALE = r"(?: ?((?i:thousand|[mb]illion|trillion|k|m|bn))\b)?"
+_SCALES = {"k": "thousand", "m": "million", "bn": "billion"}
+_PUNCTUATION = r""".,;:!?"'“”„«»()\[\]{}<>…¿¡。、"""
+
+
+def _money(sign: str, written: str, scale: str | None) -> list[str]:
+    one, many, one_part, parts = CURRENCIES[sign]
+    if scale:
+        return [f"{amount(written)} {_SCALES.get(scale.lower(), scale)} {many}"]
+    whole, _, decimals = written.partition(".")
+    if len(decimals) > 2:
+        return [f"{amount(written)} {many}"]
+    main, rest = amount(whole or "0"), int(decimals.ljust(2, "0"))
+    said = f"{main} {one if main == 'one' else many}"
+    change = f"{cardinal(rest)} {one_part if rest == 1 else parts}"
+    if not rest or main == "zero":
+        return [change if rest else said]
+    return [f"{said} {cardinal(rest)}", f"{main} {two_digits(rest)}", f"{said} and {change}"]
+
+
+def _month(written: str) -> str:
+    return next(month for month in MONTHS if month.startswith(written.lower()[:3]))
+
+
+def _day_last(month: str, day: int) -> list[str]:
+    return [f"{month} {ordinal(day)}", f"{month} the {ordinal(day)}", f"{month} {cardinal(day)}"]
+
+
+def _day_first(month: str, day: int) -> list[str]:
+    spoken = f"{ordinal(day)} of {month}"
+    return [spoken, f"the {spoken}", f"{cardinal(day)} {month}"]
+
+
+def _date(year: str, month: int, day: int) -> list[str]:
+    month, day = (day, month) if month > len(MONTHS) else (month, day)
+    if month > len(MONTHS):
+        return [f"{cardinal(day)} {cardinal(month)} {number(year)[0]}"]
+    days = _day_last(MONTHS[month - 1], day)[0], _day_first(MONTHS[month - 1], day)[1]
+    return [f"{said} {number(year)[0]}" for said in days]
+
+
+def _time(match: re.Match[str]) -> list[str]:
+    hour, minutes, half = cardinal(int(match[1])), int(match[2] or 0), match[3]
+    ending = f" {half.lower()}.m." if half else "" if minutes else " o'clock"
+    return [hour + f" {two_digits(minutes)}" * bool(minutes) + ending]
+
+
+def _fraction(match: re.Match[str]) -> list[str]:
+    whole, above, below = match[1], int(match[2]), int(match[3])
+    if not 0 < above < below:
+        start = f"{amount(whole)} " if whole else ""
+        return [
+            f"{start}{cardinal(above)}{by}{cardinal(below)}" for by in (" ", " over ", " slash ")
+        ]
+    said = fraction(above, below)
+    ways = [said.replace("one", "a", 1), said] if above == 1 else [said]
+    if whole:
+        return [f"{amount(whole)} and {way}" for way in ways]
+    if not match.string[match.end() :].strip() or re.match(
+        " (an?|of) ", match.string[match.end() :]
+    ):
+        return ways + ["half"] * (below == 2)
+    return ["half a", *ways] if below == 2 else [*ways, f"{ways[0]} of a"]
+
+
+def _measure(match: re.Match[str]) -> list[str]:
+    one, *many = UNITS[match[2].replace(" ", "")]
+    name = one if match[1] == "1" else many[0] if many else f"{one}s"
+    is_letter = len(match[2]) == 1 and match[2].isalpha()  # 5 g may be "five gee"
+    return [f"{amount(match[1])} {said}" for said in [name] + [f"{match[2]}."] * is_letter]
+
+
+def _roman(match: re.Match[str]) -> list[str]:
+    rest = match[0].lstrip("X")
+    value = 10 * (len(match[0]) - len(rest)) + _ROMAN_UNITS.index(rest)
+    return [cardinal(value), f"the {ordinal(value)}"] + [f"{match[0]}."] * (len(match[0]) == 1)
+
+
+# At each place the first pattern that matches is read. All but the last few are numeric.
+_RULES: list[tuple[str, Rule]] = [
+    (rf"({_CURRENCY}) ?({_AMOUNT}){_SCALE}", lambda m: _money(m[1], m[2], m[3])),
+    (rf"({_AMOUNT}){_SCALE} ?({_CURRENCY})(?!\d)", lambda m: _money(m[3], m[1], m[2])),
+    (rf"(\d{{4}})-{_DAY}-{_DAY}\b", lambda m: _date(m[1], int(m[2]), int(m[3]))),
+    (rf"{_DAY}/{_DAY}/(\d{{4}}|\d\d)\b", lambda m: _date(m[3], int(m[1]), int(m[2]))),
+    (rf"({_MONTH}) {_DAY}\b(?![.:,/]\d)", lambda m: _day_last(_month(m[1]), int(m[2]))),
+    (rf"{_DAY} ({_MONTH})(?!\w)", lambda m: _day_first(_month(m[2]), int(m[1]))),
+    (
+        r"(\d\d?)(?=:\d\d\b| ?(?i:[ap]\.?m)\b|:\d\d(?i:[ap]))(?::(\d\d))?(?i: ?([ap])\.?m\b\.?)?",
+        _time,
+    ),
+    (r"(?:(\d{1,3}) )?(\d\d?)[/⁄](\d{1,3})\b", _fraction),
+    (
+        r"(\d{1,3}(?:,?\d{3}){0,3})(?i:st|nd|rd|th)\b",
+        lambda m: [ordinal(int(m[1].replace(",", "")))],
+    ),
+    (r"'?([1-9]0|[12]\d\d0)'?s\b", lambda m: [plural(number(m[1])[0])]),
+    (rf"({_AMOUNT}) ?({_UNIT})(?![\w'])", _measure),
+    (_AMOUNT, lambda m: number(m[0])),
+    (r"(?<=\d)[-–](?=\d)", lambda m: ["to", ""]),
+    (r"(?<!\w)[-−](?=\.?\d)", lambda m: ["minus"]),
+    (r"#(?= ?\d)", lambda m: ["number"]),
+    (r"(?<=[A-Za-z])#", lambda m: ["sharp"]),
+    (r"(?<=[^\W\d]{2} )(?=[IVX]{2})X{0,3}(?:IX|IV|V?I{0,3})(?<=[IVX])\b", _roman),
+    (r"(?i:(?<=war )|(?<=part )|(?<=chapter )|(?<=episode ))[IVX]\b", _roman),
+    (r"(?<=\w)\.(?=[^\W_]{2}|\d)", lambda m: ["dot"]),
+    (rf"(?<=\w)[-_‐–—]+(?=\w)|(?<=\S)[{_PUNCTUATION}]|[{_PUNCTUATION}](?=\S)", lambda m: []),
+]
+_WORD = re.compile(r"[^\W\d_]+(?:'[a-zA-Z]+)*")
+_CERTAIN = re.compile(rf"[-−{CERTAIN_SYMBOLS}]|[\d,.:]+(?i:st|nd|rd|th| ?%)?")
+
+
+def read_aloud(text: str) -> Iterator[Reading]:
+    """Every character is read, or is punctuation that clings to a word."""
+    at = 0
+    while at < len(text):
+        if text[at] == " ":
+            at += 1
+            continue
+        end, ways = _read_from(text, at)
+        written, ways, at = text[at:end], list(dict.fromkeys(ways)), end
+        if ways:
+            is_certain = ways == [written] or (len(ways) == 1 and _CERTAIN.fullmatch(written))
+            yield Reading(ways, guessed=not is_certain)
+
+
+def _read_from(text: str, at: int) -> tuple[int, list[str]]:
+    token = text[at:].partition(" ")[0]
+    if not token.isalpha() and len(token) > 1 and token[0].isalpha() and look_up(token):
+        return at + len(token), [token]
+    for pattern, rule in _RULES:
+        if match := re.compile(pattern).match(text, at):
+            return match.end(), rule(match)
+    if word := _WORD.match(text, at):
+        return word.end(), [word[0]]
+    return at + 1, SYMBOLS.get(text[at], [text[at]])

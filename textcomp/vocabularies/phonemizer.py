@@ -1,0 +1,209 @@
+"""Finds the surface forms of any word or phrase, and says where they came from."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from textcomp.errors import TextcompError, blame
+from textcomp.extend.registry import Registry, registry_with
+from textcomp.phonetics.words import BOUNDARY, MOST_FORMS, Form, Forms, Word, in_sequence, likeliest
+from textcomp.vocabularies.lexicons import Lexicon, folded
+from textcomp.vocabularies.pronouncers import Pronouncer, Reading, number_in_words
+from textcomp.vocabularies.rules import Rule, apply_rules
+
+LONGEST = 300  # characters in a word or phrase
+DEFAULT_LANGUAGE = "en"
+_DOUBT = {"lexicon": 0, "guessed": 2, "generated": 3}  # a phrase has its least sure source
+_SILENT = "\"'.,;:!?¿¡()«»“”„…。、"
+
+
+class _Part(NamedTuple):
+    forms: Forms
+    source: str
+    said: str
+
+
+@dataclass
+class Phonemizer:
+    """Pronounces words and phrases: by the user's lexicon, the language's plugin, or a guess."""
+
+    lexicon: Lexicon = field(default_factory=dict)
+    rules: Sequence[Rule] = ()
+    language: str | None = None
+    registry: Registry = field(default_factory=lambda: registry_with(()))
+
+    def __post_init__(self) -> None:
+        self.code = (self.language or DEFAULT_LANGUAGE).lower().replace("_", "-")
+        self.pronouncer = self._serving(self.code)
+        self._by_script: list[Pronouncer] = []
+        if self.pronouncer.script:
+            self.pronouncer = self._serving(DEFAULT_LANGUAGE)
+        if DEFAULT_LANGUAGE in self.pronouncer.languages:
+            self._by_script = [each for each in self.registry.all("pronouncer") if each.script]
+        self._known: dict[str, _Part | None] = {}
+
+    def word(self, text: str, alone: bool = True) -> Word:
+        """A word or phrase. Said `alone`, "a" is the letter and never the article."""
+        if len(text) > LONGEST:
+            raise TextcompError(
+                f"'{text[:40]}...' is over {LONGEST} characters long. Give one command a line."
+            )
+        parts = self._parts(text, alone)
+        marked = self._joined([part.forms for part in parts]) if parts else {}
+        plain = {form: self._without_stress(form) for form in marked if form}
+        if not plain:
+            raise TextcompError(
+                f"'{text}' has nothing to pronounce. Spell it out, or add it to a --lexicon."
+            )
+        forms = likeliest((plain[form], marked[form]) for form in plain)
+        source = max((part.source for part in parts), key=lambda name: _DOUBT.get(name, 1))
+        is_spelt_out = source == "guessed" or re.search(r"\d", text)
+        reading = " ".join(part.said for part in parts) if is_spelt_out else None
+        return Word(text, forms, source, reading, {plain[form]: form for form in reversed(plain)})
+
+    def many(self, words: Iterable[str], guess: bool = True) -> list[Word | None]:
+        """Words of running text, with None for those that cannot be pronounced.
+
+        Without `guess`, which is slow, that includes every word that no dictionary has.
+        """
+        self._look_up("a")  # a missing language or extra is an error, not a list of None
+        found: list[Word | None] = []
+        for text in words:
+            try:
+                needs_guess = not guess and text.isalpha() and not self._look_up(text)
+                found.append(None if needs_guess else self.word(text, alone=False))
+            except TextcompError:
+                found.append(None)
+        return found
+
+    def borrows_english(self, texts: Iterable[str]) -> bool:
+        """Whether any of these needs the English dictionary beside the lexicon."""
+        sources = (part.source for text in texts for part in self._parts(text, alone=False))
+        is_english = DEFAULT_LANGUAGE in self.pronouncer.languages
+        return is_english and any(source in ("dictionary", "generated") for source in sources)
+
+    def spell_out(self, text: str) -> str:
+        """The usual reading of a text, with its numbers, money, units and dates in words."""
+        return " ".join(filter(None, (each.ways[0] for each in self._read_aloud(_tidy(text)))))
+
+    def _serving(self, code: str) -> Pronouncer:
+        """Of several for one language, the last one loaded, so that a plugin can replace ours."""
+        latest_first = self.registry.all("pronouncer")[::-1]
+        codes = (code, code.partition("-")[0])
+        named = [each for wanted in codes for each in latest_first if wanted in each.languages]
+        return (named or [each for each in latest_first if not each.languages])[0]
+
+    def _parts(self, text: str, alone: bool) -> list[_Part]:
+        if (key := folded(text)) in self.lexicon:
+            return [_Part(self.lexicon[key], "lexicon", text)]
+        if alone and re.fullmatch(r"[a-z]", key) and (letter := self._look_up(f"{key}.")):
+            return [letter]
+        if key.isalpha() and (known := self._look_up(text)):
+            return [known]
+        parts: list[_Part] = []
+        for is_listed, tokens in groupby(_tidy(text).split(), self._is_listed):
+            parts += map(self._one_word, tokens) if is_listed else self._read(" ".join(tokens))
+        return parts
+
+    def _is_listed(self, token: str) -> bool:
+        """Whether the lexicon decides how a number or symbol is read."""
+        return not token.isalpha() and token.casefold() in self.lexicon
+
+    def _read(self, text: str) -> Iterator[_Part]:
+        for pronouncer in self._by_script:
+            if found := re.search(pronouncer.script or "", text):
+                yield from self._read(text[: found.start()].strip(_SILENT))
+                yield self._one_word(found[0])
+                yield from self._read(text[found.end() :].strip(_SILENT))
+                return
+        for ways, guessed in self._read_aloud(text):
+            said = [[self._one_word(word) for word in way.split()] for way in ways]
+            if len(said) == 1 and not guessed:
+                yield from said[0]
+                continue
+            yield _Part(_any_of(said), "guessed", ways[0])
+
+    def _read_aloud(self, text: str) -> Iterable[Reading]:
+        if self.pronouncer.read_aloud:
+            return self.pronouncer.read_aloud(text)
+        words = filter(None, (token.strip(_SILENT) for token in text.split()))
+        return [
+            Reading([number_in_words(int(word), self.code)])
+            if re.fullmatch(r"0|[1-9]\d{0,11}", word)
+            else Reading([word], guessed=bool(re.search(r"[^\w'\u0300-\u0fff-]|\d", word)))
+            for word in words
+        ]
+
+    def _one_word(self, word: str) -> _Part:
+        if known := self._look_up(word):
+            return known
+        if self.pronouncer.guess and (form := self.pronouncer.guess(word, self.code)):
+            self._known[word] = guess = _Part({tuple(map(_marked, form)): 1.0}, "generated", word)
+            return guess
+        way_out = "Give its --language" if word.isalpha() else "Write it in words"
+        raise TextcompError(
+            f"'{word}' cannot be pronounced in the language '{self.code}'. {way_out}, or give its "
+            "phones in a --lexicon."
+        )
+
+    def _look_up(self, word: str) -> _Part | None:
+        if word not in self._known:
+            self._known[word] = self._entry(word)
+        return self._known[word]
+
+    def _entry(self, word: str) -> _Part | None:
+        for key in (word.casefold(), word.casefold().removesuffix(".")):
+            if key in self.lexicon:
+                return _Part(self.lexicon[key], "lexicon", word)
+        claiming = (each for each in self._by_script if re.fullmatch(each.script or "", word))
+        pronouncer = next(claiming, self.pronouncer)
+        with blame(pronouncer.name):
+            forms = [tuple(map(_marked, form)) for form in pronouncer.pronounce(word, self.code)]
+        distinct = {self._without_stress(form): form for form in reversed(forms)}.values()
+        shares = {form: 1 / len(distinct) for form in forms if form in distinct}
+        return _Part(shares, pronouncer.source, word) if shares else None
+
+    def _joined(self, words: list[Forms]) -> Forms:
+        if not self.rules:
+            return in_sequence(words)
+        edge: Forms = {(): 1.0}
+        surface = apply_rules(self.rules, in_sequence([edge, *words, edge], (BOUNDARY,))).items()
+        return likeliest((tuple(p for p in form if p != BOUNDARY), q) for form, q in surface)
+
+    def _without_stress(self, form: Form) -> Form:
+        """The phones of the user's lexicon stay as they were written."""
+        return tuple([p if p in self._own_phones else p.lstrip("ˈˌ") for p in form])
+
+    @cached_property
+    def _own_phones(self) -> set[str]:
+        return {phone for forms in self.lexicon.values() for form in forms for phone in form}
+
+
+def _any_of(readings: list[list[_Part]]) -> Forms:
+    """Every reading keeps some forms, and the earlier ones are likelier."""
+    weighted = []
+    for rank, parts in enumerate(readings, 1):
+        forms = in_sequence([{(): 1.0}, *(part.forms for part in parts)])
+        kept = islice(forms.items(), MOST_FORMS // len(readings))
+        weighted += [(form, share / max(forms.values()) / rank) for form, share in kept]
+    return likeliest(weighted)
+
+
+@cache
+def _marked(phone: str) -> str:
+    """ARPAbet's stress digit becomes IPA's mark."""
+    if found := re.fullmatch(r"([A-Z]+)([012])", phone):
+        return ("", "ˈ", "ˌ")[int(found[2])] + found[1]
+    return phone
+
+
+def _tidy(text: str) -> str:
+    if text.isascii():
+        return " ".join(text.split())
+    spaced = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text).replace("’", "'").replace("º", "°")
+    visible = (c for c in unicodedata.normalize("NFKC", spaced) if unicodedata.category(c) != "Cf")
+    return " ".join("".join(visible).split())
