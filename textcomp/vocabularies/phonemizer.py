@@ -106,7 +106,8 @@ class Phonemizer:
             return [known]
         parts: list[_Part] = []
         for is_listed, tokens in groupby(_tidy(text).split(), self._is_listed):
-            parts += map(self._one_word, tokens) if is_listed else self._read(" ".join(tokens))
+            run = list(tokens)
+            parts += map(self._one_word, run) if is_listed else self._read(" ".join(run))
         return parts
 
     def _is_listed(self, token: str) -> bool:

@@ -48,6 +48,7 @@ _ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _AMOUNT = r"(?:\d+(?:,\d{3})*(?:\.\d+)?|(?<![\w.])\.\d+)"
 _MONTH = "(?i:{})".format("|".join(MONTHS + [f"{m[:3]}\\.?" for m in MONTHS] + [r"sept\.?"]))
 _DAY = r"(3[01]|[12]\d|0?[1-9])"
+_DAY_HALF = r"(?i: ?([ap])\.?m\b\.?)"
 _UNIT = "|".join(sorted(map(re.escape, UNITS), key=len, reverse=True)).replace("°", "° ?")
 _CURRENCY = f"[{''.join(CURRENCIES)}]"
 _SCALE = r"(?: ?((?i:thousand|[mb]illion|trillion|k|m|bn))\b)?"
@@ -92,13 +93,14 @@ def _date(year: str, month: int, day: int) -> list[str]:
 
 
 def _time(match: re.Match[str]) -> list[str]:
-    hour, minutes, half = cardinal(int(match[1])), int(match[2] or 0), match[3]
+    hour, minutes, half = cardinal(int(match[1])), int(match[3] or 0), match[4]
     ending = f" {half.lower()}.m." if half else "" if minutes else " o'clock"
     return [hour + f" {two_digits(minutes)}" * bool(minutes) + ending]
 
 
 def _fraction(match: re.Match[str]) -> list[str]:
     whole, above, below = match[1], int(match[2]), int(match[3])
+    after = match.string[match.end() :]
     if not 0 < above < below:
         start = f"{amount(whole)} " if whole else ""
         return [
@@ -108,9 +110,7 @@ def _fraction(match: re.Match[str]) -> list[str]:
     ways = [said.replace("one", "a", 1), said] if above == 1 else [said]
     if whole:
         return [f"{amount(whole)} and {way}" for way in ways]
-    if not match.string[match.end() :].strip() or re.match(
-        " (an?|of) ", match.string[match.end() :]
-    ):
+    if not after or after.startswith((" a ", " an ", " of ")):
         return ways + ["half"] * (below == 2)
     return ["half a", *ways] if below == 2 else [*ways, f"{ways[0]} of a"]
 
@@ -136,10 +136,7 @@ _RULES: list[tuple[str, Rule]] = [
     (rf"{_DAY}/{_DAY}/(\d{{4}}|\d\d)\b", lambda m: _date(m[3], int(m[1]), int(m[2]))),
     (rf"({_MONTH}) {_DAY}\b(?![.:,/]\d)", lambda m: _day_last(_month(m[1]), int(m[2]))),
     (rf"{_DAY} ({_MONTH})(?!\w)", lambda m: _day_first(_month(m[2]), int(m[1]))),
-    (
-        r"(\d\d?)(?=:\d\d\b| ?(?i:[ap]\.?m)\b|:\d\d(?i:[ap]))(?::(\d\d))?(?i: ?([ap])\.?m\b\.?)?",
-        _time,
-    ),
+    (rf"(\d\d?)(?=:\d\d(?!\d)|{_DAY_HALF})(?::(\d\d))?{_DAY_HALF}?", _time),
     (r"(?:(\d{1,3}) )?(\d\d?)[/⁄](\d{1,3})\b", _fraction),
     (
         r"(\d{1,3}(?:,?\d{3}){0,3})(?i:st|nd|rd|th)\b",
