@@ -1,4 +1,24 @@
--- The files that were read. The fingerprint lets `add` skip those that have not changed.
+-- The files that were read.
 CREATE TABLE store.inputs (
-    id INTEGER, corpus VARCHAR, origin VARCHAR, name VARCHAR, fingerprint VARCHAR
+    id INTEGER,
+    corpus VARCHAR,
+    origin VARCHAR,        -- its absolute path
+    name VARCHAR,
+    fingerprint VARCHAR,   -- of the bytes, options and plugins; `add` skips a file that keeps it
+    content VARCHAR,       -- a hash of the bytes alone, by which a moved file is known
+    label VARCHAR,         -- that its folder gives it
+    label_column VARCHAR,  -- the options that it was read with
+    group_by VARCHAR,
+    parent INTEGER         -- for files that were grouped together, the input that owns the groups
+);
+
+-- Each file's part of each group, so that one file can change while the others' text stays.
+CREATE TABLE store.parts (
+    parent INTEGER,
+    input INTEGER,
+    name VARCHAR,          -- the group's
+    first INTEGER,         -- the number of the part's first sentence in the group
+    sentences INTEGER,
+    label VARCHAR,
+    metadata JSON
 );

@@ -3,7 +3,6 @@
 import functools
 import itertools
 import re
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +13,7 @@ import textcomp_sql
 from textcomp.errors import TextcompError
 from textcomp.kernels.threads import thread_count
 from textcomp.resources import Resources
+from textcomp.safety.scratch import scratch_folder
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -43,16 +43,6 @@ def connect(resources: Resources, memory: int | None = None) -> "DuckDBPyConnect
     connection = duckdb.connect(config=settings)
     connection.execute("SET enable_progress_bar = false; SET python_enable_replacements = false")
     return connection
-
-
-def scratch_folder() -> Path:
-    """A folder that lasts as long as the process."""
-    return Path(_scratch().name)
-
-
-@functools.cache
-def _scratch() -> tempfile.TemporaryDirectory:
-    return tempfile.TemporaryDirectory(prefix="textcomp-", ignore_cleanup_errors=True)
 
 
 @functools.cache

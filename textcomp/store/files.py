@@ -12,7 +12,8 @@ from textcomp.resources import MB
 from textcomp.runtime import Runtime
 from textcomp.safety.databases import has_signature
 from textcomp.safety.ledger import note_read
-from textcomp.store.connection import connect, explained, literal, scratch_folder, script
+from textcomp.safety.scratch import scratch_folder
+from textcomp.store.connection import connect, explained, literal, script
 from textcomp.store.counting import create_views
 from textcomp.store.database import Database
 
@@ -37,6 +38,12 @@ def attach(connection: "DuckDBPyConnection", path: Path) -> None:
         connection.execute("USE db")
         _migrate(connection, version)
         connection.execute("USE memory")
+
+
+def attach_temporary(connection: "DuckDBPyConnection") -> None:
+    """Attach an empty database in memory as `db`, and use it."""
+    connection.execute(f"ATTACH ':memory:' AS db (ROW_GROUP_SIZE {ROW_GROUP}); USE db")
+    connection.execute(script("schema"))
 
 
 @contextmanager

@@ -1,56 +1,144 @@
-"""Copies the texts of one database into another, renumbering documents and terms."""
+"""Moves texts between databases as shards, renumbering documents, inputs and terms.
 
-from contextlib import closing
+A shard is a folder of plain Arrow files, so neither side spends time on compressing it.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from textcomp.ragged import Ragged
-from textcomp.store.connection import literal
+import numpy as np
+
+from textcomp.extend.specs import Features
+from textcomp.store.connection import identifier, literal
 from textcomp.store.counting import stored_features
 from textcomp.store.database import Database
-from textcomp.store.files import open_database
-from textcomp.tables.arrow import batches
+from textcomp.store.schema import TERM_LISTS, holds_terms, tables_with
+from textcomp.store.spans import spans
 
-TERM_LISTS = ("words", "lemmas", "pos", "rules")
+BLOCK_TOKENS = 2_000_000  # in one block of a shard, which is held in memory
+UNUSED = np.iinfo(np.int64).max
 
 
-def merge_file(
-    database: Database, path: Path, *, with_counts: bool, qualifier: str | None = None
-) -> None:
+@dataclass(frozen=True)
+class Shard:
+    """Some tables' rows, and the terms in them in order of first use."""
+
+    folder: Path
+    tables: Mapping[str, Sequence[str]]  # with their columns
+    features: Mapping[int, Features]
+
+    def blocks(self, table: str) -> Iterator[Any]:
+        import nanoarrow as na
+        from nanoarrow.ipc import InputStream
+
+        for file in sorted(self.folder.glob(f"{table}.*")):
+            with InputStream.from_path(file) as source, na.c_array_stream(source) as stream:
+                yield from stream
+
+
+def text_tables(database: Database, *, with_counts: bool) -> dict[str, list[str]]:
+    """The tables that hold or describe texts."""
+    return {
+        table: columns
+        for table, columns in tables_with(database).items()
+        if table in ("corpora", "inputs", "documents")
+        or ("document" in columns and (with_counts or not table.startswith("count")))
+    }
+
+
+def write_shard(
+    database: Database, folder: Path, tables: Mapping[str, Sequence[str]], documents: str = "true"
+) -> Shard:
+    """Write the rows of some tables, for the documents that meet a condition, into a folder."""
+    listing = f"SELECT id, tokens, sentences FROM store.documents WHERE {documents} ORDER BY id"
+    portions = list(spans(np.array(list(database.arrays(listing).values())), BLOCK_TOKENS))
+    first_use = np.full(database.next_id("terms"), UNUSED)
+    shard = Shard(folder, tables, stored_features(database.connection))
+    for table, columns in tables.items():
+        whole = [documents if table == "documents" else "true"]
+        for number, portion in enumerate(portions if "document" in columns else whole):
+            rows = database.connection.sql(f"FROM store.{table} WHERE {portion}")
+            _write(rows, folder / f"{table}.{number:06}")
+    seen = 0
+    for column in TERM_LISTS:
+        for table in (table for table, columns in tables.items() if column in columns):
+            for block in shard.blocks(table):
+                ids = _integers(block.child(list(tables[table]).index(column)).child(0))
+                np.minimum.at(first_use, ids, np.arange(seen, seen := seen + len(ids)))
+    used = np.flatnonzero(first_use != UNUSED)
+    with database.offered({"id": used, "first_use": first_use[used]}):
+        terms = "SELECT id, text FROM store.terms JOIN offered USING (id) ORDER BY first_use"
+        _write(database.connection.sql(terms), folder / "terms.0")
+    return shard
+
+
+def merge_shard(database: Database, shard: Shard, qualifier: str | None = None) -> None:
     """`qualifier` goes before the name of a corpus that is there already; without one they join."""
-    with open_database(database.runtime, path) as other:
-        ids = database.ids_of(other.terms())
-        shift, input_shift = database.next_id("documents"), database.next_id("inputs")
-        taken = [name for (name,) in database.rows("SELECT corpus FROM store.corpora")]
-        is_taken = f"corpus IN ({', '.join(map(literal, taken)) or 'NULL'})"
-        corpus = f"if({is_taken}, {literal(f'{qualifier}/')} || corpus, corpus)"
-        renamed = f"{corpus if qualifier else 'corpus'} AS corpus"
-        moved = f"document + {shift} AS document"
-        described = {
-            "inputs": f"{renamed}, id + {input_shift} AS id",
-            "documents": f"{renamed}, id + {shift} AS id, input + {input_shift} AS input",
-            "taggings": moved,
-        } | ({"corpora": renamed} if qualifier else {})
-        for table, changes in described.items():
-            _copy(database, table, other, f"SELECT * REPLACE ({changes}) FROM store.{table}")
-        tables = {table: table for table in ("sentences", "annotations", "tags")}
-        mine = {each.name: id_ for id_, each in stored_features(database.connection).items()}
-        for id_, features in stored_features(other.connection).items() if with_counts else ():
-            tables[f"counts_{id_}"] = f"counts_{mine[features.name]}"
-            ledger = f"SELECT {mine[features.name]}, {moved} FROM store.counted"
-            _copy(database, "counted", other, f"{ledger} WHERE features = {id_}")
-        for table, target in tables.items():
-            rows = other.connection.sql(f"SELECT * REPLACE ({moved}) FROM store.{table}")
-            for batch in batches(rows):
-                for name, column in batch.items():
-                    if name in TERM_LISTS:
-                        batch[name] = Ragged(ids[column.values], column.offsets)
-                    elif name[1:].isdigit():
-                        batch[name] = ids[column]
-                database.append(f"store.{target}", batch)
+    ids = _term_ids(database, shard)
+    documents, inputs = database.next_id("documents"), database.next_id("inputs")
+    changes = {"document": f"document + {documents}"}
+    changes |= {column: f"{column} + {inputs}" for column in ("input", "parent")}
+    if qualifier:
+        taken = [literal(name) for (name,) in database.rows("SELECT corpus FROM store.corpora")]
+        is_taken = f"corpus IN ({', '.join(taken) or 'NULL'})"
+        changes["corpus"] = f"if({is_taken}, {literal(f'{qualifier}/')} || corpus, corpus)"
+    mine = {each.name: id_ for id_, each in stored_features(database.connection).items()}
+    counts = {id_: mine[each.name] for id_, each in shard.features.items() if each.name in mine}
+    targets = {f"counts_{theirs}": f"counts_{ours}" for theirs, ours in counts.items()}
+    own_changes = {
+        "documents": {"id": f"id + {documents}"},
+        "inputs": {"id": f"id + {inputs}"},
+        "counted": {"features": f"map({list(counts)}, {list(counts.values())})[features]"},
+    }
+    for table, columns in shard.tables.items():
+        if table == "corpora" and not qualifier:
+            continue
+        changed = changes | own_changes.get(table, {})
+        listed = ", ".join(changed.get(column) or identifier(column) for column in columns)
+        named = ", ".join(map(identifier, columns))
+        insert = f"INSERT INTO store.{targets.get(table, table)} ({named}) SELECT {listed}"
+        for block in shard.blocks(table):
+            with database.offered_stream(_renumbered(block, ids)):
+                database.execute(f"{insert} FROM offered")
 
 
-def _copy(database: Database, table: str, other: Database, query: str) -> None:
-    with closing(other.connection.cursor()) as cursor:
-        stream = cursor.execute("USE db").sql(query).__arrow_c_stream__()
-        with database.offered_stream(stream):
-            database.execute(f"INSERT INTO store.{table} FROM offered")
+def _write(rows: Any, file: Path) -> None:
+    from nanoarrow.ipc import StreamWriter
+
+    with StreamWriter.from_path(file) as writer:
+        writer.write_stream(rows)
+
+
+def _term_ids(database: Database, shard: Shard) -> np.ndarray:
+    """The database's id for each of the shard's."""
+    import nanoarrow as na
+
+    blocks = list(shard.blocks("terms"))
+    theirs = np.concatenate([np.empty(0, int), *(_integers(block.child(0)) for block in blocks)])
+    terms = [term for block in blocks for term in na.Array(block.child(1)).to_pylist()]
+    ids = np.zeros(theirs.max(initial=0) + 1, np.int32)
+    ids[theirs] = database.ids_of(terms)
+    return ids
+
+
+def _integers(array: Any) -> np.ndarray:
+    return np.frombuffer(array.view().buffer(1), np.int32, len(array))
+
+
+def _renumbered(block: Any, ids: np.ndarray) -> object:
+    """A block as an Arrow stream, with its terms under their new ids."""
+    import nanoarrow as na
+
+    def renumber(array: Any) -> Any:
+        if not array.n_children:
+            values = ids.take(_integers(array))
+            return na.c_array_from_buffers(array.schema, len(array), [None, values])
+        buffers = [bytes(buffer) or None for buffer in array.view().buffers]
+        items = [renumber(array.child(0))]
+        return na.c_array_from_buffers(array.schema, len(array), buffers, children=items)
+
+    columns = [renumber(c) if holds_terms(c.schema.name) else c for c in block.children]
+    whole = na.c_array_from_buffers(block.schema, len(block), [None], children=columns)
+    return na.c_array_stream(whole).__arrow_c_stream__()

@@ -1,9 +1,9 @@
 """Reads texts here, or on a cluster whose workers each fill a database of their own."""
 
+import shutil
 import tempfile
-import uuid
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,10 +15,11 @@ from textcomp.extend.specs import Features
 from textcomp.resources import MB, Resources
 from textcomp.runtime import Runtime
 from textcomp.store import counting
+from textcomp.store.connection import connect, explained
 from textcomp.store.database import Database
-from textcomp.store.files import open_database
+from textcomp.store.files import attach_temporary
 from textcomp.store.ingest import Entry, ingest
-from textcomp.store.merging import merge_file
+from textcomp.store.merging import Shard, merge_shard, text_tables, write_shard
 from textcomp.store.upkeep import kept_features, refresh, register_corpus
 from textcomp.text.options import TextOptions
 from textcomp.text.tokenising import WordRules
@@ -41,7 +42,8 @@ def _read_on_cluster(
     runtime, portions = database.runtime, _portions(entries)
     path = database.value("SELECT path FROM duckdb_databases() WHERE database_name = 'db'")
     # A plugin's query sees the whole corpus, so shards count only runs of tokens.
-    wanted = [f for f in kept_features(database, entries[0].corpus) if path and not f.sql]
+    is_counted = path and not entries[0].source.is_share  # groups are counted once they are whole
+    wanted = [f for f in kept_features(database, entries[0].corpus) if is_counted and not f.sql]
     for features in wanted:
         counting.table_for(database, features)
     resources = Resources(threads=1, memory_limit=runtime.resources.memory_limit)
@@ -53,8 +55,8 @@ def _read_on_cluster(
     ):
         job = _ShardJob(runtime.registry, resources, text, corpora, wanted, Path(shards).resolve())
         for shard, notes in runtime.map(job, portions):
-            merge_file(database, shard, with_counts=True)
-            shard.unlink()
+            merge_shard(database, shard)
+            shutil.rmtree(shard.folder)
             for note in notes:
                 runtime.notes.add(note)
             advance(1)
@@ -71,21 +73,25 @@ class _ShardJob:
     wanted: list[Features]
     folder: Path
 
-    def __call__(self, entries: Sequence[Entry]) -> tuple[Path, list[str]]:
-
+    def __call__(self, entries: Sequence[Entry]) -> tuple[Shard, list[str]]:
         runtime = Runtime(self.registry, self.resources)
-        # A new name for each attempt: only the shard of the one that finishes is merged.
-        shard = self.folder / f"{uuid.uuid4().hex}.duckdb"
-        with open_database(runtime, shard, write=True) as database:
+        with explained(), closing(connect(self.resources)) as connection:
+            attach_temporary(connection)
+            database = Database(runtime, connection)
             names = {entry.corpus for entry in entries}
             rows = [row for row in self.corpora if row[0] in names]
-            database.connection.executemany("INSERT INTO store.corpora VALUES (?,?,?,?,?,?)", rows)
+            connection.executemany(
+                f"INSERT INTO store.corpora VALUES ({'?,' * len(rows[0])})", rows
+            )
             rules = register_corpus(database, self.text, entries[0].corpus)
             ingest(database, entries, rules, self.text)
             if self.wanted:
                 # What a shard lacks is judged for the whole corpus, after the merge.
                 with suppress(counting.MissingAnnotationError):
                     refresh(database, entries[0].corpus, self.wanted)
+            # A new folder for each attempt: only the shard of the one that finishes is merged.
+            folder = Path(tempfile.mkdtemp(dir=self.folder))
+            shard = write_shard(database, folder, text_tables(database, with_counts=True))
         return shard, runtime.notes.messages
 
 

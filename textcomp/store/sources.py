@@ -1,6 +1,7 @@
 """Makes any SOURCE look the same: a database `db`, seen through views in the schema `store`."""
 
 import os
+import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,39 +12,79 @@ from textcomp.reading.discover import find_inputs
 from textcomp.reading.inputs import Input, stem
 from textcomp.reading.options import ReadOptions
 from textcomp.safety.databases import is_database
+from textcomp.safety.scratch import scratch_folder
+from textcomp.store.choosing import choose_documents, in_corpora
 from textcomp.store.connection import literal, script
 from textcomp.store.counting import stored_features
 from textcomp.store.database import Database
-from textcomp.store.files import ROW_GROUP, attach
+from textcomp.store.files import attach, attach_temporary, open_database
 from textcomp.store.ingest import Entry
-from textcomp.store.merging import merge_file
+from textcomp.store.merging import merge_shard, text_tables, write_shard
+from textcomp.store.relabelling import regroup, relabel, relabels
 from textcomp.store.shards import read_entries
-from textcomp.store.spans import choose_documents
 from textcomp.store.upkeep import name_distinctly, register_corpus
+from textcomp.store.windows import cut_windows
 from textcomp.text.options import TextOptions
 
 BY_DOCUMENT = ("sentences", "annotations", "counted")
+FILES_ONLY = ("reader", "encoding", "text_column", "lines", "prose", "tokenizer")
 DEFAULT_CORPUS = "texts"
 
 
-def load_source(database: Database, source: Any, reading: ReadOptions, text: TextOptions) -> bool:
+def load_source(
+    database: Database,
+    source: Any,
+    reading: ReadOptions,
+    text: TextOptions,
+    corpora: Sequence[str] = (),
+) -> bool:
     """Attach a database as `db`, or make one in memory; return whether it is temporary."""
     listed = list(source) if isinstance(source, list | tuple) else [source]
     files = [Path(each) for each in listed[:1000] if is_database(each)]
-    if len(listed) == len(files) == 1:
+    is_one_database = len(listed) == len(files) == 1
+    if is_one_database and not (reading.group_by or text.window):
         attach(database.connection, files[0])
         _check_options(database, reading, text)
+        if relabels(reading):
+            relabel(database, reading, corpora)
         return False
-    database.execute(f"ATTACH ':memory:' AS db (ROW_GROUP_SIZE {ROW_GROUP}); USE db")
-    database.execute(script("schema"))
+    attach_temporary(database.connection)
     for file in sorted(set(files)):
-        merge_file(database, file, with_counts=False, qualifier=file.stem)
+        _copy_texts(database, file, corpora if is_one_database else ())
+    if files:
+        if len(files) == len(listed):
+            _check_options(database, reading, text)
+        _rearrange(database, reading, text, corpora)
     if len(files) < len(listed):
         _read_texts(
             database, [e for e in listed if not is_database(e)] if files else source, reading, text
         )
     database.execute("USE memory")
     return True
+
+
+def _copy_texts(database: Database, path: Path, corpora: Sequence[str]) -> None:
+    with (
+        open_database(database.runtime, path) as other,
+        tempfile.TemporaryDirectory(dir=scratch_folder()) as folder,
+    ):
+        tables = text_tables(other, with_counts=False)
+        shard = write_shard(other, Path(folder), tables, in_corpora(corpora))
+        merge_shard(database, shard, qualifier=path.stem)
+
+
+def _rearrange(
+    database: Database, reading: ReadOptions, text: TextOptions, corpora: Sequence[str]
+) -> None:
+    """Label, group and cut copies of stored texts, as files are when they are read."""
+    if reading.group_by:
+        regroup(database, reading, corpora)
+    elif relabels(reading):
+        relabel(database, reading, corpora)
+        database.execute(script("groups/relabel"))
+    if text.window:
+        database.execute("DELETE FROM store.tags; DELETE FROM store.taggings")
+        cut_windows(database, 0, text)
 
 
 def _read_texts(database: Database, source: Any, reading: ReadOptions, text: TextOptions) -> None:
@@ -90,24 +131,38 @@ def _check_options(database: Database, reading: ReadOptions, text: TextOptions) 
         if getattr(text, option) and database.value(lacks):
             flag = "--" + option.replace("_", "-")
             raise UsageError(f"this database was made without {flag}. Give it to `add`.")
-    if any([text.lines, text.prose, text.window, text.tokenizer, *vars(reading).values()]):
-        database.runtime.notes.add("Reading options apply to files; stored texts stay as added.")
+    given = {name for name, value in (vars(reading) | vars(text)).items() if value}
+    if idle := [name for name in FILES_ONLY if name in given]:
+        flags = ", ".join("--" + name.replace("_", "-") for name in idle)
+        database.runtime.notes.add(f"{flags}: only for files. Stored texts stay as they were read.")
 
 
 def overlay(
-    database: Database, corpora: Sequence[str], where: str | None, language: str | None
+    database: Database,
+    corpora: Sequence[str],
+    where: str | None,
+    language: str | None,
+    label_column: str | None = None,
 ) -> None:
     """Make the schema `store` show the chosen documents of `db`."""
     database.execute("CREATE SCHEMA store")
-    chosen = "true"
+    documents = "db.store.documents"
+    if database.value(
+        "FROM duckdb_schemas() WHERE database_name = 'memory' AND schema_name = 'relabelled'"
+    ):
+        documents = f"({script('groups/relabelled')})"
     if corpora or where:
-        choose_documents(database, corpora, where, "TABLE memory.store.chosen")
-        chosen = "document IN (SELECT id FROM memory.store.chosen)"
+        ids = choose_documents(database, documents, corpora, where, label_column)
+        with database.offered({"id": ids}):
+            database.execute("CREATE TABLE memory.store.chosen AS FROM offered")
+
+    def chosen(column: str) -> str:
+        return f"{column} IN (SELECT id FROM memory.store.chosen)" if corpora or where else "true"
+
     columns = f"* REPLACE ({literal(language)} AS language)" if language else "*"
-    views = {name: f"FROM db.store.{name} WHERE {chosen}" for name in BY_DOCUMENT}
+    views = {name: f"FROM db.store.{name} WHERE {chosen('document')}" for name in BY_DOCUMENT}
     views |= {name: f"FROM db.store.{name}" for name in ("corpora", "features")}
-    picked = chosen.replace("document", "id")
-    views["documents"] = f"SELECT {columns} FROM db.store.documents WHERE {picked}"
+    views["documents"] = f"SELECT {columns} FROM {documents} WHERE {chosen('id')}"
     statements = [f"CREATE VIEW store.{name} AS {query}" for name, query in views.items()]
     database.execute(";".join([*statements, script("overlay")]))
 

@@ -1,12 +1,8 @@
-"""SQL conditions that pick documents: as users ask, or in portions of a given size."""
+"""SQL conditions that pick documents by id, all at once or in portions of a given size."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
-
-from textcomp.errors import TextcompError, unknown
-from textcomp.store.connection import explained, literal
-from textcomp.store.database import Database
 
 
 def among(ids: np.ndarray, column: str = "document") -> str:
@@ -36,23 +32,3 @@ def spans(documents: np.ndarray, size: int, *, split: bool = False) -> Iterator[
                 yield f"document = {ids[first]} AND sentence BETWEEN {start} AND {start + step - 1}"
         else:
             yield among(ids[members])
-
-
-def choose_documents(
-    database: Database, corpora: Sequence[str], where: str | None, table: str
-) -> None:
-    """Put the ids of the documents in some corpora that meet a user's condition into a table."""
-    known = [name for (name,) in database.rows("SELECT corpus FROM db.store.corpora ORDER BY 1")]
-    for name in corpora:
-        if name not in known:
-            raise unknown("corpus", name, known)
-    listed = f"corpus IN ({', '.join(map(literal, corpora))})" if corpora else "true"
-    columns = "id AS _id, corpus, name, label, language, sentences, tokens, metadata"
-    query = (
-        f"SELECT _id AS id FROM (SELECT {columns} FROM db.store.documents) AS documents "
-        f"WHERE {listed} AND (\n{where or 'true'}\n)"
-    )
-    with explained("--where: ", "Give a condition on the columns of `documents`."):
-        if len(database.connection.extract_statements(query)) != 1:
-            raise TextcompError("--where takes one condition. Remove the semicolon.")
-        database.execute(f"CREATE {table} AS {query}")

@@ -1,23 +1,30 @@
 """Adds, replaces and removes texts."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+
+import numpy as np
 
 from textcomp.errors import TextcompError, unknown
-from textcomp.kernels.threads import in_threads
 from textcomp.reading.inputs import Input
-from textcomp.store import counting
-from textcomp.store.connection import literal
+from textcomp.store.changes import Given, match_inputs
+from textcomp.store.choosing import choose_documents
+from textcomp.store.connection import literal, script
 from textcomp.store.database import Database
 from textcomp.store.ingest import Entry
+from textcomp.store.regrouping import (
+    check_groups,
+    name_parents,
+    parent_for,
+    rebuild_groups,
+    windowed_parents,
+)
+from textcomp.store.schema import delete_documents
 from textcomp.store.shards import read_entries
-from textcomp.store.spans import among, choose_documents
+from textcomp.store.spans import among
 from textcomp.store.upkeep import kept_features, name_distinctly, refresh, register_corpus
+from textcomp.store.windows import cut_windows
 from textcomp.text.options import TextOptions
-
-BY_DOCUMENT = ("sentences", "annotations", "tags", "taggings", "counted")
 
 
 @dataclass(frozen=True)
@@ -46,7 +53,7 @@ def add_texts(
     options: AddOptions,
 ) -> Changes:
     """Store the inputs that are new or changed, then whatever tags and counts the corpus lacks."""
-    rules = register_corpus(database, text, corpus)
+    register_corpus(database, text, corpus)
     names = [each.name for each in kept_features(database, corpus)]
     tagger = text.tagger
     database.execute(
@@ -60,27 +67,19 @@ def add_texts(
         ],
     )
     wanted = kept_features(database, corpus)
-    entries, outdated = _what_changed(database, corpus, inputs, text)
-    _delete(database, f"input IN (SELECT unnest({outdated}::INTEGER[]))")
-    database.execute(f"DELETE FROM store.inputs WHERE list_contains({outdated}::INTEGER[], id)")
-    first = database.next_id("documents")
-    read_entries(database, entries, rules, text)
-    if options.replace:
-        fresh = f"SELECT given_name FROM store.documents WHERE id >= {first}"
-        older = f"corpus = {literal(corpus)} AND id < {first} AND given_name IN ({fresh})"
-        _delete(database, older)
-    if entries:
+    changes = _update_inputs(database, corpus, inputs, text, options.replace)
+    is_changed = bool(changes.new or changes.changed)
+    if is_changed:
         name_distinctly(database, [corpus])
-    refresh(database, corpus, wanted, texts_changed=bool(entries))
-    return Changes(len(entries) - len(outdated), len(outdated), len(inputs) - len(entries))
+    refresh(database, corpus, wanted, texts_changed=is_changed)
+    return changes
 
 
 def remove_texts(
     database: Database, corpora: Sequence[str], names: Sequence[str], where: str | None
 ) -> int:
     """Remove the documents of `corpora` that have one of `names` and meet `where`; count them."""
-    choose_documents(database, corpora, where, "TEMP TABLE chosen")
-    condition = "id IN (FROM chosen)"
+    condition = among(choose_documents(database, "store.documents", corpora, where), "id")
     if names:
         known = database.arrays(f"SELECT name FROM store.documents WHERE {condition}")["name"]
         for name in set(names) - set(known):
@@ -94,11 +93,10 @@ def remove_texts(
     touched = database.rows(
         f"SELECT corpus, count(*) FROM store.documents WHERE {condition} GROUP BY 1"
     )
-    _delete(database, condition)
-    for table in ("corpora", "inputs"):
-        database.execute(
-            f"DELETE FROM store.{table} WHERE corpus NOT IN (SELECT corpus FROM store.documents)"
-        )
+    _withdraw(database, condition)
+    _tidy(database)
+    emptied = "corpus NOT IN (SELECT corpus FROM store.documents)"
+    database.execute(f"DELETE FROM store.corpora WHERE {emptied}")
     for corpus, _ in touched:
         if database.value("SELECT 1 FROM store.corpora WHERE corpus = ?", [corpus]):
             name_distinctly(database, [corpus])
@@ -106,49 +104,79 @@ def remove_texts(
     return sum(count for _, count in touched)
 
 
-def _what_changed(
-    database: Database, corpus: str, inputs: Sequence[Input], text: TextOptions
-) -> tuple[list[Entry], list[int]]:
-    """The entries to read, and the ids of the stored inputs that they replace."""
-    runtime = database.runtime
-    plugins = [
-        (name, runtime.registry.version(kind, name))
-        for kind, name in runtime.registry.origins
-        if kind == "tokenizer"
-    ]
-    text = replace(text, tagger=None, keep_case=False, keep_punctuation=False)
+def _update_inputs(
+    database: Database, corpus: str, inputs: Sequence[Input], text: TextOptions, replaces: bool
+) -> Changes:
+    """Read the files that are new or changed, in place of what they gave before."""
+    in_corpus = f"corpus = {literal(corpus)}"
+    whole = inputs[0] if inputs and inputs[0].parts else None  # all the files, under --group-by
+    if whole:  # format 1 stored such files as one input
+        unrecorded = f"origin = {literal(whole.origin)} AND content IS NULL AND group_by IS NULL"
+        _forget_inputs(database, f"{in_corpus} AND {unrecorded}")
+    given = match_inputs(database, corpus, whole.parts if whole else inputs, text)
+    parent = parent_for(database, corpus, whole, given) if whole else None
+    due = [each for each in given if not each.is_unchanged(parent)]
+    if due and parent in windowed_parents(database):
+        due = given
+    _follow_moves(database, given)
+    if due:
+        outdated = [row for each in due for row in each.earlier]
+        _forget_inputs(database, among(np.sort([row.id for row in outdated]), "id"))
+        for other in {row.parent for row in outdated if row.parent is not None} - {parent}:
+            rebuild_groups(database, other, may_drop=replaces)
+        first = database.next_id("documents")
+        if whole and parent is not None:
+            _read(database, corpus, due, replace(text, window=None, step=None), parent)
+            check_groups(database, whole, first)
+            rebuild_groups(database, parent, may_drop=replaces)
+            cut_windows(database, first, text)
+        else:
+            _read(database, corpus, due, text, None)
+        if replaces:
+            fresh = f"SELECT given_name FROM store.documents WHERE id >= {first}"
+            _withdraw(database, f"{in_corpus} AND id < {first} AND given_name IN ({fresh})")
+    _tidy(database)
+    new = sum(not each.earlier for each in due)
+    return Changes(new, len(due) - new, len(given) - len(due))
 
-    def entry_of(source: Input) -> Entry:
-        reader = source.reader and runtime.registry.version("reader", source.reader)
-        described = repr((source.fingerprint(), reader, text, plugins)).encode()
-        return Entry(corpus, source, hashlib.sha256(described).hexdigest()[:32])
 
-    query = "SELECT id, origin, fingerprint FROM store.inputs WHERE corpus = ?"
-    rows = database.rows(query, [corpus])
-    # Standard input and Python data have no path, so they never replace earlier texts.
-    by_origin = {origin: (id_, known) for id_, origin, known in rows if not origin.startswith("<")}
-    by_content = {known: (id_, origin) for id_, origin, known in rows}
-    entries, outdated = [], []
-    for entry in in_threads(entry_of, inputs):
-        origin = entry.source.origin
-        id_, known = by_origin.get(origin, (None, None))
-        twin, old_place = by_content.get(entry.fingerprint, (None, None))
-        if id_ is None and old_place and not Path(old_place).exists():  # it has moved
-            database.execute("UPDATE store.inputs SET origin = ? WHERE id = ?", [origin, twin])
-        elif known != entry.fingerprint:
-            entries.append(entry)
-            outdated += [] if id_ is None else [id_]
-    return entries, outdated
+def _read(
+    database: Database, corpus: str, due: Sequence[Given], text: TextOptions, parent: int | None
+) -> None:
+    """Store the files' documents. With a `parent`, each file gives its own part of each group."""
+    sources, first = [each.source for each in due], database.next_id("inputs")
+    if parent is not None:
+        sources = [replace(each, parts=(each,), is_share=True) for each in sources]
+    entries = [Entry(corpus, s, each.fingerprint) for s, each in zip(sources, due, strict=True)]
+    read_entries(database, entries, register_corpus(database, text, corpus), text)
+    options = sources[0].options
+    described = {
+        "id": np.arange(first, first + len(due)),
+        "content": [each.content for each in due],
+        "label": [each.label for each in sources],
+    }
+    common = {"label_column": options.label_column, "group_by": options.group_by, "parent": parent}
+    with database.offered(described):
+        database.execute(script("inputs/describe"), common)
 
 
-def _delete(database: Database, condition: str) -> None:
-    ids = database.arrays(f"SELECT id FROM store.documents WHERE {condition} ORDER BY id")["id"]
-    if not len(ids):
-        return
-    counts = [f"counts_{id_}" for id_ in counting.stored_features(database.connection)]
-    for table in (*BY_DOCUMENT, *counts):
-        database.execute(f"DELETE FROM store.{table} WHERE {among(ids)}")
-    # Their files are no longer stored whole, so `add` reads them again.
-    inputs = f"SELECT input FROM store.documents WHERE {among(ids, 'id')}"
-    database.execute(f"UPDATE store.inputs SET fingerprint = NULL WHERE id IN ({inputs})")
-    database.execute(f"DELETE FROM store.documents WHERE {among(ids, 'id')}")
+def _follow_moves(database: Database, given: Sequence[Given]) -> None:
+    if moves := {each.moved.id: each.source.origin for each in given if each.moved}:
+        with database.offered({"id": list(moves), "origin": list(moves.values())}):
+            database.execute(script("inputs/move"))
+
+
+def _forget_inputs(database: Database, condition: str) -> None:
+    delete_documents(database, f"input IN (SELECT id FROM store.inputs WHERE {condition})")
+    database.execute(script("inputs/forget").format(condition=condition))
+
+
+def _withdraw(database: Database, condition: str) -> None:
+    """Delete documents whose files may give others that stay."""
+    database.execute(script("inputs/unfinish").format(condition=condition))
+    delete_documents(database, condition)
+
+
+def _tidy(database: Database) -> None:
+    database.execute(script("inputs/prune"))
+    name_parents(database)

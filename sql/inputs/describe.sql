@@ -1,0 +1,5 @@
+-- Completes the rows of the files that were just read.
+UPDATE store.inputs i
+SET content = o.content, label = o.label, label_column = $label_column, group_by = $group_by,
+    parent = $parent
+FROM offered o WHERE o.id = i.id

@@ -1,0 +1,5 @@
+-- A corpus's files, without the inputs that only own groups.
+SELECT id, origin, name, label, fingerprint, content, parent
+FROM store.inputs
+WHERE corpus = ? AND (group_by IS NULL OR parent IS NOT NULL)
+ORDER BY id
