@@ -155,12 +155,16 @@ def _one_cell_each(source: Input, lines: Iterable[str]) -> Iterator[str]:
 
 def _with_bare_quotes_escaped(lines: Iterable[str], tabs: int) -> Iterator[str]:
     """Spreadsheets quote the cells of a TSV file; most programs write quotes as plain text."""
+    is_inside = False  # a quoted cell that runs over several lines
     for line, following in pairwise(chain(lines, ["\t" * tabs])):
-        if '"' in line and line.count("\t") >= tabs:
+        if '"' in line and is_inside:
+            is_inside = line.count('"') % 2 == 0
+        elif '"' in line:
             try:
                 next(_parsed([line], delimiter="\t", strict=True))
             except csv.Error as error:
-                runs_on = "end of data" in str(error) and following.count("\t") < tabs
-                if not runs_on:
+                is_short = min(line.count("\t"), following.count("\t")) < tabs
+                is_inside = is_short and "end of data" in str(error)
+                if not is_inside:
                     line = '"' + line.replace('"', '""').replace("\t", '"\t"') + '"'
         yield line

@@ -23,6 +23,7 @@ from textcomp.safety.scratch import scratch_folder
 from textcomp.safety.writing import COMPRESSED
 
 BLOCK = 4 * limits.MB
+BUFFER = 1 << 17
 HEAD = 4096
 DATABASE_PAGE = 4096  # the size of a DuckDB file is a multiple of this
 _EXTENSION = re.compile(r"(?<=[^/])(?:\.txt)?(\.[a-z][a-z0-9]{0,9})$", re.IGNORECASE)
@@ -211,7 +212,7 @@ class Input:
         if self.member is not None:
             return archives.open_member(self.path, self.member)
         # Opened without its name, so that the content tells the compression.
-        return os.fdopen(os.open(self.path, os.O_RDONLY | getattr(os, "O_BINARY", 0)), "rb")
+        return os.fdopen(os.open(self.path, os.O_RDONLY | getattr(os, "O_BINARY", 0)), "rb", BUFFER)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import struct
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -11,7 +12,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textcomp.errors import TextcompError
 from textcomp.reading.columns import find_column
 from textcomp.reading.delimited import SEPARATORS, SheetRow
 from textcomp.reading.inputs import Input, file_input
@@ -26,10 +26,7 @@ _DECIMAL = {  # numbers that cannot be thousands
     mark: re.compile(rf"-?(?:0[{mark}]\d+|\d+[{mark}](?:\d\d?|\d{{4,}}))").fullmatch
     for mark in ".,"
 }
-_NUMBERS = """
-    SELECT CASE WHEN cell IN ('', 'NA', 'NaN', 'nan') THEN 'nan' ELSE cell END::DOUBLE AS number
-    FROM (SELECT unnest(string_split($cells, $separator)) AS cell)
-"""
+_GAP = re.compile(rb"(?<=[\[,])(?:NA|NaN|nan)?(?=[,\]])")
 
 
 class Matrix(NamedTuple):
@@ -104,52 +101,55 @@ def _in_bulk(source: Input, missing: float | None) -> Matrix | None:
 
     None for any other file, which then gets the usual rules and messages.
     """
-    if source.size < LARGE:
+    if source.size < LARGE or source.options.encoding:
         return None
-    import duckdb
-
-    with suppress(ValueError, TextcompError, duckdb.Error):
-        header, first, second = islice(source.lines(), 3)
+    with suppress(Exception):  # whatever is wrong, the usual path will name it
+        header, *start = islice(source.lines(), 3)
         separator = max(SEPARATORS, key=header.count)
-        cells = next(csv.reader([first], delimiter=separator))[1:]
-        names = composed(next(csv.reader([header], delimiter=separator)))
-        columns = names[-len(cells) :]
+        names, first, second = csv.reader([header, *start], delimiter=separator)
+        columns = composed(names[1 - len(first) :])
         # The first numbers must show the decimal mark, or else no number may have one.
-        marks = {mark for mark in ".," if any(map(_DECIMAL[mark], cells + second.split(separator)))}
-        if len(columns) < LEAST_COLUMNS or len(names) > len(cells) + 1 or len(marks) > 1:
+        marks = [mark for mark in ".," if any(map(_DECIMAL[mark], first[1:] + second[1:]))]
+        if len(columns) < LEAST_COLUMNS or len(names) > len(first) or len(marks) > 1:
             return None
         rows: list[str] = []
-        values = np.empty((len(columns), len(columns)))
-        with duckdb.connect(config={"threads": 1}) as connection:
-            for names, text in _blocks(source, separator, len(columns)):
-                if any(odd in text for odd in set("_.,") - marks - {separator}):
-                    return None
-                text = text.replace(",", ".") if "," in marks else text
-                found = connection.execute(_NUMBERS, {"cells": text, "separator": separator})
-                numbers = found.fetchnumpy()["number"].reshape(len(names), -1)
-                if np.isinf(numbers).any() or (missing is None and np.isnan(numbers).any()):
-                    return None
-                values[len(rows) : len(rows) + len(names)] = np.nan_to_num(
-                    numbers, nan=missing or 0
-                )
-                rows += names
+        values = bytearray()
+        for name, numbers in _rows(source, separator, "".join(marks), missing):
+            rows.append(name)
+            values += struct.pack(f"{len(columns)}d", *numbers)
+        rows = composed(rows)
         is_square = sorted(rows) == sorted(set(columns) - {""}) and len(rows) == len(columns)
         if is_square and not TOTAL.fullmatch(rows[-1]):
-            return Matrix(rows, columns, values)
+            return Matrix(rows, columns, np.frombuffer(values).reshape(len(rows), -1))
     return None
 
 
-def _blocks(source: Input, separator: str, width: int) -> Iterator[tuple[list[str], str]]:
-    """The names of some rows below the header, and all their other cells in one string."""
-    named = re.compile(rf'"((?:[^"]|"")*)"[{separator}]|([^"{separator}]*)[{separator}]').match
-    is_header = True
-    for lines in filter(None, source.line_blocks()):
-        names, rests = [], []
-        for line in filter(None, lines[is_header:]):
-            if not (name := named(line)) or line.count(separator, name.end()) != width - 1:
-                raise ValueError("an irregular row")
-            names.append(name[2] or (name[1] or "").replace('""', '"'))
-            rests.append(line[name.end() :])
-        is_header = False
-        if names:
-            yield composed(names), separator.join(rests)
+def _rows(
+    source: Input, separator: str, mark: str, missing: float | None
+) -> Iterator[tuple[str, list[float]]]:
+    """Each row's name and numbers. They are parsed as a JSON array, which is the fastest way."""
+    import msgspec
+
+    parse = msgspec.json.Decoder(list[float]).decode
+    parse_with_gaps = msgspec.json.Decoder(list[float | None]).decode
+    named = re.compile(f'"((?:[^"]|"")*)"[{separator}]|([^"{separator}]*)[{separator}]'.encode())
+    foreign = [odd.encode() for odd in ".," if odd not in (mark, separator)]
+    to_json = bytes.maketrans((separator + mark).encode(), b",."[: 1 + len(mark)])
+    with source.open() as stream:
+        for line in islice(stream, 1, None):
+            if line.isspace():
+                continue
+            if not (name := named.match(line)):
+                raise ValueError("a row with no numbers")
+            cells = line[name.end() :].rstrip(b"\r\n")
+            if any(odd in cells for odd in foreign):
+                raise ValueError("another decimal mark")
+            array = b"[%b]" % (cells if separator == "," else cells.translate(to_json))
+            try:
+                numbers = parse(array)
+            except ValueError:
+                if missing is None:
+                    raise
+                gapped = parse_with_gaps(_GAP.sub(b"null", array))
+                numbers = [missing if number is None else number for number in gapped]
+            yield (name[2] or (name[1] or b"").replace(b'""', b'"')).decode(), numbers
