@@ -29,13 +29,14 @@ class Items(NamedTuple):
     """Consecutive values that are documents or hold them.
 
     JSON Lines also gives the number and the text of each one's line. `key` names the list that
-    they are in, where a file has several.
+    they are in, where a file has several. With a `header`, each value is a row under it.
     """
 
     values: Sequence[Any]
     numbers: Sequence[int] = ()
     lines: Sequence[str] = ()
     key: str = ""
+    header: Sequence[str] = ()
 
 
 class Records:
@@ -62,7 +63,8 @@ class Records:
     def documents(self, blocks: Iterable[Items]) -> Iterator[Document | DocumentBatch]:
         """The documents in some items: in batches where all have the same shape."""
         for items in blocks:
-            columns = _columns(items.values, 1)
+            keys = {key: place for place, key in enumerate(items.header)}
+            columns = _flattened(items.values, keys, 1) if keys else _columns(items.values, 1)
             if columns and not self._waiting and self._key(columns, *self._text) is not None:
                 yield from self._many(columns, items)
             else:
@@ -83,6 +85,7 @@ class Records:
         for place, item in enumerate(items.values):
             self._count += 1
             self._line = items.numbers[place] if items.numbers else None
+            item = dict(zip(items.header, item, strict=True)) if items.header else item
             item = {self._text[0]: item} if isinstance(item, str) else item
             found = self._walk(item, {}, (items.key,), 1)
             if not found and isinstance(item, dict):
@@ -171,10 +174,16 @@ def _columns(values: Sequence[Any], depth: int) -> dict[str, list[Any]] | None:
     """Objects column by column, if all have the same keys and hold no lists of objects."""
     if set(map(type, values)) != {dict} or len(set(map(len, values))) > 1 or depth > MAX_NESTING:
         return None
+    return _flattened(values, {key: key for key in values[0]}, depth)
+
+
+def _flattened(
+    values: Sequence[Any], places: dict[str, Any], depth: int
+) -> dict[str, list[Any]] | None:
     columns: dict[str, list[Any]] = {}
-    for key in values[0]:
+    for key, place in places.items():
         try:
-            column = list(map(itemgetter(key), values))
+            column = list(map(itemgetter(place), values))
         except KeyError:
             return None
         kinds = set(map(type, column))

@@ -3,7 +3,6 @@
 import glob
 import re
 from collections.abc import Iterator
-from itertools import repeat
 
 import textcomp
 from textcomp import Document, Input
@@ -43,7 +42,7 @@ def _blocks(source: Input) -> Iterator[Items]:
             connection.execute(query, file)
             count = FIRST_ROWS
             while rows := connection.fetchmany(count):
-                yield Items(list(map(dict, map(zip, repeat(list(columns)), rows))))
+                yield Items(rows, header=list(columns))
                 count = min(ROWS, 1 + BLOCK_CHARACTERS * FIRST_ROWS // len(str(rows[:FIRST_ROWS])))
         except duckdb.Error as error:
             cause = str(error).partition("\n")[0]

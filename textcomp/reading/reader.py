@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
 
+from textcomp.reading.batches import DocumentBatch
 from textcomp.reading.inputs import Input
+from textcomp.records import Document
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,6 @@ class Reader:
     name: str
     summary: str
     _: KW_ONLY
-    read: Callable[[Input], Iterable[Any]]  # of Document or DocumentBatch
+    read: Callable[[Input], Iterable[Document | DocumentBatch]]
     extensions: Sequence[str] = ()
     recognises: Callable[[Input], bool] | None = None
