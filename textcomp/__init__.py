@@ -29,6 +29,7 @@ _MODULES = {
     "store.corpus": "Corpus",
     "tables.table": "Table",
     "text.specs": "Tagger Tokenizer",
+    "vocabularies.pronouncers": "Pronouncer",
 }
 _HOMES = {
     name: f"textcomp.{module}" for module, names in _MODULES.items() for name in names.split()

@@ -62,7 +62,7 @@ class Bars(_Titled):
 
 @dataclass(frozen=True)
 class Graph(_Titled):
-    """Arrows from `source` to `target`, as thick as `weight`, for a table's first rows."""
+    """Arrows from `source` to `target`, as thick as `weight`, for a table's first pairs."""
 
     table: str
     source: str

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from textcomp.export.exporter import ExportContext
 from textcomp.export.files import write_file
-from textcomp.export.markup import lead_html
+from textcomp.export.markup import notebook_html
 from textcomp.findings import Findings
 from textcomp.records import Notes
 from textcomp.safety.ledger import Ledger, recording
-from textcomp.tables.markup import escaped
 
 
 @dataclass(repr=False)
@@ -29,12 +28,12 @@ class Result(Findings):
         screen.result(self)
         screen.closing(self.notes)
 
-    def save(self, path: str | Path) -> None:
-        """Write what `--output` or `--plot` would, by the file's extension."""
+    def save(self, path: str | Path, *, chart: int | str | None = None) -> None:
+        """Write what `--output` or `--plot` would, by extension. `chart` is `--chart`."""
         context, notes = self.context or ExportContext(), Notes()
         context = replace(context, runtime=replace(context.runtime, notes=notes))
         with recording(Ledger(set(self.ledger.read))):
-            write_file(self, Path(path), context)
+            write_file(self.only_chart(chart) if chart else self, Path(path), context)
         for note in notes.messages:
             warnings.warn(note, stacklevel=2)
 
@@ -43,5 +42,4 @@ class Result(Findings):
         return f"<Result: {' '.join(filter(None, [self.headline, self.failure]))} Tables: {sizes}>"
 
     def _repr_html_(self) -> str:
-        tables = (f"<h4>{escaped(n)}</h4>{table._repr_html_()}" for n, table in self.tables.items())
-        return lead_html(self) + "".join(tables)
+        return notebook_html(self)

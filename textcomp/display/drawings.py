@@ -58,17 +58,19 @@ def plot(chart: Scatter | Lines, table: Table, width: int) -> Iterator[Text]:
         canvas[row][column] = marks[group]
     names = [shortened(label, 24) for label in found.labels]
     spots = shapes.place_labels(columns, rows, list(map(cell_len, names)), (width, height), 0)
-    for i, (start, row) in islice(spots.items(), CROWD_LABELS if len(names) > CROWD else None):
-        size = cell_len(names[i])
+    for i, start in islice(spots.items(), CROWD_LABELS if len(names) > CROWD else None):
+        row, size = rows[i], cell_len(names[i])
         label = (names[i], marks[found.groups[i]][1] + " dim")
         canvas[row][start : start + size] = [label] + [("", "")] * (size - 1)
 
-    yield Text(printable(chart.y), "dim")
+    yield Text(printable(chart.y_title or chart.y), "dim")
     for row, line in enumerate(canvas):
         tick = {0: top, height - 1: bottom}.get(row, "")
         yield Text.assemble((f"{tick:>{margin}} │", "dim"), *line)
     yield Text(f"{'':{margin}} └{'─' * width}", "dim")
-    title = printable(chart.x) + (" (log scale)" if scale is np.log else "")
+    title = shortened(
+        printable(chart.x_title or chart.x), max(width - len(left + right) - 14, 8)
+    ) + (" (log scale)" if scale is np.log else "")
     yield Text(f"{'':{margin}}  {left}{title.center(width - len(left + right))}{right}", "dim")
     legend = [Text(f"{mark} {group}", colour) for group, (mark, colour) in marks.items() if group]
     if legend or found.remark:
@@ -79,15 +81,17 @@ def heatmap(chart: Heatmap, width: int) -> Iterator[Text]:
     """A line for each row, darker where the value is higher."""
     square = list(chart.rows) == list(chart.columns)
     most = min(MOST_CELLS, width - 20)
-    chart, remark = shapes.shrunk(chart, most, most)
-    if not (known := chart.values[np.isfinite(chart.values)]).size:
+    matrix = shapes.shrunk(chart, most, most)
+    if not (known := matrix.values[np.isfinite(matrix.values)]).size:
         return
-    count = len(chart.columns)
-    names, margin = _margin(chart.rows, min(30, width - count - 1))
+    count = len(matrix.columns)
+    names, margin = _margin(matrix.rows, min(30, width - count - 1))
     cell = min((width - margin - 1) // count, 8)
     show = formatter(known.tolist())
-    levels = np.digitize(chart.values, np.linspace(*shapes.span(known), len(SHADES) + 1)[1:-1])
-    for name, values, row in zip(names, chart.values.tolist(), levels.tolist(), strict=True):
+    levels = np.digitize(
+        matrix.values, np.linspace(*shapes.usual_span(known), len(SHADES) + 1)[1:-1]
+    )
+    for name, values, row in zip(names, matrix.values.tolist(), levels.tolist(), strict=True):
         cells = [
             " " * cell if not np.isfinite(value)
             else f"{SHADES[level] * 2}{show(value)} ".ljust(cell) if cell == 8
@@ -95,17 +99,18 @@ def heatmap(chart: Heatmap, width: int) -> Iterator[Text]:
             for value, level in zip(values, row, strict=True)
         ]  # fmt: skip
         yield Text.assemble(name, " ", ("".join(cells), "cyan"))
-    order = "in the order of the rows" if square else ", ".join(chart.columns)
-    low, high = _ends((known.min(), known.max()))
+    order = "in the order of the rows" if square else ", ".join(matrix.columns)
+    low, high = _ends(shapes.usual_span(known))
     yield Text(
-        "; ".join(filter(None, [f"{low} {SHADES} {high}", f"columns {order}", remark])), "dim"
+        "; ".join(filter(None, [f"{low} {SHADES} {high}", f"columns {order}", matrix.remark])),
+        "dim",
     )
 
 
 def dendrogram(chart: Dendrogram, width: int) -> Iterator[Text]:
     """Leaves on the left, joined further right the more they differ."""
     leaves, forks = shapes.forks(chart, MOST_LEAVES)
-    names, margin = _margin(leaves, width // 2 - 4)
+    names, margin = _margin([leaf.name for leaf in leaves], width // 2 - 4)
     width -= margin + 1
     heights = np.array([fork.height for fork in forks])
     low, high = shapes.span(heights)
@@ -127,11 +132,16 @@ def dendrogram(chart: Dendrogram, width: int) -> Iterator[Text]:
         joints[top + 1 : bottom + 1, column] |= 4
         styles[top : bottom + 1, column] = colours.get(fork.colour, "dim")
         tips[(fork.upper[0] + fork.lower[0]) / 2, fork.height] = (top + bottom) // 2, column
-    for name, line, inks in zip(names, joints, styles, strict=True):
-        yield Text.assemble(name, " ", *zip((JOINTS[joint] for joint in line), inks, strict=True))
+    tints = dict(zip(sorted({leaf.group for leaf in leaves} - {""}), cycle(COLOURS)))
+    for leaf, name, line, inks in zip(leaves, names, joints, styles, strict=True):
+        yield Text.assemble(
+            (name, tints.get(leaf.group, "")),
+            " ",
+            *zip((JOINTS[joint] for joint in line), inks, strict=True),
+        )
     first, last = _ends((min(heights), max(heights)))
     more = "; +N stands for N more texts close by" if len(leaves) < len(chart.names) else ""
-    yield Text(f"Joins run from distance {first} to {last}{more}.", "dim")
+    yield Text(f"Joins run from {printable(chart.height_title)} {first} to {last}{more}.", "dim")
 
 
 def _margin(labels: Sequence[str], most: int) -> tuple[list[str], int]:

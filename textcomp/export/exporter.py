@@ -24,6 +24,7 @@ class Exporter:
 
     `write` gets a temporary path, which then replaces the user's. The file `holds` the first
     table, all the tables, or the charts; the last kind serves `--plot`.
+    `check` runs before the analysis, to refuse what cannot work on this machine.
     """
 
     name: str
@@ -32,3 +33,4 @@ class Exporter:
     write: Callable[[Findings, Path, ExportContext], None]
     extensions: Sequence[str]
     holds: Literal["table", "tables", "charts"] = "table"
+    check: Callable[[], None] = lambda: None

@@ -1,6 +1,12 @@
-"""The head of a report or of a notebook cell."""
+"""A result as HTML: the head of a report, and a notebook's cell."""
 
+import base64
+from contextlib import suppress
+
+from textcomp.export.engine import NoEngineError
+from textcomp.export.plot import picture
 from textcomp.findings import Findings
+from textcomp.records import Notes
 from textcomp.tables.markup import escaped
 
 
@@ -10,3 +16,15 @@ def lead_html(result: Findings) -> str:
     lines += [("failure", result.failure)] if result.failure else []
     lines += [("note", f"Note: {note}") for note in result.notes]
     return "".join(f"<p class={kind}>{escaped(line)}</p>" for kind, line in lines)
+
+
+def notebook_html(result: Findings) -> str:
+    """The answer, the charts and the first rows of each table."""
+    parts = [lead_html(result)]
+    with suppress(NoEngineError):
+        for number, chart in enumerate(result.charts, 1):
+            svg = base64.b64encode(picture(result.only_chart(number), "svg", Notes())).decode()
+            image = f'src="data:image/svg+xml;base64,{svg}" alt="{escaped(chart.title)}"'
+            parts.append(f'<p><img {image} style="max-width: 100%"></p>')
+    parts += [f"<h4>{escaped(name)}</h4>{t._repr_html_()}" for name, t in result.tables.items()]
+    return "".join(parts)

@@ -42,7 +42,7 @@ class OutputOptions:
         """Refuse what cannot work, before the analysis runs."""
         for path, charts in (self.file, False), (self.plot, True):
             if path:
-                exporter_for(path, registry, charts=charts)
+                exporter_for(path, registry, charts=charts).check()
                 announce_output(path)
         if self.store:
             check_writable(self.store)

@@ -1,11 +1,12 @@
-"""Charts as PNG and SVG files."""
+"""Charts as PNG, SVG and PDF."""
 
 import importlib.util
 import json
 import re
 from pathlib import Path
 
-from textcomp.export.vega import specification
+from textcomp.export.engine import Call, convert
+from textcomp.export.vega.picture import specification
 from textcomp.findings import Findings
 from textcomp.records import Notes
 
@@ -13,17 +14,15 @@ JAPANESE_FONT = "noto_cjk_sans_jp_regular"  # comes with the `ja` extra
 _CJK = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
 
-def write_plot(result: Findings, path: Path, notes: Notes) -> None:
-    """Draw the charts in the format that the extension names."""
-    import vl_convert
-
+def picture(result: Findings, kind: str, notes: Notes) -> bytes:
+    """The charts, below each other, as png, svg or pdf."""
     spec = json.dumps(specification(result.charts, result), ensure_ascii=False)
+    calls: list[Call] = []
     if _CJK.search(spec):
         if (font := importlib.util.find_spec(JAPANESE_FONT)) and font.origin:
-            vl_convert.register_font_directory(str(Path(font.origin).parent))
+            calls.append(("register_font_directory", (str(Path(font.origin).parent),), {}))
         else:
             notes.add("If labels show as boxes, the 'ja' extra has a font for them.")
-    if path.suffix.lower() == ".png":
-        path.write_bytes(vl_convert.vegalite_to_png(spec, scale=2, allowed_base_urls=[]))
-    else:
-        path.write_text(vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]), "utf-8")
+    options: dict[str, object] = {"allowed_base_urls": []} | ({"scale": 2} if kind == "png" else {})
+    drawn = convert(*calls, (f"vegalite_to_{kind}", (spec,), options))
+    return drawn.encode() if isinstance(drawn, str) else drawn

@@ -1,6 +1,7 @@
 """The geometry of charts, cut down to what fits: shared by the terminal and the pictures."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
@@ -9,37 +10,82 @@ from typing import Any
 import numpy as np
 
 from textcomp.charts import Dendrogram, Heatmap, Lines, Scatter
-from textcomp.tables.cells import printable
+from textcomp.tables.cells import formatter, printable
 from textcomp.tables.table import Table
+
+MOST_LABELS = 400  # points that are tried
+LEAST_LEVELS = 5  # fewer distinct numbers are groups like any others
+OUTLIER_RANGES = 1.5  # interquartile ranges beyond the quartiles, as in a box plot
 
 
 @dataclass(frozen=True)
 class Points:
+    """If the groups are numbers, `levels` has them, and `groups` names ranges of them."""
+
     x: np.ndarray
     y: np.ndarray
     labels: list[str]
     groups: list[str]
+    levels: np.ndarray | None
+    tips: list[str]
     remark: str
 
 
 def points(chart: Scatter | Lines, table: Table, most: int, most_groups: int) -> Points:
-    """The rows that can be drawn, thinned evenly. The smallest groups become "other"."""
+    """The rows that can be drawn, thinned evenly."""
     step = max(math.ceil(len(table) / most), 1)
     rows = [row for row in table.every(step) if _drawable(row[chart.x]) and _drawable(row[chart.y])]
     if isinstance(chart, Lines) and chart.log_x:
         rows = [row for row in rows if row[chart.x] > 0]
     groups = [name_of(row, [chart.group]) for row in rows]
-    names, sizes = np.unique(groups, return_counts=True)
-    if len(names) > most_groups:
-        largest = set(names[np.argsort(-sizes, kind="stable")[: most_groups - 1]])
-        groups = [group if group in largest else "other" for group in groups]
+    name, more = (chart.label, chart.tooltip) if isinstance(chart, Scatter) else (None, ())
+    labels = [name_of(row, [name]) for row in rows]
+    values = [_described(rows, column, table) for column in (*more, chart.x, chart.y)]
+    tips = [" · ".join(filter(None, parts)) for parts in zip(labels, groups, *values, strict=True)]
+    levels = _levels(groups) if isinstance(chart, Scatter) else None
     return Points(
         np.array([row[chart.x] for row in rows], float),
         np.array([row[chart.y] for row in rows], float),
-        [name_of(row, [chart.label if isinstance(chart, Scatter) else None]) for row in rows],
-        [group or "(none)" for group in groups] if any(groups) else groups,
+        labels,
+        fewer_groups(groups, most_groups) if levels is None else _ranges(levels),
+        levels,
+        tips,
         f"{len(rows):,} of {len(table):,} points" if len(rows) < len(table) else "",
     )
+
+
+def fewer_groups(groups: list[str], most: int) -> list[str]:
+    """The smallest groups become "other", and the lack of one gets a name."""
+    names, sizes = np.unique(groups, return_counts=True)
+    if len(names) > most:
+        largest = set(names[np.argsort(-sizes, kind="stable")[: most - 1]])
+        groups = [group if group in largest else "other" for group in groups]
+    return [group or "(none)" for group in groups] if any(groups) else groups
+
+
+def _described(rows: list[dict[str, Any]], column: str, table: Table) -> list[str]:
+    show = formatter(values := [row[column] for row in rows], column in table.percent)
+    return [f"{printable(column)} {show(value)}" for value in values]
+
+
+def _levels(groups: list[str]) -> np.ndarray | None:
+    try:
+        levels = np.array([group or "nan" for group in groups], float)
+    except ValueError:
+        return None
+    levels[np.isinf(levels)] = np.nan
+    return levels if len(np.unique(levels[~np.isnan(levels)])) >= LEAST_LEVELS else None
+
+
+def _ranges(levels: np.ndarray) -> list[str]:
+    """The quartile that each level is in, by its least and greatest value."""
+    is_known = ~np.isnan(levels)
+    quartiles = np.searchsorted(np.quantile(levels[is_known], [0.25, 0.5, 0.75]), levels)
+    names = np.full(len(levels), "(none)", object)
+    for quartile in np.unique(quartiles[is_known]):
+        members = is_known & (quartiles == quartile)
+        names[members] = f"{levels[members].min():g} to {levels[members].max():g}"
+    return names.tolist()
 
 
 def name_of(row: dict[str, Any], columns: Sequence[str | None]) -> str:
@@ -57,34 +103,60 @@ def span(values: np.ndarray, margin: float = 0) -> tuple[float, float]:
     return low - room, high + room
 
 
+def usual_span(values: np.ndarray) -> tuple[float, float]:
+    """The range without outliers, which would leave one shade for all the rest."""
+    if len(values):
+        low, high = np.quantile(values, [0.25, 0.75])
+        if (reach := OUTLIER_RANGES * (high - low)) > 0:
+            values = values[(values >= low - reach) & (values <= high + reach)]
+    return span(values)
+
+
 def place_labels(
     columns: np.ndarray, rows: np.ndarray, widths: Sequence[int], size: tuple[int, int], reach: int
-) -> dict[int, tuple[int, int]]:
-    """Where labels start, next to their points on a grid, covering no point and no other label.
+) -> dict[int, int]:
+    """The column where each label starts, left or right of its point on a grid.
 
-    Points and labels extend `reach` cells around their row. Outlying points go first.
+    A label needs its own point to be the nearest, and covers no other label. Points and labels
+    extend `reach` cells around their row. Outlying points go first.
     """
-    width, height = size
+    if not len(columns):
+        return {}
+    (width, height), gap, placed = size, reach + 2, {}
     taken = np.zeros((height + 2 * reach, width), bool)
-    for column, row in zip(columns, rows, strict=True):
-        taken[row : row + 2 * reach + 1, max(column - reach, 0) : column + reach + 1] = True
     remoteness = np.hypot((columns - columns.mean()) / width, (rows - rows.mean()) / height)
-    placed, gap, tall = {}, reach + 2, 2 * reach + 1
-    for i in np.argsort(-remoteness, kind="stable")[:400].tolist():
+    for i in np.argsort(-remoteness, kind="stable")[:MOST_LABELS].tolist():
         column, row, wide = int(columns[i]), int(rows[i]), widths[i]
-        middle = min(max(column - wide // 2, 0), width - wide)
-        beside = [(column + gap, row), (column - gap - wide + 1, row)]
-        for x, y in [*beside, (middle, row - tall), (middle, row + tall)]:
-            area = taken[y : y + tall, max(x - 1, 0) : x + wide + 1]
-            if wide and 0 <= x <= width - wide and 0 <= y < height and not area.any():
-                area[:] = True
-                placed[i] = x, y
+        rivals = np.delete(columns, i)[np.delete(abs(rows - row) <= 2.5 * reach, i)]
+        for x in (column + gap, column - gap - wide + 1):
+            area = taken[row : row + 2 * reach + 1, max(x - gap, 0) : x + wide + gap]
+            is_clear = not ((rivals >= x - gap - reach) & (rivals < x + wide + gap + reach)).any()
+            if wide and 0 <= x <= width - wide and is_clear and not area.any():
+                area[:], placed[i] = True, x
                 break
     return placed
 
 
-def shrunk(chart: Heatmap, most_rows: int, most_columns: int) -> tuple[Heatmap, str]:
-    """The matrix with neighbours averaged until it fits, and a remark if they were.
+@dataclass(frozen=True)
+class Shrunk:
+    """A matrix whose rows and columns may each stand for several `members`."""
+
+    values: np.ndarray
+    row_members: list[list[str]]
+    column_members: list[list[str]]
+    remark: str
+
+    @property
+    def rows(self) -> list[str]:
+        return list(map(_and_more, self.row_members))
+
+    @property
+    def columns(self) -> list[str]:
+        return list(map(_and_more, self.column_members))
+
+
+def shrunk(chart: Heatmap, most_rows: int, most_columns: int) -> Shrunk:
+    """The matrix with neighbours averaged until it fits.
 
     Texts against themselves are blanked, since they would use up the range of shades.
     """
@@ -92,14 +164,28 @@ def shrunk(chart: Heatmap, most_rows: int, most_columns: int) -> tuple[Heatmap, 
     if list(chart.rows) == list(chart.columns) and len(set(values.diagonal().round(6))) == 1:
         np.fill_diagonal(values, np.nan)
     known = np.isfinite(values)
-    sums, counts, names = np.where(known, values, 0), known.astype(np.int32), []
+    sums, counts, members = np.where(known, values, 0), known.astype(np.int32), []
     for axis, (labels, most) in enumerate([(chart.rows, most_rows), (chart.columns, most_columns)]):
         starts = np.arange(0, len(labels), max(math.ceil(len(labels) / most), 1))
         sums, counts = np.add.reduceat(sums, starts, axis), np.add.reduceat(counts, starts, axis)
-        names.append([_and_more(labels[a], b - a) for a, b in pairwise([*starts, len(labels)])])
+        members.append(
+            [[*map(printable, labels[a:b])] for a, b in pairwise([*starts, len(labels)])]
+        )
     means = np.divide(sums, counts, out=np.full(sums.shape, np.nan), where=counts > 0)
     remark = "" if means.shape == values.shape else "neighbouring rows and columns are averaged"
-    return Heatmap(chart.title, names[0], names[1], means), remark
+    return Shrunk(means, members[0], members[1], remark)
+
+
+@dataclass(frozen=True)
+class Leaf:
+    """One text, or several close ones. `group` is their commonest."""
+
+    members: list[str]
+    group: str
+
+    @property
+    def name(self) -> str:
+        return _and_more(self.members)
 
 
 @dataclass(frozen=True)
@@ -110,34 +196,44 @@ class Fork:
     upper: tuple[float, float]
     lower: tuple[float, float]
     colour: str
+    members: list[str]
+    support: float
 
 
-def forks(chart: Dendrogram, most: int) -> tuple[list[str], list[Fork]]:
+def forks(chart: Dendrogram, most: int) -> tuple[list[Leaf], list[Fork]]:
     """The leaves in order and the joins. Past `most` leaves, the closest texts share one."""
-    from scipy.cluster.hierarchy import dendrogram
+    size, joins = len(chart.names), np.asarray(chart.linkage).tolist()
+    first_drawn = size + max(size - most, 0)  # among the nodes: the texts, then the joins
+    leaves: list[Leaf] = []
+    found: list[Fork] = []
 
-    names, sizes = list(chart.names), [1] * len(chart.names)
-    for a, _, _, size in chart.linkage.tolist():
-        names.append(names[int(a)])
-        sizes.append(int(size))
-    tree = dendrogram(
-        chart.linkage,
-        p=most,
-        truncate_mode="lastp",
-        no_plot=True,
-        color_threshold=chart.cut,
-        above_threshold_color="",
-        leaf_label_func=lambda node: _and_more(names[node], sizes[node]),
-    )
-    # scipy puts leaf i at 10 i + 5, and gives each join as the four corners of a U.
-    return tree["ivl"], [
-        Fork(d[1], ((i[0] - 5) / 10, d[0]), ((i[3] - 5) / 10, d[3]), colour)
-        for i, d, colour in zip(tree["icoord"], tree["dcoord"], tree["color_list"], strict=True)
-    ]
+    def leaf(node: int) -> Leaf:
+        texts, waiting = [], [node]
+        while waiting:
+            if (node := waiting.pop()) < size:
+                texts.append(node)
+            else:
+                waiting += map(int, joins[node - size][1::-1])
+        groups = Counter(printable(chart.groups[n] or "") if chart.groups else "" for n in texts)
+        return Leaf([printable(chart.names[n]) for n in texts], groups.most_common(1)[0][0])
+
+    def branch(node: int, colour: str) -> tuple[tuple[float, float], list[str]]:
+        if node < first_drawn:
+            leaves.append(leaf(node))
+            return (len(leaves) - 1, 0), leaves[-1].members
+        a, b, height, _ = joins[node - size]
+        colour = colour or (f"{len(leaves):03}" if height < chart.cut else "")
+        (upper, above), (lower, below) = branch(int(a), colour), branch(int(b), colour)
+        support = math.nan if chart.support is None else float(chart.support[node - size])
+        found.append(Fork(height, upper, lower, colour, above + below, support))
+        return ((upper[0] + lower[0]) / 2, height), above + below
+
+    branch(2 * size - 2, "")
+    return leaves, found
 
 
-def _and_more(name: str, size: int) -> str:
-    return printable(name) + (f" +{size - 1}" if size > 1 else "")
+def _and_more(members: list[str]) -> str:
+    return members[0] + (f" +{len(members) - 1}" if len(members) > 1 else "")
 
 
 def _drawable(value: Any) -> bool:

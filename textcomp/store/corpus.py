@@ -75,10 +75,10 @@ class Corpus:
         try:
             with explained(), recording() as self.ledger:
                 self.is_temporary = sources.load_source(
-                    Database(runtime, connection), source, reading, text
+                    Database(runtime, connection), source, reading, text, corpora
                 )
                 self.database = Database(runtime, connection, target="scratch")
-                sources.overlay(self.database, corpora, where, text.language)
+                sources.overlay(self.database, corpora, where, text.language, reading.label_column)
                 self.database.execute(script("rows") + script("tagged"))
                 found = self.database.arrays(self._by_row("id, tokens, sentences"))
         except BaseException:

@@ -32,11 +32,12 @@ def table_html(
             [f"{td}{escaped(show(v))}</td>" for td, v in zip(opening, values, strict=True)]
         )
     body = "\n".join(f"<tr>{''.join(cells)}</tr>" for cells in zip(*columns, strict=True))
-    sizes = [(len(rows), length, "rows"), (len(names), len(columns_named), "columns")]
-    cuts = [
-        f"The first {part:,} of {whole:,} {unit}." for part, whole, unit in sizes if part < whole
-    ]
+    remark = escaped(caption)
+    if len(rows) < length:
+        remark += f" <span class=first-rows>The first {len(rows):,} of {length:,} rows.</span>"
+    if len(names) < len(columns_named):
+        remark += f" The first {len(names):,} of {len(columns_named):,} columns."
     return (
-        f"<p class=caption>{escaped(' '.join([caption, *cuts]))}</p><div class=scroll>"
+        f"<p class=caption>{remark.strip()}</p><div class=scroll>"
         f"<table><thead><tr>{''.join(head)}</tr></thead><tbody>{body}</tbody></table></div>"
     )

@@ -1,0 +1,103 @@
+"""What the charts are built from: frames, layers, axes, colours and labels."""
+
+import textwrap
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from textcomp.charts import Chart
+from textcomp.tables.cells import printable, shortened
+from textcomp.tables.table import Table
+
+Spec = dict[str, Any]
+
+BLUE, INK, GREY = "#4c78a8", "#333", "#999"
+GAP = 7  # pixels between a mark and its label
+
+# The report gives each datum a `key` and sets `query`. What does not match it fades.
+_FADED = {"test": "query && !test(regexp(query), datum.key)", "value": 0.08}
+SEARCHABLE: Spec = {"opacity": {"condition": _FADED, "value": 1}, "tooltip": {"field": "tip"}}
+
+
+@dataclass(frozen=True)
+class Page:
+    """The room that a chart has: pixels for its plot, and characters for a name or a title line."""
+
+    width: int
+    name_length: int
+    title_length: int
+    legend: str
+
+    @property
+    def width_beside_names(self) -> int:
+        return self.width - 3 * self.name_length
+
+
+WIDE, NARROW = Page(680, 48, 100, "right"), Page(280, 22, 42, "bottom")
+
+
+def frame(chart: Chart, page: Page, remarks: Sequence[str] = ()) -> Spec:
+    """A chart's title, with what was left out or simplified below it."""
+    remark = "; ".join(filter(None, remarks))
+    title = textwrap.wrap(printable(chart.title), page.title_length)
+    subtitle = textwrap.wrap(remark, page.title_length * 5 // 4)
+    text = title if len(title) > 1 else printable(chart.title)
+    return {"title": {"text": text, "subtitle": subtitle or "", "frame": "bounds"}}
+
+
+def layered(layers: list[Spec], width: float, height: float) -> Spec:
+    return {"width": width, "height": height, "layer": layers}
+
+
+def layer(rows: list[dict[str, Any]], mark: Spec, **encoding: Spec) -> Spec:
+    return {"data": {"values": rows}, "mark": mark, "encoding": encoding}
+
+
+def in_pixels(field: str) -> Spec:
+    return {"field": field, "type": "quantitative", "scale": None, "axis": None}
+
+
+PIXELS = {"x": in_pixels("x"), "y": in_pixels("y")}
+
+
+def axis(field: str, column: str, table: Table, title: str | None = None, **scale: Any) -> Spec:
+    ticks: Spec = {"tickCount": 7, "labelOverlap": True, "labelSeparation": 8}
+    if column in table.percent:
+        ticks["format"] = "~%"
+    elif len(scale.get("domain", ())) and all(1000 <= end <= 2200 for end in scale["domain"]):
+        ticks["format"] = "~f"  # years
+    quantity = {"field": field, "type": "quantitative", "title": printable(title or column)}
+    return quantity | {"scale": {"zero": False} | scale, "axis": ticks}
+
+
+def colours(title: str | None, groups: Sequence[str], page: Page) -> Spec:
+    """A colour for each value of the field `group`, if there is any."""
+    if not any(groups):
+        return {}
+    scale = {"scheme": "tableau10" if len(set(groups)) <= 10 else "tableau20"}
+    legend = {"orient": page.legend, "columns": 1 if page.legend == "right" else 2}
+    return {
+        "color": {
+            "field": "group",
+            "title": title and printable(title),
+            "scale": scale,
+            "legend": legend,
+        }
+    }
+
+
+def label(name: str, x: float, y: float, page: Page, *, right: bool = False) -> dict[str, Any]:
+    """A name to the left or right of a position in pixels."""
+    place = {"x": float(x) + (GAP if right else -GAP), "y": float(y), "right": bool(right)}
+    return place | {"name": shortened(name, page.name_length), "tip": name}
+
+
+def labels(rows: list[dict[str, Any]], **style: Any) -> Spec:
+    mark = {"type": "text", "align": {"expr": "datum.right ? 'left' : 'right'"}} | style
+    return layer(rows, mark, **PIXELS, **SEARCHABLE, text={"field": "name"})
+
+
+def text_width(text: str) -> int:
+    """In pixels, at a font size of 10."""
+    return round(sum(10 if unicodedata.east_asian_width(c) in "WF" else 5.6 for c in text))

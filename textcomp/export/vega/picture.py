@@ -1,0 +1,50 @@
+"""A whole picture, of one chart or several."""
+
+from collections.abc import Sequence
+
+from textcomp.charts import Bars, Chart, Dendrogram, Graph, Heatmap, Lines, Scatter
+from textcomp.export.vega.heatmap import heatmap
+from textcomp.export.vega.parts import INK, WIDE, Page, Spec
+from textcomp.export.vega.points import lines, scatter
+from textcomp.export.vega.rows import bars, graph
+from textcomp.export.vega.tree import dendrogram
+from textcomp.findings import Findings
+
+CONFIG = {
+    "font": "Liberation Sans, Arial, sans-serif",
+    "aria": False,
+    "view": {"stroke": None},
+    "title": {"anchor": "start", "fontSize": 15, "subtitleColor": "#666", "offset": 12},
+    "axis": {"gridColor": "#eee", "labelLimit": 240, "titleFontWeight": "normal"},
+    "text": {"fontSize": 11, "color": INK},
+    "scale": {"invalid": {"color": {"value": "#999"}}},
+}
+
+
+def specification(charts: Sequence[Chart], result: Findings, page: Page = WIDE) -> Spec:
+    """The charts, below each other."""
+    return {
+        "vconcat": [_chart(chart, result, page) for chart in charts],
+        "resolve": {"scale": dict.fromkeys(["color", "shape"], "independent")},
+        "params": [{"name": "query", "value": ""}],
+        "datasets": {"searched": []},
+        "spacing": 40,
+        "padding": 16 if page is WIDE else 4,
+        "config": CONFIG,
+    }
+
+
+def _chart(chart: Chart, result: Findings, page: Page) -> Spec:
+    match chart:
+        case Scatter():
+            return scatter(chart, result[chart.table], page)
+        case Lines():
+            return lines(chart, result[chart.table], page)
+        case Bars():
+            return bars(chart, result[chart.table], page)
+        case Graph():
+            return graph(chart, result[chart.table], page)
+        case Heatmap():
+            return heatmap(chart, page)
+        case Dendrogram():
+            return dendrogram(chart, page)

@@ -1,0 +1,127 @@
+"""Charts with a line for each row of a table: bars, and arrows between two names."""
+
+from collections import defaultdict
+from itertools import islice
+from typing import Any
+
+from textcomp.charts import Bars, Graph
+from textcomp.export import shapes
+from textcomp.export.vega.parts import (
+    BLUE,
+    PIXELS,
+    SEARCHABLE,
+    Page,
+    Spec,
+    axis,
+    colours,
+    frame,
+    in_pixels,
+    label,
+    labels,
+    layer,
+    layered,
+)
+from textcomp.tables.cells import formatter, printable
+from textcomp.tables.table import Table
+
+MOST_BARS, MOST_PANELS, MOST_PAIRS = 30, 8, 20
+SEARCHED_ROWS = 100_000  # for the other panels, and for arrows that come back
+BAR, PAIR = 20, 34  # pixels
+
+
+def bars(chart: Bars, table: Table, page: Page) -> Spec:
+    panels: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    for row in shapes.first_rows(table, chart.value, SEARCHED_ROWS if chart.facet else MOST_BARS):
+        panels[shapes.name_of(row, [chart.facet])].append(row)
+    shown = {name: rows[:MOST_BARS] for name, rows in islice(panels.items(), MOST_PANELS)}
+    drawn = [_panel(chart, table, page, *panel) for panel in (shown or {"": []}).items()]
+    remark = _first(sum(map(len, shown.values())), table)
+    return frame(chart, page, [remark]) | {"vconcat": drawn, "spacing": 16}
+
+
+def _panel(chart: Bars, table: Table, page: Page, facet: str, rows: list[dict[str, Any]]) -> Spec:
+    show = formatter([row[chart.value] for row in rows], chart.value in table.percent)
+    names = [shapes.name_of(row, chart.label) for row in rows]
+    groups = [shapes.name_of(row, [chart.group]) for row in rows]
+    tips = [
+        " · ".join(
+            filter(
+                None, [name, group, f"{facet or printable(chart.value)} {show(row[chart.value])}"]
+            )
+        )
+        for name, group, row in zip(names, groups, rows, strict=True)
+    ]
+    values = [float(row[chart.value]) for row in rows]
+    drawn = layer(
+        Table({"y": range(len(rows)), "x": values, "group": groups, "tip": tips}).rows(),
+        {"type": "bar"},
+        x=axis("x", chart.value, table, facet, zero=True),
+        y={"field": "y", "type": "ordinal", "axis": None},
+        **colours(chart.group, groups, page),
+        **SEARCHABLE,
+    )
+    written = [
+        label(name, 0, (y + 0.5) * BAR, page) | {"tip": tips[y]} for y, name in enumerate(names)
+    ]
+    return layered([drawn, labels(written)], page.width_beside_names, BAR * len(rows))
+
+
+def graph(chart: Graph, table: Table, page: Page) -> Spec:
+    """A line for each pair of names, with an arrow each way that has a weight."""
+    pairs: dict[tuple[str, str], dict[bool, float]] = {}
+    for row in shapes.first_rows(table, chart.weight, SEARCHED_ROWS):
+        a, b = (shapes.name_of(row, [column]) for column in (chart.source, chart.target))
+        if (b, a) in pairs and a != b:
+            pairs[b, a].setdefault(False, row[chart.weight])
+        elif len(pairs) < MOST_PAIRS:
+            pairs.setdefault((a, b), {True: row[chart.weight]})
+    weights = [weight for both in pairs.values() for weight in both.values()]
+    show = formatter(weights, chart.weight in table.percent)
+    width, heaviest = page.width // 3 + 30, max(map(abs, weights), default=0) or 1
+    arrows, names, figures = [], [], []
+    for line, ((a, b), both) in enumerate(pairs.items()):
+        middle = (line + 0.5) * PAIR
+        names += [label(a, 0, middle, page), label(b, width, middle, page, right=True)]
+        for forward, weight in both.items():
+            y = middle + (len(both) - 1) * (-6 if forward else 6)
+            tip = f"{a} → {b}: {show(weight)}" if forward else f"{b} → {a}: {show(weight)}"
+            tail, head = (42, width - 8) if forward else (width - 42, 8)
+            thickness = 0.7 + 5 * abs(float(weight / heaviest))
+            arrows.append(
+                {
+                    "x": head,
+                    "tail": tail,
+                    "y": y,
+                    "angle": 90 if forward else 270,
+                    "thickness": thickness,
+                    "tip": tip,
+                }
+            )
+            figures.append(label(show(weight), tail, y, page, right=not forward) | {"tip": tip})
+        for name in names[-2:]:
+            name["names"] = f"{a} {b}"
+    shaft: Spec = {
+        "x2": {"field": "tail"},
+        "strokeWidth": {
+            "field": "thickness",
+            "type": "quantitative",
+            "scale": None,
+            "legend": None,
+        },
+    }
+    point = {"type": "point", "shape": "triangle", "filled": True, "size": 130, "color": BLUE}
+    layers = [
+        layer(arrows, {"type": "rule", "color": BLUE}, **PIXELS, **shaft, **SEARCHABLE),
+        layer(arrows, point, **PIXELS, **SEARCHABLE, angle=in_pixels("angle")),
+        labels(figures, fontSize=10, color="#666"),
+        labels(names, fontSize=12),
+    ]
+    meaning = printable(
+        f"each arrow gives the {chart.weight} from {chart.source} to {chart.target}"
+    )
+    remarks = [meaning, _first(len(arrows), table)]
+    return frame(chart, page, remarks) | layered(layers, width, PAIR * len(pairs))
+
+
+def _first(shown: int, table: Table) -> str:
+    return f"the first {shown} of {len(table):,}" if shown < len(table) else ""
