@@ -9,13 +9,16 @@ from textcomp.reading import find_column, text_columns
 
 from .speech import without_noises
 
-_LINE = re.compile(r"(?=[^|]*[\d_./])[^\s|,;]+\|")  # an id or an audio file, and a bar
+_LINE = re.compile(
+    r"(?=[^|]*[\d_./])(?:[^\s|,;]+|[^\s|,;]{4,} )\|"
+)  # an id or an audio file, and a bar
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _AUDIO = re.compile(r".*[/\\]|\.(?:wav|flac|mp3|ogg|opus)$", re.IGNORECASE)
 
 
 def read(source: Input) -> Iterator[Document]:
     """The text is the field with the most letters: the normalised one, and never the speaker."""
-    start = [line.split("|") for line in source.first_lines]
+    start = list(map(_fields, source.first_lines))
     width = max([2, *map(len, start)])
     letters = Counter[int]()
     for fields in start:
@@ -24,10 +27,16 @@ def read(source: Input) -> Iterator[Document]:
     for number, line in enumerate(source.lines(), 1):
         if not line.strip():
             continue
-        if not 1 < len(fields := line.split("|")) <= width:
+        if not 1 < len(fields := _fields(line)) <= width:
             raise source.error(f"expected {width} fields joined by '|'. Mend the line.", number)
-        text = "".join(fields[place : place + 1]).strip() or fields[1]
-        yield Document(_AUDIO.sub("", fields[0].strip()), without_noises(text), layout="lines")
+        text = "".join(fields[place : place + 1]) or fields[1]
+        yield Document(_AUDIO.sub("", fields[0]), without_noises(text), layout="lines")
+
+
+def _fields(line: str) -> list[str]:
+    """Quotes are text, unless a spreadsheet has put them around a whole field."""
+    fields = [field.strip() for field in line.split("|")]
+    return [f[1:-1].replace('""', '"') if _QUOTED.fullmatch(f) else f for f in fields]
 
 
 def recognises(source: Input) -> bool:

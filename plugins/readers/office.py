@@ -1,4 +1,4 @@
-"""Word, OpenDocument and PDF files: a file is one document."""
+"""Word, OpenDocument, RTF and PDF files: a file is one document."""
 
 import logging
 import re
@@ -46,6 +46,18 @@ def read_open_document(source: Input) -> Iterator[Document]:
     yield _prose(source, text.split("\n\n"))
 
 
+def read_rtf(source: Input) -> Iterator[Document]:
+    from striprtf.striprtf import rtf_to_text
+
+    with unreadable(source, "RTF file"):
+        text = rtf_to_text(source.text())
+    yield _prose(source, text.split("\n"))
+
+
+def is_rtf(source: Input) -> bool:
+    return source.extension == ".rtf" or source.head.startswith("{\\rtf")
+
+
 def read_pdf(source: Input) -> Iterator[Document]:
     import pypdf
 
@@ -56,7 +68,9 @@ def read_pdf(source: Input) -> Iterator[Document]:
             raise source.error("the PDF file has a password. Save it without one.")
         text = "\n".join(page.extract_text() for page in book.pages)
     if not text.strip():
-        raise source.error("the PDF file has no text. If it is a scan, run OCR on it first.")
+        raise source.error(
+            "the PDF file has no text. If it is a scan, run OCR on it or leave it out."
+        )
     yield Document(source.name, _unhyphenated(text), layout="prose")
 
 
@@ -97,4 +111,5 @@ def _unhyphenated(text: str) -> str:
 def register_readers(register: textcomp.Register) -> None:
     register(Reader("docx", "Word documents", read=read_word, extensions=[".docx"]))
     register(Reader("odt", "OpenDocument texts", read=read_open_document, extensions=[".odt"]))
+    register(Reader("rtf", "Rich text", read=read_rtf, extensions=[".rtf"], recognises=is_rtf))
     register(Reader("pdf", "PDF files that hold text", read=read_pdf, extensions=[".pdf"]))

@@ -58,8 +58,8 @@ def test_labels_from_names(reading):
 
 def test_a_crashing_reader_is_named(reading, file):
     plugin = types.ModuleType("mine")
-    reader = textcomp.Reader("rtf", "RTF", read=lambda source: [1 / 0], extensions=[".rtf"])
+    reader = textcomp.Reader("odd", "Odd", read=lambda source: [1 / 0], extensions=[".odd"])
     plugin.register_readers = textcomp.hookimpl(lambda register: register(reader))
     reading.registry = Registry([plugin])
-    with pytest.raises(TextcompError, match="plugin 'rtf' failed with ZeroDivisionError"):
-        reading.texts(file("a.rtf", b"\0\0\0").parent)
+    with pytest.raises(TextcompError, match="plugin 'odd' failed with ZeroDivisionError"):
+        reading.texts(file("a.odd", b"\0\0\0").parent)

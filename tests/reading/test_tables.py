@@ -5,7 +5,7 @@ import numpy as np
 import openpyxl
 import pandas
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from textcomp import TextcompError
@@ -124,6 +124,9 @@ def test_lists_keep_their_phrases_and_the_word_total(file):
         ("My list\nthing,occurrences\ngo,5\n", ["thing", "occurrences"], [["go", "5"]]),
         ("word,intent\ngo,on\n", ["word", "intent"], [["go", "on"]]),
         ('"yes, do",2\nno,1\n', [], [["yes, do", "2"], ["no", "1"]]),
+        ("go\t1 200\nno\xa0way\t3\n", [], [["go", "1 200"], ["no way", "3"]]),
+        ("go\tn/a\nno\t3\n", [], [["go", "n/a"], ["no", "3"]]),
+        ("word,n\ngo\ton,3\n", ["word", "n"], [["go\ton", "3"]]),
         ("go,5\nno,3\nTotal,8\n", [], [["go", "5"], ["no", "3"]]),
     ],
 )
@@ -162,6 +165,7 @@ def test_numbers_round_trip(value):
 CELLS = st.text('ab ,;|"\né', min_size=1).map(lambda text: f"x{text}x")
 
 
+@example(rows=[('x\n"x', "x")], separator="\t")
 @given(rows=st.lists(st.tuples(CELLS, CELLS), min_size=1), separator=st.sampled_from(",;\t"))
 def test_what_the_csv_module_writes_reads_back(tmp_path_factory, rows, separator):
     csv.writer(out := io.StringIO(), delimiter=separator).writerows([("id", "text"), *rows])

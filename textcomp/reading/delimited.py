@@ -17,7 +17,7 @@ LOOK_AHEAD = 60  # lines in which the separator and the header are sought
 SAMPLE = 2_000_000  # characters; more than a row of any matrix that fits in memory
 SEPARATORS = "\t;,|"
 NO_SEPARATOR = "\x1f"
-FIGURE = r"[-+−]?(?:\d+(?:[.,]\d+)*|\.\d+)(?:[eE][-+]?\d+)?%?"
+FIGURE = r"[-+−]?(?:\d+(?:[.,]\d+|[ '’\xa0\u202f]\d{3})*|\.\d+)(?:[eE][-+]?\d+)?%?"
 _COMMENT = re.compile(r"\s*#+(\s|$)")
 _SEPARATING_COMMA = re.compile(r',(?! +[^\d\s])(?=[^"]*$)')
 _new = tuple.__new__  # three times as fast as calling a named tuple
@@ -99,14 +99,14 @@ def _sample(lines: list[str]) -> list[str]:
 
 def _list_layout(lines: list[str], columns: Sequence[str], is_csv: bool) -> tuple[str, list[str]]:
     """A list's separator and lines. Outside CSV, `yes, please` is one phrase."""
-    if any("\t" in line.strip() for line in lines):
-        is_aligned = len({line.count("\t") for line in lines if "\t" in line}) > 1
-        return "\t", [re.sub("\t+", "\t", line) for line in lines] if is_aligned else lines
     filled = _sample(list(filter(str.strip, lines))[:LOOK_AHEAD])
-    for mark in SEPARATORS:
+    for mark in SEPARATORS.strip():
         header = filled[0].replace('"', "").split(mark) if filled else []
         if len(header) > 1 and find_column(header, *columns) is not None:
             return mark, lines
+    if any("\t" in line.strip() for line in lines):
+        is_aligned = len({line.count("\t") for line in lines if "\t" in line}) > 1
+        return "\t", [re.sub("\t+", "\t", line) for line in lines] if is_aligned else lines
     if is_csv and (mark := _separator(filled, columns, SEPARATORS)) != NO_SEPARATOR:
         return mark, lines
     for mark in SEPARATORS:

@@ -15,6 +15,9 @@ from textcomp.reading.workbooks import WORKBOOKS, workbook_sheets
 from textcomp.records import Document
 
 TITLE_ROWS = 6  # at most, above the header of a list
+_HEADING = re.compile(
+    r"(?!(?:n/?a|nan|inf|null|none)$)[^\W\d](?:[^\W\d]|[ ()%./-]){0,40}", re.IGNORECASE
+)
 NO_HEADER = SheetRow(1, [])
 
 
@@ -110,7 +113,9 @@ def _list(
         is_wide = _filled(cells) > 1
         below = [row.cells for row in rows[place + 1 :]]
         heads_figures = is_wide and any(
-            cell.strip() and (column := _column(below, at)) and all(map(_is_figure, column))
+            _HEADING.fullmatch(cell.strip())
+            and (column := _column(below, at))
+            and all(map(_is_figure, column))
             for at, cell in enumerate(cells)
         )
         if heads_figures or (is_named and (is_wide or (is_table and place == 0))):

@@ -66,10 +66,12 @@ class Sheet:
         return np.array([self.number(cell, row.line, missing) for cell, row in cells], float)
 
     def numeric_columns(self) -> list[int]:
-        """The places of the columns that hold numbers, and nothing else but empty and NA cells."""
+        """The places of the columns in which most cells that are filled hold a number."""
         columns = zip(*(row.cells for row in self.rows), strict=True)
-        filled = ({_tidy(cell) for cell in column} - MISSING for column in columns)
-        return [at for at, cells in enumerate(filled) if cells and all(map(is_number, cells))]
+        filled = ([cell for cell in column if _tidy(cell) not in MISSING] for column in columns)
+        return [
+            at for at, cells in enumerate(filled) if 2 * sum(map(is_number, cells)) > len(cells)
+        ]
 
     def number(self, cell: str, line: int | None = None, missing: float | None = None) -> float:
         """A cell as a finite float, with a decimal point or comma. `12%` gives 0.12."""
@@ -84,7 +86,7 @@ class Sheet:
             if self.decimal_mark is None:
                 raise self.error(
                     f"'{cell}' can be {' or '.join(f'{v:g}' for v in values.values())}. "
-                    "Write numbers with no thousands separator, and with 2 or 4 decimals.",
+                    "Write thousands without the mark, or add a 0 to a decimal.",
                     line,
                 )
             values = {self.decimal_mark: values[self.decimal_mark]}
@@ -173,11 +175,12 @@ def _ends_in_totals(sheet: Sheet) -> bool:
 
 
 def composed(cells: list[str]) -> list[str]:
+    """Cells without outer spaces, and spelt alike where they look alike."""
     stripped = list(map(str.strip, cells))
     return (
         stripped
         if "".join(cells).isascii()
-        else [unicodedata.normalize("NFC", c) for c in stripped]
+        else [unicodedata.normalize("NFC", cell).replace("\xa0", " ") for cell in stripped]
     )
 
 

@@ -57,7 +57,12 @@ def test_a_whole_kaldi_data_folder(reading, write):
 
 
 @pytest.mark.parametrize(
-    "content", ["wavs/a1.wav|7|Go on.\nwavs/a2.wav|7|Stop\n", "a1|Go on.|ann\na2|Stop|bob\n"]
+    "content",
+    [
+        "wavs/a1.wav|7|Go on.\nwavs/a2.wav|7|Stop\n",
+        "a1|Go on.|ann\na2|Stop|bob\n",
+        '"a1"|"Go on."\n"a2" | Stop\n',
+    ],
 )
 def test_other_lists_for_synthesis(reading, file, content):
     assert reading.texts(file("train.txt", content)) == {"a1": "Go on.", "a2": "Stop"}

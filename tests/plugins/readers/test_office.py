@@ -50,6 +50,12 @@ def test_open_document_spreadsheet(reading, tmp_path):
     assert reading.texts(path) == {"a/1": "one"}
 
 
+@pytest.mark.parametrize("name", ["a.rtf", "a.txt"])
+def test_rich_text(reading, file, name):
+    content = r"{\rtf1\ansi\ansicpg1251{\fonttbl{\f0 Arial;}}\f0 \'e4\'e0 {\b caf\u233?}\par two}"
+    assert reading.documents(file(name, content))[0].text == "да café\n\ntwo"
+
+
 def test_epub_follows_its_spine(reading, tmp_path):
     items = {
         "n": 'href="n.xhtml" properties="nav"',
