@@ -12,11 +12,12 @@ from .speech import without_noises
 _ID = re.compile(
     r"(?!\d+s$)(?=.{4})(?=.*\d)(?=.*[A-Za-z_]|\d+-\d{3,}-\d)\w[\w.+-]*\w(?<!\d[snrt][tdh])"
 )
-# A counter, a joined name or a usual prefix, which COVID-19, H1N1 and A320 lack.
+# A padded counter or a usual prefix, which names such as COVID-19 and H1N1 lack.
 _SERIAL = re.compile(
-    r"(?<!\d)0\d|\d{4}|_|^(?:utt|spk|speaker|sent|seg|rec|id|audio|file|clip|sample|test|train|dev)",
+    r"(?<!\d)0\d|^(?:utt|spk|speaker|sent|seg|rec|id|audio|file|clip|sample|test|train|dev)",
     re.IGNORECASE,
 )
+_CODED = re.compile(r"\d{4}|_|^[a-z\d]+-[a-z\d]+-")  # weaker signs, which ISO-9001 has too
 MANY_IDS = 10  # lines in a row that prose hardly starts with different codes
 
 
@@ -41,13 +42,17 @@ def recognises(source: Input) -> bool:
     ids, texts = [row[0] for row in rows], [row[1] for row in rows if len(row) > 1]
     if source.filename == "text" or source.extension in (".ref", ".hyp"):
         is_likely = bool(ids) and all(re.search(r"[\d_-]", each) for each in ids)
-        return is_likely and (all(map(_SERIAL.search, ids)) or not _continues_a_sentence(texts))
+        return is_likely and (_most(_SERIAL, ids) or not _continues_a_sentence(texts))
     if not len(set(ids)) == len(ids) > 1 or not all(map(_ID.fullmatch, ids)):
         return False
     if 2 * sum(not re.match(r"\S*\d", text) for text in texts) < len(ids):
         return False
-    is_serial = 2 * sum(map(bool, map(_SERIAL.search, ids))) > len(ids)
-    return is_serial or (len(ids) >= MANY_IDS and not _continues_a_sentence(texts))
+    is_coded = len(ids) >= MANY_IDS or _most(_CODED, ids)
+    return _most(_SERIAL, ids) or (is_coded and not _continues_a_sentence(texts))
+
+
+def _most(sign: re.Pattern[str], ids: list[str]) -> bool:
+    return 2 * sum(map(bool, map(sign.search, ids))) > len(ids)
 
 
 def _continues_a_sentence(texts: list[str]) -> bool:

@@ -10,7 +10,7 @@ from textcomp.reading import find_column, text_columns
 from .speech import without_noises
 
 _LINE = re.compile(
-    r"(?=[^|]*[\d_./])(?:[^\s|,;]+|[^\s|,;]{4,} )\|"
+    r"(?=[^|]*(?:\d|\.(?:wav|flac|mp3)))(?:[^\s|,;]+|[^\s|,;]{4,} )\|"
 )  # an id or an audio file, and a bar
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _AUDIO = re.compile(r".*[/\\]|\.(?:wav|flac|mp3|ogg|opus)$", re.IGNORECASE)

@@ -18,13 +18,14 @@ from .tokenised import in_parts
 _BLOCKS = """p ab head div lg item cell row u s sp stage trailer byline dateline salute signed label
     castItem titlePart docAuthor docImprint docDate opener closer argument epigraph caption"""
 _LEFT_OUT = "teiHeader note fw del rdg speaker figDesc desc facsimile standOff rt fs linkGrp"
-# These may stand inside a word. Any other element ends one.
-_INLINE = """hi emph seg c m g add corr sic reg orig abbr expan ex am choice subst supplied unclear
-    damage restore surplus app lem rdgGrp ruby rb anchor ptr milestone handShift shift ref foreign
-    name rs persName placeName orgName surname forename title term q said soCalled mentioned num"""
-BLOCKS, LEFT_OUT, INLINE = (frozenset(tags.split()) for tags in (_BLOCKS, _LEFT_OUT, _INLINE))
+_SPACED = "l lb pb cb w tok gap pause space vocal kinesic incident figure quote bibl addrLine"
+# These may hold a part of a word. Any two others that touch hold different words.
+_LETTERS = """hi emph seg c m g pc add del corr sic reg orig abbr expan ex am choice subst supplied
+    unclear damage restore surplus app lem rdg ruby rb rt anchor ptr milestone handShift shift"""
+BLOCKS, LEFT_OUT, SPACED, LETTERS = (
+    frozenset(tags.split()) for tags in (_BLOCKS, _LEFT_OUT, _SPACED, _LETTERS)
+)
 TOKENS = frozenset(["w", "pc", "tok"])
-BREAKS = frozenset(["lb", "pb", "cb"])
 UNCHOSEN = frozenset(["sic", "abbr", "orig"])
 _ROOT = r"<(\w+:)?(TEI|tei|bncDoc)"
 JOIN = "\0"  # marks a break inside a word; XML itself cannot hold this character
@@ -54,6 +55,7 @@ class Collector:
         self._header: dict[str, str] = {}
         self._pieces: list[Piece] = []
         self._open = [Element()]
+        self._touches = False  # the last event was the end of an element that holds words
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
         if len(self._open) > MAX_NESTING:
@@ -63,7 +65,8 @@ class Collector:
         is_aside = tag in LEFT_OUT or (parent.tag == "choice" and tag in UNCHOSEN)
         is_left_out = parent.is_left_out or (self._is_tei and is_aside)
         if not is_left_out:
-            self._break(tag, JOIN if attributes.get("break") == "no" else " ")
+            is_spaced = tag in SPACED or (self._touches and tag not in LETTERS)
+            self._break(tag, JOIN if attributes.get("break") == "no" else " " * is_spaced)
         speaker = attributes.get("who", "").lstrip("#") or parent.speaker
         token = parent.token or (token_of(tag, attributes) if tag in TOKENS else None)
         self._open.append(Element(tag, is_left_out, speaker, token))
@@ -72,7 +75,8 @@ class Collector:
         element = self._open[-1]
         is_whole = element.tag in ("TEI", "TEI.2") or len(self._open) == 2
         if not element.is_left_out:
-            self._break("p" if is_whole else element.tag, "" if element.tag in BREAKS else " ")
+            self._break("p" if is_whole else element.tag, "")
+            self._touches = element.tag not in LETTERS
         self._open.pop()
         if is_whole and (self._blocks or not self.texts):
             header = {key: " ".join(value.split()) for key, value in self._header.items()}
@@ -83,6 +87,7 @@ class Collector:
     def characters(self, text: str) -> None:
         if not self._open[-1].is_left_out:
             self._pieces.append((self._open[-1].token, text))
+            self._touches = False
         elif "titleStmt" in (tags := [element.tag for element in self._open]):
             for field in {"title", "author"}.intersection(tags):
                 self._header[field] = self._header.get(field, "") + text
@@ -94,7 +99,7 @@ class Collector:
             if any(text.strip() for _, text in self._pieces):
                 self._blocks.append(Block(inside.speaker, self._pieces))
             self._pieces = []
-        elif tag not in INLINE and tag != "pc":
+        elif space:
             self._pieces.append((inside.token, space))
 
 

@@ -114,9 +114,9 @@ def test_tei_words_in_other_styles(reading, file):
     assert (first.upos, second.pos) == (["NOUN", "VERB", "PUNCT"], ["UH"])
 
 
-def test_any_unknown_element_ends_a_word(reading, file):
-    tei = "<TEI><text><p><role>a</role><actor>b</actor>c<hi>d</hi></p></text></TEI>"
-    assert reading.texts(file("a.xml", tei)) == {"a": "a b cd"}
+def test_elements_that_touch_hold_different_words(reading, file):
+    tei = "<TEI><text><p><role>a</role><name>b</name>'s c<hi>d</hi></p></text></TEI>"
+    assert reading.texts(file("a.xml", tei)) == {"a": "a b's cd"}
     page = "<my-card>a</my-card><summary>b</summary><button>c</button><button>d<i>e</i></button>"
     assert reading.texts(file("a.html", page)) == {"a": "a b c de"}
 
@@ -146,6 +146,7 @@ def test_the_end_of_a_gutenberg_book_may_fall_between_pieces(reading, file):
     "content",
     [
         "COVID-19 spread fast.\nH1N1 came first.\n",
+        "ISO-9001 is a standard.\nRTX4090 is not.\n",
         "GPT-3 is large.\nGPT-4 is larger.\n",
         "".join(f"A3{n}0 is an aircraft.\n" for n in range(12)),
     ],
