@@ -173,7 +173,7 @@ def test_numbers_branches_points_and_arrows_tell_their_values(opened):
     )
     assert tooltip(page, graph.locator(".mark-symbol.role-mark path").last) == "pat → bat: 12.5%"
     branch = tree.locator("path[stroke='transparent']").first
-    branch.scroll_into_view_if_needed()
+    branch.evaluate("path => path.scrollIntoView({block: 'center'})")
     box = branch.bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2 + 7, steps=2)
     page.wait_for_selector("#vg-tooltip-element.visible")

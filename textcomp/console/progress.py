@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -21,7 +22,7 @@ def terminal_progress(description: str, total: float | None) -> Iterator[Callabl
     if not sys.stderr.isatty() or not _one_bar.acquire(blocking=False):
         yield lambda n=1: None
         return
-    done, finished = 0.0, threading.Event()
+    done, finished, started = 0.0, threading.Event(), time.monotonic()
 
     def advance(n: float = 1) -> None:
         nonlocal done
@@ -30,9 +31,12 @@ def terminal_progress(description: str, total: float | None) -> Iterator[Callabl
     def draw() -> None:
         if not finished.wait(DELAY):
             with _bar() as bar:
-                task = bar.add_task(printable(description), total=total, completed=int(done))
+                task = bar.add_task(
+                    printable(description), total=total, completed=int(done), outlook=""
+                )
                 while not finished.wait(0.1):
-                    bar.update(task, completed=done, refresh=True)
+                    outlook = time_left(done, total, time.monotonic() - started)
+                    bar.update(task, completed=done, outlook=outlook, refresh=True)
 
     drawer = threading.Thread(target=draw, daemon=True)
     drawer.start()
@@ -44,6 +48,14 @@ def terminal_progress(description: str, total: float | None) -> Iterator[Callabl
         _one_bar.release()
 
 
+def time_left(done: float, total: float | None, seconds: float) -> str:
+    """How long the rest will take at the pace so far."""
+    if not (done and total):
+        return ""
+    left = max(seconds * (total - done) / done, 0)
+    return f"about {left / 60:,.0f} minutes left" if left >= 90 else f"about {left:.0f} s left"
+
+
 def _bar() -> "Progress":
     from rich import progress
     from rich.console import Console
@@ -53,6 +65,7 @@ def _bar() -> "Progress":
         progress.BarColumn(),
         progress.TaskProgressColumn(),
         progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.fields[outlook]}", markup=False),
         console=Console(stderr=True),
         auto_refresh=False,
         transient=True,

@@ -3,10 +3,12 @@
 from collections import Counter
 
 import nltk
+import numpy as np
 import pytest
 
 import textcomp
 from textcomp import Document, Sentence
+from textcomp.store.counting import tags_needed
 
 TAGGED = Document(
     "tagged",
@@ -86,3 +88,39 @@ def test_features_that_the_texts_cannot_have():
     assert counted([Document("d", sentences=[vague])], "content") == {"x": 1}
     with pytest.raises(textcomp.TextcompError, match="not which are nouns"):
         counted([Document("d", sentences=[vague])], "noun")
+
+
+def spelt_counts(texts, features, **narrowing):
+    with textcomp.Session().open(texts) as corpus:
+        counts = corpus.counts(features, **narrowing)
+        return dict(zip(counts.spell(counts.columns), counts.counts.tolist(), strict=True))
+
+
+def test_stop_words_leave_out_the_tags_and_characters_of_those_words():
+    text, stops = {"a": "The old dog sleeps in the garden."}, {"stop_words": ["The", "in"]}
+    assert spelt_counts(text, "pos-bigram", **stops) == {"ADJ NOUN": 1, "NOUN VERB": 1}
+    assert spelt_counts({"a": "the ox"}, "char-2", **stops) == {"ox": 1}
+
+
+def test_a_stop_list_is_cut_like_the_text():
+    text = {"a": "A well-known sum of 1,250 dollars."}
+    assert spelt_counts(text, "word", stop_words=["well-known", "a", "of", "1,250"]) == {
+        "sum": 1,
+        "dollars": 1,
+    }
+
+
+@pytest.mark.parametrize("length", [99, 100, 101, 102, 350])
+def test_characters_of_a_long_sentence(length):
+    line = "".join(np.random.default_rng(length).choice(list("abé"), length))
+    assert spelt_counts({"a": line}, "char-3") == Counter(
+        line[n : n + 3] for n in range(length - 2)
+    )
+
+
+@pytest.mark.parametrize(
+    ("query", "needed"),
+    [("SELECT t.POS FROM tokens t", {"pos"}), ("SELECT 'lemma' -- pos\nFROM tokens", set())],
+)
+def test_only_columns_that_a_query_reads_need_tags(query, needed):
+    assert tags_needed(textcomp.Features("mine", "", sql=query)) == needed

@@ -10,6 +10,7 @@ from textcomp.export.vega.parts import (
     GAP,
     INK,
     SEARCHABLE,
+    WIDE,
     Page,
     Spec,
     frame,
@@ -20,11 +21,11 @@ from textcomp.export.vega.parts import (
 )
 from textcomp.tables.cells import formatter, printable
 
-SMALLEST_CELL, LARGEST_CELL, PRINTED_FROM = 8, 56, 40  # pixels
+WIDEST, SMALLEST_CELL, LARGEST_CELL, PRINTED_FROM = 800, 8, 56, 40  # pixels
 
 
 def heatmap(chart: Heatmap, page: Page) -> Spec:
-    room = page.width if page.legend == "right" else page.width_beside_names
+    room = WIDEST if page is WIDE else page.width_beside_names
     most = room // SMALLEST_CELL
     matrix = shapes.shrunk(chart, most, most)
     cell = min(room // max(*matrix.values.shape), LARGEST_CELL)
@@ -52,7 +53,7 @@ def heatmap(chart: Heatmap, page: Page) -> Spec:
         "type": "quantitative",
         "title": chart.value_title and printable(chart.value_title),
         "scale": {"scheme": "blues", "domain": [low, high], "clamp": True},
-        "legend": {"orient": page.legend},
+        "legend": {"orient": "right" if page is WIDE else "top"},
     }
     layers = [layer(cells, {"type": "rect"}, **position, color=shade, **SEARCHABLE)]
     if cell >= PRINTED_FROM:
