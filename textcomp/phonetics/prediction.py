@@ -1,14 +1,15 @@
 """Sums up a word model in one pass over its blocks, without the full matrix."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from textcomp.errors import TextcompError
 from textcomp.phonetics.information import Information, entropy
-from textcomp.phonetics.models import WordModel
+from textcomp.phonetics.models import Likelihoods
 
 COMPLETE_UP_TO = 500  # words for which every pair is kept
 KEEP_ABOVE = 0.01  # in larger vocabularies; each word's likeliest confusion is kept too
@@ -43,40 +44,106 @@ class Prediction:
 
 
 def predict(
-    model: WordModel, frequencies: np.ndarray, advance: Callable[[int], object] = int
+    model: Likelihoods,
+    frequencies: np.ndarray,
+    advance: Callable[[int], object] = int,
+    intents: np.ndarray | None = None,
+    is_sample: bool = False,
 ) -> Prediction:
+    """The errors among a model's words. With `intents`, numbered from 0, only a change is one.
+
+    In a sample, words of frequency 0 are only rivals. It cannot tell the entropy, and it takes
+    the equivocation to equal H(heard | spoken), as it does when errors go both ways alike.
+    """
     priors = frequencies / frequencies.sum()
+    tally = _WordTally(priors) if intents is None else _IntentTally(priors, intents)
 
     def digest(rows: np.ndarray, block: np.ndarray) -> tuple:
         block /= row_totals(model, rows, block.sum(axis=0))
-        heard, noise = block @ priors[rows].astype(block.dtype), priors[rows] @ entropy(block, 0)
-        block[rows, np.arange(len(rows))] = 0
+        part = tally.take_correct(rows, block)
         least = 0 if len(priors) <= COMPLETE_UP_TO else block.max(axis=0).clip(1e-20, KEEP_ABOVE)
         others, lanes = np.divmod(np.flatnonzero(block >= least), len(rows))
         pairs = (rows[lanes], others, block[others, lanes].astype(float))
-        return rows, heard, noise, block.sum(axis=0), pairs
+        return rows, part, block.sum(axis=0), pairs
 
-    heard, risks, noise, found = np.zeros_like(priors), np.zeros_like(priors), 0.0, []
-    for rows, block_heard, block_noise, block_risks, pairs in model.blocks(digest):
-        heard += block_heard
-        noise += float(block_noise)
+    risks, found = np.zeros_like(priors), []
+    said = np.flatnonzero(priors) if is_sample else None
+    for rows, part, block_risks, pairs in model.blocks(digest, said):
+        tally.add(rows, part)
         risks[rows] = block_risks.clip(max=1)
         found.append(pairs)
         advance(len(rows))
     spoken, other, probability = map(np.concatenate, zip(*found, strict=True))
     order = np.lexsort((other, spoken, -(priors[spoken] * probability)))
-    order = order[spoken[order] != other[order]]
+    meanings = np.arange(len(priors)) if intents is None else intents
+    order = order[meanings[spoken[order]] != meanings[other[order]]]
     costliest = Pairs(spoken[order], other[order], probability[order])
-    return Prediction(priors, Information.of(priors, heard, noise), risks, costliest)
+    before, heard, noise = tally.totals()
+    information = (
+        Information(math.nan, noise) if is_sample else Information.of(before, heard, noise)
+    )
+    return Prediction(priors, information, risks, costliest)
 
 
-def confusion_matrix(model: WordModel, likelihoods: np.ndarray, rows: np.ndarray) -> np.ndarray:
+class _WordTally:
+    """Sums P(spoken), P(heard) and H(heard | spoken) over blocks of P[heard, spoken]."""
+
+    def __init__(self, priors: np.ndarray) -> None:
+        self.priors, self.heard, self.noise = priors, np.zeros_like(priors), 0.0
+
+    def take_correct(self, rows: np.ndarray, block: np.ndarray) -> Any:
+        """A block's part of the sums. Only its errors are left in it."""
+        priors = self.priors[rows]
+        part = block @ priors.astype(block.dtype), float(priors @ entropy(block, 0))
+        block[rows, np.arange(len(rows))] = 0
+        return part
+
+    def add(self, rows: np.ndarray, part: Any) -> None:
+        self.heard += part[0]
+        self.noise += part[1]
+
+    def totals(self) -> tuple[np.ndarray, np.ndarray, float]:
+        return self.priors, self.heard, self.noise
+
+
+class _IntentTally:
+    """The same for intents, from P(spoken intent, heard intent)."""
+
+    def __init__(self, priors: np.ndarray, intents: np.ndarray) -> None:
+        self.priors, self.intents = priors, intents
+        self.order = np.argsort(intents, kind="stable")
+        self.starts = np.flatnonzero(np.diff(intents[self.order], prepend=-1))
+        self.joint: dict[int, np.ndarray] = {}
+        self.unseen = np.bincount(intents, priors > 0)  # an intent's row is kept until it is whole
+        self.heard, self.noise = np.zeros(len(self.starts)), 0.0
+
+    def take_correct(self, rows: np.ndarray, block: np.ndarray) -> Any:
+        part = np.add.reduceat(block[self.order], self.starts).T
+        block[self.intents[:, None] == self.intents[rows]] = 0
+        return part
+
+    def add(self, rows: np.ndarray, part: Any) -> None:
+        for prior, intent, row in zip(self.priors[rows], self.intents[rows], part, strict=True):
+            if not prior:
+                continue
+            self.joint[intent] = self.joint.get(intent, 0) + prior * row.astype(float)
+            self.unseen[intent] -= 1
+            if not self.unseen[intent]:
+                whole = self.joint.pop(intent)
+                self.heard += whole
+                self.noise += float(whole.sum() * entropy(whole / whole.sum()))
+
+    def totals(self) -> tuple[np.ndarray, np.ndarray, float]:
+        return np.bincount(self.intents, self.priors), self.heard, self.noise
+
+
+def confusion_matrix(model: Likelihoods, likelihoods: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """P(heard | spoken) when only some words of a model's matrix compete."""
     among = likelihoods[np.ix_(rows, rows)]
     return among / row_totals(model, rows, among.sum(axis=1))[:, None]
 
 
-def row_totals(model: WordModel, rows: np.ndarray, totals: np.ndarray) -> np.ndarray:
+def row_totals(model: Likelihoods, rows: np.ndarray, totals: np.ndarray) -> np.ndarray:
     """The totals, once it is sure that each word is heard as something."""
     if not totals.all():
         word = model.words[rows[totals.argmin()]]
