@@ -172,12 +172,8 @@ def test_numbers_branches_points_and_arrows_tell_their_values(opened):
         "spoken bat · heard pat · rate 25.0% · n 1"
     )
     assert tooltip(page, graph.locator(".mark-symbol.role-mark path").last) == "pat → bat: 12.5%"
-    branch = tree.locator("path[stroke='transparent']").first
-    branch.evaluate("path => path.scrollIntoView({block: 'center'})")
-    box = branch.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2 + 7, steps=2)
-    page.wait_for_selector("#vg-tooltip-element.visible")
-    assert page.inner_text("#vg-tooltip-element") == "2 texts join at distance 1, support 80%: a, b"
+    branch = tree.locator("line[stroke='transparent']").first
+    assert tooltip(page, branch) == "2 texts join at distance 1, support 80%: a, b"
 
 
 def test_going_back_gives_the_same_view(opened):
