@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,7 @@ from textcomp.reading.inputs import Input, file_input
 from textcomp.reading.options import ReadOptions
 from textcomp.reading.workbooks import WORKBOOKS
 
+JUDGED = 10_000  # numbers of each column from which the decimal mark is judged
 MISSING = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none"}
 TOTAL = re.compile(r"((grand|row) )?(totals?|sum):?|合計", re.IGNORECASE)
 _UNAMBIGUOUS = re.compile(r"-?(?:\d{1,99}(?:\.\d{1,2}|\.\d{4,})?|0\.\d+)")
@@ -108,8 +109,10 @@ class Sheet:
         settled: set[str] = set()
         is_doubtful = self.separator == ";"
         for column in zip_longest(*(row.cells for row in self.rows), fillvalue=""):
-            marked = {cell for cell in column if "." in cell or "," in cell}
-            readings = {cell: _readings(_tidy(cell).rstrip("% ")) for cell in marked}
+            marked = dict.fromkeys(cell for cell in column if "." in cell or "," in cell)
+            readings = {
+                cell: _readings(_tidy(cell).rstrip("% ")) for cell in islice(marked, JUDGED)
+            }
             settled.update(*(marks for marks in readings.values() if len(marks) == 1))
             if open_ := [cell for cell, marks in readings.items() if len(marks) == 2]:
                 has_counts = self.separator is not None and any(map(_COUNT.fullmatch, column))
