@@ -1,4 +1,5 @@
 import importlib
+import pickle
 import subprocess
 import sys
 
@@ -54,6 +55,12 @@ def test_a_pandas_frame_with_an_index_and_arrays(reading):
     pandas = importlib.import_module("pandas")
     frame = pandas.DataFrame({"id": ["a"], "text": ["x"], "vector": [np.ones(2)]}).set_index("id")
     assert reading.documents(frame) == [Document("a", "x", metadata={"vector": [1, 1]})]
+
+
+def test_a_frame_travels_and_keeps_its_fingerprint(reading):
+    frame = importlib.import_module("pandas").DataFrame(COLUMNS)
+    [first], [second] = reading.inputs(frame), reading.inputs(frame)
+    assert pickle.loads(pickle.dumps(first)).fingerprint() == second.fingerprint()
 
 
 def test_a_series_is_named_by_its_index(reading):

@@ -26,7 +26,7 @@ class DocumentBatch:
     metadata: dict[str, Sequence[Any]] = field(default_factory=dict)
     layout: Layout | None = None
     is_numbered: bool = False
-    record: Callable[[int], str] | None = field(default=None, compare=False)
+    record: Callable[[int], str] | None = field(default=None, compare=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.names)

@@ -58,6 +58,10 @@ def _as_texts(values: Sequence[Any]) -> list[str]:
     return list(values if kinds == {str} else map(str if kinds == {int} else as_text, values))
 
 
+def _record(header: Sequence[Any], columns: Sequence[Sequence[Any]], row: int) -> str:
+    return as_json({str(name): cells[row] for name, cells in zip(header, columns, strict=True)})
+
+
 def _tokenised(items: Sequence[Any], column: object) -> list[Sentence] | None:
     """The sentences in a list of tokens or of such lists. None for a list of raw sentences."""
     nested = bool(items) and all(isinstance(item, list) for item in items)
@@ -117,10 +121,7 @@ class Columns:
             names = [name or f"{file}/{number}" for number, name in enumerate(names, first)]
         metadata = {key: columns[place] for place, key in self._others}
         given = [label or None for label in labels]
-
-        def record(row: int) -> str:
-            return as_json({str(k): v[row] for k, v in zip(self._header, columns, strict=True)})
-
+        record = partial(_record, self._header, columns)
         is_numbered = self._name is None
         yield DocumentBatch(names, _as_texts(texts), given, metadata, None, is_numbered, record)
 
