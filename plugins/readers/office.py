@@ -97,12 +97,14 @@ def _prose(source: Input, paragraphs: Iterable[str]) -> Document:
 
 
 def _unhyphenated(text: str) -> str:
-    """Join words that the typesetter broke, unless the text has the same hyphen within a line."""
-    compounds = set(re.findall(r"\b\w+-\w+", text.lower()))
+    """Join the words that a line breaks. The rest of the text shows which have their own hyphen."""
+    unbroken = _HYPHENATED.sub(" ", text).lower()
+    known = {*re.findall(r"\w+", unbroken), *re.findall(r"\b\w+-\w+", unbroken)}
 
     def joined(parts: re.Match[str]) -> str:
-        is_own = f"{parts[1]}-{parts[2]}".lower() in compounds or not parts[2].islower()
-        return parts[1] + "-" * is_own + parts[2]
+        start, end = parts[1].lower(), parts[2].lower()
+        is_compound = f"{start}-{end}" in known or {start, end} <= known or parts[2].istitle()
+        return parts[1] + "-" * (is_compound and start + end not in known) + parts[2]
 
     return _HYPHENATED.sub(joined, text)
 

@@ -99,8 +99,12 @@ def pdf(*lines, password=None):
 
 
 def test_pdf_joins_the_words_that_a_line_breaks(reading, file):
-    path = file("a.pdf", pdf("A well-known agree-", "ment is well-", "known."))
-    assert reading.texts(path) == {"a": "A well-known agreement is well-known."}
+    path = file(
+        "a.pdf", pdf("A well-known agree-", "ment is well-", "known, good-", "will. Good, I will.")
+    )
+    assert reading.texts(path) == {
+        "a": "A well-known agreement is well-known, good-will. Good, I will."
+    }
 
 
 @pytest.mark.parametrize(
