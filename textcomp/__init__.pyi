@@ -203,19 +203,29 @@ def lm(
     source: _Source,
     *,
     test: _Source = ...,
-    order: int = ...,
-    arpa: _Path | None = ...,
     vocabulary: _Source = ...,
+    held_out: _Source = ...,
+    order: int = ...,
     of: Literal["word", "lemma", "pos"] = ...,
+    spell_numbers: bool = ...,
+    mix: _Source = ...,
+    weights: float | Sequence[float] = ...,
+    prune: int | None = ...,
+    arpa: _Path | None = ...,
+    lexicon: _Path | None = ...,
+    lexicon_style: Literal["lexiconp", "kaldi", "cmudict"] = ...,
+    pronunciations: _Path | None = ...,
     corpus: str | Sequence[str] | None = ...,
     where: str | None = ...,
     test_corpus: str | Sequence[str] | None = ...,
     test_where: str | None = ...,
     vocabulary_corpus: str | Sequence[str] | None = ...,
     vocabulary_where: str | None = ...,
+    held_out_corpus: str | Sequence[str] | None = ...,
+    held_out_where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
-    """Train an n-gram language model, score text with it and write it as ARPA."""
+    """Train, mix or prune an n-gram language model, measure its perplexity and write it as ARPA."""
 
 def nearest(
     source: _Source,

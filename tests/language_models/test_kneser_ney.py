@@ -7,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from textcomp import Words
-from textcomp.language_models.kneser_ney import KneserNey, distinct
-from textcomp.language_models.vocabulary import START, UNKNOWN, Vocabulary, windows
+from textcomp.language_models import START, UNKNOWN, KneserNey, Vocabulary, distinct, windows
 
 SENTENCES = st.lists(st.lists(st.sampled_from("abcde"), min_size=1, max_size=6), min_size=1)
 
@@ -53,7 +52,7 @@ def test_probabilities_follow_the_textbook_recursion(order):
         [f"w{n % 150}" for n in random.zipf(1.4, random.integers(1, 8))] for _ in range(330)
     ]
     model, vocabulary, _ = train(sentences[:300], order)
-    assert all(level.discounts for level in model.levels)
+    assert all(model.discounts)
     expected = textbook(sentences[:300], order)
     for sentence in sentences[300:]:
         padded = ("<s>", *sentence, "</s>")

@@ -1,142 +1,127 @@
 """Interpolated modified Kneser-Ney smoothing (Chen and Goodman), with KenLM's conventions."""
 
-from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
-from textcomp.language_models.vocabulary import START, Windows
+from textcomp.kernels.jit import compiled
+from textcomp.kernels.threads import in_threads
+from textcomp.language_models.counts import WindowCounts, counted_levels, distinct  # noqa: F401
+from textcomp.language_models.model import IMPOSSIBLE, BackoffModel, Level
+from textcomp.language_models.vocabulary import START, UNKNOWN, Windows
 
 FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 
 
-@dataclass
-class Level:
-    """The n-grams of one order, sorted by key: `suffix * vocabulary size + first word`.
+class KneserNey(BackoffModel):
+    """A model over the word ids below `size`, from windows and how often each occurs.
 
-    `suffix` is the row, one level down, of the n-gram without its first word.
+    `discounts` has those of each order, or None where the counts leave them undefined.
+    `training_log10` is the log probability of the training text, `unknown_log10` the part of it
+    that is due to unknown words, and `unknown_count` their number.
     """
 
-    keys: np.ndarray
-    probability: np.ndarray
-    backoff: np.ndarray
-    discounts: tuple[float, ...] | None  # None where the counts leave them undefined
-
-
-@dataclass(frozen=True)
-class _Counted:
-    keys: np.ndarray
-    counts: np.ndarray
-    contexts: np.ndarray  # the row, one level down, of the n-gram without its last word
-
-
-class KneserNey:
-    """A model over the word ids below `size`, from windows and how often each occurs."""
-
-    def __init__(self, windows: Windows, size: int, counts: np.ndarray | None = None) -> None:
-        self.size = size
-        self.levels: list[Level] = []
-        counted = _trie(windows, size, counts)
-        for level, longer in zip(counted, [*counted[1:], None], strict=True):
-            self._add(level, _adjusted(level, longer, size))
-
-    def _add(self, level: _Counted, counts: np.ndarray) -> None:
-        discounts = _discounts(counts)
-        taken = np.array([0, *(discounts or FALLBACK_DISCOUNTS)])[np.minimum(counts, 3)]
-        contexts = len(self.levels[-1].keys) if self.levels else 1
-        totals = np.bincount(level.contexts, counts, contexts)
-        spare = np.bincount(level.contexts, taken, contexts)
-        backoff = np.divide(spare, totals, out=np.ones(contexts), where=totals > 0)
-        if self.levels:
-            self.levels[-1].backoff = backoff
-            shorter = self.levels[-1].probability[level.keys // self.size]
-        else:
-            shorter = (level.keys != START) / (self.size - 1)
-        own = (counts - taken) / np.maximum(totals, 1)[level.contexts]
-        probability = own + backoff[level.contexts] * shorter
-        self.levels.append(Level(level.keys, probability, np.ones(0), discounts))
-
-    def log10(self, windows: Windows) -> np.ndarray:
-        """The log probability of each window's last word."""
-        rows = windows[-1].astype(np.int64)
-        probability = self.levels[0].probability[rows]
-        contexts = np.zeros(len(rows), np.int64)
-        for shorter, level, first in zip(
-            self.levels, self.levels[1:], windows[-2::-1], strict=False
-        ):
-            contexts = _find(shorter.keys, contexts * self.size + first)
-            rows = _find(level.keys, rows * self.size + first)
-            probability[contexts >= 0] *= shorter.backoff[contexts[contexts >= 0]]
-            probability[rows >= 0] = level.probability[rows[rows >= 0]]
-        return np.log10(probability)
-
-    def ngrams(self, order: int, rows: slice) -> np.ndarray:
-        """The word ids of some rows of a level, an n-gram a row."""
-        columns = []
-        suffixes: slice | np.ndarray = rows
-        for level in self.levels[order - 1 :: -1]:
-            suffixes, first = np.divmod(level.keys[suffixes], self.size)
-            columns.append(first)
-        return np.stack(columns, axis=1)
+    def __init__(
+        self, windows: Windows | WindowCounts, size: int, counts: np.ndarray | None = None
+    ) -> None:
+        if not isinstance(windows, WindowCounts):
+            times = np.ones(len(windows[0]), np.int32) if counts is None else counts
+            block = np.array([*windows, times], np.int32)
+            ids = np.arange(size, dtype=np.int32)
+            windows = WindowCounts([block], ids, np.bincount(block[-2], minlength=size))
+        self.levels, adjusted = counted_levels(windows, size)
+        self.discounts = list(in_threads(_discounts, adjusted))
+        self.training_log10 = self.unknown_log10 = 0.0
+        self.unknown_count = 0
+        # Below the words is one row, from which each but START is equally likely.
+        root = Level.of(np.zeros(1), np.ones(1, int))
+        below = np.array([1 / (size - 1)], np.float32)
+        steps = chain([(root, self.levels[0], np.zeros(size, np.int32))], self.steps())
+        unknown_rows = UNKNOWN + 1  # the n-grams that end in it come first in each level
+        for order, (lower, level, contexts) in enumerate(steps):
+            own = adjusted.pop(0)
+            taken = np.array([0, *(self.discounts[order] or FALLBACK_DISCOUNTS)])
+            below = _smooth(lower, level, (own, contexts), taken, below)
+            unknown_rows = level.offsets[unknown_rows] if order else unknown_rows
+            # Each word of the training text was predicted by an n-gram that nothing extends.
+            for longer in self.levels[order + 1 : order + 2]:
+                own *= longer.offsets[1:] == longer.offsets[:-1]
+            self.training_log10 += np.einsum("i,i", own, level.log10, dtype=float)
+            self.unknown_log10 += own[:unknown_rows] @ level.log10[:unknown_rows]
+            self.unknown_count += int(own[:unknown_rows].sum())
+        self.levels[0].log10[START] = IMPOSSIBLE
 
 
 def perplexity(log10: np.ndarray) -> float:
+    """The perplexity of words with these log probabilities."""
     return float(10 ** -log10.mean())
 
 
-def _trie(windows: Windows, size: int, counts: np.ndarray | None) -> list[_Counted]:
-    """Each order's n-grams: the windows' endings, none reaching back past the first START."""
-    counts = np.ones(len(windows[0])) if counts is None else counts.astype(float)
-    rows = windows[-1].astype(np.int64)
-    levels = [_Counted(np.arange(size), np.bincount(rows, counts, size), np.zeros(size, np.int64))]
-    for position in range(len(windows) - 2, -1, -1):
-        inside = windows[position + 1] != START
-        windows = [column[inside] for column in windows[: position + 1]]
-        counts = counts[inside]
-        keys, rows = distinct(rows[inside] * size + windows[position])
-        suffixes, first = np.divmod(keys, size)
-        contexts = np.searchsorted(levels[-1].keys, levels[-1].contexts[suffixes] * size + first)
-        levels.append(_Counted(keys, np.bincount(rows, counts, len(keys)), contexts))
-    return levels
+def _smooth(
+    lower: Level,
+    level: Level,
+    counted: tuple[np.ndarray, np.ndarray],
+    taken: np.ndarray,
+    below: np.ndarray,
+) -> np.ndarray:
+    """Set a level's probabilities and the back-off weights below it. Return the probabilities."""
+    counts, contexts = counted
+    sums = np.zeros((len(lower), 2))
+    _tally(counts, contexts, taken, sums, work=2 * len(level))
+    probability = np.empty(len(level), np.float32)
+    level.log10, lower.backoff = np.empty_like(probability), np.ones(len(lower), np.float32)
+
+    def interpolate(rows: slice) -> None:
+        probability[rows] = below.take(level.suffixes(rows))
+        arrays = (counts[rows], contexts[rows], taken, sums, probability[rows])
+        _interpolate(*arrays, work=3 * len(arrays[0]))
+        _log10(probability[rows], level.log10[rows])
+
+    def back_off(rows: slice) -> None:
+        total, spare = sums[rows].T
+        np.divide(spare, total, out=lower.backoff[rows], where=total > 0)
+        _log10(lower.backoff[rows], lower.backoff[rows])
+
+    list(in_threads(interpolate, level.blocks()))
+    list(in_threads(back_off, lower.blocks()))
+    return probability
 
 
-def distinct(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """`np.unique` with its inverse. Sorting keys with their places packed in beats an argsort."""
-    bits = len(keys).bit_length()
-    if int(keys.max(initial=0)).bit_length() + bits > 63:
-        return np.unique(keys, return_inverse=True)
-    packed = keys << bits
-    packed |= np.arange(len(keys))
-    packed.sort()
-    places = packed & ((1 << bits) - 1)
-    packed >>= bits
-    is_new = np.ones(len(keys), bool)
-    np.not_equal(packed[1:], packed[:-1], out=is_new[1:])
-    inverse = np.empty(len(keys), np.int64)
-    inverse[places] = np.cumsum(is_new) - 1
-    return packed[is_new], inverse
+def _log10(values: np.ndarray, out: np.ndarray) -> None:
+    """numpy vectorises the natural logarithm on more processors."""
+    np.log(values, out=out)
+    out *= np.float32(1 / np.log(10))
 
 
-def _adjusted(level: _Counted, longer: _Counted | None, size: int) -> np.ndarray:
-    """How many different words precede each n-gram, or its count where none can."""
-    if longer is None:
-        return level.counts.astype(np.int64)
-    preceding = np.bincount(longer.keys // size, minlength=len(level.keys))
-    return np.where(preceding > 0, preceding, level.counts.astype(np.int64))
+@compiled
+def _tally(counts: np.ndarray, contexts: np.ndarray, taken: np.ndarray, sums: np.ndarray) -> None:
+    """Each context's total count, and how much the discounts take from it."""
+    for row in range(len(counts)):
+        sums[contexts[row], 0] += counts[row]
+        sums[contexts[row], 1] += taken[min(counts[row], 3)]
+
+
+@compiled
+def _interpolate(
+    counts: np.ndarray,
+    contexts: np.ndarray,
+    taken: np.ndarray,
+    sums: np.ndarray,
+    probability: np.ndarray,
+) -> None:
+    """Replace each suffix's probability by the n-gram's."""
+    for row in range(len(counts)):
+        total, spare = sums[contexts[row], 0], sums[contexts[row], 1]
+        if total:
+            own = counts[row] - taken[min(counts[row], 3)]
+            probability[row] = (own + spare * probability[row]) / total
 
 
 def _discounts(counts: np.ndarray) -> tuple[float, ...] | None:
     """What is taken from n-grams seen once, twice and more often."""
-    n = np.bincount(np.minimum(counts, 5), minlength=6).tolist()
+    n = [0, *(int(np.count_nonzero(counts == times)) for times in (1, 2, 3, 4))]
     if not all(n[1:4]):
         return None
     y = n[1] / (n[1] + 2 * n[2])
     discounts = tuple(k - (k + 1) * y * n[k + 1] / n[k] for k in (1, 2, 3))
     return discounts if min(discounts) > 0 else None
-
-
-def _find(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """Each wanted key's row, or -1."""
-    if not len(keys):
-        return np.full(len(wanted), -1)
-    rows = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return np.where(keys[rows] == wanted, rows, -1)

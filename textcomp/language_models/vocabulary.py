@@ -1,6 +1,6 @@
 """Word ids, and the windows of ids that a model learns from and predicts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -10,7 +10,7 @@ MARKERS = ("<unk>", "<s>", "</s>")
 UNKNOWN, START, END = range(3)
 
 # One array per position, the predicted word last. START fills the places before a sentence.
-Windows = Sequence[np.ndarray]
+Windows = Sequence[np.ndarray] | np.ndarray
 
 
 class Vocabulary:
@@ -18,6 +18,11 @@ class Vocabulary:
 
     def __init__(self, words: Iterable[str]) -> None:
         self.words = list(dict.fromkeys([*MARKERS, *sorted(map(_spelling, words))]))
+        self.respell(str)
+
+    def respell(self, spelling: Callable[[str], str]) -> None:
+        """Spell the words in another way, and keep their ids."""
+        self.words = list(map(spelling, self.words))
         self._ids = {word: number for number, word in enumerate(self.words)}
         self._ids.update(dict.fromkeys(MARKERS, UNKNOWN))  # text cannot end its own sentence
 
@@ -32,10 +37,10 @@ class Vocabulary:
 
 
 def used_terms(terms: Sequence[str], codes: np.ndarray) -> list[str]:
-    """A database also has the terms of texts that were left out. Negative codes are markers."""
-    used = np.zeros(len(terms) + 2, bool)
+    """The terms that have these codes. A database also has those of texts that were left out."""
+    used = np.zeros(len(terms), bool)
     used[codes] = True
-    return [terms[code] for code in np.flatnonzero(used[:-2]).tolist()]
+    return [terms[code] for code in np.flatnonzero(used).tolist()]
 
 
 def _spelling(word: str) -> str:

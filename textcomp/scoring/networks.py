@@ -60,7 +60,7 @@ class Alphabet:
     has_optional_words: bool = False
 
     def networks(self, texts: Sequence[str]) -> Networks:
-        texts = list(texts)
+        texts = [without_marks(text) if "[" in text or "(" in text else text for text in texts]
         links = {}
         for row in [row for row, text in enumerate(texts) if OPEN in text]:
             if has_alternations(texts[row]):

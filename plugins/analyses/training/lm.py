@@ -1,7 +1,8 @@
-"""`lm`: train an n-gram language model, score text with it and export it."""
+"""`lm`: train, load, mix or prune an n-gram language model, score text with it and export it."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -9,96 +10,202 @@ import textcomp
 from textcomp import Coded, Corpus, Option, Result, Table
 from textcomp.errors import some
 from textcomp.language_models import (
-    END,
     FALLBACK_DISCOUNTS,
-    START,
+    IMPOSSIBLE,
+    MARKERS,
     UNKNOWN,
-    Counted,
+    BackoffModel,
     KneserNey,
+    Sentences,
     Vocabulary,
-    count_windows,
+    is_symbol,
+    listed_words,
     sentence_sums,
-    used_terms,
     windows,
     write_arpa,
 )
+from textcomp.safety import atomic_path
+from textcomp.store import Source
+from textcomp.vocabularies import LexiconStyle, Phonemizer, lexicon_text, read_lexicon
 
-from .texts import check_texts
+from .lm_building import Builder, ModelOptions
+from .texts import check_texts, counted
 
-MAX_ORDER = 6  # the most that KenLM loads as it is usually built
-BYTES_PER_WINDOW_WORD = 45  # at the peak of training
-SCORES = ("text", "sentences", "tokens", "oov", "oov_rate", "perplexity", "perplexity_known")
+SCORED_WORDS = 500_000  # at once
+
+
+@dataclass(frozen=True)
+class ModelFiles:
+    """Files for a recogniser.
+
+    Args:
+        arpa: Write the model to this ARPA file, for a recogniser or KenLM; .gz compresses it.
+        lexicon: Write the pronunciations of the model's words to this file.
+        lexicon_style: The layout of that lexicon; pocketsphinx reads cmudict.
+        pronunciations: A lexicon whose entries go before the built-in ones.
+    """
+
+    arpa: Annotated[Path | None, Option(writes=True)] = None
+    lexicon: Annotated[Path | None, Option(writes=True)] = None
+    lexicon_style: LexiconStyle = "cmudict"
+    pronunciations: Path | None = None
+
+
+class Totals(NamedTuple):
+    """The sums that a text's perplexity follows from."""
+
+    sentences: int
+    tokens: int
+    oov: int
+    log10: float
+    oov_log10: float
 
 
 def lm(
-    source: Corpus,
+    source: Source,
     *,
     test: Corpus | None = None,
-    order: int = 3,
-    arpa: Annotated[Path | None, Option(writes=True)] = None,
-    vocabulary: Corpus | None = None,
-    of: Literal["word", "lemma", "pos"] = "word",
+    vocabulary: Source | None = None,
+    held_out: Corpus | None = None,
+    model: ModelOptions,
+    files: ModelFiles,
 ) -> Result:
-    """Train an n-gram language model, score text with it and write it as ARPA.
+    """Train, mix or prune an n-gram language model, measure its perplexity and write it as ARPA.
 
     The smoothing is interpolated modified Kneser-Ney, as in KenLM. To compare
     models trained on different texts, give them all the same --vocabulary.
 
     Args:
-        source: The training text.
+        source: The training text, or a model in an ARPA file.
         test: Text to score (default: the training text itself).
-        order: The length of the longest n-grams, from 1 to 6.
-        arpa: Write the model to this ARPA file, for a recogniser or KenLM.
-        vocabulary: A word list or text whose words are the model's; all others become <unk>
-            (default: the words of the training text).
-        of: Model words, lemmas or parts of speech.
+        vocabulary: A word list, symbol table, lexicon or text whose words are the model's; all
+            others become <unk> (default: the words of the training text).
+        held_out: Text to fit the weights of --mix on.
 
     Example:
         textcomp lm examples/training/pool --test examples/training/unseen.txt --arpa model.arpa
     """
-    if not 1 <= order <= MAX_ORDER:
-        raise textcomp.UsageError(f"--order must be from 1 to {MAX_ORDER}.")
-    check_texts(training_text=source, test_text=test, vocabulary=vocabulary)
-    found = count_windows(source, of, order)
-    size = BYTES_PER_WINDOW_WORD * found.keys.size
-    source.runtime.resources.check_fits(size, "the model", "Lower --order, or `select` less text.")
-    listed = found if vocabulary is None else count_windows(vocabulary, of, 1)
-    words = Vocabulary(used_terms(listed.terms, listed.keys[-1]))
-    seen = np.r_[words.ids(found.terms), END, START].astype(np.int32).take(found.keys)
-    model = KneserNey(list(seen), len(words), found.counts)
-    if arpa:
-        write_arpa(model, words, arpa)
-    tables = (
-        _own_scores(model, seen, found) if test is None else _test_scores(model, words, test, of)
-    )
-    tables["ngrams"] = _sizes(model)
-    notes = _notes(model, scored_itself=test is None, unloadable=bool(arpa) and order in (1, 6))
-    return Result(tables, _headline(tables, order, len(words) - 3, arpa), notes)
+    if held_out and (not model.mix or model.weights):
+        raise textcomp.UsageError(
+            "--held-out fits the weights of --mix. Give that, and no --weights."
+        )
+    check_texts(test_text=test, held_out_text=held_out)  # before the long work
+    listed = listed_words(vocabulary, model.of) if vocabulary else None
+    builder = Builder(model, listed, lambda corpus: _phonemizer(source, corpus).spell_out)
+    built, words = builder.build(source, held_out)
+    texts = [part.text for part in builder.parts if part.text]
+    training = builder.parts[0].text
+    corpus = training.corpus if training else None
+    check_texts(training_text=corpus, test_text=test, held_out_text=held_out)
+    notes = builder.notes
+    if test:
+        tables = _test_tables(built, words, builder.sentences(test), texts)
+        if held_out and builder.sentences(held_out).has(builder.sentences(test).words).all():
+            raise textcomp.UsageError(
+                "--held-out has all of --test. Fit the weights on other text."
+            )
+    else:
+        tables = {"scores": _scores("training", _training_totals(built, words, training), None)}
+    if model.mix:
+        rows = zip((part.name for part in builder.parts), builder.weights, strict=True)
+        tables = {
+            "scores": tables.pop("scores"),
+            "weights": Table.from_rows(["model", "weight"], rows),
+            **tables,
+        }
+    tables["ngrams"] = _sizes(built)
+    if files.lexicon:
+        phonemizer = _phonemizer(source, corpus or test)
+        if given := files.pronunciations or (listed and listed.lexicon):
+            phonemizer.lexicon = read_lexicon(given)
+        with source.runtime.progress("Pronouncing", None):
+            notes += _write_lexicon(words, phonemizer, files.lexicon, files.lexicon_style)
+    if files.arpa:
+        with source.runtime.progress(f"Writing {files.arpa}", None):
+            write_arpa(built, words, files.arpa)
+    notes += _notes(builder, built, tables["scores"].rows()[0], files)
+    return Result(tables, _headline(tables["scores"].rows()[0], built, files.arpa), notes)
 
 
-def _own_scores(model: KneserNey, seen: np.ndarray, found: Counted) -> dict[str, Table]:
-    return {"scores": _scores("training", seen[-1], model.log10(list(seen)), found.counts)}
+def _phonemizer(source: Source, corpus: Corpus | None) -> Phonemizer:
+    """For the language that was given, or else the one that most of a text is in."""
+    language = source.text.language
+    if corpus and not language:
+        query = "SELECT language FROM documents GROUP BY ALL ORDER BY sum(tokens) DESC, language"
+        language = corpus.query(query)["language"][0]
+    return Phonemizer(registry=source.runtime.registry, language=language)
 
 
-def _test_scores(model: KneserNey, words: Vocabulary, test: Corpus, of: str) -> dict[str, Table]:
-    found = test.words(of)
-    text = words.encode(found.words)
-    seen = windows(text, len(model.levels))
-    log10 = model.log10(seen)
-    sums, tokens = sentence_sums(log10, text), found.words.tokens
+def _write_lexicon(
+    vocabulary: Vocabulary, phonemizer: Phonemizer, path: Path, style: LexiconStyle
+) -> list[str]:
+    """Write the pronunciations of a model's words, and return notes on them."""
+    words = [word for word in vocabulary.words if not is_symbol(word)]
+    found = phonemizer.many(words)
+    with atomic_path(path) as temporary:
+        temporary.write_text(lexicon_text(filter(None, found), style), "utf-8")
+    notes = []
+    if guessed := [word.text for word in found if word and word.source == "generated"]:
+        count = counted(len(guessed), "word")
+        notes.append(f"Pronunciations were guessed for {count}: {some(guessed, 5)}.")
+    if lacking := [text for text, word in zip(words, found, strict=True) if not word]:
+        notes.append(
+            f"The lexicon lacks {counted(len(lacking), 'word')} that could not be pronounced: "
+            f"{some(lacking, 5)}. Give their phones with --pronunciations."
+        )
+    return notes
+
+
+def _training_totals(
+    model: BackoffModel, words: Vocabulary, text: Sentences | None
+) -> Totals | None:
+    """A model that was only trained has them from its counts."""
+    if text is None:
+        return None
+    if isinstance(model, KneserNey):
+        sums = model.training_log10, model.unknown_log10
+        return Totals(
+            int(text.corpus.sentence_counts.sum()), text.tokens, model.unknown_count, *sums
+        )
+    return _scored(model, words, text)[0]
+
+
+def _scored(
+    model: BackoffModel, words: Vocabulary, text: Sentences
+) -> tuple[Totals, np.ndarray, np.ndarray]:
+    """The totals, and each sentence's log probability and number of unknown words."""
+    sums, unknown, unknown_log10 = [], [], 0.0
+    for block in words.encode(text.words).blocks(SCORED_WORDS):
+        seen = windows(block, len(model.levels))
+        log10, is_unknown = model.log10(seen), seen[-1] == UNKNOWN
+        sums.append(sentence_sums(log10, block))
+        unknown.append(sentence_sums(is_unknown, block).astype(int))
+        unknown_log10 += log10[is_unknown].sum()
+    log10, oov = np.concatenate(sums), np.concatenate(unknown)
+    return Totals(len(log10), text.tokens, int(oov.sum()), log10.sum(), unknown_log10), log10, oov
+
+
+def _test_tables(
+    model: BackoffModel, words: Vocabulary, test: Sentences, training: list[Sentences]
+) -> dict[str, Table]:
+    totals, log10, oov = _scored(model, words, test)
+    found, tokens = test.found, test.words.tokens
+    repeated = np.any([text.has(test.words) for text in training], axis=0) if training else None
     sentences = {
-        "document": Coded(test.names, found.document),
+        "document": Coded(test.corpus.names, found.document),
         "sentence": found.sentence,
-        "tokens": text.lengths,
-        "oov": sentence_sums(seen[-1] == UNKNOWN, text).astype(int),
-        "log10_probability": sums,
-        "perplexity": 10 ** (-sums / (text.lengths + 1)),
-        "text": list(test.sentence_texts()),
+        "tokens": test.words.lengths,
+        "oov": oov,
+        "log10_probability": log10,
+        "perplexity": 10 ** (-log10 / (test.words.lengths + 1)),
+        "in_training": [None] * len(oov) if repeated is None else repeated,
+        "text": list(test.corpus.sentence_texts()),
     }
-    codes, counts = np.unique(tokens.codes[text.values == UNKNOWN], return_counts=True)
-    unknown = zip(Coded(tokens.values, codes).tolist(), counts.tolist(), strict=True)
+    counts = np.bincount(tokens.codes, minlength=len(tokens.values))
+    codes = np.flatnonzero(counts * (words.ids(tokens.values) == UNKNOWN))
+    unknown = zip(Coded(tokens.values, codes).tolist(), counts[codes].tolist(), strict=True)
     return {
-        "scores": _scores("test", seen[-1], log10, np.ones(len(log10), int)),
+        "scores": _scores("test", totals, None if repeated is None else int(repeated.sum())),
         "oov": Table.from_rows(
             ["word", "count"],
             sorted(unknown, key=lambda row: (-row[1], row[0])),
@@ -109,49 +216,65 @@ def _test_scores(model: KneserNey, words: Vocabulary, test: Corpus, of: str) -> 
     }
 
 
-def _scores(name: str, predicted: np.ndarray, log10: np.ndarray, counts: np.ndarray) -> Table:
-    known, total = predicted != UNKNOWN, float((log10 * counts).sum())
-    sentences, oov = int(counts[predicted == END].sum()), int(counts[~known].sum())
-    tokens = int(counts.sum()) - sentences
-    perplexities = 10 ** (-total / counts.sum()), 10 ** -np.average(log10, weights=counts * known)
+def _scores(name: str, totals: Totals | None, repeated: int | None) -> Table:
+    names = ["text", "sentences", "tokens", "oov", "oov_rate", "perplexity", "perplexity_known"]
+    names += ["log10_probability", "in_training"]
+    if totals is None:
+        return Table.from_rows(names, [[None] * len(names)], preview=0)
+    sentences, tokens, oov, log10, oov_log10 = totals
+    predicted = tokens + sentences
+    perplexities = 10 ** (-log10 / predicted), 10 ** ((oov_log10 - log10) / (predicted - oov))
     return Table.from_rows(
-        [*SCORES, "log10_probability"],
-        [(name, sentences, tokens, oov, oov / tokens, *perplexities, total)],
-        caption="Lower perplexity is better. perplexity_known leaves out the words that are "
-        "out of the vocabulary (oov).",
+        names,
+        [(name, sentences, tokens, oov, oov / max(tokens, 1), *perplexities, log10, repeated)],
+        caption="Lower perplexity is better. perplexity_known leaves out the words that are out "
+        "of the vocabulary (oov). in_training counts test sentences that were also trained on.",
         percent=["oov_rate"],
     )
 
 
-def _sizes(model: KneserNey) -> Table:
-    rows = [
-        (order, len(level.keys), *(level.discounts or FALLBACK_DISCOUNTS))
-        for order, level in enumerate(model.levels, 1)
+def _sizes(model: BackoffModel) -> Table:
+    rows: list[list] = [
+        [n, len(level), None, None, None] for n, level in enumerate(model.levels, 1)
     ]
+    for row, discounts in zip(rows, getattr(model, "discounts", ()), strict=False):
+        row[2:] = discounts or FALLBACK_DISCOUNTS
     names = ["order", "ngrams", "discount1", "discount2", "discount3"]
     return Table.from_rows(names, rows, preview=0)
 
 
-def _headline(tables: dict[str, Table], order: int, words: int, arpa: Path | None) -> str:
-    scores, ngrams = tables["scores"].rows()[0], tables["ngrams"]["ngrams"].sum()
+def _headline(scores: dict, model: BackoffModel, arpa: Path | None) -> str:
+    words = len(model.levels[0]) - len(MARKERS)
+    size = f"The {len(model.levels)}-gram model has {words:,} words and {len(model):,} n-grams"
+    size += f", and is in {arpa}." if arpa else "; --arpa FILE writes it."
+    if scores["text"] is None:
+        return f"{size} --test TEXT measures its perplexity."
+    figure = f"{scores['perplexity']:,.1f} on the"
+    if scores["oov"] and model.levels[0].log10[UNKNOWN] <= IMPOSSIBLE:
+        figure = f"{scores['perplexity_known']:,.1f} on the known words of the"
+    repeats = ""
+    if scores["in_training"]:
+        repeats = (
+            f" The training text also has {scores['in_training']:,} of the "
+            f"{counted(scores['sentences'], 'test sentence')}."
+        )
     return (
-        f"Perplexity {scores['perplexity']:,.1f} on the {scores['text']} text, with "
-        f"{scores['oov_rate']:.1%} of its words out of the vocabulary. The {order}-gram model has "
-        f"{words:,} words and {ngrams:,} n-grams"
-        + (f", and is in {arpa}." if arpa else "; --arpa FILE writes it.")
+        f"Perplexity {figure} {scores['text']} text, with {scores['oov_rate']:.1%} of its words "
+        f"out of the vocabulary.{repeats} {size}"
     )
 
 
-def _notes(model: KneserNey, *, scored_itself: bool, unloadable: bool) -> list[str]:
+def _notes(builder: Builder, model: BackoffModel, scores: dict, files: ModelFiles) -> list[str]:
     notes = []
-    if plain := [n for n, level in enumerate(model.levels, 1) if level.discounts is None]:
+    discounts = getattr(builder.parts[0].model, "discounts", ())
+    if plain := [order for order, own in enumerate(discounts, 1) if own is None]:
         notes.append(
             f"The counts of order {some(plain)} are too few or too even to estimate "
             "discounts from, so the usual 0.5, 1 and 1.5 stand in."
         )
-    if scored_itself:
+    if scores["text"] == "training":
         notes.append("A model flatters its own training text. Give unseen text with --test.")
-    if unloadable:
+    if files.arpa and not 2 <= len(model.levels) <= 5:
         notes.append("KenLM loads orders 2 to 6, and pocketsphinx 1 to 5.")
     return notes
 

@@ -50,7 +50,7 @@ def wer(
     hyp: Sequence[Path],
     *,
     by: Annotated[str | None, Option(metavar="COLUMN")] = None,
-    nist: NistOptions = NistOptions(),
+    nist: NistOptions,
     seed: int = 0,
 ) -> Result:
     """Score speech recognisers by word and character error rate (WER, CER), and compare them.

@@ -1,0 +1,120 @@
+"""Cuts sentences to suit a model: its words stay whole, and numbers may be spelt out."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+import numpy as np
+
+from textcomp.language_models.vocabulary import MARKERS
+from textcomp.ragged import Coded, Ragged, Words, offsets_of
+from textcomp.store.corpus import Corpus, CorpusWords
+from textcomp.store.phrases import text_options
+from textcomp.text.normal import normalised
+from textcomp.text.options import TextOptions
+from textcomp.text.tokenising import split_phrases
+
+_BRACKETS = '"“”„«»()[]{},;:!?…*_'
+_NEEDS_SPELLING = re.compile(r"[^\w\s.,;:!?'’\"“”()—-]|\d|[½¼¾]|\b[IVX]{2,}\b")
+
+
+@dataclass(frozen=True)
+class Recutting:
+    """`known` words stay as listed, such as x-ray or PARIS. `spell` reads numbers aloud."""
+
+    known: Collection[str] = ()
+    spell: Callable[[str], str] | None = None
+
+    def words(self, corpus: Corpus) -> CorpusWords | None:
+        """The corpus's sentences, or None if its stored words serve."""
+        if not self.known and not self.spell:
+            return None
+        options = text_options(corpus.database)[0]
+        listed = self._altered(corpus, options)
+        if not listed and not self.spell:
+            return None
+        found = corpus.words()
+        texts = _as_written(corpus, found)
+        whole = _whole_strings({s for text in texts for s in text.split()}, listed, options)
+        rows = [
+            row
+            for row, text in enumerate(texts)
+            if not whole.keys().isdisjoint(text.split()) or self._has_numbers(text)
+        ]
+        runs = [list(self._runs(texts[row].split(), whole)) for row in rows]
+        phrases = [run for own in runs for run in own if isinstance(run, str)]
+        cuts = iter(split_phrases(corpus.runtime.registry, phrases, options))
+        sentences = Words.of(
+            [word for run in own for word in (next(cuts) if isinstance(run, str) else run)]
+            for own in runs
+        )
+        return replace(found, words=_replaced(found.words, rows, sentences, listed))
+
+    def _altered(self, corpus: Corpus, options: TextOptions) -> dict[str, str]:
+        """The known words that the tokenizer would not give, by their own and normal spellings."""
+        words = [word for word in self.known if word not in MARKERS]
+        normal = dict(zip(words, normalised(words, options.keep_case), strict=True))
+        odd = [word for word in words if word != normal[word] or not word.isalpha()]
+        cuts = split_phrases(corpus.runtime.registry, odd, options)
+        odd = [
+            w
+            for w, cut in zip(odd, cuts, strict=True)
+            if cut != [w] or (self._has_numbers(w) and not w[0].isdigit())
+        ]
+        return {normal[w]: w for w in odd if normal[w] not in normal} | {w: w for w in odd}
+
+    def _has_numbers(self, text: str) -> bool:
+        return self.spell is not None and bool(_NEEDS_SPELLING.search(text))
+
+    def _runs(self, strings: list[str], whole: dict[str, str]) -> Iterator[str | list[str]]:
+        """Stretches of text for the tokenizer, and lists of finished words."""
+        words = list(map(whole.get, strings))
+        if (last := words[-1]) and last.endswith(".") and last[:-1] in self.known:
+            words[-1] = last[:-1]  # the stop ends the sentence
+        for is_whole, pairs in groupby(zip(strings, words, strict=True), lambda p: bool(p[1])):
+            if is_whole:
+                yield [word for _, word in pairs if word]
+            else:
+                text = " ".join(string for string, _ in pairs)
+                yield self.spell(text) if self.spell and self._has_numbers(text) else text
+
+
+def _as_written(corpus: Corpus, found: CorpusWords) -> list[str]:
+    """Each sentence's text, or its words if it came tokenised."""
+    query = "SELECT id FROM store.documents WHERE tokenizer IS NULL"
+    is_tokenised = np.isin(corpus.documents[0], corpus.database.arrays(query)["id"])
+    texts, rows = list(corpus.sentence_texts()), np.flatnonzero(is_tokenised[found.document])
+    for row, words in zip(rows.tolist(), found.words.take(rows), strict=True):
+        texts[row] = " ".join("_".join(word.split()) for word in words)
+    return texts
+
+
+def _whole_strings(
+    strings: Collection[str], listed: dict[str, str], options: TextOptions
+) -> dict[str, str]:
+    """The listed word that each string between spaces is, punctuation around it aside."""
+    whole = {}
+    for string, normal in zip(strings, normalised(list(strings), options.keep_case), strict=True):
+        for form in (string, normal):
+            bare = form if options.keep_punctuation else form.strip(_BRACKETS)
+            shorter = (
+                []
+                if options.keep_punctuation
+                else [bare.rstrip("."), bare.strip(_BRACKETS + ".'‘’")]
+            )
+            if word := next(filter(None, map(listed.get, [form, bare, *shorter])), None):
+                whole[string] = word
+                break
+    return whole
+
+
+def _replaced(words: Words, rows: list[int], new: Words, listed: dict[str, str]) -> Words:
+    """The sentences with some replaced, and with each term once and spelt as listed."""
+    terms = Coded.of(listed.get(t, t) for t in [*words.tokens.values, *new.tokens.values])
+    codes = np.append(words.tokens.codes, new.tokens.codes + len(words.tokens.values))
+    both = Ragged(terms.codes[codes], offsets_of(np.append(words.lengths, new.lengths)))
+    places = np.arange(len(words))
+    places[rows] = len(words) + np.arange(len(new))
+    chosen = both.take(places)
+    return Words(Coded(terms.values, chosen.values), chosen.offsets)
