@@ -5,7 +5,7 @@ are what programs and plugins need most; docs/api.md lists the public modules.
 """
 
 import builtins
-import importlib
+import importlib.util
 from typing import Any
 
 # Each name is imported on first use. `python docs/generate.py` lists them for type checkers.
@@ -42,6 +42,8 @@ def __getattr__(name: str) -> Any:
     if name == "__all__":  # without `list`, which `import *` would put over Python's own
         return [each for each in __dir__() if not hasattr(builtins, each)]
     if not name.startswith("_"):
+        if importlib.util.find_spec(f"textcomp.{name}"):
+            return importlib.import_module(f"textcomp.{name}")
         from textcomp.commands.functions import command_function, installed_commands
 
         if analysis := installed_commands().get(name):

@@ -287,7 +287,7 @@ def phrases(
     """Predict confusions in a grammar, where only words allowed at the same point compete."""
 
 def plugins(**settings: Unpack[_Settings]) -> Result:
-    """List the readers, tokenizers, taggers, features, measures, channels and analyses."""
+    """List the installed readers, features, measures, commands and other plugins."""
 
 def pronounce(
     words: _Path | None = ...,

@@ -21,6 +21,10 @@ def no_progress(description: str, total: float | None) -> AbstractContextManager
     return nullcontext(lambda amount=1: None)
 
 
+def _admit_any(count: int) -> None:
+    pass
+
+
 @dataclass(frozen=True)
 class Runtime:
     """The plugins, resources, notes and progress display of a run. It holds no text options."""
@@ -29,6 +33,7 @@ class Runtime:
     resources: Resources = field(default_factory=Resources)
     notes: Notes = field(default_factory=Notes)
     progress: Progress = no_progress
+    admit_texts: Callable[[int], None] = _admit_any  # told how many have been read; may refuse
 
     def map(
         self,

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -155,8 +156,11 @@ class Session:
             if isinstance(source, Corpus) and (corpus or where):
                 raise UsageError(f"{name} is open already. Narrow it in Session.open.")
             if source is not None:
+                runtime = self.runtime
+                if (admit := parameter.option.admit) and not (corpus or where):
+                    runtime = replace(runtime, admit_texts=partial(admit, runtime))
                 corpora = [corpus] if isinstance(corpus, str) else corpus or []
-                unopened = Source(self.runtime, source, (self.reading, self.text), corpora, where)
+                unopened = Source(runtime, source, (self.reading, self.text), corpora, where)
                 opened.enter_context(unopened)
                 bound[name] = unopened if parameter.kind is Source else unopened.corpus
             elif corpus or where:

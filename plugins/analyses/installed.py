@@ -4,7 +4,7 @@ import textcomp
 
 
 def plugins(session: textcomp.Session) -> textcomp.Result:
-    """List the readers, tokenizers, taggers, features, measures, channels and analyses.
+    """List the installed readers, features, measures, commands and other plugins.
 
     Example:
         textcomp plugins --plugin examples/word_lengths.py

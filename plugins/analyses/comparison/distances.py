@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from typing import Annotated
 
 import numpy as np
 
 import textcomp
 from textcomp import Coded, Corpus, Result, Table
+from textcomp.runtime import Runtime
 from textcomp.statistics import ALL_FEATURES, Metrics, Narrowing, check_matrix, need_texts, spaces
 
 MOST_PAIRS = 2_000_000_000
@@ -16,8 +18,16 @@ DRAWN_TEXTS = 300
 Blocks = Callable[[], Iterable[tuple[range, np.ndarray]]]
 
 
+def _check_pairs(runtime: Runtime, texts: int, metrics: int = 1) -> None:
+    if (pairs := texts * (texts - 1) // 2 * metrics) > MOST_PAIRS:
+        raise textcomp.TextcompError(
+            f"{texts:,} texts make {pairs:,} distances, and the limit is {MOST_PAIRS:,}. "
+            "Use `nearest`, or narrow the texts with --where."
+        )
+
+
 def distances(
-    source: Corpus,
+    source: Annotated[Corpus, textcomp.Option(admit=_check_pairs)],
     *,
     metrics: Metrics = ("word",),
     square: bool = False,
@@ -39,11 +49,7 @@ def distances(
     size, metrics = len(source), list(dict.fromkeys(metrics))
     need_texts(size, 2, "a distance")
     pairs = size * (size - 1) // 2 * len(metrics)
-    if pairs > MOST_PAIRS:
-        raise textcomp.TextcompError(
-            f"{size:,} texts make {pairs:,} distances, and the limit is {MOST_PAIRS:,}. "
-            "Use `nearest`, or narrow the texts with --where."
-        )
+    _check_pairs(source.runtime, size, len(metrics))
     if square:
         check_matrix(source.runtime, size, copies=2 * len(metrics))
         matrices = list(map(textcomp.Space.matrix, spaces(source, metrics, narrowing)))
