@@ -342,7 +342,7 @@ def remove(
     where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
-    """Remove documents, or whole corpora, with their tokens and counts."""
+    """Remove documents, or whole corpora, and leave no trace of them in the file."""
 
 def sample(
     source: _Source,

@@ -1,2 +1,2 @@
 -- Notes the new places of files that have moved.
-UPDATE store.inputs i SET origin = o.origin FROM offered o WHERE o.id = i.id
+UPDATE store.inputs i SET origin = o.now FROM offered o WHERE o.id = i.id

@@ -30,19 +30,19 @@ def has_signature(path: Path) -> bool:
     """POSIX drops a process's locks when it closes any descriptor of the file, so reuse one."""
     with suppress(OSError, ValueError):
         if path.is_file():
-            if (descriptor := open_descriptor(path)) is not None:
+            for descriptor in open_descriptors(path):
                 return os.pread(descriptor, 4, 8) == b"DUCK"
             with path.open("rb") as file:
                 return file.read(12)[8:] == b"DUCK"
     return False
 
 
-def open_descriptor(path: Path) -> int | None:
-    """A descriptor with which this process has the file open."""
-    status = path.stat()
+def open_descriptors(path: Path) -> list[int]:
+    """The descriptors with which this process has the file open."""
+    status, found = path.stat(), []
     with suppress(OSError):  # Windows lists none, and its locks do not need it
         for descriptor in map(int, os.listdir("/dev/fd")):  # noqa: PTH208
             with suppress(OSError):
                 if os.path.samestat(os.fstat(descriptor), status):
-                    return descriptor
-    return None
+                    found.append(descriptor)
+    return found

@@ -2,6 +2,8 @@
 
 from textcomp.store.corpus import CorpusWords, joint_counts
 from textcomp.store.counting import MissingAnnotationError
+from textcomp.store.querying import run_query
+from textcomp.store.rewriting import rewrite_database
 from textcomp.store.unopened import Source
 from textcomp.store.updating import AddOptions, add_texts, remove_texts
 
@@ -13,4 +15,6 @@ __all__ = [
     "add_texts",
     "joint_counts",
     "remove_texts",
+    "rewrite_database",
+    "run_query",
 ]

@@ -9,6 +9,8 @@ import numpy as np
 from textcomp.errors import TextcompError, some, unknown
 from textcomp.store.connection import explained, identifier, literal, script
 from textcomp.store.database import Database
+from textcomp.store.read_only import check_reading, noting_reads
+from textcomp.tables.arrow import fetch
 
 OWN_COLUMNS = ("corpus", "name", "label", "language", "sentences", "tokens", "metadata")
 MISSING = ("", "-", "?", "n.d.", "n/a", "na", "nan", "none", "null", "unknown")
@@ -66,18 +68,21 @@ def choose_documents(
     listed = [*OWN_COLUMNS, *(f"{each.sql} AS {identifier(key)}" for key, each in typed.items())]
     table = f"(SELECT id AS _id, {', '.join(listed)} FROM {documents}) AS documents"
     query = f"SELECT _id AS id FROM {table} WHERE (\n{where}\n)"
-    with explained("--where: ", _advice(typed, [*OWN_COLUMNS, *keys])):
+    with (
+        explained("--where: ", _advice(typed, [*OWN_COLUMNS, *keys])),
+        noting_reads(database.connection, lock=True),
+    ):
         if len(database.connection.extract_statements(query)) != 1:
             raise TextcompError("--where takes one condition. Remove the semicolon.")
-        database.connection.sql(query)
-        if (
-            kind := str(database.connection.sql(f"SELECT (\n{where}\n) FROM {table}").types[0])
-        ) != "BOOLEAN":
+        check_reading(query)
+        chosen = database.connection.sql(query)
+        kind = str(database.connection.sql(f"SELECT (\n{where}\n) FROM {table}").types[0])
+        if kind != "BOOLEAN":
             raise TextcompError(
                 f"--where must be true or false of each text, and this is {kind}. "
                 "Write a comparison, such as tokens > 100."
             )
-        return np.sort(database.arrays(query)["id"])
+        return np.sort(fetch(chosen)["id"])
 
 
 def _typed(database: Database, documents: str, values: Sequence[str]) -> TypedColumn:

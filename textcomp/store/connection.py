@@ -67,7 +67,8 @@ def explained(context: str = "", way_out: str = "Check the SQL.") -> Iterator[No
         yield
     except Exception as error:
         kind = type(error)
-        if kind.__name__ == "InterruptException" or isinstance(error.__cause__, KeyboardInterrupt):
+        is_interrupt = kind.__name__ == "InterruptException" or str(error) == "Query interrupted"
+        if is_interrupt or isinstance(error.__cause__, KeyboardInterrupt):
             raise KeyboardInterrupt from error
         if "duckdb" not in kind.__module__:
             raise

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from textcomp.errors import TextcompError
 from textcomp.ragged import Ragged, Texts, Words
 from textcomp.runtime import Runtime
-from textcomp.store.connection import explained, identifier, script
-from textcomp.store.offering import offered_table
+from textcomp.store.connection import explained, script
+from textcomp.store.saved import save_result
 from textcomp.tables.arrow import Stream, fetch
 from textcomp.tables.table import Table
 
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
 
 
 REMEMBERED_TERMS = 400_000  # beyond this, ids are looked up in SQL, so that memory stays flat
-VIEWS = ("documents", "tokens", "ngrams", "sentences")
 
 
 class Database:
@@ -72,11 +70,8 @@ class Database:
             self.execute(f"INSERT INTO {table} BY NAME FROM offered WHERE {where}")
 
     def save_table(self, name: str, table: Table) -> None:
-        """Keep a table beside the views, in place of an earlier one of that name."""
-        if name.lower() in VIEWS:
-            raise TextcompError(f"'{name}' is one of the database's views. Choose another name.")
-        with offered_table(self.connection, table):
-            self.execute(f"CREATE OR REPLACE TABLE main.{identifier(name)} AS FROM offered")
+        """Keep a result's table beside the views, in place of an earlier result of that name."""
+        save_result(self.connection, name, table)
 
     def summary(self) -> Table:
         """Each corpus's size, and what is stored for it."""

@@ -1,9 +1,11 @@
 """Database files: creating, recognising, migrating and opening them."""
 
+import hashlib
+import re
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +18,8 @@ from textcomp.safety.scratch import scratch_folder
 from textcomp.store.connection import connect, explained, literal, script
 from textcomp.store.counting import create_views
 from textcomp.store.database import Database
+from textcomp.store.locks import busy, check_free, pin_read_locks
+from textcomp.store.saved import adopt_results
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -24,20 +28,31 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 2  # sql/migrations/<n>/ turns format n - 1 into format n
 WRITER_MEMORY = 400 * MB  # by default; `add` streams, so more would only be used as a cache
 ROW_GROUP = 32_768  # sentences; small enough that a few texts are scanned in parallel
+# What DuckDB says of a file that is in use: on POSIX, on Windows, and within one process.
+BUSY = re.compile("Could not set lock|by another process|is already open in|already attached")
 
 
-def attach(connection: "DuckDBPyConnection", path: Path) -> None:
+def attach(connection: "DuckDBPyConnection", path: Path, runtime: Runtime | None = None) -> None:
     """Attach a file read-only as `db`. One in an older format is read through a migrated copy."""
-    if _attach_checked(connection, path, "READ_ONLY") < FORMAT_VERSION:
+    if _attach_checked(connection, path) < FORMAT_VERSION:
+        copy = _migrated_copy(runtime or Runtime(), path.resolve())
         connection.execute("DETACH db")
-        copy = scratch_folder() / f"{uuid.uuid4().hex}.duckdb"
-        for suffix in ("", ".wal"):
-            with suppress(FileNotFoundError):
-                shutil.copyfile(f"{path}{suffix}", f"{copy}{suffix}")
-        version = _attach_checked(connection, copy, "READ_WRITE")
-        connection.execute("USE db")
-        _migrate(connection, version)
-        connection.execute("USE memory")
+        _attach_checked(connection, copy)
+
+
+def _migrated_copy(runtime: Runtime, path: Path) -> Path:
+    """Made once for each state of the file."""
+    files = [each for each in (path, Path(f"{path}.wal")) if each.exists()]
+    state = [(each, each.stat().st_size, each.stat().st_mtime_ns) for each in files]
+    copy = scratch_folder() / f"{hashlib.sha256(repr(state).encode()).hexdigest()}.duckdb"
+    if not copy.exists():
+        draft = scratch_folder() / uuid.uuid4().hex
+        for file in files:
+            shutil.copyfile(file, f"{draft}{file.name.removeprefix(path.name)}")
+        with open_database(runtime, draft, write=True):
+            pass
+        draft.replace(copy)
+    return copy
 
 
 def attach_temporary(connection: "DuckDBPyConnection") -> None:
@@ -46,35 +61,47 @@ def attach_temporary(connection: "DuckDBPyConnection") -> None:
     connection.execute(script("schema"))
 
 
+def writer(runtime: Runtime) -> "DuckDBPyConnection":
+    """A connection for writing a file."""
+    return connect(runtime.resources, None if runtime.resources.memory_limit else WRITER_MEMORY)
+
+
 @contextmanager
 def open_database(runtime: Runtime, path: Path, write: bool = False) -> Iterator[Database]:
     """Open a file. All writes are one transaction: a failure or a kill changes nothing."""
     is_new = write and not path.exists()
-    memory = WRITER_MEMORY if write and not runtime.resources.memory_limit else None
-    with explained(), closing(connect(runtime.resources, memory)) as connection:
+    with (
+        explained(),
+        closing(writer(runtime) if write else connect(runtime.resources)) as connection,
+    ):
+        database = Database(runtime, connection)
         if not write:
-            attach(connection, path)
+            attach(connection, path, runtime)
             connection.execute("USE db")
-            yield Database(runtime, connection)
+            yield database
             return
         if is_new:
-            _create(connection, path)
-        # Another program's database is looked at read-only, which cannot alter it.
-        _attach_checked(connection, path, "READ_ONLY")
-        connection.execute("DETACH db")
-        version = _attach_checked(connection, path, f"ROW_GROUP_SIZE {ROW_GROUP}")
+            _create(connection, path.resolve())
+        version = _attach_to_write(connection, path)
         try:
             # Uncapped, a small change would pay for repacking the row groups of the whole file.
             connection.execute("SET max_vacuum_tasks = 2; USE db; BEGIN")
-            _migrate(connection, version)
-            yield Database(runtime, connection)
+            _migrate(database, version)
+            yield database
             connection.execute("COMMIT")
         except BaseException:
             if is_new:
                 connection.close()
-                path.unlink(missing_ok=True)
-                Path(f"{path}.wal").unlink(missing_ok=True)
+                for suffix in (".wal", ""):
+                    Path(f"{path.resolve()}{suffix}").unlink(missing_ok=True)
             raise
+
+
+def settle(runtime: Runtime, path: Path) -> None:
+    """Check that a database is ours and free, and move its write-ahead log into the file."""
+    with explained(), closing(writer(runtime)) as connection:
+        _attach_to_write(connection, path)
+        connection.execute("CHECKPOINT db")
 
 
 def _create(connection: "DuckDBPyConnection", path: Path) -> None:
@@ -94,7 +121,13 @@ def _create(connection: "DuckDBPyConnection", path: Path) -> None:
         Path(f"{draft}.wal").unlink(missing_ok=True)
 
 
-def _attach_checked(connection: "DuckDBPyConnection", path: Path, options: str) -> int:
+def _attach_to_write(connection: "DuckDBPyConnection", path: Path) -> int:
+    _attach_checked(connection, path)  # read-only first, which cannot alter another program's
+    connection.execute("DETACH db")
+    return _attach_checked(connection, path, write=True)
+
+
+def _attach_checked(connection: "DuckDBPyConnection", path: Path, *, write: bool = False) -> int:
     """Attach a file as `db` if it is ours, and return its format version."""
     import duckdb
 
@@ -106,16 +139,20 @@ def _attach_checked(connection: "DuckDBPyConnection", path: Path, options: str) 
     if not has_signature(path):
         raise foreign
     note_read(path)
+    check_free(path, write=write)
+    pin_read_locks(path)
+    options = f"ROW_GROUP_SIZE {ROW_GROUP}" if write else "READ_ONLY"
     try:
-        connection.execute(f"ATTACH {literal(path.absolute())} AS db (TYPE duckdb, {options})")
+        connection.execute(f"ATTACH {literal(path.resolve())} AS db (TYPE duckdb, {options})")
+        if not write:
+            pin_read_locks(path)
         found = connection.sql("SELECT version FROM db.store.format WHERE application = 'textcomp'")
         versions = found.fetchall()
     except (duckdb.CatalogException, duckdb.BinderException) as error:
         raise foreign from error
     except duckdb.Error as error:
-        if "lock" in str(error).split() or "already attached" in str(error):
-            message = "another program is using this database. Try again when it has finished."
-            raise TextcompError(message, file=path) from error
+        if BUSY.search(str(error)):
+            raise busy(path) from error
         with explained(f"{path}: ", "Restore the file from a copy."):
             raise
     if not versions:
@@ -129,9 +166,11 @@ def _attach_checked(connection: "DuckDBPyConnection", path: Path, options: str) 
     return int(versions[0][0])
 
 
-def _migrate(connection: "DuckDBPyConnection", version: int) -> None:
+def _migrate(database: Database, version: int) -> None:
     for step in range(version + 1, FORMAT_VERSION + 1):
-        connection.execute(script(f"migrations/{step}"))
-        connection.execute("UPDATE store.format SET version = ?", [step])
+        database.execute(script(f"migrations/{step}"))
+        database.execute("UPDATE store.format SET version = ?", [step])
     if version < FORMAT_VERSION:
-        create_views(connection)
+        create_views(database.connection)
+    if version == 1:
+        adopt_results(database.connection)

@@ -1,82 +1,124 @@
-"""Runs a user's SQL without changing anything."""
+"""Runs a user's SQL, and gives its rows as a table that keeps SQL's types."""
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from textcomp.errors import TextcompError
 from textcomp.ragged import Coded
 from textcomp.store.connection import explained, identifier
-from textcomp.store.database import Database, table_of
+from textcomp.store.database import Database
+from textcomp.store.read_only import check_reading, noting_reads
 from textcomp.tables.table import Column, Columns, Table
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 HELD_ROWS = 100_000  # a larger result stays in DuckDB, which can spill it, and is streamed
-READING = ("SELECT", "EXPLAIN", "PRAGMA", "CALL", "SET", "VARIABLE_SET", "MULTI")
+NOT_PORTABLE = re.compile(r"\b(INTERVAL|UNION|VARIANT|BIT|BIGNUM)\b")  # to Arrow or Parquet
 
 _results = itertools.count()
 
 
-def run_query(database: Database, sql: str, parameters: Any) -> Table:
+@dataclass(frozen=True)
+class ExactRows:
+    """Gives a result as an Arrow stream. `types` are SQL's own, some of which Arrow lacks."""
+
+    stream: Callable[[], Any]
+    types: list[str]
+
+    def __call__(self) -> Any:
+        return self.stream()
+
+
+def run_query(
+    database: Database, sql: str, parameters: Any = None, *, write: bool = False
+) -> Table:
+    """Run some statements and return the rows of the last. Unless `write`, they can only read."""
     connection = database.connection
     with explained():
         statements = connection.extract_statements(sql)
         if not statements:
             raise TextcompError("the query is empty. Try: SELECT * FROM documents")
-        for statement in statements:
-            is_temporary = re.match(r"(?i)\s*create\s+(or\s+replace\s+)?temp", statement.query)
-            if statement.type.name not in READING and not is_temporary:
-                raise TextcompError(
-                    "this SQL writes, and the database is open read-only. Give --write to change "
-                    "it, or --output to save the rows."
-                )
+        for statement in () if write else statements:
+            check_reading(statement.query)
         *earlier, last = statements
-        for statement in earlier:
-            connection.execute(statement.query)
-        if parameters is not None or last.type.name != "SELECT":
-            return table_of(connection.execute(last.query, parameters))
-        name = f"memory.scratch.result_{next(_results)}"
-        connection.execute(f"CREATE TABLE {name} AS FROM query(?)", [last.query])
-        if (length := database.value(f"SELECT count(*) FROM {name}")) > HELD_ROWS:
-            return _streamed(database, name, length)
-        table = database.query(f"FROM {name}")
-        database.execute(f"DROP TABLE {name}")
-        return table
+        # A transaction writes to one database only, but may always make temporary tables.
+        name = f"{'temp.main' if write else 'memory.scratch'}.result_{next(_results)}"
+        table = f"{'TEMP ' * write}TABLE {name}"
+        with noting_reads(connection, lock=not write):
+            for statement in earlier:
+                connection.execute(statement.query)
+            if last.type.name == "SELECT" and parameters is None and not write:
+                connection.execute(f"CREATE {table} AS FROM query(?)", [last.query])
+            elif (rows := connection.sql(last.query, params=parameters)) is not None:
+                connection.register("_answer", rows).execute(f"CREATE {table} AS FROM _answer")
+                connection.unregister("_answer")
+            else:
+                return Table({})
+        length = database.value(f"SELECT count(*) FROM {name}")
+        if length > HELD_ROWS and not write:
+            return _streamed(connection, name, length)
+        return _held(database, name)
 
 
-def _streamed(database: Database, name: str, length: int) -> Table:
-    names = database.query(f"FROM {name} LIMIT 0").names
-    kinds = [str(kind) for kind in database.connection.sql(f"FROM {name}").types]
-    cursor = database.connection.cursor
-    # Parquet has no intervals or unions.
-    casts = ["::VARCHAR" if re.search("INTERVAL|UNION", kind) else "" for kind in kinds]
-    listed = ", ".join(f"#{n + 1}{cast} AS {identifier(names[n])}" for n, cast in enumerate(casts))
+def _held(database: Database, name: str) -> Table:
+    import nanoarrow as na
+    from nanoarrow.c_array_stream import CArrayStream
 
-    def blocks() -> Iterator[Columns]:
-        queries = (f"SELECT #{n + 1} FROM {name}" for n in range(len(names)))
-        columns = [_blocks_of(cursor(), *each) for each in zip(queries, kinds, strict=True)]
-        return (dict(zip(names, block, strict=True)) for block in zip(*columns, strict=True))
-
-    table = Table.streamed(names, length, blocks)
-    table.exact = lambda: cursor().sql(f"SELECT {listed} FROM {name}").to_arrow_reader(HELD_ROWS)
+    table = database.query(f"FROM {name}")
+    query, types = _portable(database.connection, name)
+    with na.c_array_stream(database.connection.sql(query)) as stream:
+        schema, blocks = stream.get_schema(), list(stream)
+    table.exact = ExactRows(lambda: CArrayStream.from_c_arrays(blocks, schema), types)
+    database.execute(f"DROP TABLE {name}")
     return table
 
 
-def _blocks_of(cursor: "DuckDBPyConnection", query: str, kind: str) -> Iterator[Column]:
-    """One column. Strings and numbers come through Arrow, without a Python object for each cell."""
+def _streamed(connection: "DuckDBPyConnection", name: str, length: int) -> Table:
+    names = connection.sql(f"FROM {name}").columns
+    query, types = _portable(connection, name)
+
+    def blocks() -> Iterator[Columns]:
+        cursor = connection.cursor()
+        for start in range(0, length, HELD_ROWS):
+            block = f"FROM {name} t(c) WHERE rowid BETWEEN {start} AND {start + HELD_ROWS - 1}"
+            yield {
+                column: _column(cursor.execute(f"SELECT #{place} {block}"), kind)
+                for place, (column, kind) in enumerate(zip(names, types, strict=True), 1)
+            }
+
+    table = Table.streamed(names, length, blocks)
+    table.exact = ExactRows(lambda: connection.cursor().sql(query), types)
+    return table
+
+
+def _portable(connection: "DuckDBPyConnection", name: str) -> tuple[str, list[str]]:
+    """A query for a table's rows in types that other libraries read, and the table's own types."""
+    rows = connection.sql(f"FROM {name}")
+    columns, types = list(map(identifier, rows.columns)), list(map(str, rows.types))
+
+    def cast(column: str, kind: str) -> str:
+        if kind == "HUGEINT":  # as every sum of integers is
+            fits = f"SELECT count({column}) = count(try_cast({column} AS BIGINT)) FROM {name}"
+            return "::BIGINT" if connection.execute(fits).fetchall()[0][0] else "::VARCHAR"
+        return "::VARCHAR" if NOT_PORTABLE.search(kind) else ""
+
+    listed = (f"{c}{cast(c, kind)} AS {c}" for c, kind in zip(columns, types, strict=True))
+    return f"SELECT {', '.join(listed)} FROM {name}", types
+
+
+def _column(result: "DuckDBPyConnection", kind: str) -> Column:
+    """The one column of a result. Numbers come without a Python object for each cell."""
     if kind not in ("VARCHAR", "DOUBLE", "INTEGER", "BIGINT"):
-        cursor.execute(query)
-        while rows := cursor.fetchmany(HELD_ROWS):
-            yield [value for (value,) in rows]
-        return
-    for array in (batch.column(0) for batch in cursor.sql(query).to_arrow_reader(HELD_ROWS)):
-        if kind == "VARCHAR":
-            coded = array.dictionary_encode(null_encoding="encode")
-            yield Coded(coded.dictionary.to_pylist(), coded.indices.to_numpy())
-        elif kind == "DOUBLE" or not array.null_count:
-            yield array.to_numpy(zero_copy_only=False)
-        else:
-            yield array.to_pylist()
+        return [value for (value,) in result.fetchall()]
+    (values,) = result.fetchnumpy().values()
+    if kind == "VARCHAR":
+        return Coded.of(values.tolist())
+    if kind == "DOUBLE":
+        return np.ma.filled(values, np.nan)
+    return values.tolist() if np.ma.is_masked(values) else np.asarray(values)

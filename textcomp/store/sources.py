@@ -21,6 +21,7 @@ from textcomp.store.files import attach, attach_temporary, open_database
 from textcomp.store.ingest import Entry
 from textcomp.store.merging import merge_shard, text_tables, write_shard
 from textcomp.store.relabelling import regroup, relabel, relabels
+from textcomp.store.saved import note_documents
 from textcomp.store.shards import read_entries
 from textcomp.store.upkeep import name_distinctly, register_corpus
 from textcomp.store.windows import cut_windows
@@ -43,7 +44,7 @@ def load_source(
     files = [Path(each) for each in listed[:1000] if is_database(each)]
     is_one_database = len(listed) == len(files) == 1
     if is_one_database and not (reading.group_by or text.window):
-        attach(database.connection, files[0])
+        attach(database.connection, files[0], database.runtime)
         _check_options(database, reading, text)
         if relabels(reading):
             relabel(database, reading, corpora)
@@ -68,6 +69,7 @@ def _copy_texts(database: Database, path: Path, corpora: Sequence[str]) -> None:
         open_database(database.runtime, path) as other,
         tempfile.TemporaryDirectory(dir=scratch_folder()) as folder,
     ):
+        note_documents(other.connection, in_corpora(corpora))
         tables = text_tables(other, with_counts=False)
         shard = write_shard(other, Path(folder), tables, in_corpora(corpora))
         merge_shard(database, shard, qualifier=path.stem)
@@ -159,6 +161,8 @@ def overlay(
     def chosen(column: str) -> str:
         return f"{column} IN (SELECT id FROM memory.store.chosen)" if corpora or where else "true"
 
+    if database.value("SELECT path FROM duckdb_databases() WHERE database_name = 'db'"):
+        note_documents(database.connection, chosen("id"))
     columns = f"* REPLACE ({literal(language)} AS language)" if language else "*"
     views = {name: f"FROM db.store.{name} WHERE {chosen('document')}" for name in BY_DOCUMENT}
     views |= {name: f"FROM db.store.{name}" for name in ("corpora", "features")}

@@ -19,6 +19,7 @@ from textcomp.store.regrouping import (
     rebuild_groups,
     windowed_parents,
 )
+from textcomp.store.saved import drop_results
 from textcomp.store.schema import delete_documents
 from textcomp.store.shards import read_entries
 from textcomp.store.spans import among
@@ -34,6 +35,15 @@ class Changes:
     new: int
     changed: int
     unchanged: int
+
+
+@dataclass(frozen=True)
+class Removal:
+    """How many documents were removed, the results dropped with them, and the user's tables."""
+
+    documents: int
+    dropped: list[str]
+    kept: list[str]
 
 
 @dataclass(frozen=True)
@@ -77,8 +87,11 @@ def add_texts(
 
 def remove_texts(
     database: Database, corpora: Sequence[str], names: Sequence[str], where: str | None
-) -> int:
-    """Remove the documents of `corpora` that have one of `names` and meet `where`; count them."""
+) -> Removal:
+    """Remove the documents of `corpora` that have one of `names` and meet `where`.
+
+    Their bytes leave the file only if it was opened with `rewrite_database`.
+    """
     condition = among(choose_documents(database, "store.documents", corpora, where), "id")
     if names:
         known = database.arrays(f"SELECT name FROM store.documents WHERE {condition}")["name"]
@@ -93,6 +106,7 @@ def remove_texts(
     touched = database.rows(
         f"SELECT corpus, count(*) FROM store.documents WHERE {condition} GROUP BY 1"
     )
+    dropped = drop_results(database.connection, condition)
     _withdraw(database, condition)
     _tidy(database)
     emptied = "corpus NOT IN (SELECT corpus FROM store.documents)"
@@ -101,7 +115,8 @@ def remove_texts(
         if database.value("SELECT 1 FROM store.corpora WHERE corpus = ?", [corpus]):
             name_distinctly(database, [corpus])
             refresh(database, corpus, kept_features(database, corpus), texts_changed=True)
-    return sum(count for _, count in touched)
+    kept = [name for (name,) in database.rows(script("results/own_tables"))]
+    return Removal(sum(count for _, count in touched), dropped, kept)
 
 
 def _update_inputs(
@@ -118,7 +133,7 @@ def _update_inputs(
     due = [each for each in given if not each.is_unchanged(parent)]
     if due and parent in windowed_parents(database):
         due = given
-    _follow_moves(database, given)
+    _follow_moves(database, given, due)
     if due:
         outdated = [row for each in due for row in each.earlier]
         _forget_inputs(database, among(np.sort([row.id for row in outdated]), "id"))
@@ -160,10 +175,19 @@ def _read(
         database.execute(script("inputs/describe"), common)
 
 
-def _follow_moves(database: Database, given: Sequence[Given]) -> None:
-    if moves := {each.moved.id: each.source.origin for each in given if each.moved}:
-        with database.offered({"id": list(moves), "origin": list(moves.values())}):
-            database.execute(script("inputs/move"))
+def _follow_moves(database: Database, given: Sequence[Given], due: Sequence[Given]) -> None:
+    """Keep the records of files, and of results, pointing at texts that have moved or changed."""
+    moved = [(each.moved, each.source.origin) for each in given if each.moved]
+    changed = [(each.here, each.source.origin) for each in due if each.here]
+    for rows, statement in (moved, "inputs/move"), (changed + moved, "results/follow"):
+        columns = {
+            "id": [row.id for row, _ in rows],
+            "was": [row.origin for row, _ in rows],
+            "now": [origin for _, origin in rows],
+        }
+        if rows:
+            with database.offered(columns):
+                database.execute(script(statement))
 
 
 def _forget_inputs(database: Database, condition: str) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated
 import textcomp
 from textcomp import Corpus, Option, Result, Session
 from textcomp.errors import some
-from textcomp.store import AddOptions, add_texts, remove_texts
+from textcomp.store import AddOptions, add_texts, remove_texts, rewrite_database
 
 DatabaseFile = Annotated[Path, Option(metavar="DB")]
 
@@ -66,7 +66,9 @@ def remove(
     corpus: Annotated[Sequence[str], Option(metavar="NAME", repeats=True)] = (),
     where: Annotated[str | None, Option(metavar="SQL")] = None,
 ) -> Result:
-    """Remove documents, or whole corpora, with their tokens and counts.
+    """Remove documents, or whole corpora, and leave no trace of them in the file.
+
+    Results that --store kept from them are dropped too. Your own tables stay.
 
     Args:
         database: The .duckdb file.
@@ -77,13 +79,22 @@ def remove(
     Example:
         textcomp remove texts.duckdb --corpus demo --where "label = 'travel'"
     """
+    if where is not None and not where.strip():
+        raise textcomp.UsageError("--where is empty. Give a condition, or leave it out.")
     if not (names or corpus or where):
         raise textcomp.UsageError("say what to remove: document names, --corpus or --where.")
     if not database.exists():
         raise textcomp.TextcompError("no such database. Check the path.", file=database)
-    with session.database(database, write=True) as opened:
-        removed = remove_texts(opened, corpus, names, where)
-        return Result({"corpora": opened.summary()}, f"Documents removed: {removed:,}.")
+    with rewrite_database(session.runtime, database) as opened:
+        removal = remove_texts(opened, corpus, names, where)
+        summary = opened.summary()
+    headline = f"Documents removed: {removal.documents:,}."
+    notes = []
+    if removal.dropped:
+        notes.append(f"Dropped the results stored from them: {', '.join(removal.dropped)}.")
+    if removal.documents and removal.kept:
+        notes.append(f"Your own tables stay, with any text in them: {some(removal.kept)}.")
+    return Result({"corpora": summary}, headline, notes=notes)
 
 
 def list_corpora(source: Corpus) -> Result:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import textcomp
 from textcomp import Option, Result, Session, Table
+from textcomp.store import run_query
 
 COMPLETIONS = """
 SELECT table_name FROM information_schema.tables WHERE table_schema = 'main'
@@ -55,7 +56,7 @@ def sql(
 
     def run_and_commit(text: str) -> Table:
         with session.database(source[0], write=True) as database:
-            return database.query(text)
+            return run_query(database, text, write=True)
 
     return answer(run_and_commit)
 
