@@ -1,11 +1,8 @@
--- Moves newly read documents into the store, with their sizes.
-INSERT INTO store.documents
-SELECT i.id, i.input, i.corpus, i.name, i.name, i.label, i.language, i.tokenizer,
-       coalesce(s.sentences, 0), coalesce(s.tokens, 0), i.metadata
-FROM incoming i
-LEFT JOIN (
-    SELECT document, count(*) AS sentences, sum(len(words)) AS tokens
-    FROM store.sentences WHERE document >= {first} GROUP BY document
-) s ON s.document = i.id
-ORDER BY i.id;
+-- Moves newly read documents into the store. `offered` has what is known only after reading, with
+-- a row for each of `incoming`, in the same order.
+INSERT INTO store.documents BY NAME
+SELECT i.id, input, corpus, name, name AS given_name, nullif(label, '') AS label, language,
+       nullif(tokenizer, '') AS tokenizer, sentences, tokens, nullif(metadata, '') AS metadata,
+       nullif(reader, '') AS reader, nullif(encoding, '') AS encoding, nullif(layout, '') AS layout
+FROM incoming i POSITIONAL JOIN offered;
 DROP TABLE incoming;

@@ -1,7 +1,8 @@
 -- The documented views, except `ngrams`, which is built from ngrams_*.sql for the stored features.
 
 CREATE OR REPLACE VIEW main.documents AS
-SELECT corpus, name, label, language, sentences, tokens, metadata FROM store.documents;
+SELECT corpus, name, label, language, sentences, tokens, metadata, reader, encoding, layout
+FROM store.documents;
 
 CREATE OR REPLACE VIEW main.sentences AS
 SELECT d.corpus, d.name AS document, s.sentence, s.text, nullif(a.tree, '') AS tree

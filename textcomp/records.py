@@ -6,7 +6,9 @@ from typing import Any, Literal
 
 from textcomp.ragged import Coded
 
-Layout = Literal["lines", "prose", "double-spaced"]
+# In "lines" each line is a sentence, and in "paragraphs" one or more. "prose" runs on over single
+# line breaks, and "double-spaced" prose over single blank lines too.
+Layout = Literal["lines", "paragraphs", "prose", "double-spaced"]
 
 
 @dataclass(slots=True)
@@ -32,9 +34,9 @@ class Sentence:
 class Document:
     """A text, raw (`text`) or tokenised (`sentences`).
 
-    Parts of one file with the same name are one document; each part ends a sentence, and the
-    first gives the label and metadata. A huge `text` can be an iterator of pieces, cut anywhere.
-    A `layout` of None is judged from the start of the text.
+    Parts of one file with the same name are one document; each part ends a sentence, the first
+    gives the metadata, and their labels must agree. A huge `text` can be an iterator of pieces, cut
+    anywhere. A `layout` of None is judged from the text.
     """
 
     name: str
@@ -44,7 +46,7 @@ class Document:
     language: str | None = None
     layout: Layout | None = None
     metadata: dict[str, Any] | None = None
-    record: str | None = None  # the line of JSON that it came from
+    record: str | None = field(default=None, compare=False, repr=False)  # its line of JSON
 
 
 @dataclass(frozen=True)

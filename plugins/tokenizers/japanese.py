@@ -3,13 +3,19 @@
 import re
 
 import textcomp
-from textcomp.text import analyse
+from textcomp.text import MARK, analyse
 
-WRAP = re.compile(r"(?<=[ぁ-ヿ一-鿿々])\r?\n(?=[ぁ-ヿ一-鿿々])")  # a line may break inside a word
+# MeCab would take these apart: marks, and numbers with separators.
+WHOLE = re.compile(rf"({MARK.pattern}|(?<!\d)\d+(?:[.．,:/]\d+)+)")
+
+
+def units(sentence: str) -> list[str]:
+    pieces = enumerate(WHOLE.split(sentence))
+    return [line for place, piece in pieces for line in ([piece] if place % 2 else analyse(piece))]
 
 
 def split(sentences: textcomp.Texts) -> textcomp.Words:
-    lines = textcomp.Words.of(analyse(WRAP.sub("", sentence)) for sentence in sentences)
+    lines = textcomp.Words.of(map(units, sentences))
     surfaces = textcomp.Coded.of(line.rstrip("\t") for line in lines.tokens.values)
     return textcomp.Words(surfaces[lines.tokens.codes], lines.offsets)
 

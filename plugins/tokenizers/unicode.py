@@ -6,5 +6,5 @@ from textcomp.text import split_words
 
 @textcomp.hookimpl
 def register_tokenizers(register: textcomp.Register) -> None:
-    summary = "Runs of letters, marks and digits; unspaced scripts by character"
+    summary = "Runs of letters and digits, numbers whole; unspaced scripts by character"
     register(textcomp.Tokenizer("unicode", summary, split=split_words, holds_gil=False))

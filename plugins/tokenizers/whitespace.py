@@ -9,4 +9,5 @@ def split(sentences: textcomp.Texts) -> textcomp.Words:
 
 @textcomp.hookimpl
 def register_tokenizers(register: textcomp.Register) -> None:
-    register(textcomp.Tokenizer("whitespace", "Whatever stands between spaces", split=split))
+    summary = "Whatever stands between spaces"
+    register(textcomp.Tokenizer("whitespace", summary, split=split, keeps_marks=True))

@@ -27,7 +27,10 @@ CREATE TABLE store.documents (
     tokenizer VARCHAR,   -- NULL if it came tokenised
     sentences INTEGER,
     tokens BIGINT,
-    metadata JSON
+    metadata JSON,
+    reader VARCHAR,      -- NULL for Python data
+    encoding VARCHAR,    -- NULL for a binary format
+    layout VARCHAR       -- lines, prose or tokenised
 );
 
 -- The tokens: a sentence's words are a list of term ids, four bytes each before compression.
@@ -39,7 +42,7 @@ CREATE TABLE store.annotations (
     lemmas INTEGER[], pos INTEGER[], kinds INTEGER[], rules INTEGER[], tree VARCHAR
 );
 
--- What a tagger gave, and which one it was.
+-- What a tagger gave, and which one it was. A lemmatiser leaves `pos` and `kinds` empty.
 CREATE TABLE store.tags (
     document INTEGER, sentence INTEGER, lemmas INTEGER[], pos INTEGER[], kinds INTEGER[]
 );

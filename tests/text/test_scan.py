@@ -9,11 +9,12 @@ import textcomp
 from textcomp import Texts
 from textcomp.text import batches
 from textcomp.text.language import judge_language
-from textcomp.text.scan import split_sentences, split_words
+from textcomp.text.scan import split_words
+from textcomp.text.sentences import split_sentences
 
 
 def sentences(text, layout=None):
-    return list(split_sentences(Texts.of([text]), [layout])[0])
+    return list(split_sentences([text], [layout], "en").texts)
 
 
 def words(text, **options):

@@ -1,33 +1,30 @@
 """Reads inputs, tokenises them in parallel and stores their documents and sentences."""
 
-import json
 from collections.abc import Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from itertools import chain, groupby, islice
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
 from textcomp.executor import map_locally
-from textcomp.ragged import Ragged
-from textcomp.reading.documents import read_documents
+from textcomp.ragged import Coded, Ragged, Texts
+from textcomp.reading.batches import DocumentBatch, as_json
+from textcomp.reading.decoding import noting_encodings
 from textcomp.reading.inputs import Input
-from textcomp.records import Document
+from textcomp.store.batching import Batcher, Described
 from textcomp.store.connection import script
 from textcomp.store.database import Database
-from textcomp.store.seen import SeenNames
 from textcomp.store.windows import cut_windows
-from textcomp.text.batches import PIECE, Batch, whole_sentences
-from textcomp.text.language import SAMPLE, judge_language
+from textcomp.text.batches import Batch
+from textcomp.text.layout import LINES
 from textcomp.text.options import TextOptions
 from textcomp.text.tagging import kind_numbers
 from textcomp.text.tokenising import Tokenised, WordRules, tokenise
 
-FIELDS = ("id", "input", "corpus", "name", "label", "language", "tokenizer", "metadata")
-PARTS_JUDGED = 40  # a document's language is judged from this many parts, such as subtitles
+HELD_DOCUMENTS = 50_000  # described in memory before they go to the database
+BATCHES_IN_MEMORY = 100  # the database's memory over that of one batch's text
+LAYOUT_NAMES = ["", "tokenised", "lines", "prose"]  # as `documents` shows them
 
 
 @dataclass(frozen=True)
@@ -43,36 +40,35 @@ def ingest(
     database: Database, entries: Sequence[Entry], rules: WordRules, text: TextOptions
 ) -> None:
     """Store the entries' documents. Their names may still clash, and nothing is counted yet."""
-    runtime, writer = database.runtime, _Writer(database, text)
-    work = partial(tokenise, runtime.registry, rules)
-    for tokenised in map_locally(work, writer.batches(entries), writer.holds_gil, runtime.registry):
-        writer.store(tokenised)
-    writer.finish()
+    registry, writer = database.runtime.registry, _Writer(database, text)
+    work, holds_gil = partial(tokenise, registry, rules), writer.batcher.holds_gil
+    with noting_encodings(database.runtime.notes):
+        for tokenised in map_locally(work, writer.batches(entries), holds_gil, registry):
+            writer.store(tokenised)
+    writer.finish(entries)
     cut_windows(database, writer.first, text)
 
 
 class _Writer:
     def __init__(self, database: Database, text: TextOptions) -> None:
-        self.database, self.runtime, self.text = database, database.runtime, text
-        self.first = self.next_id = database.next_id("documents")
-        self.described: list[tuple[Any, ...]] = []
-        self.pending: dict[str | None, Batch] = {}
-        self.full = PIECE // 2
-        self.largest_batch = min(2 * PIECE, self.runtime.resources.database_memory // 100)
-        self.sentence_counts = np.zeros(0, np.int32)
-        self.tokenizers: dict[str, str] = {}
-        database.execute(
-            f"CREATE TEMP TABLE incoming AS SELECT {', '.join(FIELDS)} FROM store.documents LIMIT 0"
-        )
-
-    def holds_gil(self, batch: Batch) -> bool:
-        registry = self.runtime.registry
-        return batch.tokenizer is not None and registry.get("tokenizer", batch.tokenizer).holds_gil
+        self.database, self.runtime = database, database.runtime
+        self.first, self.first_input = database.next_id("documents"), database.next_id("inputs")
+        self.batcher = batcher = Batcher(self.runtime.registry, text, self._describe, self.first)
+        most = self.runtime.resources.database_memory // BATCHES_IN_MEMORY
+        batcher.largest_batch = min(batcher.largest_batch, most)
+        self.input_starts: list[int] = []  # the first document of each input
+        self.described: dict[str, list[Any]] = {
+            name: [] for name in ("name", "label", "language", "tokenizer", "metadata")
+        }
+        # By document, from `first` on.
+        self.sentences: np.ndarray = np.zeros(0, np.int32)
+        self.tokens: np.ndarray = np.zeros(0, np.int64)
+        self.layouts: np.ndarray = np.zeros(0, np.uint8)
+        database.execute(script("incoming"))
 
     def batches(self, entries: Sequence[Entry]) -> Iterator[Batch]:
-        start = self.database.next_id("inputs")
         inputs = {
-            "id": np.arange(start, start + len(entries)),
+            "id": np.arange(len(entries)) + self.first_input,
             "corpus": [entry.corpus for entry in entries],
             "origin": [entry.source.origin for entry in entries],
             "name": [entry.source.name for entry in entries],
@@ -81,63 +77,17 @@ class _Writer:
         self.database.append("store.inputs", inputs)
         total = sum(entry.source.size for entry in entries) if len(entries) > 1 else None
         with self.runtime.progress("Reading", total) as advance:
-            for number, entry in enumerate(entries, start):
-                with closing(SeenNames()) as known:
-                    for document, tokenizer, part in self._parts(number, entry, known):
-                        yield from self._add(document, tokenizer, part)
+            for entry in entries:
+                self.input_starts.append(self.batcher.next_id)
+                yield from self.batcher.add(entry.source)
                 advance(entry.source.size)
-        yield from self.pending.values()
-
-    def _parts(
-        self, number: int, entry: Entry, known: SeenNames
-    ) -> Iterator[tuple[int, str | None, Document]]:
-        """Each part of an input, with its document's id and tokenizer."""
-        language = None
-        documents = read_documents(entry.source, self.runtime.registry)
-        for name, run in groupby(documents, attrgetter("name")):
-            head, sample = _peek(run)
-            if (seen := known.get(name)) is None:
-                first = head[0]
-                told = self.text.language or first.language
-                language = _code(told) if told else judge_language(sample, language)
-                tokenizer = self.tokenizers.get(language) or self._choose_tokenizer(language)
-                known.add(name, seen := (self.next_id, tokenizer))
-                used = tokenizer if first.sentences is None else None
-                described = (self.next_id, number, entry.corpus, name, first.label, language, used)
-                self.described.append((*described, first.metadata and _json(first.metadata)))
-                self.next_id += 1
-            document, tokenizer = seen
-            for part in chain(head, run):
-                yield document, tokenizer if part.sentences is None else None, part
-
-    def _choose_tokenizer(self, language: str) -> str:
-        registry, named = self.runtime.registry, self.text.tokenizer
-        own = [each for each in registry.all("tokenizer") if language in each.languages]
-        chosen = registry.get("tokenizer", named or (own[-1].name if own else "unicode"))
-        return self.tokenizers.setdefault(language, chosen.name)
-
-    def _add(self, document: int, tokenizer: str | None, part: Document) -> Iterator[Batch]:
-        """Put a part into its tokenizer's batch, and yield the batches that fill."""
-        layout = self.text.layout or part.layout
-        pieces: Any = [(part.text, layout)]
-        if not isinstance(part.text, str) or len(part.text) > PIECE:
-            pieces = whole_sentences(part.text, layout, part.name)
-        for text, layout in pieces:
-            batch = self.pending.get(tokenizer) or Batch(tokenizer)
-            self.pending[tokenizer] = batch
-            if part.sentences is None:
-                batch.add_text(document, text, layout)
-            else:
-                batch.add_sentences(document, part.sentences)
-            if batch.size >= self.full or (batch.size >= PIECE // 16 and self.holds_gil(batch)):
-                # Batches grow with the job, since each one looks its distinct words up again.
-                self.full = min(self.full + batch.size // 16, self.largest_batch)
-                yield self.pending.pop(tokenizer)
+        yield from self.batcher.finish()
 
     def store(self, tokenised: Tokenised) -> None:
         """Store the sentences that have words."""
         database = self.database
-        self._flush_documents(at_least=50_000)
+        self.runtime.admit_texts(self.batcher.next_id - self.first)
+        self._flush_documents(at_least=HELD_DOCUMENTS)
         place = {"document": tokenised.documents, "sentence": self._numbers(tokenised)}
         columns = {"text": tokenised.texts, "words": database.lists_of(tokenised.words)}
         database.append("store.sentences", place | columns, "sentence > 0")
@@ -148,56 +98,81 @@ class _Writer:
             columns |= {"kinds": Ragged(numbers, kinds.offsets), "tree": tokenised.trees}
             database.append("store.annotations", place | columns, "sentence > 0")
 
-    def _numbers(self, tokenised: Tokenised) -> np.ndarray:
-        """Number each document's sentences on from its last; 0 for one without words."""
-        if len(self.sentence_counts) < self.next_id - self.first:
-            self.sentence_counts = np.pad(self.sentence_counts, (0, self.next_id - self.first))
-        filled = np.flatnonzero(np.diff(tokenised.words.offsets))
-        filled = filled[np.argsort(tokenised.documents[filled], kind="stable")]
-        documents = tokenised.documents[filled] - self.first
-        earlier = np.arange(len(filled)) - np.searchsorted(documents, documents)
-        numbers = np.zeros(len(tokenised.documents), np.int32)
-        numbers[filled] = self.sentence_counts[documents] + earlier + 1
-        np.maximum.at(self.sentence_counts, documents, numbers[filled])
-        return numbers
-
-    def finish(self) -> None:
+    def finish(self, entries: Sequence[Entry]) -> None:
         self._flush_documents(at_least=1)
-        self.database.execute(script("finish_documents").format(first=self.first))
+        self._make_room()
+        database, late = self.database, self.batcher.late_labels
+        if late:
+            with database.offered({"id": list(late), "label": list(late.values())}):
+                database.execute(
+                    "UPDATE incoming SET label = o.label FROM offered o WHERE incoming.id = o.id"
+                )
+        ids = np.arange(self.first, self.batcher.next_id)
+        entry = np.searchsorted(self.input_starts, ids, "right") - 1
+        columns = {
+            "id": ids,
+            "input": entry + self.first_input,
+            "corpus": Coded([each.corpus for each in entries], entry),
+            "reader": Coded([each.source.reader or "" for each in entries], entry),
+            "encoding": Coded([each.source.encoding or "" for each in entries], entry),
+            "layout": Coded(LAYOUT_NAMES, self.layouts[: len(ids)]),
+            "sentences": self.sentences[: len(ids)],
+            "tokens": self.tokens[: len(ids)],
+        }
+        with database.offered(columns):
+            database.execute(script("finish_documents"))
+
+    def _describe(self, new: Described) -> None:
+        if isinstance(new.parts, DocumentBatch):
+            metadata = new.parts.metadata_json()
+            if len(new.rows) < len(metadata):
+                metadata = [metadata[row] for row in new.rows]
+        else:
+            metadata = [_json(new.parts[row].metadata) for row in new.rows]
+        columns = (new.names, new.labels, new.languages, new.tokenizers, metadata)
+        for held, column in zip(self.described.values(), columns, strict=True):
+            held += column
 
     def _flush_documents(self, at_least: int) -> None:
-        if len(self.described) >= at_least:
-            columns = dict(zip(FIELDS, zip(*self.described, strict=True), strict=True))
-            numbers = {name: np.array(columns[name]) for name in ("id", "input")}
-            metadata = [value or None for value in columns["metadata"]]
-            self.database.append("incoming", columns | numbers | {"metadata": metadata})
-            self.described.clear()
+        if (count := len(self.described["name"])) >= at_least:
+            columns = {name: _strings(held) for name, held in self.described.items()}
+            ids = np.arange(self.batcher.next_id - count, self.batcher.next_id)
+            self.database.append("incoming", columns | {"id": ids})
+            self.described = {name: [] for name in columns}
+
+    def _numbers(self, tokenised: Tokenised) -> np.ndarray:
+        """Number each document's sentences on from its last; 0 for one without words."""
+        self._make_room()
+        filled = np.flatnonzero(tokenised.words.lengths)
+        filled = filled[np.argsort(tokenised.documents[filled], kind="stable")]
+        owners = tokenised.documents[filled] - self.first
+        starts = np.flatnonzero(np.diff(owners, prepend=-1))
+        documents, counts = owners[starts], np.diff(starts, append=len(owners))
+        numbers = np.zeros(len(tokenised.documents), np.int32)
+        numbers[filled] = (self.sentences[documents] - starts).repeat(counts)
+        numbers[filled] += np.arange(1, len(filled) + 1, dtype=np.int32)
+        self.sentences[documents] += counts
+        self.tokens[documents] += np.add.reduceat(tokenised.words.lengths[filled], starts)
+        layouts = tokenised.layouts
+        shown = 1 if layouts is None else 2 + (layouts[filled[starts]] > LINES)
+        self.layouts[documents] = np.maximum(self.layouts[documents], shown)
+        return numbers
+
+    def _make_room(self) -> None:
+        if len(self.tokens) < (count := self.batcher.next_id - self.first):
+            self.sentences, self.tokens, self.layouts = (
+                np.pad(column, (0, count)) for column in (self.sentences, self.tokens, self.layouts)
+            )
 
 
-def _peek(run: Iterator[Document]) -> tuple[list[Document], str]:
-    """The first parts of a document, and the start of its text."""
-    head: list[Document] = []
-    sample = ""
-    for part in islice(run, PARTS_JUDGED):
-        if part.sentences is not None:
-            sample += " ".join(word for each in part.sentences[:100] for word in each.words) + " "
-        elif isinstance(part.text, str):
-            sample += part.text[:SAMPLE] + " "
-        else:
-            piece = next(part.text, "")
-            sample += piece[:SAMPLE]
-            return [*head, replace(part, text=chain([piece], part.text))], sample
-        head.append(part)
-    return head, sample
+def _strings(column: list[str | None]) -> Coded | Texts:
+    """A column for the database, with nothing for None."""
+    if column.count(column[0]) == len(column):
+        return Coded([column[0] or ""], np.zeros(len(column), np.int32))
+    return Texts.of([value or "" for value in column])
 
 
-def _code(language: str) -> str:
-    """`en-US` and `EN` are `en`."""
-    return language.lower().replace("_", "-").partition("-")[0]
-
-
-_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
-
-
-def _json(metadata: dict[str, Any]) -> str:
-    return _encode({key: value if value == value else None for key, value in metadata.items()})
+def _json(metadata: dict[str, Any] | None) -> str | None:
+    if not metadata:
+        return None
+    return as_json({key: value if value == value else None for key, value in metadata.items()})

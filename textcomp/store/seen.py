@@ -1,51 +1,44 @@
-"""The documents that one input has named so far, in flat memory."""
+"""The documents that one input has named so far, in little memory."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from itertools import count, repeat
 
-if TYPE_CHECKING:
-    import sqlite3
+import numpy as np
 
 HELD_NAMES = 100_000
 
-Seen = tuple[int, str]  # a document's id and its tokenizer
-
 
 class SeenNames:
-    """A dictionary whose older entries move to a temporary index on disk.
-
-    The index is SQLite's, since DuckDB is slow at one key per query.
-    """
+    """Numbers names from 0. Older ones are known by two hashes, in sorted runs of doubling size."""
 
     def __init__(self) -> None:
-        self._recent: dict[str, Seen] = {}
-        self._older: sqlite3.Connection | None = None
-        self._greatest = (-1, "")  # of the older names, so that ascending ids need no search
+        self._recent: dict[str, int] = {}
+        self._runs: list[np.ndarray] = []  # rows of first hashes, second hashes and numbers
+        self._count = 0
 
-    def get(self, name: str) -> Seen | None:
-        seen = self._recent.get(name)
-        if seen is None and self._older and (len(name), name) <= self._greatest:
-            query = "SELECT id, tokenizer FROM seen WHERE name = ?"
-            return self._older.execute(query, [name]).fetchone()
-        return seen
+    def find(self, names: Sequence[str]) -> list[int]:
+        """The number of each name, or -1."""
+        numbers = list(map(self._recent.get, names, repeat(-1)))
+        hashes = np.fromiter(map(hash, names if self._runs else ()), np.int64)
+        for firsts, seconds, known in self._runs:
+            places = np.searchsorted(firsts, hashes).clip(max=len(firsts) - 1)
+            for row in np.flatnonzero(firsts[places] == hashes).tolist():
+                if seconds[places[row]] == hash(names[row] + "\0"):
+                    numbers[row] = int(known[places[row]])
+        return numbers
 
-    def add(self, name: str, seen: Seen) -> None:
+    def add(self, names: Sequence[str]) -> None:
+        """Number some new names."""
         if len(self._recent) >= HELD_NAMES:
             self._spill()
-        self._recent[name] = seen
-
-    def close(self) -> None:
-        if self._older:
-            self._older.close()
+        self._recent.update(zip(names, count(self._count)))
+        self._count += len(names)
 
     def _spill(self) -> None:
-        import sqlite3
-
-        if self._older is None:
-            self._older = sqlite3.connect("")
-            self._older.execute("CREATE TABLE seen (name PRIMARY KEY, id, tokenizer) WITHOUT ROWID")
-        recent, names = self._recent, sorted(self._recent)
-        self._older.executemany(
-            "INSERT INTO seen VALUES (?, ?, ?)", ((n, *recent[n]) for n in names)
-        )
-        longest = max(reversed(names), key=len)
-        self._greatest, self._recent = max(self._greatest, (len(longest), longest)), {}
+        names = self._recent
+        columns = (map(hash, names), (hash(name + "\0") for name in names), names.values())
+        run = np.stack([np.fromiter(column, np.int64, len(names)) for column in columns])
+        while self._runs and self._runs[-1].shape[1] <= run.shape[1]:
+            run = np.hstack([self._runs.pop(), run])
+        self._runs.append(run.take(np.argsort(run[0]), axis=1))
+        self._recent = {}

@@ -1,7 +1,7 @@
 """From documents to sentences, words and tags."""
 
 from textcomp.text.mecab import BLANK, analyse
-from textcomp.text.normal import UNKNOWN_WORD, normalised
+from textcomp.text.normal import MARK, UNKNOWN_WORD, is_mark, normalised
 from textcomp.text.options import TextOptions
 from textcomp.text.penn import universal_tag
 from textcomp.text.scan import split_words
@@ -9,10 +9,12 @@ from textcomp.text.tokenising import Tokenised, split_phrases, split_texts
 
 __all__ = [
     "BLANK",
+    "MARK",
     "UNKNOWN_WORD",
     "TextOptions",
     "Tokenised",
     "analyse",
+    "is_mark",
     "normalised",
     "split_phrases",
     "split_texts",

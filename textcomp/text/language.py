@@ -1,56 +1,208 @@
-"""Judges a text's language, well enough to choose its tokenizer and tagger."""
+"""Judges the language of texts, by py3langid.
 
+Its model takes most of a second to load, so plain English and the scripts that need a tokenizer of
+their own are recognised without it.
+"""
+
+import functools
 import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
 
-SAMPLE = 2000
+SAMPLE = 1500  # characters of a text
+LONG = 200  # characters from which a row is judged without its file
+PROBES = 60  # rows from which a file is judged
 UNKNOWN = "und"
 
-# Frequent words that are not also English words.
-FUNCTION_WORDS = {
-    "en": "the and of to is you that it for with was this are have what my be not i he she they",
-    "fr": "le les des et est une du que qui dans pas je il vous ce sur nous avec",
-    "de": "der und das ist nicht ein eine ich zu mit sie auf dem sich von für",
-    "es": "el y que una por para es del como pero su más muy",
-    "it": "il di che è una non della gli sono più questo anche",
-    "pt": "que não uma os para é em dos mais você seu",
-    "nl": "het een en dat niet ik zijn voor je ook maar",
-}
-_WORDS = {language: frozenset(words.split()) for language, words in FUNCTION_WORDS.items()}
-_FOREIGN = frozenset().union(*(words for code, words in _WORDS.items() if code != "en"))
-_KANA = "[\u3040-\u30ff\uff66-\uff9d]+"
-_SCRIPTS = {
-    "zh": "[\u3400-\u9fff]+",
-    "ko": "[\uac00-\ud7a3\u1100-\u11ff]+",
-    "th": "[\u0e00-\u0e7f]+",
-}
+ENGLISH_SHARE = 0.3  # of a text's words in the two lists below, from which it is English
+FOREIGN_SHARE = 0.15  # the same, below which a row of an English file may be foreign
+FOREIGN_ROWS = 0.05  # of such rows in a file, from which they are looked at
+PLAUSIBLE = 0.7  # the probability of the two likeliest languages, below which nothing is known
+SURE = 0.9  # the probability at which a short row overrules its file
+
+# Common English words that other languages lack, and those that they share.
+ENGLISH = frozenset(
+    re.findall(
+        r"\w+",
+        "the and you that it with this are what not she they from which would there their were "
+        "his how your please about could should when where who why does did our out them these "
+        "those its into than then some any many much very more now one two three been has had him "
+        "can get got know need want like make take tell show give going good time today tomorrow "
+        "turn play open close call book find next off up down light lights music flight flights "
+        "hello thanks thank yes right left back new here world little because",
+    )
+)
+SHARED = frozenset(
+    re.findall(
+        r"\w+",
+        "a i s t to of in is on at an as be by do go he if me my no or so us we am all but for "
+        "was have her will set stop",
+    )
+)
+# Of two similar languages, a few words are likelier to be in the one that is written more.
+WIDELY_WRITTEN = frozenset(
+    re.findall(
+        r"\w+",
+        "ar bg bn ca cs da de el en es et fa fi fr he hi hr hu id it ja ko lt lv nl no pl pt ro "
+        "ru sk sl sr sv th tr uk ur vi zh",
+    )
+)
+RARE_PRIOR = 0.25
+VARIETIES = {"pcm": "en", "wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar", "zxx": UNKNOWN}
+
+_WORD = re.compile(r"[^\W\d_]+")
+_LATIN = re.compile("[A-Za-z\u00c0-\u024f\u1e00-\u1eff]+")
+_HIRAGANA = re.compile("[\u3040-\u309f]+")
+_KANA = re.compile("[\u3040-\u30ff\uff66-\uff9d]+")
+_HAN = re.compile("[\u3400-\u9fff]+")
+_SCRIPTS = {"ko": re.compile("[\uac00-\ud7a3\u1100-\u11ff]+"), "th": re.compile("[\u0e00-\u0e7f]+")}
 
 
-def judge_language(text: str, before: str | None = None) -> str:
-    """A language code, or `und`. `before` is the language of the previous text in the file."""
-    sample = text[:SAMPLE]
-    if not sample.isascii() and (language := _by_script(sample, before)):
+def language_code(language: str) -> str:
+    """`en-US` and `EN` are `en`."""
+    return language.lower().replace("_", "-").partition("-")[0]
+
+
+def sample_of(text: str) -> str:
+    """Parts from across a long text, since its start may be a header in another language."""
+    if len(text) <= SAMPLE:
+        return text
+    return " ".join(text[at : at + SAMPLE // 3] for at in range(0, len(text) - 2, len(text) // 3))
+
+
+def judge_language(text: str) -> str:
+    """A language code. Text that says too little is `en` if it is ASCII."""
+    sample = sample_of(text)
+    if language := _at_a_glance(sample):
         return language
-    words = sample.lower().split()
-    is_long = len(words) >= 100
-    if _FOREIGN.isdisjoint(words) and not is_long:
+    (best, first), (_, second) = _probabilities(sample).most_common(2)
+    is_unclear = first + second < PLAUSIBLE or best == UNKNOWN
+    return "en" if is_unclear and all(map(str.isascii, _WORD.findall(sample))) else best
+
+
+def judge_pooled(texts: Sequence[str]) -> str:
+    """The language of some short texts, taken together."""
+    return judge_language(" ".join(map(sample_of, _spread(texts))))
+
+
+class FileLanguages:
+    """Judges the texts of one file. A short one has the file's language, unless that has many."""
+
+    def __init__(self) -> None:
+        self._probes: list[str] = []
+
+    def of(self, texts: Sequence[str]) -> list[str]:
+        self._probes = probes = [*self._probes, *map(sample_of, _spread(texts))][-2 * PROBES :]
+        usual = judge_pooled(probes)
+        if len(probes) == 1:
+            return [usual]
+        if others := _other_languages(probes, usual):
+            return [_among(text, [usual, *others]) for text in texts]
+        pool = " ".join(probe[:LONG] for probe in probes)
+        is_latin = _is_latin(pool)
+        if max(map(len, texts)) < LONG and (not is_latin or all(map(str.isascii, texts))):
+            return [usual] * len(texts)
+        common = {word for word, _ in Counter(pool.split()).most_common(PROBES // 2)}
+
+        def stands_out(text: str) -> bool:
+            if len(text) < LONG:
+                return is_latin and not text.isascii() and not _is_latin(text)
+            return len(common.intersection(text[:LONG].split())) < 3
+
+        return [judge_language(text) if stands_out(text) else usual for text in texts]
+
+
+def _spread(texts: Sequence[str]) -> Sequence[str]:
+    """Some of the texts, at uneven steps, since languages may take turns."""
+    if len(texts) <= PROBES:
+        return texts
+    return [texts[int(len(texts) * (n * 0.6180339887 % 1))] for n in range(PROBES)]
+
+
+def _other_languages(probes: list[str], usual: str) -> list[str]:
+    if usual == "en":
+        foreign = [probe for probe in probes if _may_be_foreign(probe)]
+        probes = foreign if len(foreign) >= FOREIGN_ROWS * len(probes) else []
+    found = {_surely(probe) for probe in probes}
+    return sorted(language for language in found if language and language != usual)
+
+
+def _may_be_foreign(text: str) -> bool:
+    words = _WORD.findall(text.lower())
+    is_telling = len(words) > 3 or not all(map(str.isascii, words))
+    return is_telling and sum(map(_is_english, words)) < FOREIGN_SHARE * len(words)
+
+
+def _surely(text: str) -> str | None:
+    if language := _at_a_glance(text, or_else=None):
+        return None if language == "zh" and len(text) < LONG // 10 else language  # or all kanji
+    [(best, probability)] = _probabilities(text).most_common(1)
+    return best if probability >= SURE and best != UNKNOWN else None
+
+
+def _among(text: str, languages: list[str]) -> str:
+    """The text's own language where that is sure, or else the likeliest of some."""
+    sample = sample_of(text)
+    return _surely(sample) or max(languages, key=_probabilities(sample).__getitem__)
+
+
+def _at_a_glance(sample: str, or_else: str | None = "en") -> str | None:
+    """`or_else` is for ASCII text without words, such as numbers or single letters."""
+    if not sample.isascii() and (language := _by_script(sample)):
+        return language
+    words = _WORD.findall(sample.lower() if sample.isupper() else sample[:1].lower() + sample[1:])
+    accented = 0 if sample.isascii() else len(words) - sum(map(str.isascii, words))
+    own = sum(map(ENGLISH.__contains__, words))
+    if own > accented and own + sum(map(SHARED.__contains__, words)) >= ENGLISH_SHARE * len(words):
         return "en"
-    distinct = set(words)
-    scores = {language: len(distinct & known) for language, known in _WORDS.items()}
-    best = max(scores, key=lambda language: scores[language])
-    if scores[best] >= 2 + is_long:
-        return best
-    return UNKNOWN if is_long and not sample.isascii() else "en"
+    return None if accented or any(len(word) > 1 for word in words) else or_else
 
 
-def _by_script(sample: str, before: str | None) -> str | None:
-    def letters(pattern: str) -> int:
-        return sum(map(len, re.findall(pattern, sample)))
+def _is_english(word: str) -> bool:
+    return word in ENGLISH or word in SHARED
 
-    latin = letters("[A-Za-z\u00c0-\u024f]+")
-    if (kana := letters(_KANA)) and 4 * (kana + letters(_SCRIPTS["zh"])) > latin:
+
+def _letters(script: re.Pattern[str], text: str) -> int:
+    return sum(map(len, script.findall(text)))
+
+
+def _is_latin(text: str) -> bool:
+    return 2 * _letters(_LATIN, text) >= _letters(_WORD, text)
+
+
+def _by_script(sample: str) -> str | None:
+    """A character of these scripts says as much as several Latin letters."""
+    least = _letters(_LATIN, sample) / 4
+    kana, han = _letters(_KANA, sample), _letters(_HAN, sample)
+    for language, script in _SCRIPTS.items():
+        if _letters(script, sample) > max(least, kana + han):
+            return language
+    if kana + han <= max(least, (_letters(_WORD, sample) - kana - han) / 4):
+        return None
+    if not kana or not han:
+        return "ja" if kana else "zh"
+    # Japanese grammar is written in hiragana throughout; a quoted name is one run of kana.
+    if len(_HIRAGANA.findall(sample)) > 2 and 3 * kana > han:
         return "ja"
-    for language, pattern in _SCRIPTS.items():
-        if 4 * (count := letters(pattern)) > latin:
-            # A short Japanese text can be all kanji.
-            return "ja" if language == "zh" and before == "ja" and count < 30 else language
-    return UNKNOWN if letters(r"[^\W\d_]+") > 2 * latin else None
+    return max(("ja", "zh"), key=_probabilities(sample).__getitem__)
+
+
+@functools.lru_cache(4)
+def _probabilities(sample: str) -> Any:
+    """A `Counter` of each language's probability. Repeating a word makes nothing surer."""
+    weights: Any = Counter()
+    words = dict.fromkeys(sample.split())
+    for label, probability in _identifier().rank(" ".join(words))[:PROBES]:
+        language = VARIETIES.get(label, label)
+        is_usual = language in WIDELY_WRITTEN or language == UNKNOWN
+        weights[language] += probability * (1 if is_usual else RARE_PRIOR)
+    total = weights.total()
+    return Counter({language: weight / total for language, weight in weights.items()})
+
+
+@functools.cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -15,7 +15,7 @@ class TextOptions:
     Args:
         keep_case: Do not lower-case words.
         keep_punctuation: Count punctuation marks as words.
-        lines: Take each line as a sentence (default: judged from the start of each text).
+        lines: Take each line as a sentence (default: judged for each text).
         prose: End sentences only at sentence punctuation and blank lines.
         window: Cut longer texts into documents of N words each.
         step: Start a window every N words, so that they overlap (default: the window's length).

@@ -7,10 +7,10 @@ import numpy as np
 
 from textcomp.errors import blame
 from textcomp.extend.registry import Registry
-from textcomp.ragged import Coded, Texts, Words, offsets_of
+from textcomp.ragged import Coded, Ragged, Texts, Words, row_places
 from textcomp.records import Tags
-from textcomp.text.normal import are_words, normalised
-from textcomp.text.tokenising import WordRules, tokens_as_written
+from textcomp.text.normal import normalised
+from textcomp.text.tokenising import Splitter, WordRules
 
 # The database stores a kind as its place in this list, so only add to its end.
 KINDS = (
@@ -20,12 +20,19 @@ KINDS = (
 
 
 @dataclass(frozen=True)
-class TaggingJob:
-    """Sentences, each known by its document and number, with their texts and stored words."""
+class TaggingPlan:
+    """A tagger, and how the texts for it were cut. `tokenizer` is None if they came tokenised."""
 
     tagger: str
     tokenizer: str | None
+    language: str
     rules: WordRules
+
+
+@dataclass(frozen=True)
+class TaggingJob:
+    """Sentences, each known by its document and number, with their texts and stored words."""
+
     documents: np.ndarray
     numbers: np.ndarray
     texts: Texts
@@ -36,27 +43,45 @@ def kind_numbers(tags: Iterable[str]) -> np.ndarray:
     return np.array([KINDS.index(tag) if tag in KINDS else 0 for tag in tags], np.int32)
 
 
-def tag(registry: Registry, job: TaggingJob) -> Tags:
+def tag(registry: Registry, plan: TaggingPlan, job: TaggingJob) -> Tags:
     """A tag and a lemma for each stored word. The tagger also sees case and punctuation."""
-    written, keep = _as_written(registry, job)
-    with blame(job.tagger):
-        tags = registry.get("tagger", job.tagger).tag(written, job.texts)
-        if not len(tags.pos) == len(tags.lemmas) == len(keep):
-            raise ValueError(f"it gave {len(tags.pos)} tags for {len(keep)} tokens")
-        lemmas = Coded(normalised(tags.lemmas.values, job.rules.keep_case), tags.lemmas.codes)
-        return Tags(tags.pos[keep], lemmas[keep])
+    written, keep = _as_written(registry, plan, job)
+    tagger = registry.get("tagger", plan.tagger)
+    with blame(plan.tagger):
+        tags = tagger.tag(written, job.texts, *([plan.language] if tagger.model else []))
+        for column in (tags.pos, tags.lemmas) if tagger.gives_pos else (tags.lemmas,):
+            if len(column) != len(keep):
+                raise ValueError(f"it gave {len(column)} tags for {len(keep)} tokens")
+        places = np.flatnonzero(keep)
+        lemmas = normalised(tags.lemmas.values, plan.rules.keep_case, plan.language)
+        pos = tags.pos[places] if tagger.gives_pos else Coded.of(())
+        return Tags(pos, Coded(lemmas, tags.lemmas.codes.take(places)))
 
 
-def _as_written(registry: Registry, job: TaggingJob) -> tuple[Words, np.ndarray]:
+def _as_written(registry: Registry, plan: TaggingPlan, job: TaggingJob) -> tuple[Words, np.ndarray]:
     """Split the texts again. Where that does not give the stored words, use those."""
     stored = job.words
-    if job.tokenizer is None or ("tokenizer", job.tokenizer) not in registry.origins:
-        return stored, np.ones(len(stored.tokens), bool)
-    written, keep = tokens_as_written(registry, job.tokenizer, job.texts, job.rules)
-    agrees = np.diff(offsets_of(keep)[written.offsets]) == np.diff(stored.offsets)
+    if plan.tokenizer is None or ("tokenizer", plan.tokenizer) not in registry.origins:
+        return Words(compact(stored.tokens), stored.offsets), np.ones(len(stored.tokens), bool)
+    tokenizer = registry.get("tokenizer", plan.tokenizer)
+    written, keep = Splitter(tokenizer, plan.language, plan.rules).tokens(job.texts)
+    agrees = np.diff(np.searchsorted(np.flatnonzero(keep), written.offsets)) == stored.lengths
     if agrees.all():
         return written, keep
-    pairs = zip(written, stored, agrees, strict=True)
-    mixed = Words.of(fresh if same else old for fresh, old, same in pairs)
-    is_stored = ~agrees.repeat(np.diff(mixed.offsets))
-    return mixed, is_stored | are_words(mixed.tokens, job.rules.keep_punctuation)
+    forms, codes = written.tokens.values, written.tokens.codes
+    old = stored.take(np.flatnonzero(~agrees))
+    tokens = compact(old.tokens)
+    both = Ragged(codes, written.offsets) + Ragged(tokens.codes + len(forms), old.offsets)
+    rows = np.where(agrees, np.arange(len(agrees)), len(agrees) + np.cumsum(~agrees) - 1)
+    mixed = both.take(rows)
+    keep = np.append(keep, np.ones(len(tokens), bool))[row_places(both.offsets, rows)]
+    return Words(compact(Coded([*forms, *tokens.values], mixed.values)), mixed.offsets), keep
+
+
+def compact(tokens: Coded) -> Coded:
+    """The same column, with each value that it uses once and no others."""
+    used = np.flatnonzero(np.bincount(tokens.codes))
+    distinct = Coded.of(tokens.values[code] for code in used.tolist())
+    codes = np.zeros(len(tokens.values), np.int32)
+    codes[used] = distinct.codes
+    return Coded(distinct.values, codes.take(tokens.codes))

@@ -9,12 +9,13 @@ import numpy as np
 from textcomp.errors import TextcompError, blame
 from textcomp.extend.registry import Registry
 from textcomp.ragged import Coded, Texts, Words
-from textcomp.records import Sentence
 from textcomp.text.batches import Batch
-from textcomp.text.language import SAMPLE, judge_language
-from textcomp.text.normal import are_words, kept, normalised
+from textcomp.text.language import judge_pooled, language_code
+from textcomp.text.normal import are_words, kept, normalised, split_elisions
 from textcomp.text.options import TextOptions
-from textcomp.text.scan import split_sentences
+from textcomp.text.scan import split_words
+from textcomp.text.sentences import split_sentences
+from textcomp.text.specs import Tokenizer
 
 
 @dataclass(frozen=True)
@@ -34,53 +35,70 @@ class Tokenised:
     words: Words
     annotations: dict[str, Words] = field(default_factory=dict)
     trees: Texts | None = None
+    layouts: np.ndarray | None = None  # of each sentence's text, by its place in LAYOUTS
+
+
+@dataclass(frozen=True)
+class Splitter:
+    """All that decides the words of a sentence."""
+
+    tokenizer: Tokenizer
+    language: str
+    rules: WordRules
+
+    def words(self, sentences: Texts, scanned: Words | None = None) -> Words:
+        return kept(*self.tokens(sentences, scanned), self.rules.keep_case, self.language)
+
+    def tokens(self, sentences: Texts, scanned: Words | None = None) -> tuple[Words, np.ndarray]:
+        """All tokens as written, and which are words. `scanned` spares the built-in scan."""
+        split = self.tokenizer.split
+        with blame(self.tokenizer.name):
+            if split is split_words:
+                written = split_elisions(scanned or split(sentences), self.language)
+            elif len(written := split(sentences)) != len(sentences):
+                raise ValueError(f"it split {len(sentences)} sentences into {len(written)} lists")
+            keep_marks = self.tokenizer.keeps_marks
+            return written, are_words(written.tokens, self.rules.keep_punctuation, keep_marks)
 
 
 def split_texts(registry: Registry, texts: Sequence[str], options: TextOptions) -> Tokenised:
     """Cut texts of one language into sentences and words, as `add` would."""
-    tokenizer, rules = _settings(registry, texts, options)
-    layouts = [options.layout] * len(texts)
-    return tokenise(registry, rules, Batch(tokenizer, list(range(len(texts))), [*texts], layouts))
+    splitter = _splitter_for(registry, texts, options)
+    batch = Batch(splitter.tokenizer.name, splitter.language)
+    batch.add_texts(range(len(texts)), texts, options.layout)
+    return tokenise(registry, splitter.rules, batch)
 
 
 def split_phrases(registry: Registry, phrases: Iterable[str], options: TextOptions) -> Words:
     """Cut queries or the entries of a list into words, as a text would be. Each is one row."""
-    listed = list(phrases)
-    tokenizer, rules = _settings(registry, listed, options)
-    return kept(*tokens_as_written(registry, tokenizer, Texts.of(listed), rules), rules.keep_case)
+    listed = [" ".join(phrase.splitlines()) for phrase in phrases]
+    return _splitter_for(registry, listed, options).words(Texts.of(listed))
 
 
-def _settings(
-    registry: Registry, texts: Sequence[str], options: TextOptions
-) -> tuple[str, WordRules]:
-    language = options.language or judge_language(" ".join(text[:SAMPLE] for text in texts[:200]))
+def choose_tokenizer(registry: Registry, language: str, named: str | None) -> Tokenizer:
     own = [each.name for each in registry.all("tokenizer") if language in each.languages]
+    return registry.get("tokenizer", named or (own[-1] if own else "unicode"))
+
+
+def _splitter_for(registry: Registry, texts: Sequence[str], options: TextOptions) -> Splitter:
+    language = language_code(options.language) if options.language else judge_pooled(texts)
     rules = WordRules(options.keep_case, options.keep_punctuation)
-    return options.tokenizer or (own[-1] if own else "unicode"), rules
+    return Splitter(choose_tokenizer(registry, language, options.tokenizer), language, rules)
 
 
 def tokenise(registry: Registry, rules: WordRules, batch: Batch) -> Tokenised:
     documents = np.array(batch.documents, np.int32)
     if batch.tokenizer is None:
-        return _as_given(batch.sentences, documents, rules)
-    sentences, counts, _ = split_sentences(Texts.of(batch.texts), batch.layouts)
-    written, keep = tokens_as_written(registry, batch.tokenizer, sentences, rules)
-    return Tokenised(documents.repeat(counts), sentences, kept(written, keep, rules.keep_case))
+        return _as_given(batch, documents, rules)
+    found = split_sentences(batch.texts, batch.layouts, batch.language)
+    splitter = Splitter(registry.get("tokenizer", batch.tokenizer), batch.language, rules)
+    words, layouts = splitter.words(found.texts, found.tokens), found.layouts[found.owners]
+    return Tokenised(documents[found.owners], found.texts, words, layouts=layouts)
 
 
-def tokens_as_written(
-    registry: Registry, tokenizer: str, sentences: Texts, rules: WordRules
-) -> tuple[Words, np.ndarray]:
-    """All the tokens of some sentences, and which of them are words."""
-    with blame(tokenizer):
-        written = registry.get("tokenizer", tokenizer).split(sentences)
-        if len(written) != len(sentences):
-            raise ValueError(f"it split {len(sentences)} sentences into {len(written)} lists")
-        return written, are_words(written.tokens, rules.keep_punctuation)
-
-
-def _as_given(sentences: Sequence[Sentence], documents: np.ndarray, rules: WordRules) -> Tokenised:
+def _as_given(batch: Batch, documents: np.ndarray, rules: WordRules) -> Tokenised:
     """Tokenised input keeps its tokens, less punctuation: by tag, or if untagged by form."""
+    sentences = batch.sentences
     columns: dict[str, list[Sequence[str]]] = {
         name: [] for name in ("words", "lemmas", "pos", "kinds", "rules")
     }
@@ -101,7 +119,7 @@ def _as_given(sentences: Sequence[Sentence], documents: np.ndarray, rules: WordR
     coded = {name: Words.of(values) for name, values in columns.items()}
     for name in ("words", "lemmas"):
         tokens = coded[name].tokens
-        normal = Coded(normalised(tokens.values, rules.keep_case), tokens.codes)
+        normal = Coded(normalised(tokens.values, rules.keep_case, batch.language), tokens.codes)
         coded[name] = Words(normal, coded[name].offsets)
     texts = Texts.of(sentence.text or " ".join(sentence.words) for sentence in sentences)
     trees = Texts.of(sentence.tree or "" for sentence in sentences)
