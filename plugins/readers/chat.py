@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import textcomp
 from textcomp import Document, Input
+from textcomp.scoring import without_marks
 
-from .speech import Turn, conversation, without_noises
+from .speech import Turn, conversation
 
 _CODES = r"\x15[^\x15]*\x15|\[[^\[\]]*\]|\([\d:.]+\)|[<>‹›]"  # times, notes, pauses
 # A word or a <group of words>, any codes of its own, and how often it was said.
@@ -51,7 +52,7 @@ def _spoken(tier: str) -> str:
     tier = re.sub(_REPEATED, lambda said: f"{said[1]} " * int(said[2]), tier)
     words = [word for word in re.sub(_CODES, " ", tier).split() if not re.match(_NOT_WORD, word)]
     text = " ".join(re.sub(_INSIDE_WORD, "", word) for word in words)
-    return without_noises(re.sub("[+_]", " ", text))
+    return without_marks(re.sub("[+_]", " ", text))
 
 
 @textcomp.hookimpl

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 import textcomp
 from textcomp import Document, Input
-
-from .speech import without_noises
+from textcomp.scoring import without_marks
 
 # Such as utt001, spk1-a or 1272-135031-0000, but not a date, a time or a list number.
 _ID = re.compile(
@@ -25,7 +24,7 @@ def read(source: Input) -> Iterator[Document]:
     speakers = dict(_entries(source.sidecar)) if source.sidecar else {}
     for name, words in _entries(source):
         metadata = {"speaker": speakers[name].strip()} if name in speakers else None
-        yield Document(name, without_noises(words), layout="lines", metadata=metadata)
+        yield Document(name, without_marks(words), layout="lines", metadata=metadata)
 
 
 def _entries(source: Input) -> Iterator[tuple[str, str]]:

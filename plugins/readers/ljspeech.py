@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from textcomp import Document, Input
 from textcomp.reading import find_column, text_columns
-
-from .speech import without_noises
+from textcomp.scoring import without_marks
 
 _LINE = re.compile(
     r"(?=[^|]*(?:\d|\.(?:wav|flac|mp3)))(?:[^\s|,;]+|[^\s|,;]{4,} )\|"
@@ -30,7 +29,7 @@ def read(source: Input) -> Iterator[Document]:
         if not 1 < len(fields := _fields(line)) <= width:
             raise source.error(f"expected {width} fields joined by '|'. Mend the line.", number)
         text = "".join(fields[place : place + 1]) or fields[1]
-        yield Document(_AUDIO.sub("", fields[0]), without_noises(text), layout="lines")
+        yield Document(_AUDIO.sub("", fields[0]), without_marks(text), layout="lines")
 
 
 def _fields(line: str) -> list[str]:

@@ -14,6 +14,7 @@ from textcomp.reading import (
     DocumentBatch,
     MissingColumnError,
     RecordDocuments,
+    as_json,
     find_column,
     text_columns,
 )
@@ -58,7 +59,7 @@ class Records:
         self._keys: dict[str, None] = {}
         self._usual_keys: dict[Route, set[str]] = defaultdict(set)
         self._odd_keys: dict[tuple[Route, str], tuple[int | None, int]] = {}
-        self._waiting: list[tuple[Record, int]] = []
+        self._waiting: list[tuple[Record, int, str]] = []
 
     def documents(self, blocks: Iterable[Items]) -> Iterator[Document | DocumentBatch]:
         """The documents in some items: in batches where all have the same shape."""
@@ -76,10 +77,7 @@ class Records:
     def _many(self, columns: dict[str, Any], items: Items) -> Iterator[Document | DocumentBatch]:
         self._usual_keys[items.key,].update(columns)
         first, self._count = self._count + 1, self._count + len(items.values)
-        for part in self._documents.many(columns, first):
-            if items.lines and isinstance(part, DocumentBatch):
-                part.record = items.lines.__getitem__
-            yield part
+        return self._documents.many(columns, first, items.lines)
 
     def _each(self, items: Items) -> Iterator[Document]:
         for place, item in enumerate(items.values):
@@ -88,11 +86,15 @@ class Records:
             item = dict(zip(items.header, item, strict=True)) if items.header else item
             item = {self._text[0]: item} if isinstance(item, str) else item
             found = self._walk(item, {}, (items.key,), 1)
+            original = items.lines[place] if items.lines else as_json(item)
             if not found and isinstance(item, dict):
                 found = [self._flat(item, 1) | {self._text[0]: None}]
-            self._waiting += [(record, self._count) for record in found]
+            self._waiting += [(record, self._count, original) for record in found]
             if self._usual_keys:  # some item has had a text
-                yield from (self._documents.one(*waiting) for waiting in self._waiting)
+                for record, number, original in self._waiting:
+                    document = self._documents.one(record, number)
+                    document.record = original
+                    yield document
                 self._waiting.clear()
 
     def _check_keys(self) -> None:

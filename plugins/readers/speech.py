@@ -1,25 +1,15 @@
-"""What the readers of transcripts share: turns, pauses and the marks for noises."""
+"""What the readers of transcripts share: utterances, turns and pauses."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from textcomp import Document, Input
 from textcomp.reading import DocumentBatch
+from textcomp.scoring import without_marks
 
 PAUSE = 0.5  # seconds of silence that end a sentence, where only words have times
-_MARK = re.compile(
-    r"(?<!\S)(?:</?s>|<[\w/:-]{2,}>|\[\w[\w -]{2,40}\]|\{\w[\w-]+\}|\+\+?\w+\+\+?|!SIL|\(\( ?\)\))"
-    r"(?![^\s.,;:!?])|(?<=[^\s()])\(\d{1,2}\)(?!\S)"
-)
-_MAY_HAVE_MARK = re.compile(r"[<\[{+!(]").search
 
 Turn = tuple[str | None, str]  # speaker, text
-
-
-def without_noises(text: str) -> str:
-    """Drop the likes of `<s>`, `[laughter]`, `{NOISE}` and `++BREATH++`, and the 2 of `the(2)`."""
-    return " ".join((_MARK.sub("", text) if _MAY_HAVE_MARK(text) else text).split())
 
 
 def utterances(parts: Iterable[Document | DocumentBatch]) -> Iterator[Document | DocumentBatch]:
@@ -27,9 +17,9 @@ def utterances(parts: Iterable[Document | DocumentBatch]) -> Iterator[Document |
     for part in parts:
         part.layout = "lines"
         if isinstance(part, DocumentBatch):
-            part.texts = list(map(without_noises, part.texts))
+            part.texts = list(map(without_marks, part.texts))
         else:
-            part.text = without_noises(str(part.text))
+            part.text = without_marks(str(part.text))
         yield part
 
 

@@ -7,9 +7,10 @@ from itertools import chain, pairwise
 
 import textcomp
 from textcomp import Document, Input
+from textcomp.scoring import without_marks
 
 from .markup import declared_in_xml, unreadable
-from .speech import Turn, conversation, without_noises
+from .speech import Turn, conversation
 
 # pysubs2 reads these. For WebVTT and SubRip it would take notes and the ids of cues for text.
 FORMATS = {".ass": "ass", ".ssa": "ssa", ".smi": "sami", ".sami": "sami", ".ttml": "ttml"}
@@ -94,7 +95,7 @@ def _repeated(before: list[str], lines: list[str]) -> int:
 def _turns(cue: str) -> Iterator[Turn]:
     first, *voiced = re.split(_VOICE, cue)
     for speaker, text in [(None, first), *zip(voiced[::2], voiced[1::2], strict=True)]:
-        if text := without_noises(html.unescape(_plain(text))):
+        if text := without_marks(html.unescape(_plain(text))):
             yield speaker and html.unescape(speaker.strip()), text
 
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import textcomp
 from textcomp import Document, Input
 from textcomp.errors import some
+from textcomp.scoring import without_marks
 
-from .speech import conversation, split_at_pauses, without_noises
+from .speech import conversation, split_at_pauses
 
 _SILENCES = {"", "sil", "sp", "spn", "pau", "_", "#"}
 # Tiers by their names, in order of preference.
@@ -96,7 +97,7 @@ def _speaker(tier: str, tiers: int) -> str:
 
 def _sentences(tier: Tier) -> list[tuple[float, str]]:
     """An interval is a sentence, unless the tier has one word in each."""
-    labelled = [(start, end, without_noises(label)) for start, end, label in tier.intervals]
+    labelled = [(start, end, without_marks(label)) for start, end, label in tier.intervals]
     spoken = [interval for interval in labelled if interval[2] not in _SILENCES]
     if 10 * sum(" " in text or "。" in text for *_, text in spoken) > len(spoken):
         return [(start, text) for start, _, text in spoken]

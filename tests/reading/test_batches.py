@@ -26,3 +26,4 @@ def test_rows_of_one_shape_come_in_batches_and_read_as_others_do(reading, file):
     assert (batch.names, batch.record(1)) == (["t/1", "t/2", "t/3"], lines[1])
     file("t.jsonl", "\n".join([*lines, '{"text": "odd"}']))
     assert reading.documents(path)[:3] == list(batch.documents())
+    assert reading.documents(path)[1].record == lines[1]

@@ -1,6 +1,6 @@
 """From paths to documents: finding files, decoding them and choosing a reader."""
 
-from textcomp.reading.batches import DocumentBatch
+from textcomp.reading.batches import DocumentBatch, as_json
 from textcomp.reading.columns import MissingColumnError, RecordDocuments, find_column, text_columns
 from textcomp.reading.grid import grid_documents
 from textcomp.reading.inputs import read_text
@@ -17,6 +17,7 @@ __all__ = [
     "ReadOptions",
     "RecordDocuments",
     "Sheet",
+    "as_json",
     "find_column",
     "grid_documents",
     "read_matrix",

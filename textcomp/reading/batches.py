@@ -9,7 +9,12 @@ from textcomp.records import Document, Layout
 
 BATCH_ROWS = 16_384
 BATCH_CHARACTERS = 1 << 20
-as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
+
+
+def as_json(value: Any) -> str:
+    """One line of JSON, with dates and the like as text."""
+    return _ENCODER.encode(value)
 
 
 @dataclass
@@ -33,10 +38,13 @@ class DocumentBatch:
 
     def documents(self) -> Iterator[Document]:
         rows = zip(self.names, self.texts, self.labels, *self.metadata.values(), strict=True)
-        for name, text, label, *values in rows:
+        for row, (name, text, label, *values) in enumerate(rows):
             pairs = zip(self.metadata, values, strict=True)
             metadata = {key: value for key, value in pairs if _is_given(value)}
-            yield Document(name, text, label=label, layout=self.layout, metadata=metadata or None)
+            document = Document(name, text, label=label, layout=self.layout)
+            document.metadata = metadata or None
+            document.record = self.record(row) if self.record else None
+            yield document
 
     def metadata_json(self) -> list[str | None]:
         """Each row's metadata as a JSON object, or None."""

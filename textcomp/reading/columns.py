@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
@@ -104,13 +105,14 @@ class Columns:
         return document
 
     def parts(
-        self, columns: Sequence[Sequence[Any]], first: int
+        self, columns: Sequence[Sequence[Any]], first: int, lines: Sequence[str] = ()
     ) -> Iterator[Document | DocumentBatch]:
         """The documents of many rows, given column by column and numbered from `first`."""
         texts = columns[self._text]
+        record = lines.__getitem__ if lines else partial(_record, self._header, columns)
         if not {list, tuple}.isdisjoint(map(type, texts)):
-            rows = enumerate(zip(*columns, strict=True), first)
-            yield from (self.document(row, number) for number, row in rows)
+            for place, row in enumerate(zip(*columns, strict=True)):
+                yield replace(self.document(row, first + place), record=record(place))
             return
         names, labels = (
             [""] * len(texts) if place is None else list(map(str.strip, _as_texts(columns[place])))
@@ -121,7 +123,6 @@ class Columns:
             names = [name or f"{file}/{number}" for number, name in enumerate(names, first)]
         metadata = {key: columns[place] for place, key in self._others}
         given = [label or None for label in labels]
-        record = partial(_record, self._header, columns)
         is_numbered = self._name is None
         yield DocumentBatch(names, _as_texts(texts), given, metadata, None, is_numbered, record)
 
@@ -153,7 +154,7 @@ class RecordDocuments:
         return self._columns(tuple(record)).document(tuple(record.values()), number)
 
     def many(
-        self, columns: Mapping[Any, Sequence[Any]], first: int
+        self, columns: Mapping[Any, Sequence[Any]], first: int, lines: Sequence[str] = ()
     ) -> Iterator[Document | DocumentBatch]:
-        """Records with the same keys, given column by column and numbered from `first`."""
-        return self._columns(tuple(columns)).parts(list(columns.values()), first)
+        """Records with the same keys, column by column, and any lines of JSON that held them."""
+        return self._columns(tuple(columns)).parts(list(columns.values()), first, lines)
