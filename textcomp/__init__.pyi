@@ -98,11 +98,35 @@ def add(
 ) -> Result:
     """Read texts into a database, with their word, bigram and trigram counts."""
 
+class _ChannelSettings(TypedDict, total=False):
+    reader: str | None
+    encoding: str | None
+    text_column: str | None
+    name_column: str | None
+    label_column: str | None
+    label_pattern: str | None
+    group_by: str | None
+    metadata: _Path | None
+    keep_case: bool
+    keep_punctuation: bool
+    lines: bool
+    prose: bool
+    window: int | None
+    step: int | None
+    tokenizer: str | None
+    tagger: str | None
+    threads: int | None
+    memory_limit: str | None
+    scheduler: str | None
+    shared_folder: _Path | None
+    plugins: Sequence[_Path | ModuleType]
+
 def channel(
     channel: _Path | None = ...,
     *,
     lexicon: _Path | None = ...,
     rules: _Path | None = ...,
+    language: str | None = ...,
     model: str = ...,
     anchors: str | Sequence[str] = ...,
     tolerance: float = ...,
@@ -113,7 +137,7 @@ def channel(
     classes: _Path | None = ...,
     vocab: _Path | None = ...,
     save: _Path | None = ...,
-    **settings: Unpack[_Settings],
+    **settings: Unpack[_ChannelSettings],
 ) -> Result:
     """Measure how well a recogniser tells phones apart; fit, reduce and save such channels."""
 
@@ -264,11 +288,43 @@ def pcfg(
 ) -> Result:
     """Train a probabilistic grammar on plain sentences, and see how many targets parse."""
 
+class _PhrasesSettings(TypedDict, total=False):
+    reader: str | None
+    encoding: str | None
+    text_column: str | None
+    name_column: str | None
+    label_column: str | None
+    label_pattern: str | None
+    group_by: str | None
+    metadata: _Path | None
+    keep_case: bool
+    keep_punctuation: bool
+    lines: bool
+    prose: bool
+    window: int | None
+    step: int | None
+    tokenizer: str | None
+    tagger: str | None
+    threads: int | None
+    memory_limit: str | None
+    scheduler: str | None
+    shared_folder: _Path | None
+    plugins: Sequence[_Path | ModuleType]
+
 def phrases(
     grammar: _Path,
     *,
+    slot: str | Sequence[str] = ...,
+    rule: str | Sequence[str] = ...,
+    command_format: str | None = ...,
+    most_phrases: int = ...,
+    seed: int = ...,
+    corpus: str | Sequence[str] = ...,
+    where: str | None = ...,
+    history: int | None = ...,
     lexicon: _Path | None = ...,
     rules: _Path | None = ...,
+    language: str | None = ...,
     model: str = ...,
     anchors: str | Sequence[str] = ...,
     tolerance: float = ...,
@@ -276,31 +332,55 @@ def phrases(
     channel: _Path = ...,
     classes: _Path | None = ...,
     measured_error_rate: float | None = ...,
-    rule: str | Sequence[str] = ...,
-    corpus: str | Sequence[str] = ...,
-    where: str | None = ...,
-    history: int | None = ...,
-    most_phrases: int = ...,
     fail_above: float | None = ...,
-    **settings: Unpack[_Settings],
+    gate: Literal["error-rate", "risk", "equivalent-size"] = ...,
+    **settings: Unpack[_PhrasesSettings],
 ) -> Result:
     """Predict confusions in a grammar, where only words allowed at the same point compete."""
 
 def plugins(**settings: Unpack[_Settings]) -> Result:
     """List the installed readers, features, measures, commands and other plugins."""
 
+class _PronounceSettings(TypedDict, total=False):
+    reader: str | None
+    encoding: str | None
+    text_column: str | None
+    name_column: str | None
+    label_column: str | None
+    label_pattern: str | None
+    group_by: str | None
+    metadata: _Path | None
+    keep_case: bool
+    keep_punctuation: bool
+    lines: bool
+    prose: bool
+    window: int | None
+    step: int | None
+    tokenizer: str | None
+    tagger: str | None
+    threads: int | None
+    memory_limit: str | None
+    scheduler: str | None
+    shared_folder: _Path | None
+    plugins: Sequence[_Path | ModuleType]
+
 def pronounce(
     words: _Path | None = ...,
     *,
     lexicon: _Path | None = ...,
     rules: _Path | None = ...,
+    language: str | None = ...,
+    slot: str | Sequence[str] = ...,
+    rule: str | Sequence[str] = ...,
+    command_format: str | None = ...,
     ref: _Path | None = ...,
     hyp: _Path | None = ...,
     min_count: int = ...,
     save: _Path | None = ...,
-    **settings: Unpack[_Settings],
+    save_as: Literal["lexiconp", "kaldi", "cmudict"] | None = ...,
+    **settings: Unpack[_PronounceSettings],
 ) -> Result:
-    """Show how words are pronounced, or learn that from a recogniser, and keep it as a lexicon."""
+    """Show how words are pronounced (G2P), or learn that from a recogniser, and save a lexicon."""
 
 def qiv(
     source: _Source = ...,
@@ -380,11 +460,35 @@ def select(
 ) -> Result:
     """Choose the text of a pool that trains the best language model for a target."""
 
+class _ShortlistSettings(TypedDict, total=False):
+    reader: str | None
+    encoding: str | None
+    text_column: str | None
+    name_column: str | None
+    label_column: str | None
+    label_pattern: str | None
+    group_by: str | None
+    metadata: _Path | None
+    keep_case: bool
+    keep_punctuation: bool
+    lines: bool
+    prose: bool
+    window: int | None
+    step: int | None
+    tokenizer: str | None
+    tagger: str | None
+    threads: int | None
+    memory_limit: str | None
+    scheduler: str | None
+    shared_folder: _Path | None
+    plugins: Sequence[_Path | ModuleType]
+
 def shortlist(
     candidates: _Path,
     *,
     lexicon: _Path | None = ...,
     rules: _Path | None = ...,
+    language: str | None = ...,
     model: str = ...,
     anchors: str | Sequence[str] = ...,
     tolerance: float = ...,
@@ -392,11 +496,11 @@ def shortlist(
     channel: _Path = ...,
     classes: _Path | None = ...,
     measured_error_rate: float | None = ...,
-    count: int,
-    keep: str | Sequence[str] = ...,
     save: _Path | None = ...,
     seed: int = ...,
-    **settings: Unpack[_Settings],
+    count: int,
+    keep: str | Sequence[str] = ...,
+    **settings: Unpack[_ShortlistSettings],
 ) -> Result:
     """Choose the k words of a list that are confused least, as for a spelling alphabet."""
 
@@ -411,11 +515,35 @@ def sql(
 ) -> Result:
     """Run SQL on the views documents, sentences, tokens and ngrams."""
 
+class _SynonymsSettings(TypedDict, total=False):
+    reader: str | None
+    encoding: str | None
+    text_column: str | None
+    name_column: str | None
+    label_column: str | None
+    label_pattern: str | None
+    group_by: str | None
+    metadata: _Path | None
+    keep_case: bool
+    keep_punctuation: bool
+    lines: bool
+    prose: bool
+    window: int | None
+    step: int | None
+    tokenizer: str | None
+    tagger: str | None
+    threads: int | None
+    memory_limit: str | None
+    scheduler: str | None
+    shared_folder: _Path | None
+    plugins: Sequence[_Path | ModuleType]
+
 def synonyms(
     commands: _Path,
     *,
     lexicon: _Path | None = ...,
     rules: _Path | None = ...,
+    language: str | None = ...,
     model: str = ...,
     anchors: str | Sequence[str] = ...,
     tolerance: float = ...,
@@ -426,15 +554,39 @@ def synonyms(
     changes: int | None = ...,
     save: _Path | None = ...,
     seed: int = ...,
-    **settings: Unpack[_Settings],
+    **settings: Unpack[_SynonymsSettings],
 ) -> Result:
     """Choose one wording for each voice command, so that the set is confused least."""
+
+class _ThresholdsSettings(TypedDict, total=False):
+    reader: str | None
+    encoding: str | None
+    text_column: str | None
+    name_column: str | None
+    label_column: str | None
+    label_pattern: str | None
+    group_by: str | None
+    metadata: _Path | None
+    keep_case: bool
+    keep_punctuation: bool
+    lines: bool
+    prose: bool
+    window: int | None
+    step: int | None
+    tokenizer: str | None
+    tagger: str | None
+    threads: int | None
+    memory_limit: str | None
+    scheduler: str | None
+    shared_folder: _Path | None
+    plugins: Sequence[_Path | ModuleType]
 
 def thresholds(
     words: _Path | None = ...,
     *,
     lexicon: _Path | None = ...,
     rules: _Path | None = ...,
+    language: str | None = ...,
     model: str = ...,
     anchors: str | Sequence[str] = ...,
     tolerance: float = ...,
@@ -446,15 +598,45 @@ def thresholds(
     scores: Literal["auto", "probability", "log", "log10", "cost"] = ...,
     max_error: float = ...,
     seed: int = ...,
-    **settings: Unpack[_Settings],
+    **settings: Unpack[_ThresholdsSettings],
 ) -> Result:
     """Trade a recogniser's errors for rejections, with two acceptance thresholds."""
+
+class _VocabSettings(TypedDict, total=False):
+    reader: str | None
+    encoding: str | None
+    text_column: str | None
+    name_column: str | None
+    label_column: str | None
+    label_pattern: str | None
+    group_by: str | None
+    metadata: _Path | None
+    keep_case: bool
+    keep_punctuation: bool
+    lines: bool
+    prose: bool
+    window: int | None
+    step: int | None
+    tokenizer: str | None
+    tagger: str | None
+    threads: int | None
+    memory_limit: str | None
+    scheduler: str | None
+    shared_folder: _Path | None
+    plugins: Sequence[_Path | ModuleType]
 
 def vocab(
     words: _Path | None = ...,
     *,
+    slot: str | Sequence[str] = ...,
+    rule: str | Sequence[str] = ...,
+    command_format: str | None = ...,
+    most_phrases: int = ...,
+    seed: int = ...,
+    add: str | Sequence[str] = ...,
     lexicon: _Path | None = ...,
     rules: _Path | None = ...,
+    language: str | None = ...,
     model: str = ...,
     anchors: str | Sequence[str] = ...,
     tolerance: float = ...,
@@ -462,12 +644,11 @@ def vocab(
     channel: _Path = ...,
     classes: _Path | None = ...,
     measured_error_rate: float | None = ...,
-    add: str | Sequence[str] = ...,
     fail_above: float | None = ...,
     gate: Literal["error-rate", "risk", "equivalent-size"] = ...,
-    **settings: Unpack[_Settings],
+    **settings: Unpack[_VocabSettings],
 ) -> Result:
-    """Predict which voice commands will be confused, before recording any audio."""
+    """Predict which voice commands or intents will be confused, before recording any audio."""
 
 def wer(
     ref: _Path,

@@ -35,21 +35,20 @@ class Word:
         return " | ".join(" ".join(form) for form in self.forms)
 
 
-def likeliest(weighted: Iterable[tuple[Form, float]]) -> Forms:
+def likeliest(weighted: Iterable[tuple[Form, float]], most: int = MOST_FORMS) -> Forms:
     """Sum the weights of equal forms, keep the heaviest and scale them to sum to 1."""
     weights: Forms = defaultdict(float)
     for form, weight in weighted:
         weights[form] += weight
-    kept = sorted(filter(weights.get, weights), key=lambda form: -weights[form])[:MOST_FORMS]
+    kept = sorted(filter(weights.get, weights), key=lambda form: -weights[form])[:most]
     total = sum(weights[form] for form in kept)
     return {form: weights[form] / total for form in kept}
 
 
-def in_sequence(parts: Iterable[Forms], between: Form = ()) -> Forms:
+def in_sequence(parts: Iterable[Forms], between: Form = (), most: int = MOST_FORMS) -> Forms:
     """The forms of several words said one after another."""
     first, *others = parts
     for part in others:
-        first = likeliest(
-            (a + between + b, p * q) for a, p in first.items() for b, q in part.items()
-        )
+        joined = ((a + between + b, p * q) for a, p in first.items() for b, q in part.items())
+        first = dict(joined) if len(part) == 1 and len(first) <= most else likeliest(joined, most)
     return first

@@ -3,9 +3,11 @@
 from textcomp.vocabularies.acceptance import LEVELS, Scale, measured_trials, predicted_trials
 from textcomp.vocabularies.allophones import as_phonemes, is_ipa
 from textcomp.vocabularies.choosing import Chooser
+from textcomp.vocabularies.commands import MOST_LISTED, SetOptions, read_flat_list, read_list
 from textcomp.vocabularies.competition import Competition, compete
+from textcomp.vocabularies.expansions import Expansion, Grammar
 from textcomp.vocabularies.foreign import check_english
-from textcomp.vocabularies.jsgf import is_grammar, read_grammar
+from textcomp.vocabularies.formats import CommandFiles, CommandFormat
 from textcomp.vocabularies.language import Language, language_of_phrases
 from textcomp.vocabularies.lexicons import (
     SHEETS,
@@ -16,12 +18,12 @@ from textcomp.vocabularies.lexicons import (
     lexicon_text,
     read_lexicon,
     spoken_key,
+    without_punctuation,
 )
-from textcomp.vocabularies.lists import TOTALS, Listing, WordList, read_list, read_synonyms
-from textcomp.vocabularies.network import language_of_grammar
+from textcomp.vocabularies.lists import TOTALS, Listing, WordList, read_synonyms
+from textcomp.vocabularies.network import Network
 from textcomp.vocabularies.observed import (
     observed_forms,
-    observed_words,
     paired,
     phones_of_words,
     read_pairs,
@@ -30,31 +32,40 @@ from textcomp.vocabularies.observed import (
 from textcomp.vocabularies.phonemizer import LONGEST, Phonemizer
 from textcomp.vocabularies.pronouncers import Pronouncer, Reading, number_in_words
 from textcomp.vocabularies.rules import read_rules
+from textcomp.vocabularies.sampling import all_commands, sampled_commands
+from textcomp.vocabularies.states import Automaton
 from textcomp.vocabularies.storage import load_stored, save_stored
 
 __all__ = [
     "LEVELS",
     "LONGEST",
+    "MOST_LISTED",
     "SHEETS",
     "TOTALS",
+    "Automaton",
     "Chooser",
+    "CommandFiles",
+    "CommandFormat",
     "Competition",
+    "Expansion",
+    "Grammar",
     "Language",
     "Lexicon",
     "LexiconStyle",
     "Listing",
+    "Network",
     "Phonemizer",
     "Pronouncer",
     "Reading",
     "Scale",
+    "SetOptions",
     "WordList",
+    "all_commands",
     "as_phonemes",
     "check_english",
     "compete",
     "folded",
-    "is_grammar",
     "is_ipa",
-    "language_of_grammar",
     "language_of_phrases",
     "lexicon_of",
     "lexicon_text",
@@ -62,17 +73,18 @@ __all__ = [
     "measured_trials",
     "number_in_words",
     "observed_forms",
-    "observed_words",
     "paired",
     "phones_of_words",
     "predicted_trials",
-    "read_grammar",
+    "read_flat_list",
     "read_lexicon",
     "read_list",
     "read_pairs",
     "read_rules",
     "read_synonyms",
+    "sampled_commands",
     "save_stored",
     "spoken_key",
     "tidy_phones",
+    "without_punctuation",
 ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from textcomp.kernels.jit import compiled
-from textcomp.phonetics.models import WordModel
+from textcomp.phonetics.models import Likelihoods
 from textcomp.phonetics.prediction import row_totals
 from textcomp.ragged import offsets_of
 from textcomp.vocabularies.language import Point
@@ -32,7 +32,7 @@ class Competition:
     chance: np.ndarray
 
 
-def compete(model: WordModel, points: Sequence[Point]) -> Competition:
+def compete(model: Likelihoods, points: Sequence[Point]) -> Competition:
     numbers = {word.text: number for number, word in enumerate(model.words)}
     sizes = np.array([len(point.words) for point in points])
     offsets, point = offsets_of(sizes), np.repeat(np.arange(len(points)), sizes)

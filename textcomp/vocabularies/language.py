@@ -1,6 +1,5 @@
-"""What can be said: the points at which words compete, and the likeliest whole phrases."""
+"""The points at which words compete."""
 
-import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -16,27 +15,23 @@ class Point:
 
 @dataclass(frozen=True)
 class Language:
-    """`count` is None if phrases are endless. `phrases` are the likeliest, with probabilities."""
+    """The points of a set of phrases, and the `count` of phrases, which is None if endless."""
 
     points: list[Point]
-    phrases: dict[str, float]
     count: int | None
-    recursion: int | None = None  # the depth at which recursion was cut, if it was
 
 
 def language_of_phrases(
-    phrases: Iterable[tuple[Sequence[str], float]], history: int | None, most: int
+    phrases: Iterable[tuple[Sequence[str], float]], history: int | None
 ) -> Language:
     """Words compete where the last `history` words are the same, or all the words before."""
     points: dict[tuple[str, ...], Point] = {}
-    totals: dict[str, float] = defaultdict(float)
+    distinct = set()
     for words, weight in phrases:
-        totals[" ".join(words)] += weight
+        distinct.add(tuple(words))
         for at, word in enumerate(words):
             before = tuple(words[0 if history is None else max(0, at - history) : at])
             if before not in points:
                 points[before] = Point(" ".join(before))
             points[before].words[word] += weight
-    whole = sum(totals.values())
-    commonest = heapq.nlargest(most, totals, key=lambda phrase: (totals[phrase], -len(phrase)))
-    return Language(list(points.values()), {p: totals[p] / whole for p in commonest}, len(totals))
+    return Language(list(points.values()), len(distinct))

@@ -20,6 +20,7 @@ LexiconStyle = Literal["lexiconp", "kaldi", "cmudict"]
 SHEETS = (".csv", ".xlsx", ".xls", ".ods")
 _NUMBER = re.compile(r"[-+]?(\d*[.,]\d+|\d+[.,]?)(e[-+]?\d+)?", re.IGNORECASE)
 _NOISE = re.compile(r"<.+>|\[.+\]|\{.+\}|\+\+.+\+\+|!sil", re.IGNORECASE)
+_CLINGING = re.compile(r'(?<!\S)["(¿¡«“„]+(?=\w)|(?<=[\w%])(?<!\.[a-zA-Z])[,.;:!?")»”“。、]+(?!\S)')
 _COMMENT = re.compile(r"^\s*(;;;|#+(\s|$)).*|\s#.*")
 
 
@@ -28,12 +29,14 @@ def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).replace("’", "'").casefold().split())
 
 
+def without_punctuation(text: str) -> str:
+    """Without the quotes, brackets and sentence marks that cling to words."""
+    return " ".join(_CLINGING.sub("", text).split())
+
+
 def spoken_key(text: str) -> str:
-    """As `folded`, and without the punctuation around words, so that `Go.` is `go`."""
-    words = (
-        re.sub(r'^["(¿¡«“„]+(?=\w)|(?<=[\w%])[,.;:!?")»”“。、]+$', "", w) for w in text.split()
-    )
-    return folded(" ".join(words))
+    """As `folded`, and without punctuation, so that `Go.` is `go`."""
+    return folded(without_punctuation(text))
 
 
 def read_lexicon(path: Path, encoding: str | None = None) -> Lexicon:

@@ -1,47 +1,69 @@
-"""Reads lists of words or phrases, with optional frequencies, and lists of synonyms."""
+"""Lists of commands, with optional frequencies and intents, and lists of synonyms."""
 
-import math
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
 from textcomp.errors import TextcompError, some
 from textcomp.phonetics.phones import is_arpabet
+from textcomp.ragged import Coded
 from textcomp.reading.columns import find_column
-from textcomp.reading.delimited import Row as SheetRow
+from textcomp.reading.delimited import FIGURE
 from textcomp.reading.inputs import read_text
 from textcomp.reading.tables import Sheet, read_table
-from textcomp.session import Session
-from textcomp.vocabularies.jsgf import is_grammar
-from textcomp.vocabularies.lexicons import SHEETS, folded
+from textcomp.records import Notes
+from textcomp.vocabularies.lexicons import SHEETS, spoken_key
 
-Listing = Path | Sequence[str] | Mapping[str, float]
-Row = tuple[int, list[str]]
+Listing = Path | Sequence[str] | Mapping[str, float] | Mapping[str, str]
 
 WORD_COLUMNS = ("word", "words", "command", "commands", "phrase", "phrases", "text", "utterance")
 COUNT_COLUMNS = ("frequency", "count", "freq", "weight", "probability", "prior", "uses", "n")
+INTENT_COLUMNS = ("intent", "intents", "action", "meaning")
+SLOT_COLUMNS = ("slot", "slots", "value", "entity", "entities")
+ID_COLUMNS = ("id", "no", "#", "index", "rank", "number", "")
 TOTALS = ("total", "totals", "grand total", "sum")
-_FIGURE = r"[-+−]?(?:\d+(?:[.,]\d+)*|\.\d+)(?:[eE][-+]?\d+)?%?"
-_NAMED = "|".join(COUNT_COLUMNS)
+STRUCTURED = (".json", ".jsonl", ".yaml", ".yml", ".xml", ".toml", ".ini", ".html", ".py", ".js")
+_MARKUP = re.compile(
+    r"[<{\[][^ ].*[>}\]]|\w.*\|.*\w|\w\(.*\)|\$[A-Za-z_]{2}|^[-*] +[^\W\d]|^---|^[\w.-]+:$"
+    r"|[{\[]$|^\S+ *:?:=|^[a-z_]+ *= *\S{2}|: \S*[._=]\w"
+)
 
 
 @dataclass(frozen=True)
 class WordList:
-    """`lines` says where in `file` each entry is, for messages."""
+    """Commands, how often each is said, and perhaps the `intents` that they stand for.
+
+    In a sample of a large grammar, rivals have frequency 0, and some are known `homophones`.
+    """
 
     texts: list[str]
     frequencies: np.ndarray
-    lines: Sequence[int | None]
+    intents: list[str] | None = None
+    lines: Sequence[int] = ()
     file: Path | None = None
+    language: str | None = None
+    is_sample: bool = False
+    homophones: Collection[str] = ()
+
+    @property
+    def intent_numbers(self) -> np.ndarray | None:
+        return None if self.intents is None else Coded.of(self.intents).codes
+
+    def from_file(self, file: Path | None, language: str | None = None) -> Self:
+        return replace(self, file=file, language=language)
+
+    def as_sample(self, homophones: Collection[str]) -> Self:
+        return replace(self, is_sample=True, homophones=homophones)
 
     def error(self, message: str, entry: int | None = None) -> TextcompError:
-        line = None if entry is None else self.lines[entry]
+        line = self.lines[entry] if self.lines and entry is not None else None
         return TextcompError(message, file=self.file, line=line)
 
-    def checked(self) -> "WordList":
+    def checked(self) -> Self:
         if not self.texts:
             raise self.error("the list is empty. Write one word or phrase a line.")
         for entry in np.flatnonzero(~(self.frequencies >= 0) | np.isinf(self.frequencies)).tolist():
@@ -51,88 +73,93 @@ class WordList:
             raise self.error(message, entry)
         if not self.frequencies.any():
             raise self.error("every frequency is 0. Give how often each is said, or none.")
-        seen: dict[str, int] = {}
         for entry, text in enumerate(self.texts):
-            if (first := seen.setdefault(folded(text), entry)) != entry:
-                where = f" from line {self.lines[first]}" if self.file else ""
-                raise self.error(f"'{text}' is repeated{where}. Keep one of the two.", entry)
+            if not text:
+                raise self.error("the row has no word. Add one or remove the row.", entry)
+            if _MARKUP.search(text[:1000]):
+                raise self.error(
+                    f"'{text[:60]}' has markup that no command format knows. Write plain phrases, "
+                    "or name a format from `textcomp plugins` with --command-format.",
+                    entry,
+                )
         return self
 
+    def merged(self) -> Self:
+        """Repeats, as in a usage log, become one command that is said more often."""
+        keys = map(spoken_key, self.texts)
+        if self.intents is not None:
+            keys = map("{}\n{}".format, keys, self.intents)
+        codes = Coded.of(keys).codes
+        firsts = np.unique(codes, return_index=True)[1].tolist()
+        return replace(self.take(firsts), frequencies=np.bincount(codes, self.frequencies))
 
-def read_list(listing: Listing, session: Session, text: str | None = None) -> WordList:
-    """A list from a file, whose `text` may be read already, or from Python."""
-    if not isinstance(listing, Path):
-        texts = [str(entry) for entry in listing]
-        given = list(listing.values()) if isinstance(listing, Mapping) else [1] * len(texts)
-        return WordList(texts, np.array(given, float), [None] * len(texts)).checked()
-    rows, *columns = _below_header(*_rows(listing, session, text))
-    texts, counts = (["".join(cells[at : at + 1]) for _, cells in rows] for at in columns)
-    lines = [line for line, _ in rows]
-    sheet = Sheet(str(listing), [], [SheetRow(0, counts)])
-    if "" in texts:
-        raise sheet.error("the row has no word. Add one or remove the row.", lines[texts.index("")])
-    frequencies = [sheet.number(n, at) if n else 1.0 for n, at in zip(counts, lines, strict=True)]
-    is_titled = len(rows) > 2 and not counts[0] and all(counts[1:]) and lines[1] > lines[0] + 1
-    has_total = any(counts[-1:]) and folded(texts[-1]).rstrip(":") in TOTALS
-    has_total = has_total and math.isclose(sum(frequencies[is_titled:-1]), frequencies[-1])
-    kept = slice(is_titled, len(rows) - has_total)
-    if dropped := texts[: kept.start] + texts[kept.stop :]:
-        session.notes.add(f"Taken for a title or a total, and left out: {some(dropped)}.")
-    if any(counts) and (lacking := counts[kept].count("")):
-        if any(value % 1 for value in frequencies):  # among shares, a count of 1 would swamp them
-            line = lines[counts.index("", kept.start)]
-            raise sheet.error("this row has no frequency, and the others do. Give it one.", line)
-        session.notes.add(f"{lacking:,} of the entries have no frequency, and count once each.")
-    return WordList(texts[kept], np.array(frequencies[kept]), lines[kept], listing).checked()
+    def take(self, entries: list[int]) -> Self:
+        return replace(
+            self,
+            texts=[self.texts[entry] for entry in entries],
+            frequencies=self.frequencies[entries],
+            intents=self.intents and [self.intents[entry] for entry in entries],
+            lines=self.lines and [self.lines[entry] for entry in entries],
+        )
 
 
-def read_synonyms(
-    listing: Path | Sequence[Sequence[str]], session: Session
-) -> tuple[WordList, list[range]]:
-    """Every synonym with its command's frequency, and which of them each command has."""
-    if not isinstance(listing, Path):
-        rows = [(line, list(group)) for line, group in enumerate(listing, 1)]
-    elif listing.suffix.lower() in SHEETS:
-        rows = _from_sheet(listing, session)
-        rows = rows[_header_place(rows) + 1 :]
-    else:
-        lines = _lines(read_text(listing, session.reading.encoding))
-        rows = [(line, re.split(r"[|;\t]|(?<!\d)[,:]|[,:](?!\d)", text)) for line, text in lines]
-    file = listing if isinstance(listing, Path) else None
-    texts: list[str] = []
-    frequencies, places, groups = [], [], []
-    for line, row in rows:
-        cells = list(filter(None, (cell.strip() for cell in row)))
-        counted = re.fullmatch(rf"(.*?) *= *({_FIGURE})", cells[-1]) if cells else None
-        if counted:
-            cells[-1:] = filter(None, [counted[1]])
-        count = Sheet(str(file), [], []).number(counted[2], line) if counted else 1.0
-        groups.append(range(len(texts), len(texts) + len(cells)))
-        texts += cells
-        frequencies += [count] * len(cells)
-        places += [line] * len(cells)
-    return WordList(texts, np.array(frequencies), places, file).checked(), list(
-        filter(None, groups)
-    )
+def list_of(given: Sequence[str] | Mapping[str, float] | Mapping[str, str]) -> WordList:
+    """From Python: commands, or a dictionary of their frequencies or of their intents."""
+    texts = [str(entry).strip() for entry in given]
+    values: list = list(given.values()) if isinstance(given, Mapping) else [1] * len(texts)
+    if any(isinstance(value, str) for value in values):
+        return WordList(texts, np.ones(len(texts)), list(map(str, values))).checked().merged()
+    return WordList(texts, np.array(values, float)).checked().merged()
 
 
-def _rows(path: Path, session: Session, text: str | None) -> tuple[list[Row], bool]:
-    kind = path.suffix.lower()
-    if kind in SHEETS and kind != ".csv":
-        return _from_sheet(path, session), True
-    lines = _lines(read_text(path, session.reading.encoding) if text is None else text)
-    _check_kind(path, [text for _, text in lines[:200]])
-    if kind not in (".csv", ".tsv"):
-        return _split(lines, session), False
-    if any(re.search(r'[,;\t|"]', text) for _, text in lines):
-        return _from_sheet(path, session), True
-    return _split(lines, session), True
+def read_plain_list(path: Path, encoding: str | None, notes: Notes) -> WordList:
+    """A text file, delimited file or workbook with a command in each row."""
+    if not set(STRUCTURED).isdisjoint(suffix.lower() for suffix in path.suffixes[-2:]):
+        raise TextcompError(
+            "no command format knows this file, and its markup cannot be pronounced. See "
+            "`textcomp plugins` for the formats, or list one command a line in a .txt file.",
+            file=path,
+        )
+    columns = (*WORD_COLUMNS, *COUNT_COLUMNS[:-1], INTENT_COLUMNS[0])
+    sheet = read_table(path, columns, header=None, encoding=encoding)
+    sheet = _without_title(_split_under_header(sheet), notes)
+    words = sheet.find(*WORD_COLUMNS)
+    if words is None:
+        others = {*sheet.numeric_columns(), sheet.find(*INTENT_COLUMNS)} if sheet.header else ()
+        words = next((at for at in range(len(sheet.rows[0].cells)) if at not in others), 0)
+    texts, lines = sheet.texts(words), [row.line for row in sheet.rows]
+    _refuse_lexicon(path, [" ".join(row.cells) for row in sheet.rows[:200]])
+    frequencies = _frequencies(sheet, words, notes)
+    return WordList(texts, frequencies, _intents(sheet, texts), lines, path).checked().merged()
 
 
-def _check_kind(path: Path, start: list[str]) -> None:
-    """A grammar or a lexicon could be read as phrases, with a senseless result."""
-    if is_grammar("\n".join(start)):
-        raise TextcompError("this is a grammar. Use `textcomp phrases`.", file=path)
+def _split_under_header(sheet: Sheet) -> Sheet:
+    """A space stands before a frequency only under a header such as `word count`."""
+    lines = [sheet.header, *(row.cells for row in sheet.rows)][not sheet.header :]
+    names = lines[0][0].lower().split()
+    if (
+        lines[0][1:]
+        or len(names) != 2
+        or names[0] not in WORD_COLUMNS
+        or names[1] not in COUNT_COLUMNS
+    ):
+        return sheet
+    rows = sheet.rows[not sheet.header :]
+    cut = [row._replace(cells=[*row.cells[0].rsplit(None, 1), ""][:2]) for row in rows]
+    return replace(sheet, header=names, rows=cut) if cut else sheet
+
+
+def _without_title(sheet: Sheet, notes: Notes) -> Sheet:
+    """A title stands apart, above rows that all have a frequency."""
+    first, *rest = sheet.rows
+    is_apart = not sheet.header and len(rest) > 1 and rest[0].line > first.line + 1
+    if is_apart and not first.cells[-1] and all(row.cells[-1] for row in rest):
+        notes.add(f"Taken for a title, and left out: {first.cells[0]}.")
+        return replace(sheet, rows=rest)
+    return sheet
+
+
+def _refuse_lexicon(path: Path, start: list[str]) -> None:
     tails = [line.split()[1:] for line in start if not line.startswith(";;;")]
     spelt = [tail for tail in tails if tail and all(map(is_arpabet, tail))]
     has_vowels = any(len(phone) > 1 for tail in spelt if tail[1:] for phone in tail)
@@ -140,70 +167,103 @@ def _check_kind(path: Path, start: list[str]) -> None:
         raise TextcompError("this is a lexicon. Put --lexicon before it.", file=path)
 
 
-def _from_sheet(path: Path, session: Session) -> list[Row]:
-    sheet = read_table(path, WORD_COLUMNS, header=False, encoding=session.reading.encoding)
-    margin = min(next(at for at, cell in enumerate(row.cells) if cell) for row in sheet.rows)
-    return [(line, cells[margin:]) for line, cells in sheet.rows if not cells[0].startswith("# ")]
+def _frequencies(sheet: Sheet, words: int, notes: Notes) -> np.ndarray:
+    if (column := _frequency_column(sheet, words, notes)) is None:
+        if all(re.search(r" \d*\.\d+$", text) for text in sheet.texts(words)):
+            notes.add("The numbers that end the lines are spoken. A frequency follows a tab.")
+        return np.ones(len(sheet.rows))
+    cells = zip(sheet.texts(column), sheet.rows, strict=True)
+    frequencies = np.array([sheet.number(cell, row.line) if cell else 1.0 for cell, row in cells])
+    if lacking := [row.line for row in sheet.rows if not row.cells[column]]:
+        if (frequencies % 1).any():  # among shares, a count of 1 would swamp them
+            message = "this row has no frequency, and the others do. Give it one."
+            raise sheet.error(message, lacking[0])
+        notes.add(f"{len(lacking):,} of the entries have no frequency, and count once each.")
+    return frequencies
 
 
-def _lines(text: str) -> list[tuple[int, str]]:
-    lines = enumerate(map(str.strip, text.split("\n")), 1)
-    return [(line, text) for line, text in lines if text and not re.match(r"#+(\s|$)", text)]
-
-
-def _split(lines: list[tuple[int, str]], session: Session) -> list[Row]:
-    """A frequency follows a tab, comma or semicolon. "channel 5" has none, unless all lines do."""
-    for mark in (r"\t", ";", ",", " "):
-        ending = re.compile(rf"(.*?[^\s]) *{mark}\s*({_FIGURE}|{_NAMED})", re.IGNORECASE)
-        found = [len(text) < 1000 and ending.fullmatch(text) for _, text in lines]
-        rows = [
-            (at, list(m.groups()) if m else [text])
-            for (at, text), m in zip(lines, found, strict=True)
-        ]
-        counted = sum(bool(m and not m[2].isalpha()) for m in found)
-        if mark == r"\t" and any("\t" in text for _, text in lines):
-            return [
-                (line, [cell.strip(' "') for cell in re.split(r"\t+", text)])
-                for line, text in lines
-            ]
-        if mark in ";," and any(
-            m and not m[2].isalpha() and not m[1][-1].isdecimal() for m in found
-        ):
-            return rows
-        if mark == " " and counted and all(found) and len({row[0] for _, row in rows}) == len(rows):
-            session.notes.add(
-                "The number that ends each line is taken for its frequency. If it is spoken, "
-                "write it in words."
+def _frequency_column(sheet: Sheet, words: int, notes: Notes) -> int | None:
+    if not sheet.header:
+        if len(sheet.rows[0].cells) > 2:
+            raise sheet.error(
+                "the columns have no names. Add a header with command, and intent or frequency."
             )
-            return rows
-    if 2 * counted > len(lines):
-        session.notes.add("Numbers that end lines are taken as spoken. A frequency follows a tab.")
-    return [(line, [text]) for line, text in lines]
+        return 1 if len(sheet.rows[0].cells) == 2 else None
+    if (named := sheet.find(*COUNT_COLUMNS)) is not None:
+        return named
+    known = {words, *map(sheet.find, (*ID_COLUMNS, *INTENT_COLUMNS, *SLOT_COLUMNS))}
+    numeric = [at for at in sheet.numeric_columns() if at not in known]
+    if len(numeric) > 1:
+        names = some(sheet.header[at] for at in numeric)
+        raise sheet.error(f"which of {names} has the frequencies? Call that column frequency.")
+    for column in numeric:
+        notes.add(f"The column '{sheet.header[column]}' is taken for the frequencies.")
+    return next(iter(numeric), None)
 
 
-def _header_place(rows: list[Row]) -> int:
-    """The row that names a column of words, or -1. Only titles can stand above it."""
-    for place, (_, cells) in enumerate(rows[:6]):
-        if any(re.fullmatch(_FIGURE, cell) for cell in cells):
-            break
-        is_wide = len(list(filter(None, cells))) > 1
-        if find_column(cells, *WORD_COLUMNS) is not None and (is_wide or place == 0):
-            return place
-    return -1
+def _intents(sheet: Sheet, texts: list[str]) -> list[str] | None:
+    """An intent with its slot values. A command without an intent has one of its own."""
+    if (column := sheet.find(*INTENT_COLUMNS)) is None:
+        return None
+    slots = sorted({at for name in SLOT_COLUMNS if (at := sheet.find(name)) is not None})
+    return [
+        ", ".join(
+            filter(None, [row.cells[column] or spoken_key(text), *(row.cells[at] for at in slots)])
+        )
+        for text, row in zip(texts, sheet.rows, strict=True)
+    ]
 
 
-def _below_header(rows: list[Row], is_sheet: bool) -> tuple[list[Row], int, int]:
-    """The rows of entries, and the columns of their words and frequencies."""
-    place = _header_place(rows)
-    if place < 0 and rows and find_column(rows[0][1][1:], *COUNT_COLUMNS) is not None:
-        place = 0
-    if place < 0 or (len(rows[place][1]) == 1 and not is_sheet):
-        return rows, 0, 1
-    header = rows[place][1]
-    words = find_column(header, *WORD_COLUMNS) or 0
-    counts = find_column(header, *COUNT_COLUMNS)
-    body = [row for row in rows[place + 1 :] if row[1] != header]
-    if counts is None:
-        figures = all(len(cells) == 2 and re.fullmatch(_FIGURE, cells[1]) for _, cells in body)
-        counts = 1 if figures and words == 0 else max(len(cells) for _, cells in rows)
-    return body, words, counts
+def read_synonyms(
+    listing: Path | Sequence[Sequence[str]], encoding: str | None, notes: Notes
+) -> tuple[WordList, list[Sequence[int]]]:
+    """Every synonym with its command's frequency, and which of them each command has."""
+    file = listing if isinstance(listing, Path) else None
+    texts: list[str] = []
+    frequencies, lines, groups = [], [], []
+    rows = _synonym_rows(listing, encoding)
+    if file and any(find_column(cells, "intent") is not None for _, cells in rows[:6]):
+        return _by_intent(read_plain_list(file, encoding, notes))
+    for line, row in rows:
+        cells = list(filter(None, (cell.strip() for cell in row)))
+        counted = re.fullmatch(rf"(.*?) *= *({FIGURE})", cells[-1]) if cells else None
+        if counted:
+            cells[-1:] = filter(None, [counted[1]])
+        count = Sheet(str(file), [], []).number(counted[2], line) if counted else 1.0
+        groups.append(range(len(texts), len(texts) + len(cells)))
+        texts += cells
+        frequencies += [count] * len(cells)
+        lines += [line] * len(cells)
+    listed = WordList(texts, np.array(frequencies), None, lines, file).checked()
+    seen: dict[str, int] = {}
+    for entry, text in enumerate(texts):
+        if (first := seen.setdefault(spoken_key(text), entry)) != entry:
+            message = f"'{text}' is repeated from line {lines[first]}. Keep one of the two."
+            raise listed.error(message, entry)
+    return listed, list(filter(None, groups))
+
+
+def _by_intent(listed: WordList) -> tuple[WordList, list[Sequence[int]]]:
+    codes = Coded.of(listed.intents or listed.texts).codes
+    totals = np.bincount(codes, listed.frequencies)
+    groups = [np.flatnonzero(codes == code).tolist() for code in range(len(totals))]
+    return replace(listed, frequencies=totals[codes]), list(groups)
+
+
+def _synonym_rows(
+    listing: Path | Sequence[Sequence[str]], encoding: str | None
+) -> list[tuple[int, Sequence[str]]]:
+    if not isinstance(listing, Path):
+        return list(enumerate(listing, 1))
+    if listing.suffix.lower() in SHEETS:
+        rows = read_table(listing, WORD_COLUMNS, header=False, encoding=encoding).rows
+        starts = ([cell.lower() for cell in row.cells if cell] for row in rows[:6])
+        headers = (at for at, c in enumerate(starts) if c[0] in WORD_COLUMNS and "intent" not in c)
+        body = rows[next(headers, -1) + 1 :]
+        return [(line, cells) for line, cells in body if not cells[0].startswith("# ")]
+    lines = enumerate(read_text(listing, encoding).split("\n"), 1)
+    return [
+        (line, re.split(r"[|;\t]|(?<!\d)[,:]|[,:](?!\d)", text))
+        for line, text in lines
+        if not re.match(r"\s*#+(\s|$)", text)
+    ]

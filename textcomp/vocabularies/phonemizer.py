@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cache, cached_property
 from itertools import groupby, islice
 from typing import NamedTuple
@@ -35,6 +36,7 @@ class Phonemizer:
     rules: Sequence[Rule] = ()
     language: str | None = None
     registry: Registry = field(default_factory=lambda: registry_with(()))
+    most_forms: int = MOST_FORMS  # of a phrase
 
     def __post_init__(self) -> None:
         self.code = (self.language or DEFAULT_LANGUAGE).lower().replace("_", "-")
@@ -104,6 +106,12 @@ class Phonemizer:
             return [letter]
         if key.isalpha() and (known := self._look_up(text)):
             return [known]
+        if (
+            text.islower()
+            and text.replace(" ", "").isalpha()
+            and (text.isascii() or not self._by_script)
+        ):
+            return list(map(self._one_word, text.split()))
         parts: list[_Part] = []
         for is_listed, tokens in groupby(_tidy(text).split(), self._is_listed):
             run = list(tokens)
@@ -133,8 +141,8 @@ class Phonemizer:
             return self.pronouncer.read_aloud(text)
         words = filter(None, (token.strip(_SILENT) for token in text.split()))
         return [
-            Reading([number_in_words(int(word), self.code)])
-            if re.fullmatch(r"0|[1-9]\d{0,11}", word)
+            Reading([number_in_words(Decimal(word.replace(",", ".")), self.code)])
+            if re.fullmatch(r"-?(0|[1-9]\d{0,11})([.,]\d\d?)?", word)
             else Reading([word], guessed=bool(re.search(r"[^\w'\u0300-\u0fff-]|\d", word)))
             for word in words
         ]
@@ -170,7 +178,7 @@ class Phonemizer:
 
     def _joined(self, words: list[Forms]) -> Forms:
         if not self.rules:
-            return in_sequence(words)
+            return in_sequence(words, most=self.most_forms)
         edge: Forms = {(): 1.0}
         surface = apply_rules(self.rules, in_sequence([edge, *words, edge], (BOUNDARY,))).items()
         return likeliest((tuple(p for p in form if p != BOUNDARY), q) for form, q in surface)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from decimal import Decimal
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
@@ -38,9 +39,9 @@ class Pronouncer:
 
 @cache
 def number_in_words(
-    value: int, language: str, kind: Literal["cardinal", "ordinal", "year"] = "cardinal"
+    value: int | Decimal, language: str, kind: Literal["cardinal", "ordinal", "year"] = "cardinal"
 ) -> str:
-    """A whole number by the rules of the Unicode CLDR, or in digits if the language has none."""
+    """A number by the rules of the Unicode CLDR, or in digits if the language has none."""
     from unicode_rbnf import FormatPurpose
 
     if (rules := _number_rules(language.partition("-")[0])) is None:

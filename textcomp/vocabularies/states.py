@@ -1,83 +1,192 @@
-"""Unfolds a grammar's rules into a network of states, with a word or nothing on each arc."""
+"""Unfolds a grammar into an automaton, with a word and its tags on each move."""
 
 from collections import defaultdict
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from textcomp.vocabularies.jsgf import Node
-from textcomp.vocabularies.lexicons import folded
+from textcomp.vocabularies.expansions import Expansion, Grammar, Tags
 
 MOST_STATES = 300_000
+MOST_STEPS = 20 * MOST_STATES  # arcs followed in joining them into words
 MOST_RULES_DEEP = 500
-END, START = 0, 1
+RECURSIONS = (12, 8, 5, 3, 2, 1)  # how often a rule may nest in itself; the most that fits is used
+NEGLIGIBLE = 1e-90  # ends a loop in which nothing is said
+END = 0
 
-Arc = tuple[str, float, int]  # a word or "", its probability and the next state
+
+class Arc(NamedTuple):
+    text: str
+    probability: float
+    target: int
+    tags: Tags = ()
+
+
+Moves = dict[str, dict[tuple[int, Tags], float]]  # by word, where "" ends the phrase
 
 
 class TooLargeError(Exception):
-    """The network passed a limit."""
+    """The automaton passed a limit."""
 
 
-class Unfolding:
-    """Right recursion becomes a loop. Any other is followed `depth` deep, and then `was_cut`."""
+class Automaton:
+    """Right recursion becomes a loop. Any other is followed `recursion` deep."""
 
-    def __init__(self, depth: int) -> None:
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar = grammar
+        unfolding = self._unfold()
+        self.start = unfolding.start
+        self.recursion = unfolding.depth if unfolding.was_cut else None
+        self.arcs = _alive(unfolding.arcs)
+        every_arc = [arc for arcs in self.arcs for arc in arcs]
+        self.has_tags = any(arc.tags for arc in every_arc)
+        self._is_shouted = "".join(arc.text for arc in every_arc).isupper()
+        self._moves: dict[int, Moves] = {END: {"": {(END, ()): 1.0}}}
+        self._steps = 0
+        if not any(self.moves(self.start)):
+            raise grammar.error(
+                "no command can be said to its end. Give slots their values with --slot, and give "
+                "rules words, weights above 0 and a way out of each recursion."
+            )
+
+    def moves(self, state: int) -> Moves:
+        """The words that can be said next: where each leads, with what tags, and how likely."""
+        if state not in self._moves:
+            self._moves[state] = self._join_into_words(state)
+        return self._moves[state]
+
+    def tags_of(self, words: Sequence[str]) -> list[Tags]:
+        """The tags of each way to parse a phrase."""
+        parses: Iterable[tuple[int, Tags]] = [(self.start, ())]
+        for word in [*words, ""]:
+            parses = {
+                (target, tags + more): None
+                for state, tags in parses
+                for target, more in self.moves(state).get(word, ())
+            }
+        return [tags for _, tags in parses]
+
+    def vocabulary(self) -> list[str]:
+        states, seen = [self.start], {self.start}
+        words: set[str] = set()
+        for state in states:
+            words.update(moves := self.moves(state))
+            states += (fresh := {to for ways in moves.values() for to, _ in ways} - seen)
+            seen |= fresh
+        return sorted(words - {""})
+
+    def too_large(self) -> Exception:
+        return self.grammar.error(
+            f"the grammar unfolds to over {MOST_STATES:,} states or {MOST_RULES_DEEP} rules deep, "
+            "which are the limits. Check fewer files or slot values, or one --rule at a time."
+        )
+
+    def _unfold(self) -> "_Unfolding":
+        for depth in RECURSIONS:
+            unfolding = _Unfolding(self.grammar.start, depth)
+            if unfolding.finish():
+                return unfolding
+            if not unfolding.recursed:
+                break
+        raise self.too_large()
+
+    def _join_into_words(self, first: int) -> Moves:
+        moves: Moves = defaultdict(lambda: defaultdict(float))
+        paths: dict[tuple[int, Tags, str], float] = {(first, (), ""): 1.0}
+        while paths:
+            longer: dict[tuple[int, Tags, str], float] = defaultdict(float)
+            for (state, tags, letters), share in paths.items():
+                self._steps += len(self.arcs[state])
+                if state == END:
+                    moves[self._spelling(letters)][END, tags] += share
+                for text, probability, target, more in self.arcs[state]:
+                    if text.endswith(" ") and (word := (letters + text).strip()):
+                        moves[self._spelling(word)][target, tags + more] += share * probability
+                    elif share * probability > NEGLIGIBLE:
+                        longer[target, tags + more, letters + text.strip()] += share * probability
+            if self._steps > MOST_STEPS:
+                raise self.too_large()
+            paths = longer
+        return dict(moves)
+
+    def _spelling(self, word: str) -> str:
+        """In lower case, unless its capitals may tell how it is said, as in USB."""
+        return word.lower() if self._is_shouted or word[1:] == word[1:].lower() else word
+
+
+class _Unfolding:
+    """A state is an expansion with the state that follows it, so equal endings are shared."""
+
+    def __init__(self, start: Expansion, depth: int) -> None:
         self.depth, self.recursed, self.was_cut = depth, False, False
-        self._arcs: list[list[Arc]] = [[], []]
-        self._entries: dict[tuple[Node, int], int] = {}
-        self._waiting: list[tuple[Node, int, int, tuple[Node, ...]]] = []
+        self.arcs: list[list[Arc]] = [[]]
+        self._states: dict[tuple[Expansion, int], int] = {}
+        self._waiting: list[tuple[Expansion, int, tuple[Expansion, ...]]] = []
         self._size = 0
+        self.start = self._state(start, END, ())
 
-    def arcs(self, start: Node) -> list[list[Arc]]:
-        """Each state's arcs, less those from which `END` cannot be reached."""
-        self._waiting.append((start, START, END, ()))
+    def finish(self) -> bool:
+        """Whether the whole grammar unfolds within the limits."""
         while self._waiting:
-            self._expand(*self._waiting.pop())
-        sources = defaultdict(list)
-        for state, arcs in enumerate(self._arcs):
-            for _, _, target in arcs:
-                sources[target].append(state)
-        alive, waiting = {END}, [END]
-        for state in waiting:
-            waiting += (fresh := set(sources[state]) - alive)
-            alive |= fresh
-        return [[arc for arc in arcs if arc[2] in alive] for arcs in self._arcs]
+            node, then, within = self._waiting.pop()
+            self._size += len(node.parts)
+            if self._size > 2 * MOST_STATES or len(within) > MOST_RULES_DEEP:
+                return False
+            self.arcs[self._states[node, then]] = self._arcs_of(node, then, within)
+        return len(self.arcs) <= MOST_STATES
 
-    def _expand(self, node: Node, here: int, then: int, within: tuple[Node, ...]) -> None:
-        self._size += len(node.parts)
-        if self._size > MOST_STATES or len(within) > MOST_RULES_DEEP:
-            raise TooLargeError
-        arcs = self._arcs[here]
-        if node.kind == "word" or (node.kind == "sequence" and not node.parts):
-            arcs.append((folded(node.text), 1, then))
-        elif node.kind == "sequence":
-            stops = [here, *(self._state() for _ in node.parts[1:]), then]
-            for part, (first, last) in zip(node.parts, pairwise(stops), strict=True):
-                self._waiting.append((part, first, last, within))
-        elif node.kind == "choice":
-            total = sum(node.weights)
-            for part, weight in zip(node.parts, node.weights, strict=True):
-                if weight and part.kind == "word":
-                    arcs.append((folded(part.text), weight / total, then))
-                elif weight:
-                    arcs.append(("", weight / total, branch := self._state()))
-                    self._waiting.append((part, branch, then, within))
-        elif node.kind == "repeat":
-            again = self._state()
-            self._arcs[again] += [("", 0.5, here), ("", 0.5, then)]
-            self._waiting.append((node.parts[0], here, again, within))
-        else:
-            self._enter(node.parts[0], here, then, within)
+    def _state(self, node: Expansion, then: int, within: tuple[Expansion, ...]) -> int:
+        if (node, then) not in self._states:
+            self._states[node, then] = len(self.arcs)
+            self.arcs.append([])
+            self._waiting.append((node, then, within))
+        return self._states[node, then]
 
-    def _enter(self, rule: Node, here: int, then: int, within: tuple[Node, ...]) -> None:
-        if (rule, then) in self._entries:
-            self._arcs[here].append(("", 1, self._entries[rule, then]))
-        elif (depth := within.count(rule)) >= self.depth:
-            self.was_cut = True
-        else:
-            self.recursed |= depth > 0
-            self._entries[rule, then] = here
-            self._waiting.append((rule, here, then, (*within, rule)))
+    def _arcs_of(self, node: Expansion, then: int, within: tuple[Expansion, ...]) -> list[Arc]:
+        if node.kind == "text":
+            return [Arc(node.text, 1, then, node.tags)]
+        if node.kind == "sequence":
+            for part in reversed(node.parts):
+                then = self._state(part, then, within)
+            return [Arc("", 1, then, node.tags)]
+        if node.kind == "choice":
+            return [
+                Arc(part.text, weight, then, part.tags)
+                if part.kind == "text"
+                else Arc("", weight, self._state(part, then, within))
+                for part, weight in zip(node.parts, node.weights, strict=True)
+                if weight
+            ]
+        body = node.parts[0]
+        if node.kind == "repeat":
+            self.arcs.append([Arc("", 1, self._states[node, then]), Arc("", 1, then)])
+            return [Arc("", 1, self._state(body, len(self.arcs) - 1, within))]
+        if (body, then) not in self._states:
+            self.recursed |= body in within
+            if within.count(body) >= self.depth:
+                self.was_cut = True
+                return []
+        return [Arc("", 1, self._state(body, then, (*within, body)))]
 
-    def _state(self) -> int:
-        self._arcs.append([])
-        return len(self._arcs) - 1
+
+def _alive(arcs: list[list[Arc]]) -> list[list[Arc]]:
+    """The arcs from which `END` can be reached, with each state's weights as probabilities."""
+    sources = defaultdict(list)
+    for state, own in enumerate(arcs):
+        for arc in own:
+            sources[arc.target].append(state)
+    alive, waiting = {END}, [END]
+    for state in waiting:
+        waiting += (fresh := set(sources[state]) - alive)
+        alive |= fresh
+    kept = [[arc for arc in own if arc.target in alive] for own in arcs]
+
+    def past_empty_arcs(state: int) -> int:
+        while len(own := kept[state]) == 1 and not own[0].text and not own[0].tags:
+            state = own[0].target
+        return state
+
+    totals = (sum(arc.probability for arc in own) for own in kept)
+    return [
+        [Arc(text, weight / total, past_empty_arcs(to), tags) for text, weight, to, tags in own]
+        for own, total in zip(kept, totals, strict=True)
+    ]

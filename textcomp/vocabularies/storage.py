@@ -1,15 +1,15 @@
 """Keeps channels, lexicons and command lists in a database, as `lab.duckdb:NAME`."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import Any, Literal
 
 from textcomp.errors import TextcompError, some, unknown
 from textcomp.store.connection import identifier
 from textcomp.store.database import Database
 from textcomp.store.offering import offered_table
 from textcomp.tables.table import Table
+from textcomp.vocabularies.workspace import Workspace
 
 Kind = Literal["channel", "lexicon", "command_list"]
 
@@ -20,29 +20,25 @@ COLUMNS = {
 }
 
 
-class Opener(Protocol):
-    """Whatever opens databases, as a session does."""
-
-    def database(self, path: Path, *, write: bool = False) -> AbstractContextManager[Database]: ...
-
-
 def save_stored(
-    opener: Opener, kind: Kind, path: Path, name: str | None, rows: Sequence[Sequence[Any]]
+    workspace: Workspace, kind: Kind, path: Path, name: str | None, rows: Sequence[Sequence[Any]]
 ) -> None:
     """Add rows to a database under a name, in place of those that had this name."""
     name = name or "default"
     table = Table.from_rows([kind, *COLUMNS[kind]], [(name, *row) for row in rows])
-    with opener.database(path, write=True) as database:
+    with workspace.database(path, write=True) as database:
         _check_table(database, kind, path)
         database.execute(f"DELETE FROM main.{kind}s WHERE {kind} = ?", [name])
         with offered_table(database.connection, table):
             database.execute(f"INSERT INTO main.{kind}s BY NAME FROM offered")
 
 
-def load_stored(opener: Opener, kind: Kind, path: Path, name: str | None) -> tuple[str, list[Any]]:
+def load_stored(
+    workspace: Workspace, kind: Kind, path: Path, name: str | None
+) -> tuple[str, list[Any]]:
     """The name and rows of a channel, lexicon or command list. The only one needs no name."""
     what = kind.replace("_", " ")
-    with opener.database(path) as database:
+    with workspace.database(path) as database:
         _check_table(database, kind, path)
         names = [row[0] for row in database.rows(f"SELECT DISTINCT {kind} FROM main.{kind}s")]
         if name is None and len(names) != 1:

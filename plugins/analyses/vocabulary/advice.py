@@ -1,6 +1,7 @@
 """`synonyms` and `shortlist`: the least confusable choice of commands."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -9,15 +10,67 @@ import numpy as np
 import textcomp
 from textcomp import Option, Result, Session, Table
 from textcomp.errors import unknown
-from textcomp.phonetics import Information, WordModel, confusion_matrix, row_totals
-from textcomp.safety import atomic_path
-from textcomp.vocabularies import Chooser, Listing, folded, read_list, read_synonyms
+from textcomp.phonetics import Information, Likelihoods, confusion_matrix, row_totals
+from textcomp.safety import atomic_path, database_place
+from textcomp.vocabularies import (
+    SHEETS,
+    Chooser,
+    Listing,
+    read_list,
+    read_synonyms,
+    save_stored,
+    spoken_key,
+)
 
 from . import tables
 from .options import Speech
 from .recognisers import Recogniser
 
-Save = Annotated[Path | None, Option(metavar="FILE", writes=True)]
+
+@dataclass(frozen=True)
+class Search:
+    """The search.
+
+    Args:
+        save: Write the chosen commands as a list for `vocab`, or into DB.duckdb:NAME.
+        seed: For the search's random restarts.
+    """
+
+    save: Annotated[Path | None, Option(metavar="FILE", writes=True, stores=True)] = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.seed < 0:
+            raise textcomp.UsageError("--seed cannot be negative.")
+        if self.save and self.save.suffix.lower() in SHEETS[1:] and not database_place(self.save):
+            raise textcomp.UsageError("--save writes a text file. For a table, use --output.")
+
+    def keep_list(self, texts: list[str], frequencies: np.ndarray, session: Session) -> str:
+        """Save the chosen commands if that was asked for, and say so."""
+        if not self.save:
+            return ""
+        counts = frequencies.tolist()
+        if place := database_place(self.save):
+            rows = [(text, None, count) for text, count in zip(texts, counts, strict=True)]
+            save_stored(session, "command_list", *place, rows)
+        else:
+            ends = [f"\t{count:.10g}\n" if np.ptp(frequencies) else "\n" for count in counts]
+            with atomic_path(self.save) as path:
+                path.write_text("".join(map(str.__add__, texts, ends)), "utf-8")
+        return f" Saved in {self.save}."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shortlisting(Search):
+    """The shortlist.
+
+    Args:
+        count: How many to choose.
+        keep: Candidates that must be among them.
+    """
+
+    count: Annotated[int, Option(short="-k", metavar="K")]
+    keep: Annotated[Sequence[str], Option(metavar="WORD")] = ()
 
 
 @textcomp.hookimpl
@@ -33,30 +86,28 @@ def synonyms(
     speech: Speech,
     recogniser: Recogniser,
     changes: Annotated[int | None, Option(metavar="N")] = None,
-    save: Save = None,
-    seed: int = 0,
+    search: Search,
 ) -> Result:
     """Choose one wording for each voice command, so that the set is confused least.
 
     Args:
         commands: A command a line, the present wording first: `stop | halt | cancel`. A line
-            may have just one wording, and may end in its frequency: `= 40`.
+            may have just one wording, and may end in its frequency: `= 40`. Or a table with
+            the columns command and intent.
         changes: Change at most this many commands, those that help most.
-        save: Write the chosen commands as a list for `vocab`.
-        seed: For the search's random restarts.
 
     Example:
         textcomp synonyms synonyms.txt --changes 5 --save commands.txt
     """
-    if min(changes or 0, seed) < 0:
-        raise textcomp.UsageError("--changes and --seed cannot be negative.")
-    listed, groups = read_synonyms(commands, session)
-    model = recogniser.listening_to(speech.words(session, listed.texts), session)
+    if (changes or 0) < 0:
+        raise textcomp.UsageError("--changes cannot be negative.")
+    listed, groups = read_synonyms(commands, session.reading.encoding, session.notes)
+    model = recogniser.listening_to(speech.words_of(session, listed), session)
     start = np.array([group[0] for group in groups])
     frequencies = listed.frequencies[start]
     chooser = _chooser(model, list(map(np.array, groups)), frequencies)
     if changes is None:
-        chosen = _best(chooser, start, seed, session)
+        chosen = _best(chooser, start, search.seed, session)
     else:
         chosen = chooser.best_changes(start, min(changes, len(start)))
     rows, summary = _compared(model, chooser, start, chosen)
@@ -81,15 +132,8 @@ def synonyms(
     headline += f"errors fall from {before:.1%} to {after:.1%}."
     if not changed:
         headline = f"No synonym helps: errors stay at {before:.1%}."
-    return _result(
-        model,
-        recogniser,
-        chosen,
-        frequencies,
-        {"chosen": table, "summary": summary},
-        headline,
-        save,
-    )
+    headline += search.keep_list([listed.texts[word] for word in chosen], frequencies, session)
+    return _result(model, chosen, {"chosen": table, "summary": summary}, headline)
 
 
 def shortlist(
@@ -98,35 +142,34 @@ def shortlist(
     session: Session,
     speech: Speech,
     recogniser: Recogniser,
-    count: Annotated[int, Option(short="-k", metavar="K")],
-    keep: Annotated[Sequence[str], Option(metavar="WORD")] = (),
-    save: Save = None,
-    seed: int = 0,
+    search: Shortlisting,
 ) -> Result:
     """Choose the k words of a list that are confused least, as for a spelling alphabet.
 
     Args:
         candidates: One word or phrase a line. The chosen ones are taken to be equally likely.
-        count: How many to choose.
-        keep: Candidates that must be among them.
-        save: Write the chosen words as a list for `vocab`.
-        seed: For the search's random restarts.
 
     Example:
         textcomp shortlist candidates.txt -k 10
     """
-    listed = read_list(candidates, session)
-    places = {folded(text): place for place, text in enumerate(listed.texts)}
+    listed, count, keep, seed = (
+        read_list(candidates, session),
+        search.count,
+        search.keep,
+        search.seed,
+    )
+    if listed.intents:
+        raise listed.error("these have intents. To choose a wording for each, use `synonyms`.")
+    places = {spoken_key(text): place for place, text in enumerate(listed.texts)}
     for text in keep:
-        if folded(text) not in places:
+        if spoken_key(text) not in places:
             raise unknown("candidate", text, listed.texts)
-    kept = sorted({places[folded(text)] for text in keep})
-    if not max(1, len(kept)) <= count <= len(places) or seed < 0:
+    kept = sorted({places[spoken_key(text)] for text in keep})
+    if not max(1, len(kept)) <= count <= len(places):
         raise textcomp.UsageError(
-            f"-k takes a number from {max(1, len(kept))} to the {len(places)} candidates, and "
-            "--seed one of 0 or more."
+            f"-k takes a number from {max(1, len(kept))} to the {len(places)} candidates."
         )
-    model = recogniser.listening_to(speech.words(session, listed.texts), session)
+    model = recogniser.listening_to(speech.words_of(session, listed), session)
     pool, free = np.setdiff1d(np.arange(len(places)), kept), count - len(kept)
     chooser = _chooser(model, [np.array([word]) for word in kept] + [pool] * free, np.ones(count))
     start = np.array([*kept, *pool[:free]])
@@ -137,10 +180,11 @@ def shortlist(
     headline = f"These {count} of the {len(places)} give {after:.1%} errors; "
     headline += f"the first {count} give {before:.1%}."
     found = {"chosen": Table(columns, preview=min(count, 60), percent=["risk"]), "summary": summary}
-    return _result(model, recogniser, chosen, chooser.priors, found, headline, save)
+    headline += search.keep_list([listed.texts[word] for word in chosen], np.ones(count), session)
+    return _result(model, chosen, found, headline)
 
 
-def _chooser(model: WordModel, slots: list[np.ndarray], frequencies: np.ndarray) -> Chooser:
+def _chooser(model: Likelihoods, slots: list[np.ndarray], frequencies: np.ndarray) -> Chooser:
     likelihoods = model.matrix()
     row_totals(model, np.arange(len(likelihoods)), likelihoods.diagonal())
     return Chooser(likelihoods, slots, frequencies / frequencies.sum())
@@ -158,7 +202,7 @@ def _best(
 
 
 def _compared(
-    model: WordModel, chooser: Chooser, start: np.ndarray, chosen: np.ndarray
+    model: Likelihoods, chooser: Chooser, start: np.ndarray, chosen: np.ndarray
 ) -> tuple[np.ndarray, Table]:
     """The confusions of the chosen words, and the figures of both sets."""
     figures = []
@@ -171,20 +215,7 @@ def _compared(
 
 
 def _result(
-    model: WordModel,
-    recogniser: Recogniser,
-    chosen: np.ndarray,
-    frequencies: np.ndarray,
-    found: dict[str, Table],
-    headline: str,
-    save: Path | None,
+    model: Likelihoods, chosen: np.ndarray, found: dict[str, Table], headline: str
 ) -> Result:
-    words = [model.words[word] for word in chosen]
-    inseparable, warning = tables.homophones(recogniser.under(words, model.channel))
-    if save:
-        counts = [f"\t{count:.10g}" if np.ptp(frequencies) else "" for count in frequencies]
-        with atomic_path(save) as path:
-            lines = (f"{word.text}{count}\n" for word, count in zip(words, counts, strict=True))
-            path.write_text("".join(lines), "utf-8")
-        headline += f" Saved in {save}."
-    return Result(found | inseparable, warning + headline, [tables.assumption(model)])
+    inseparable, warning = tables.homophones(model.of([model.words[word] for word in chosen]))
+    return Result(found | inseparable, warning + headline)

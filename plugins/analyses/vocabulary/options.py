@@ -13,6 +13,7 @@ from textcomp.safety import database_place
 from textcomp.vocabularies import (
     Lexicon,
     Phonemizer,
+    WordList,
     as_phonemes,
     check_english,
     is_ipa,
@@ -26,7 +27,7 @@ MOST_PHONES = 400  # in a command; comparing two takes memory for the product of
 
 
 @dataclass(frozen=True)
-class Speech:
+class Pronunciation:
     """Pronunciations.
 
     Args:
@@ -43,7 +44,7 @@ class Speech:
     ) -> Phonemizer:
         """The phonemizer for `texts`, whose file may declare their `language`."""
         rules = read_rules(self.rules, session.reading.encoding) if self.rules else []
-        language = session.text.language or language
+        language = self.given_language(session) or language
         phonemizer = Phonemizer(self._lexicon(session), rules, language, session.registry)
         if is_ipa(phonemizer.lexicon) and phonemizer.borrows_english(texts):
             session.notes.add("The lexicon's IPA was turned into the dictionary's phonemes.")
@@ -55,6 +56,14 @@ class Speech:
     def words(self, session: Session, texts: Sequence[str], alone: bool = True) -> list[Word]:
         return pronounced(self.phonemizer(session, texts), texts, session, alone)
 
+    def words_of(self, session: Session, listed: WordList) -> list[Word]:
+        """A list's words, in the language that its file declares."""
+        phonemizer = self.phonemizer(session, listed.texts, listed.language)
+        return pronounced(phonemizer, listed.texts, session)
+
+    def given_language(self, session: Session) -> str | None:
+        return session.text.language
+
     def _lexicon(self, session: Session) -> Lexicon:
         if self.lexicon is None:
             return {}
@@ -64,25 +73,35 @@ class Speech:
         return read_lexicon(self.lexicon, session.reading.encoding)
 
 
+@dataclass(frozen=True)
+class Speech(Pronunciation):
+    """Pronunciations, for a command that reads no texts, and so has no --language of theirs.
+
+    Args:
+        language: The language of the commands, such as de (default: what their files declare, or
+            else English). All but English and Japanese need the `espeak` extra.
+    """
+
+    language: Annotated[str | None, Option(metavar="CODE")] = None
+
+    def given_language(self, session: Session) -> str | None:
+        return self.language or session.text.language
+
+
 def pronounced(
     phonemizer: Phonemizer, texts: Sequence[str], session: Session, alone: bool = True
 ) -> list[Word]:
     """Words or phrases, with notes on whatever was guessed."""
     words = [phonemizer.word(text, alone) for text in texts]
+    check_lengths(words)
     if phonemizer.language is None:
         check_english(words, session.notes)
-    for word in words:
-        if max(map(len, word.forms)) > MOST_PHONES:
-            raise textcomp.TextcompError(
-                f"'{word.text[:40]}...' has over {MOST_PHONES} phones when it is read aloud, "
-                "which is the limit. Shorten it."
-            )
     if generated := [repr(word.text) for word in words if word.source == "generated"]:
         session.notes.add(
             f"No dictionary has {some(generated)} in full, so phones were generated. See them "
             "with `textcomp pronounce`, and correct them with --lexicon."
         )
-    if guessed := [f"'{w.text}' as '{w.reading}'" for w in words if w.source == "guessed"]:
+    if guessed := [_as_read(word) for word in words if word.source == "guessed"]:
         session.notes.add(f"Guessed readings: {some(guessed, 4)}. To fix one, write it in words.")
     borrowed = [repr(w.text) for w in words if w.source not in ("lexicon", "guessed", "generated")]
     if phonemizer.lexicon and borrowed:
@@ -93,15 +112,19 @@ def pronounced(
     return words
 
 
+def _as_read(word: Word) -> str:
+    return f"'{word.text}'" + f" as '{word.reading}'" * (word.reading != word.text)
+
+
 def check_rate(option: str, rate: float | None) -> None:
     if rate is not None and not 0 <= rate <= 1:
         raise textcomp.UsageError(f"{option} takes a fraction from 0 to 1: 0.05 for 5%.")
 
 
-def failure(what: str, figure: float, limit: float | None, shape: str = ".2%") -> str | None:
-    """Why a gate fails, if it does."""
-    if limit is None or figure <= limit:
-        return None
-    return (
-        f"{what} is {figure:{shape}}, above the limit of {limit:{shape}}. Change the worst words."
-    )
+def check_lengths(words: Sequence[Word]) -> None:
+    for word in words:
+        if max(map(len, word.forms)) > MOST_PHONES:
+            raise textcomp.TextcompError(
+                f"'{word.text[:40]}...' has over {MOST_PHONES} phones when it is read aloud, "
+                "which is the limit. Shorten it."
+            )

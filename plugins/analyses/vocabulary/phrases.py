@@ -3,39 +3,65 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import islice
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 import textcomp
 from textcomp import Option, Result, Session, Table
-from textcomp.errors import unknown
-from textcomp.phonetics import Word, WordModel, likeliest, predict
-from textcomp.reading import read_text
+from textcomp.phonetics import Likelihoods, Word
+from textcomp.safety import is_database
 from textcomp.vocabularies import (
     LONGEST,
-    SHEETS,
+    Automaton,
     Competition,
+    Grammar,
     Language,
     Listing,
+    Network,
     Phonemizer,
+    WordList,
     compete,
-    folded,
-    is_grammar,
-    language_of_grammar,
     language_of_phrases,
-    read_grammar,
-    read_list,
+    read_flat_list,
+    spoken_key,
 )
 
 from . import tables
-from .options import Speech, check_rate, failure
+from .comparing import FORMS_IN_SAMPLE, CommandSet, Comparison, Gate, compare
+from .options import MOST_PHONES, Speech, pronounced
 from .recognisers import Recogniser
 
 PHONES_A_PHRASE = 40  # long phrases use up more of --most-phrases
+PER_WORD_UP_TO = 20_000  # states of a grammar with intents, for which words matter less
+
+
+@dataclass(frozen=True)
+class Phrasing(CommandSet):
+    """Phrases.
+
+    Args:
+        corpus: Use only these corpora of the database.
+        where: Use only the documents for which this SQL condition holds.
+        history: Words compete if they follow the same N words. By default that is 1 in a
+            corpus, and the whole start of the phrase in a list.
+    """
+
+    corpus: Annotated[Sequence[str], Option(metavar="NAME")] = ()
+    where: Annotated[str | None, Option(metavar="SQL")] = None
+    history: Annotated[int | None, Option(metavar="N")] = None
+
+
+class Phrases(NamedTuple):
+    """The phrases that are compared whole, and the points at which words compete."""
+
+    listed: WordList
+    said: list[Word]
+    phonemizer: Phonemizer
+    language: Language
+    is_part: bool = False  # only the likeliest are listed
 
 
 @textcomp.hookimpl
@@ -47,87 +73,95 @@ def phrases(
     grammar: Listing,
     *,
     session: Session,
+    phrasing: Phrasing,
     speech: Speech,
     recogniser: Recogniser,
-    rule: Annotated[Sequence[str], Option(metavar="NAME")] = (),
-    corpus: Annotated[Sequence[str], Option(metavar="NAME")] = (),
-    where: Annotated[str | None, Option(metavar="SQL")] = None,
-    history: Annotated[int | None, Option(metavar="N")] = None,
-    most_phrases: Annotated[int, Option(metavar="N")] = 2000,
-    fail_above: Annotated[float | None, Option(metavar="RATE")] = None,
+    limit: Gate,
 ) -> Result:
     """Predict confusions in a grammar, where only words allowed at the same point compete.
 
-    Whole phrases are compared too, across word boundaries, as "four teen" with "fourteen".
+    Whole phrases are compared too, across word boundaries, as "four teen" with "fourteen". Where
+    they have intents, the main figures are per command, and count only a change of meaning.
 
     Args:
-        grammar: A JSGF grammar, a list of phrases with optional frequencies, or a corpus: a
+        grammar: A grammar or command set, as for `vocab`; a list of phrases; or a corpus: a
             .duckdb file or a folder of texts.
-        rule: Start from these rules of the grammar, not from all its public ones.
-        corpus: Use only these corpora of the database.
-        where: Use only the documents for which this SQL condition holds.
-        history: Words compete if they follow the same N words. By default that is 1 in a
-            corpus, and the whole start of the phrase in a list.
-        most_phrases: Compare at most this many of the likeliest phrases whole.
-        fail_above: Exit with status 1 if the error rate per word is above this, as in 0.05.
 
     Example:
         textcomp phrases thermostat.gram
     """
-    check_rate("--fail-above", fail_above)
-    if most_phrases < 1 or (history or 0) < 0:
-        raise textcomp.UsageError("--most-phrases is at least 1, and --history at least 0.")
-    if isinstance(grammar, Path) and (grammar.suffix.lower() == ".duckdb" or grammar.is_dir()):
-        with session.open(grammar, corpus=list(corpus), where=where) as texts:
-            sentences = Counter(map(tuple, filter(None, texts.words().words)))
-        language = language_of_phrases(
-            sentences.items(), 1 if history is None else history, most_phrases
-        )
-    elif corpus or where:
+    is_stored = isinstance(grammar, Path) and (is_database(grammar) or grammar.is_dir())
+    rules = phrasing.grammar(grammar, session, speech.given_language(session))
+    if (phrasing.corpus or phrasing.where) and (rules or not is_stored):
         raise textcomp.UsageError("--corpus and --where narrow a database. Give a .duckdb file.")
+    if phrasing.history is not None and (rules or phrasing.history < 0):
+        raise textcomp.UsageError("--history is for lists and corpora, and is at least 0.")
+    if rules:
+        found = _of_grammar(rules, phrasing, speech, session)
     else:
-        language = _language(grammar, rule, history, most_phrases, session)
-    if not language.points:
-        raise textcomp.TextcompError("there are no words. Give some phrases.")
-    vocabulary = sorted({word for point in language.points for word in point.words})
-    said = _to_compare(language, speech.pronouncer(session), most_phrases)
-    spoken = speech.words(session, vocabulary, alone=False)
-    model = recogniser.listening_to(spoken, session, also=said)
-    contest = compete(model, language.points)
-    figures = _figures(language, contest, len(vocabulary))
-    result = Result({}, _headline(figures), [tables.assumption(model)])
-    if said:
-        _compare_whole(recogniser.under(said, model.channel), language, figures, result)
-    if language.recursion:
-        result.notes.append(f"Left and inner recursion was followed {language.recursion} deep.")
-    caption = "Per word said, given the words before it. Entropies are in bits."
-    summary = tables.one_row(figures, caption, ["error_rate", "phrase_error_rate"])
-    result.tables = {"summary": summary, **result.tables, **_by_point(model, language, contest)}
-    result.failure = failure("the error rate", figures["error_rate"], fail_above)
+        if is_stored and phrasing.history is None:
+            phrasing = replace(phrasing, history=1)
+        listed = (
+            _sentences(grammar, phrasing, session)
+            if is_stored
+            else read_flat_list(grammar, session)
+        )
+        found = _of_list(listed, phrasing, speech, session, limit.fail_above is not None)
+    vocabulary = sorted({word for point in found.language.points for word in point.words})
+    words = pronounced(found.phonemizer, vocabulary, session, alone=False)
+    comparison = compare(found.listed, found.said, recogniser, session, words)
+    result = _result(found, comparison, words)
+    result.failure = limit.failure(comparison)
     return result
 
 
-def _language(
-    given: Listing, rules: Sequence[str], history: int | None, most: int, session: Session
-) -> Language:
-    text = None
-    if isinstance(given, Path) and given.suffix.lower() not in SHEETS:
-        text = read_text(given, session.reading.encoding)
-        if given.suffix.lower() in (".gram", ".jsgf") or is_grammar(text):
-            grammar = read_grammar(given, text)
-            names = [name.strip("<>") for name in rules] or grammar.public
-            for name in set(names) - set(grammar.rules):
-                raise unknown("rule", name, grammar.rules)
-            if not names:
-                raise grammar.error("no rule is public. Write `public` before one, or give --rule.")
-            if history is not None:
-                raise textcomp.UsageError("--history is for lists and corpora, not for grammars.")
-            return language_of_grammar(grammar, names, most)
-    if rules:
-        raise textcomp.UsageError("--rule is for a JSGF grammar, and this is a list.")
-    listed = read_list(given, session, text)
-    pairs = zip(map(_words, listed.texts), listed.frequencies.tolist(), strict=True)
-    return language_of_phrases((pair for pair in pairs if all(pair)), history, most)
+def _of_grammar(grammar: Grammar, phrasing: Phrasing, speech: Speech, session: Session) -> Phrases:
+    network = Network(automaton := Automaton(grammar))
+    if automaton.recursion:
+        session.notes.add(f"Left and inner recursion was followed {automaton.recursion} deep.")
+    listed, said, phonemizer = phrasing.commands(network, speech, session)
+    if (listed.intents and len(automaton.arcs) > PER_WORD_UP_TO) or not network.explore():
+        return Phrases(listed, said, phonemizer, Language([], network.count()))
+    return Phrases(listed, said, phonemizer, network.language())
+
+
+def _sentences(source: Listing, phrasing: Phrasing, session: Session) -> WordList:
+    with session.open(source, corpus=list(phrasing.corpus), where=phrasing.where) as texts:
+        sentences = Counter(map(" ".join, filter(None, texts.words().words)))
+    return WordList(list(sentences), np.array(list(sentences.values()), float))
+
+
+def _of_list(
+    listed: WordList, phrasing: Phrasing, speech: Speech, session: Session, is_gated: bool
+) -> Phrases:
+    """A long list has only its likeliest phrases compared whole, unless a gate needs all."""
+    counts = listed.frequencies.tolist()
+    pairs = [pair for pair in zip(map(_words, listed.texts), counts, strict=True) if all(pair)]
+    language = language_of_phrases(pairs, phrasing.history)
+    ranked = sorted(range(len(counts)), key=lambda at: (-counts[at], len(listed.texts[at])))
+    if not (entries := [at for at in ranked if len(listed.texts[at]) <= LONGEST]) or not pairs:
+        raise listed.error(f"there is no phrase of up to {LONGEST} characters. Give some.")
+    phonemizer = speech.phonemizer(session, sorted({word for words, _ in pairs for word in words}))
+    if is_gated or len(counts) <= phrasing.most_phrases:
+        said = [phonemizer.word(listed.texts[at]) for at in entries]
+    else:
+        brief = replace(phonemizer, most_forms=FORMS_IN_SAMPLE)
+        said, allowance = [], phrasing.most_phrases * PHONES_A_PHRASE
+        for at in entries[: phrasing.most_phrases]:
+            said.append(brief.word(listed.texts[at]))
+            if (allowance := allowance - sum(map(len, said[-1].forms))) <= 0:
+                break
+    fits = {
+        at: w for at, w in zip(entries, said, strict=False) if max(map(len, w.forms)) <= MOST_PHONES
+    }
+    compared = listed.take(list(fits) or entries[:1])
+    if is_part := len(fits) < len(counts):
+        share = compared.frequencies.sum() / listed.frequencies.sum()
+        session.notes.add(
+            f"Only the {len(fits):,} likeliest phrases, {share:.1%} of what is said, were "
+            "compared whole; see --most-phrases. The figures per word cover everything."
+        )
+    return Phrases(compared, list(fits.values()) or said[:1], phonemizer, language, is_part)
 
 
 def _words(phrase: str) -> list[str]:
@@ -136,75 +170,62 @@ def _words(phrase: str) -> list[str]:
         from textcomp.text import analyse
 
         phrase = " ".join(analyse(phrase))
-    words = (re.sub(r'^["(]+|[,.;:!?")。、]+$', "", word) for word in folded(phrase).split())
-    return [word for word in words if re.search(r"[\w&+%@=]", word)]
+    return [word for word in spoken_key(phrase).split() if word.strip("。、…") not in ("", "...")]
 
 
-def _figures(language: Language, contest: Competition, words: int) -> dict:
-    entropy, left = contest.shares @ contest.entropies, contest.shares @ contest.equivocations
-    count = language.count
-    return {
+def _result(found: Phrases, comparison: Comparison, words: list[Word]) -> Result:
+    language, intents, prediction = found.language, found.listed.intents, comparison.prediction
+    count, size = language.count, prediction.information.equivalent_size
+    figures: dict[str, Any] = {
         "phrases": float(min(count, 10**300)) if count and count >= 2**63 else count,
-        "words": words,
+        "words": len(words) or len({word for text in found.listed.texts for word in text.split()}),
+        "branching_factor": None,
+    }
+    by_point, headline = {}, ""
+    if language.points:
+        model = comparison.model.of(words)
+        contest = compete(model, language.points)
+        figures |= _per_word(contest)
+        by_point = _by_point(model, language, contest, is_shown=not intents)
+        headline = (
+            f"Of {figures['words']:,} words, {figures['branching_factor']:.1f} compete at an "
+            f"average point. Expect {figures['error_rate']:.1%} errors per word (equivalent size "
+            f"{figures['equivalent_size']:.2f}; 1 is perfect)"
+            + f", and {prediction.error_rate:.1%} per command" * (not found.is_part)
+            + "."
+        )
+    caption = "Per word said, given the words before it, or else per phrase. Entropies are in bits."
+    if intents or not language.points:
+        figures |= prediction.information.figures() | {"error_rate": prediction.error_rate}
+        headline, caption = tables.verdict(comparison), "Per command. Entropies are in bits."
+    figures["phrase_equivalent_size"] = None if found.is_part else size
+    figures["phrase_error_rate"] = None if found.is_part else prediction.error_rate
+    summary = tables.one_row(figures, caption, ["error_rate", "phrase_error_rate"])
+    inseparable, warning = tables.homophones(comparison.model, intents)
+    confusions = tables.confusion_tables(comparison)
+    headline = warning + headline + tables.advice(comparison, confusions)
+    return Result(
+        {"summary": summary} | confusions | inseparable | by_point,
+        headline,
+        charts=tables.charts(confusions),
+    )
+
+
+def _per_word(contest: Competition) -> dict[str, float]:
+    entropy, left = contest.shares @ contest.entropies, contest.shares @ contest.equivocations
+    return {
         "branching_factor": float(contest.shares @ contest.sizes),
         "entropy": float(entropy),
         "equivocation": float(left),
         "effective_size": float(2**entropy),
         "equivalent_size": float(2**left),
         "error_rate": float(contest.shares @ contest.error_rates),
-        "phrase_equivalent_size": None,
-        "phrase_error_rate": None,
     }
 
 
-def _headline(figures: dict) -> str:
-    return (
-        f"Of {figures['words']:,} words, {figures['branching_factor']:.1f} compete at an average "
-        f"point. Expect {figures['error_rate']:.1%} errors per word (equivalent size "
-        f"{figures['equivalent_size']:.2f}; 1 is perfect)."
-    )
-
-
-def _to_compare(language: Language, pronouncer: Phonemizer, most: int) -> list[Word]:
-    """The phrases to compare whole: all if they fit, or else the likeliest, in fewer forms."""
-    texts = [text for text in language.phrases if len(text) <= LONGEST]
-    if len(texts) == language.count:
-        said = list(map(pronouncer.word, texts))
-        if sum(len(form) for word in said for form in word.forms) <= 5 * most * PHONES_A_PHRASE:
-            return said
-    said, allowance = [], most * PHONES_A_PHRASE
-    for word in map(pronouncer.word, texts):
-        said.append(replace(word, forms=likeliest(islice(word.forms.items(), 3))))
-        if (allowance := allowance - sum(map(len, said[-1].forms))) <= 0:
-            break
-    return said
-
-
-def _compare_whole(model: WordModel, language: Language, figures: dict, result: Result) -> None:
-    """Add what follows from comparing whole phrases to the figures and the result."""
-    shares = np.array([language.phrases[word.text] for word in model.words])
-    prediction = predict(model, shares)
-    inseparable, warning = tables.homophones(model)
-    result.tables |= {"confusions": tables.confusions_table(model, prediction), **inseparable}
-    result.headline = warning + result.headline
-    spoken, heard, probability = prediction.pairs
-    if len(probability) and probability[0] >= 0.01:
-        pair = (model.words[side[0]].text for side in (spoken, heard))
-        result.headline += "\nThe costliest confusion: '{}' heard as '{}'.".format(*pair)
-    result.charts.append(
-        textcomp.Graph("Likeliest confusions", "confusions", "spoken", "heard", "probability")
-    )
-    if len(shares) == language.count:
-        figures["phrase_equivalent_size"] = prediction.information.equivalent_size
-        figures["phrase_error_rate"] = prediction.error_rate
-    else:
-        result.notes.append(
-            f"Only the {len(shares):,} likeliest phrases, {shares.sum():.1%} of what is "
-            "said, were compared whole; see --most-phrases. The figures per word cover everything."
-        )
-
-
-def _by_point(model: WordModel, language: Language, contest: Competition) -> dict[str, Table]:
+def _by_point(
+    model: Likelihoods, language: Language, contest: Competition, is_shown: bool
+) -> dict[str, Table]:
     after = [point.after or "(start)" for point in language.points]
     cost = contest.weight * contest.chance
     entries = np.argsort(-cost, kind="stable")[: np.count_nonzero(cost)]
@@ -228,11 +249,11 @@ def _by_point(model: WordModel, language: Language, contest: Competition) -> dic
     }
     caption = "Words that compete, the costliest first, each at its worst point."
     return {
-        "rivals": Table(rivals, caption=caption, preview=10, percent=["probability"]),
+        "rivals": Table(rivals, caption=caption, preview=10 * is_shown, percent=["probability"]),
         "points": Table(
             points,
             caption="The points that cause most errors.",
-            preview=5,
+            preview=5 * is_shown,
             percent=["share", "error_rate"],
         ),
     }

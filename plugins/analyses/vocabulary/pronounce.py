@@ -1,22 +1,79 @@
 """`pronounce`: the surface forms of words, to check, correct and keep."""
 
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
 import textcomp
 from textcomp import Option, Result, Session, Table
+from textcomp.phonetics import Word
 from textcomp.safety import atomic_path, database_place
 from textcomp.vocabularies import (
     SHEETS,
+    Automaton,
+    LexiconStyle,
     Listing,
+    Phonemizer,
+    SetOptions,
     lexicon_text,
-    observed_words,
-    paired,
-    read_list,
+    observed_forms,
+    read_flat_list,
+    read_pairs,
     save_stored,
+    without_punctuation,
 )
 
-from .options import Speech
+from .options import Speech, pronounced
+
+
+@dataclass(frozen=True)
+class Learning:
+    """Learning from a recogniser.
+
+    Args:
+        ref: Transcripts of the words that were spoken, to learn surface forms from.
+        hyp: The phones that were recognised in the same utterances.
+        min_count: Keep a learnt form if it was heard this often.
+    """
+
+    ref: Annotated[Path | None, Option(metavar="FILE")] = None
+    hyp: Annotated[Path | None, Option(metavar="FILE")] = None
+    min_count: int = 2
+
+
+@dataclass(frozen=True)
+class Saving:
+    """Saving.
+
+    Args:
+        save: Write a lexicon to a file, or into DB.duckdb:NAME.
+        save_as: The file's form. By default it is cmudict, which pocketsphinx loads, for .dict
+            and .dic; kaldi for lexicon.txt; and otherwise Kaldi's lexiconp.
+    """
+
+    save: Annotated[Path | None, Option(metavar="FILE", writes=True, stores=True)] = None
+    save_as: LexiconStyle | None = None
+
+    def __post_init__(self) -> None:
+        if self.save and self.save.suffix.lower() in SHEETS:
+            raise textcomp.UsageError("--save writes a text file. For a table, use --output.")
+        if self.save_as and (not self.save or database_place(self.save)):
+            raise textcomp.UsageError("--save-as is the form of a file. Name one with --save.")
+
+    def write(self, words: list[Word], phonemizer: Phonemizer, session: Session) -> None:
+        if not self.save:
+            return
+        if place := database_place(self.save):
+            save_stored(session, "lexicon", *place, [row[:3] for row in _rows(words)])
+            return
+        name, *suffixes = self.save.name.lower().split(".")
+        by_name: LexiconStyle = (
+            "kaldi" if (name, suffixes[:1]) == ("lexicon", ["txt"]) else "lexiconp"
+        )
+        style = self.save_as or ("cmudict" if {"dict", "dic"} & set(suffixes) else by_name)
+        with atomic_path(self.save) as path:
+            entries = words if style == "lexiconp" else _single_words(words, phonemizer)
+            path.write_text(lexicon_text(entries, style), "utf-8")
 
 
 @textcomp.hookimpl
@@ -29,50 +86,59 @@ def pronounce(
     *,
     session: Session,
     speech: Speech,
-    ref: Annotated[Path | None, Option(metavar="FILE")] = None,
-    hyp: Annotated[Path | None, Option(metavar="FILE")] = None,
-    min_count: int = 2,
-    save: Annotated[Path | None, Option(metavar="FILE", writes=True, stores=True)] = None,
+    commands: SetOptions,
+    learning: Learning,
+    saving: Saving,
 ) -> Result:
-    """Show how words are pronounced, or learn that from a recogniser, and keep it as a lexicon.
+    """Show how words are pronounced (G2P), or learn that from a recogniser, and save a lexicon.
 
     Args:
-        words: One word or phrase a line. Without it, the words of --ref or of --lexicon.
-        ref: Transcripts of the words that were spoken, to learn surface forms from.
-        hyp: The phones that were recognised in the same utterances.
-        min_count: Keep a learnt form if it was heard this often.
-        save: Write a lexicon in Kaldi's lexiconp form, or into DB.duckdb:NAME.
+        words: One word or phrase a line, or a command set, whose words are then listed. Without
+            it, the words of --ref or of --lexicon.
 
     Example:
-        textcomp pronounce commands.txt --save lexicon.txt
+        textcomp pronounce commands.txt --save commands.dict
     """
-    if save and save.suffix.lower() in SHEETS:
-        raise textcomp.UsageError("--save writes a text file. For a table, use --output.")
+    ref, hyp = learning.ref, learning.hyp
     if ref and hyp and words is None:
-        found = observed_words(
-            *paired(ref, hyp, session), speech.pronouncer(session), session, min_count
-        )
+        spoken, heard = read_pairs(ref, hyp, session.runtime, session.reading)
+        phonemizer = speech.phonemizer(session)
+        found = observed_forms(spoken, heard, phonemizer, session.notes, learning.min_count)
     elif ref or hyp or (words is None and not speech.lexicon):
         raise textcomp.UsageError("give a list of words, or --ref with --hyp, or a --lexicon.")
     elif words is None:
-        pronouncer = speech.pronouncer(session)
-        found = list(map(pronouncer.word, pronouncer.lexicon))
+        phonemizer = speech.phonemizer(session)
+        found = list(map(phonemizer.word, phonemizer.lexicon))
     else:
-        found = speech.words(session, read_list(words, session).texts)
-    rows = [
-        (word.text, " ".join(form), share, word.source)
-        for word in found
+        grammar = commands.grammar(words, session, speech.given_language(session))
+        texts = Automaton(grammar).vocabulary() if grammar else read_flat_list(words, session).texts
+        phonemizer = speech.phonemizer(session, texts, grammar.language if grammar else None)
+        found = pronounced(phonemizer, texts, session, alone=not grammar)
+    saving.write(found, phonemizer, session)
+    rows, names = _rows(found), ["word", "phones", "probability", "source", "reading"]
+    names = names if any(word.reading for word in found) else names[:-1]
+    headline = f"Words: {len(found):,}. Surface forms: {len(rows):,}."
+    headline += f" Saved in {saving.save}." * bool(saving.save)
+    return Result(
+        {"pronunciations": Table.from_rows(names, rows, percent=["probability"])}, headline
+    )
+
+
+def _rows(words: list[Word]) -> list[tuple]:
+    return [
+        (word.text, " ".join(form), share, word.source, word.reading)
+        for word in words
         for form, share in word.forms.items()
     ]
-    if save and (place := database_place(save)):
-        save_stored(session, "lexicon", place[0], place[1] or "default", [row[:3] for row in rows])
-    elif save:
-        with atomic_path(save) as path:
-            path.write_text(lexicon_text(found), "utf-8")
-    table = Table.from_rows(
-        ["word", "phones", "probability", "source"], rows, percent=["probability"]
-    )
-    headline = (
-        f"Words: {len(found):,}. Surface forms: {len(rows):,}." + f" Saved in {save}." * bool(save)
-    )
-    return Result({"pronunciations": table}, headline)
+
+
+def _single_words(words: list[Word], phonemizer: Phonemizer) -> list[Word]:
+    """A plain lexicon has no phrases: it lists their words, or joins them if they were given."""
+    singles = {}
+    for word in words:
+        parts = without_punctuation(word.text).split()
+        if len(parts) == 1 or word.text.casefold() in phonemizer.lexicon:
+            singles["_".join(parts)] = replace(word, text="_".join(parts))
+        else:
+            singles |= {p: phonemizer.word(p, alone=False) for p in parts if p not in singles}
+    return [singles[text] for text in sorted(singles)]

@@ -1,26 +1,26 @@
 """The tables and sentences that describe a prediction."""
 
-from collections import Counter
-from collections.abc import Sequence
-from itertools import product
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from textcomp import Coded, Table
+from textcomp import Bars, Coded, Graph, Table
+from textcomp.charts import Chart
 from textcomp.errors import some
-from textcomp.phonetics import (
-    COMPLETE_UP_TO,
-    KEEP_ABOVE,
-    Form,
-    Overlap,
-    Prediction,
-    Strings,
-    WordModel,
-    align,
-)
+from textcomp.phonetics import COMPLETE_UP_TO, KEEP_ABOVE, Likelihoods
 
-ALIGNED_ROWS = 100
+from .comparing import Comparison, inseparable
+
+FIRST_ALIGNED, ALIGNED_AT_ONCE = 100, 4096  # rows; a terminal shows only some of the first
+CONTRASTED_PAIRS = 20_000
+SHORT_LIST = 100  # commands; the confusions of more are shown as contrasts
+STANDS_OUT = 0.01  # the probability of a confusion that is worth advice
 
 
 def one_row(figures: dict, caption: str = "", percent: Sequence[str] = ()) -> Table:
@@ -29,25 +29,95 @@ def one_row(figures: dict, caption: str = "", percent: Sequence[str] = ()) -> Ta
     )
 
 
-def confusions_table(model: WordModel, prediction: Prediction) -> Table:
-    spoken, heard, probability = prediction.pairs
-    texts = [word.text for word in model.words]
-    shown = zip(spoken[:ALIGNED_ROWS].tolist(), heard[:ALIGNED_ROWS].tolist(), strict=True)
-    aligned = [alignment(model, *pair) for pair in shown]
+class _Alignments(Sequence[str]):
+    """A column of aligned phones, worked out when it is first read."""
+
+    def __init__(self, model: Likelihoods, spoken: np.ndarray, heard: np.ndarray) -> None:
+        self.model, self.spoken, self.heard = model, spoken, heard
+
+    @cached_property
+    def rows(self) -> list[str]:
+        return self.model.aligned(self.spoken, self.heard)
+
+    def __len__(self) -> int:
+        return len(self.spoken)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self.rows[place]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.rows)
+
+
+def confusion_tables(comparison: Comparison) -> dict[str, Table]:
+    """The confused pairs of commands, and perhaps the words in which they differ."""
+    listed = comparison.listed
+    is_summed_up = listed.is_sample or bool(listed.intents and len(listed.texts) > SHORT_LIST)
+    found = {"confusions": _confusions(comparison, 0 if is_summed_up else 10)}
+    if is_summed_up or listed.intents:
+        found["contrasts"] = _contrasts(comparison, 10 if is_summed_up else 0)
+    return found
+
+
+def _confusions(comparison: Comparison, preview: int) -> Table:
+    listed, (spoken, heard, probability) = comparison.listed, comparison.prediction.pairs
     caption = "The costliest first. In `phones`, P>B is P heard as B, and - is nothing."
-    if len(texts) > COMPLETE_UP_TO:
+    if len(listed.texts) > COMPLETE_UP_TO:
         caption += f" Has each word's likeliest confusion, and all above {KEEP_ABOVE:.0%}."
+    texts = Coded.of(listed.texts)
     columns: dict[str, Any] = {
-        "spoken": Coded(texts, spoken.astype(np.int32)),
-        "heard": Coded(texts, heard.astype(np.int32)),
+        "spoken": texts[spoken],
+        "heard": texts[heard],
         "probability": probability,
-        "phones": aligned + [None] * (len(spoken) - len(aligned)),
     }
-    return Table(columns, caption=caption, preview=10, percent=["probability"])
+    starts = [0, *range(FIRST_ALIGNED, len(spoken), ALIGNED_AT_ONCE), len(spoken)]
+    batches = [
+        {name: column[start:end] for name, column in columns.items()}
+        | {"phones": _Alignments(comparison.model, spoken[start:end], heard[start:end])}
+        for start, end in pairwise(starts)
+    ]
+    names, look = list(batches[0]), {"caption": caption, "preview": preview}
+    return Table.streamed(names, len(spoken), lambda: batches, percent=["probability"], **look)
 
 
-def words_table(model: WordModel, prediction: Prediction) -> Table:
+def _contrasts(comparison: Comparison, preview: int) -> Table:
+    """Confusions that differ in the same words, either way round, are one. So are all numbers."""
+    listed, prediction = comparison.listed, comparison.prediction
+    spoken, heard, probability = (side[:CONTRASTED_PAIRS] for side in prediction.pairs)
+    costs = prediction.priors[spoken] * probability
+    shares: dict[frozenset[str], float] = defaultdict(float)
+    examples: dict[frozenset[str], tuple] = {}
+    for v, w, cost in zip(spoken.tolist(), heard.tolist(), costs.tolist(), strict=True):
+        if cost > 1e-6 * prediction.error_rate:
+            words = _difference(listed.texts[v].split(), listed.texts[w].split(), " ")
+            key = frozenset(re.sub(r"\d[\d.,]*", "0", side) for side in words)
+            shares[key] += cost / prediction.error_rate
+            examples.setdefault(key, (words, v, w))
+    rows = []
+    for key in sorted(shares, key=lambda key: -shares[key]):
+        words, v, w = examples[key]
+        intents = listed.intents and (listed.intents[v].split(", "), listed.intents[w].split(", "))
+        change = " > ".join(_difference(*intents, ", ")) if intents else None
+        rows.append((" / ".join(words), shares[key], listed.texts[v], change))
+    caption = (
+        "The words that are confused, with their `share` of all errors, the costliest `example`, "
+        "and what would `change` in its meaning. One pair of numbers stands for all."
+    )
+    names = ["words", "share", "example", "change"]
+    return Table.from_rows(names, rows, caption=caption, preview=preview, percent=["share"])
+
+
+def _difference(a: list[str], b: list[str], between: str) -> tuple[str, str]:
+    changes = [op for op in SequenceMatcher(None, a, b, False).get_opcodes() if op[0] != "equal"]
+    first = [word for _, start, end, _, _ in changes for word in a[start:end]]
+    second = [word for _, _, _, start, end in changes for word in b[start:end]]
+    return between.join(first) or "(nothing)", between.join(second) or "(nothing)"
+
+
+def words_table(comparison: Comparison) -> Table:
+    listed, model, prediction = comparison.listed, comparison.model, comparison.prediction
     order = np.argsort(-prediction.risks, kind="stable")
+    order = order[listed.frequencies[order] > 0] if listed.is_sample else order
     words, rivals = [model.words[row] for row in order], prediction.rivals()
     columns: dict[str, Any] = {
         "word": [word.text for word in words],
@@ -56,47 +126,60 @@ def words_table(model: WordModel, prediction: Prediction) -> Table:
         "phones": [word.phones for word in words],
         "source": [word.source for word in words],
     }
+    if listed.intents:
+        columns["intent"] = [listed.intents[row] for row in order]
     caption = "`risk` is the chance that the word is misheard."
-    return Table(columns, caption=caption, preview=10, percent=["risk"])
+    return Table(columns, caption=caption, preview=0 if listed.intents else 10, percent=["risk"])
 
 
-def homophones(model: WordModel) -> tuple[dict[str, Table], str]:
-    """A table and a sentence, if any words sound the same."""
-    groups = model.homophones()
-    if not groups:
+def homophones(
+    model: Likelihoods, intents: Sequence[str] | None = None
+) -> tuple[dict[str, Table], str]:
+    """A table and a sentence, if any words sound the same and do not mean the same."""
+    if not (groups := inseparable(model, intents)):
         return {}, ""
-    names = [
-        " = ".join(model.words[owner].text for owner in model.owners[forms]) for forms in groups
-    ]
-    columns = {"words": names, "phones": [" ".join(model.forms[forms[0]]) for forms in groups]}
+    columns = {
+        "words": list(groups),
+        "phones": [" ".join(model.forms[forms[0]]) for forms in groups.values()],
+    }
+    if intents:
+        meanings = (dict.fromkeys(intents[w] for w in model.owners[f]) for f in groups.values())
+        columns["intents"] = [" | ".join(each) for each in meanings]
     caption = "These are inseparable: said this way, they sound the same to this channel."
-    sentence = f"Inseparable, as they sound the same: {some(names, 4)}. "
+    sentence = f"Inseparable, as they sound the same: {some(groups, 4)}. "
     return {"homophones": Table(columns, caption=caption, preview=10)}, sentence
 
 
-def assumption(model: WordModel) -> str:
-    name = model.channel.name
-    if name == "articulatory":
-        return (
-            "Assumes the articulatory channel, a small recogniser in some noise: trust the "
-            "ranking more than the rates."
-        )
-    return f"Assumes the channel {name}."
+def charts(found: dict[str, Table]) -> list[Chart]:
+    """A terminal draws only those whose tables it shows."""
+    graph = ("Likeliest confusions", "confusions", "spoken", "heard", "probability")
+    drawn: list[Chart] = [Graph(*graph, terminal=bool(found["confusions"].preview))]
+    if "words" in found:
+        is_shown = bool(found["words"].preview)
+        drawn.append(Bars("Risk of being misheard", "words", ("word",), "risk", terminal=is_shown))
+    return drawn
 
 
-def alignment(model: WordModel, spoken: int, heard: int) -> str:
-    """The closest forms of two words, with the phones that differ marked."""
+def advice(comparison: Comparison, found: dict[str, Table]) -> str:
+    """Which words to change first."""
+    texts, (spoken, heard, probability) = comparison.listed.texts, comparison.prediction.pairs
+    worst: dict[frozenset[int], str] = {}
+    for v, w, p in zip(spoken[:6], heard[:6], probability, strict=False):
+        if p >= STANDS_OUT:
+            worst.setdefault(frozenset((v, w)), f"'{texts[v]}' / '{texts[w]}'")
+    if not worst:
+        return " No pair stands out."
+    if "contrasts" in found and found["contrasts"].preview:
+        named = (f"'{words}'" for words in found["contrasts"]["words"][:3])
+        return f"\nMost errors come from {', '.join(named)}."
+    return f"\nFirst change one of each pair: {', '.join(list(worst.values())[:3])}."
 
-    def apart(pair: tuple[Form, Form]) -> tuple[int, bool]:
-        a, b = ([model.numbers[phone] for phone in form] for form in pair)
-        return ((Counter(a) - Counter(b)) + (Counter(b) - Counter(a))).total(), a != b
 
-    said, got = min(product(model.words[spoken].forms, model.words[heard].forms), key=apart)
-    edits = np.stack([1 - np.eye(len(model.channel.phones) + 1)] * 3)
-    costs = model.costs.steps + edits / 100 if isinstance(model, Overlap) else edits
-    steps = align(Strings.of([said], model.numbers), Strings.of([got], model.numbers), costs)
-    left, right, marks = iter(said), iter(got), []
-    for a, b in zip(steps.spoken.tolist(), steps.heard.tolist(), strict=True):
-        first, second = next(left) if a >= 0 else "-", next(right) if b >= 0 else "-"
-        marks.append(first if a == b else f"{first}>{second}")
-    return " ".join(marks)
+def verdict(comparison: Comparison) -> str:
+    listed, prediction, size = comparison.listed, comparison.prediction, len(comparison.model.words)
+    errors = "errors of intent or slot value" if listed.intents else "errors"
+    among = "per command" if listed.is_sample else f"among {size:,} command{'s' * (size != 1)}"
+    return (
+        f"Expect {prediction.error_rate:.1%} {errors} {among} (equivalent size "
+        f"{prediction.information.equivalent_size:.2f}; 1 is perfect)."
+    )

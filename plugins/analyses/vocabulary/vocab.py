@@ -1,23 +1,31 @@
 """`vocab`: which words of a list will be confused."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
 
 import textcomp
 from textcomp import Option, Result, Session, Table
-from textcomp.charts import Chart
-from textcomp.phonetics import Prediction, WordModel, predict
-from textcomp.vocabularies import Listing, WordList, folded, read_list
+from textcomp.phonetics import Likelihoods, Prediction, Word
+from textcomp.vocabularies import Automaton, Listing, Network, WordList, read_flat_list, spoken_key
 
 from . import tables
-from .options import Speech, check_rate, failure
+from .comparing import CommandSet, Comparison, Gate, compare
+from .options import Speech, pronounced
 from .recognisers import Recogniser
 
-Gate = Literal["error-rate", "risk", "equivalent-size"]
 
-MEASURED_UP_TO = 150
+@dataclass(frozen=True)
+class Commands(CommandSet):
+    """Commands.
+
+    Args:
+        add: New commands to check against the list. Put quotes around a phrase.
+    """
+
+    add: Annotated[Sequence[str], Option(metavar="COMMAND")] = ()
 
 
 @textcomp.hookimpl
@@ -29,105 +37,96 @@ def vocab(
     words: Listing | None = None,
     *,
     session: Session,
+    commands: Commands,
     speech: Speech,
     recogniser: Recogniser,
-    add: Annotated[Sequence[str], Option(metavar="COMMAND")] = (),
-    fail_above: Annotated[float | None, Option(metavar="LIMIT")] = None,
-    gate: Gate = "error-rate",
+    limit: Gate,
 ) -> Result:
-    """Predict which voice commands will be confused, before recording any audio.
+    """Predict which voice commands or intents will be confused, before recording any audio.
 
-    The equivalent size is how many words the recogniser still hesitates among after listening:
-    1 is perfect. To replace the worst commands, see `synonyms` and `shortlist`.
+    It reads a list, or a command set of Home Assistant, Talon, Alexa, Rasa, JSGF or SRGS. Where
+    commands have intents, only a change of intent or slot value is an error. The equivalent size
+    is how many the recogniser still hesitates among after listening: 1 is perfect. To replace the
+    worst commands, see `synonyms` and `shortlist`.
 
     Args:
-        words: One word or phrase a line, with its frequency after a tab or comma if you like.
-            Without it, every word of --lexicon.
-        add: New commands to check against the list. Put quotes around a phrase.
-        fail_above: Exit with status 1 if the figure that --gate names is above this, as in 0.05.
-        gate: The error rate of the list, the risk of its worst word, or its equivalent size.
+        words: A command set's file or folder, or a list: one word or phrase a line, or a table
+            with the columns command, intent and frequency. Without it, every word of --lexicon.
 
     Example:
         textcomp vocab commands.txt --add "lights out" --fail-above 0.05
     """
-    if gate != "equivalent-size":
-        check_rate(f"--fail-above, with --gate {gate},", fail_above)
-    elif not (fail_above is None or fail_above >= 1):
-        raise textcomp.UsageError("an equivalent size is at least 1. Give a higher --fail-above.")
-    if words is None and not speech.lexicon:
-        raise textcomp.UsageError("give a list of words, one a line. See `textcomp vocab --help`.")
-    listed = read_list(
-        list(speech.pronouncer(session).lexicon) if words is None else words, session
-    )
-    frequencies = _with_additions(listed, add)
-    model = recogniser.listening_to(speech.words(session, [*listed.texts, *add]), session)
-    with session.progress("Comparing words", len(frequencies)) as advance:
-        prediction = predict(model, frequencies, advance)
-    inseparable, warning = tables.homophones(model)
-    found = {"summary": _summary(model, prediction)}
-    headline = warning + _verdict(model, prediction)
-    if add:
-        old = recogniser.under(model.words[: len(listed.texts)], model.channel)
-        found["additions"], news = _additions(model, prediction, predict(old, listed.frequencies))
+    old, listed, said = _read(words, commands, speech, session)
+    comparison = compare(listed, said, recogniser, session, [])
+    model, prediction = comparison.model, comparison.prediction
+    inseparable, warning = tables.homophones(model, listed.intents)
+    confusions = tables.confusion_tables(comparison)
+    found = {"summary": _summary(comparison)}
+    headline = warning + tables.verdict(comparison) + tables.advice(comparison, confusions)
+    if commands.add:
+        before = Comparison.of(old, model.of(said[: len(old.texts)]), session)
+        found["additions"], news = _additions(model, prediction, before.prediction)
         headline = f"{news}\n{headline}"
-    found["confusions"] = tables.confusions_table(model, prediction)
-    found["words"] = tables.words_table(model, prediction)
-    if len(model.words) > MEASURED_UP_TO:
-        session.notes.add(
-            f"Rates were checked on up to {MEASURED_UP_TO} words, where they run high."
-        )
+    found |= confusions | {"words": tables.words_table(comparison)} | inseparable
     if model.bound:
         session.notes.add(f"Pruning moved at most {model.bound:.2%} of any word's probability.")
-    charts: list[Chart] = [
-        textcomp.Graph("Likeliest confusions", "confusions", "spoken", "heard", "probability"),
-        textcomp.Bars("Risk of being misheard", "words", ("word",), "risk"),
-    ]
-    failed = _failure(model, prediction, gate, fail_above)
-    return Result(found | inseparable, headline, [tables.assumption(model)], charts, failed)
+    return Result(found, headline, charts=tables.charts(found), failure=limit.failure(comparison))
 
 
-def _with_additions(listed: WordList, add: Sequence[str]) -> np.ndarray:
-    """A new command is said as often as an average one."""
-    seen = set(map(folded, listed.texts)) if add else set()
+def _read(
+    words: Listing | None, commands: Commands, speech: Speech, session: Session
+) -> tuple[WordList, WordList, list[Word]]:
+    """The commands without those of --add and with them, and the pronunciations of all."""
+    if words is None:
+        if not speech.lexicon:
+            raise textcomp.UsageError("give a list of commands. See `textcomp vocab --help`.")
+        entries = list(speech.phonemizer(session).lexicon)
+        old = WordList(entries, np.ones(len(entries)))
+    elif grammar := commands.grammar(words, session, speech.given_language(session)):
+        old, said, phonemizer = commands.commands(Network(Automaton(grammar)), speech, session)
+        if old.is_sample and commands.add:
+            session.notes.add("The new commands were compared with the sample only.")
+        added = pronounced(phonemizer, commands.add, session)
+        return old, _with_additions(old, commands.add), said + added
+    else:
+        old = read_flat_list(words, session)
+    listed = _with_additions(old, commands.add)
+    return old, listed, speech.words_of(session, listed)
+
+
+def _with_additions(listed: WordList, add: Sequence[str]) -> WordList:
+    """A new command has an intent of its own, and is said as often as an average one."""
+    seen = set(map(spoken_key, listed.texts)) if add else set()
     for text in add:
-        if folded(text) in seen:
+        if spoken_key(text) in seen:
             raise textcomp.TextcompError(f"'{text}' is in the list already. Add another command.")
-        seen.add(folded(text))
-    return np.r_[listed.frequencies, [listed.frequencies.mean()] * len(add)]
+        seen.add(spoken_key(text))
+    return replace(
+        listed,
+        texts=[*listed.texts, *add],
+        frequencies=np.r_[listed.frequencies, [listed.frequencies.mean()] * len(add)],
+        intents=listed.intents and [*listed.intents, *(f"new: {text}" for text in add)],
+    )
 
 
-def _summary(model: WordModel, prediction: Prediction) -> Table:
+def _summary(comparison: Comparison) -> Table:
+    listed, prediction = comparison.listed, comparison.prediction
     figures = {
-        "words": len(model.words),
+        "words": len(listed.texts),
+        **({"intents": len(set(listed.intents))} if listed.intents else {}),
         **prediction.information.figures(),
         "error_rate": prediction.error_rate,
-        "channel": model.channel.name,
+        "channel": comparison.model.channel.name,
     }
     caption = (
-        "Before listening, the choice is among `effective_size` equally likely words; after, "
-        "among `equivalent_size`. Entropies are in bits."
+        "Before listening, the choice is among `effective_size` equally likely "
+        f"{'meanings' if listed.intents else 'words'}; after, among `equivalent_size`. Entropies "
+        "are in bits."
     )
     return tables.one_row(figures, caption, ["error_rate"])
 
 
-def _verdict(model: WordModel, prediction: Prediction) -> str:
-    size, (spoken, heard, probability) = len(model.words), prediction.pairs
-    verdict = (
-        f"Expect {prediction.error_rate:.1%} errors among {size:,} command{'s' * (size != 1)} "
-        f"(equivalent size {prediction.information.equivalent_size:.2f}; 1 is perfect)."
-    )
-    worst: dict[frozenset[int], str] = {}
-    for v, w, p in zip(spoken[:6], heard[:6], probability, strict=False):
-        if p >= 0.01:
-            worst.setdefault(
-                frozenset((v, w)), f"'{model.words[v].text}' / '{model.words[w].text}'"
-            )
-    if not worst:
-        return f"{verdict} No pair stands out."
-    return f"{verdict}\nFirst change one of each pair: {', '.join(list(worst.values())[:3])}."
-
-
-def _additions(model: WordModel, after: Prediction, before: Prediction) -> tuple[Table, str]:
+def _additions(model: Likelihoods, after: Prediction, before: Prediction) -> tuple[Table, str]:
     rivals, rows = after.rivals(), []
     spoken, heard, probability = after.pairs
     for new in range(len(before.priors), len(after.priors)):
@@ -150,15 +149,3 @@ def _additions(model: WordModel, after: Prediction, before: Prediction) -> tuple
         f"{before.error_rate:.1%} to {after.error_rate:.1%}."
     )
     return table, news
-
-
-def _failure(
-    model: WordModel, prediction: Prediction, gate: Gate, limit: float | None
-) -> str | None:
-    worst = int(prediction.risks.argmax())
-    what, figure, shape = {
-        "error-rate": ("the error rate", prediction.error_rate, ".2%"),
-        "risk": (f"the risk of '{model.words[worst].text}'", prediction.risks[worst], ".2%"),
-        "equivalent-size": ("the equivalent size", prediction.information.equivalent_size, ".3f"),
-    }[gate]
-    return failure(what, figure, limit, shape)

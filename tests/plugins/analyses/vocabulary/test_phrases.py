@@ -1,12 +1,14 @@
 """`phrases`: lists, grammars and corpora."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from textcomp_plugins.command_formats import jsgf
 
 import textcomp
-from textcomp.vocabularies.jsgf import read_grammar
-from textcomp.vocabularies.network import language_of_grammar
+from textcomp.vocabularies import Automaton, CommandFiles, Network, all_commands
 
 SESSION = textcomp.Session()
 
@@ -15,9 +17,14 @@ def summary(source, **options):
     return SESSION.run("phrases", source, **options).first.rows()[0]
 
 
-def language(body, path=None, most=50):
-    grammar = read_grammar(path, f"#JSGF V1.0 UTF-8 en;\ngrammar g;\n{body}")
-    return language_of_grammar(grammar, grammar.public, most)
+def automaton(body):
+    files = CommandFiles({Path("g.gram"): f"#JSGF V1.0 UTF-8 en;\ngrammar g;\n{body}"}, SESSION)
+    return Automaton(jsgf.read(files))
+
+
+def phrases_of(body):
+    listed = all_commands(automaton(body), 1000, SESSION.notes)
+    return dict(zip(listed.texts, listed.frequencies, strict=True))
 
 
 def test_only_words_at_the_same_point_compete():
@@ -65,24 +72,29 @@ expansions = st.recursive(
 @given(expansions)
 def test_a_grammar_has_the_phrases_that_its_parts_spell(expansion):
     text, phrases = expansion
-    found = language(f"public <a> = {text};", most=1000)
-    assert set(found.phrases) == phrases - {""}
-    assert found.count == len(phrases - {""})
+    assert set(phrases_of(f"public <a> = {text};")) == phrases - {""}
+    assert Network(automaton(f"public <a> = {text};")).count() == len(phrases - {""})
 
 
 @pytest.mark.parametrize("rule", ["go+", "go go*", "go | go <a>", "go | <a> go", "go [<a>]"])
 def test_recursion_and_repetition(rule):
-    found = language(f"public <a> = {rule};")
-    assert found.count is None
-    assert next(iter(found.phrases.items())) == ("go", pytest.approx(0.5, abs=1e-3))
-    assert "go go go" in found.phrases
+    """Each further word has the chance 1/2, so a phrase has two words on average."""
+    language = Network(automaton(f"public <a> = {rule};")).language()
+    assert language.count is None
+    assert sum(point.words["go"] for point in language.points) == pytest.approx(2, abs=0.01)
+
+
+def test_a_loop_in_which_nothing_need_be_said():
+    assert Network(automaton("public <a> = ([go] [no])* stop;")).accepts(
+        0, ["no", "go", "go", "stop"]
+    )
 
 
 def test_the_rest_of_the_syntax():
     body = (
         '/** doc */ public <a> = <NULL> "New York" {city \\} tag} | <VOID> no | /0/ never; // end'
     )
-    assert language(body).phrases == {"new york": pytest.approx(1)}
+    assert phrases_of(body) == {"new york": pytest.approx(1)}
 
 
 def test_imports(write):

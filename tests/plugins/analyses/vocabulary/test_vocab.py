@@ -104,7 +104,11 @@ def test_the_tables_agree_and_ignore_the_order_of_the_list():
     [
         ("a.txt", "go\t3\nchannel 5\t1\n"),
         ("a.txt", "\ufeff# commands\r\ngo, 3\r\n\r\nchannel 5,1\r\n"),
-        ("a.txt", "go 0.75\nchannel 5 0.25\n"),
+        ("a.txt", "go\nGo\nchannel 5\ngo.\n"),
+        ("a.txt", "word count\ngo 3\nchannel 5 1\n"),
+        ("a.csv", "command,occurrences\ngo,3\nchannel 5,1\n"),
+        ("a.csv", "id,command,times said\n1,go,3\n2,channel 5,1\n"),
+        ("a.csv", "command,count\ngo,1\nchannel 5,1\nGO,2\n"),
         ("a.txt", "word\tcount\ngo\t3\nchannel 5\n"),
         ("a.txt", 'My commands\n\n"go"\t"3"\n"channel 5"\t"1"\nTotal\t4\n'),
         ("a.csv", "word;count\ngo;1.500\nchannel 5;500,0\n"),
@@ -126,11 +130,11 @@ def test_numbers_can_be_spoken(write):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("\n\n", "the list is empty"),
-        ("go\nstop\nGo\n", ":3: 'Go' is repeated from line 1"),
+        ("\n\n", "has no rows"),
+        ("command,count\ngo,1,200\nno,300\n", ":2: the row has 3 cells"),
+        ("command,monday,tuesday\ngo,1,2\nno,3,4\n", "which of monday, tuesday"),
         ("go\t2\nstop\t-1\n", ":2: 'stop' has a negative"),
-        ("go 2\nstop -1\n", ":2: 'stop' has a negative"),
-        ("#JSGF V1.0;\ngrammar g;\npublic <a> = go;\n", "this is a grammar"),
+        ("go,2\nstop,-1\n", ":2: 'stop' has a negative"),
         ("go G OW1\nno N OW1\n", "this is a lexicon"),
         ("go\t0\nstop\t0\n", "every frequency is 0"),
         ("go\t2\nstop\tlots\n", ":2: 'lots' is not a number"),
@@ -156,16 +160,21 @@ def test_a_new_command_is_checked_against_the_set():
     ("options", "status"),
     [
         ("--fail-above 0.01", 1),
-        ("--fail-above 0.4", 0),
-        ("--fail-above 0.4 --gate risk", 1),
-        ("--fail-above 1.1 --gate equivalent-size", 1),
-        ("--fail-above 3 --gate equivalent-size", 0),
+        ("--fail-above 0.08", 0),
+        ("--fail-above 0.08 --gate risk", 1),
+        ("--fail-above 1.2 --gate equivalent-size", 1),
+        ("--fail-above 1.3 --gate equivalent-size", 0),
         ("--fail-above 5", 2),
+        ("--gate risk", 2),
     ],
 )
-def test_the_gate(cli, write, options, status):
-    path = write({"a.txt": "write\nright\ncancel\nmusic\n"}) / "a.txt"
-    assert cli("vocab", path, *options.split()).status == status
+@pytest.mark.parametrize("command", ["vocab", "phrases"])
+def test_the_gate(cli, write, command, options, status):
+    """P and B swap 10% of the time: 6.7% errors, a worst risk of 10%, and the size 1.242."""
+    folder = write({"a.txt": "pa\nba\npot\n", "channel.csv": SWAPPED, "lexicon": LEXICON})
+    toy = ["--channel", folder / "channel.csv", "--lexicon", folder / "lexicon"]
+    run = cli(command, folder / "a.txt", *toy, "--model", "positional", *options.split())
+    assert run.status == status
 
 
 def test_it_follows_a_real_recogniser(data):

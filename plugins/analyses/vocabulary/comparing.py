@@ -1,0 +1,150 @@
+"""What `vocab` and `phrases` share: comparing whole commands, and gating on the result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
+
+import textcomp
+from textcomp import Option, Session
+from textcomp.errors import some
+from textcomp.phonetics import Likelihoods, Prediction, Word, predict
+from textcomp.vocabularies import (
+    Network,
+    Phonemizer,
+    SetOptions,
+    WordList,
+    all_commands,
+    sampled_commands,
+)
+
+from .options import Speech, check_lengths, check_rate, pronounced
+from .recognisers import Recogniser
+
+FORMS_IN_SAMPLE = 2  # pronunciations of each phrase of a large grammar
+
+
+@dataclass(frozen=True)
+class CommandSet(SetOptions):
+    """Command sets.
+
+    Args:
+        most_phrases: Compare every phrase of a grammar that has at most this many. Of a larger
+            one, draw half as many, and compare each with its nearest rivals.
+        seed: For that sample.
+    """
+
+    most_phrases: Annotated[int, Option(metavar="N")] = 2000
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.most_phrases < 1:
+            raise textcomp.UsageError("--most-phrases is at least 1.")
+
+    def commands(
+        self, network: Network, speech: Speech, session: Session
+    ) -> tuple[WordList, list[Word], Phonemizer]:
+        """A grammar's commands, their pronunciations, and the phonemizer that gave those."""
+        automaton = network.automaton
+        vocabulary = automaton.vocabulary()
+        phonemizer = speech.phonemizer(session, vocabulary, automaton.grammar.language)
+        words = pronounced(phonemizer, vocabulary, session, alone=False)
+        if listed := all_commands(automaton, self.most_phrases, session.notes):
+            return listed, list(map(phonemizer.word, listed.texts)), phonemizer
+        forms = {word.text: list(word.forms) for word in words}
+        size = (self.most_phrases + 1) // 2
+        listed = sampled_commands(network, forms, size, self.seed, session.notes)
+        session.notes.add(
+            f"There are too many commands to compare all, so the figures per command are estimates "
+            f"from {size:,} drawn at random, each with its nearest rivals. See --most-phrases."
+        )
+        brief = replace(phonemizer, most_forms=FORMS_IN_SAMPLE)
+        said = [(phonemizer if t in listed.homophones else brief).word(t) for t in listed.texts]
+        return listed, said, phonemizer
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Commands, and what a model of them predicts."""
+
+    listed: WordList
+    model: Likelihoods
+    prediction: Prediction
+
+    @classmethod
+    def of(cls, listed: WordList, model: Likelihoods, session: Session) -> "Comparison":
+        total = (listed.frequencies > 0).sum() if listed.is_sample else len(listed.texts)
+        with session.progress("Comparing commands", int(total)) as advance:
+            intents = listed.intent_numbers
+            prediction = predict(model, listed.frequencies, advance, intents, listed.is_sample)
+        return cls(listed, model, prediction)
+
+
+def inseparable(model: Likelihoods, intents: Sequence[str] | None) -> dict[str, list[int]]:
+    """By their commands, the groups of forms that sound the same but do not mean the same."""
+    return {
+        " = ".join(model.words[owner].text for owner in model.owners[forms]): forms
+        for forms in model.homophones()
+        if intents is None or len({intents[owner] for owner in model.owners[forms]}) > 1
+    }
+
+
+def compare(
+    listed: WordList, words: list[Word], recogniser: Recogniser, session: Session, also: list[Word]
+) -> Comparison:
+    """`also` has other words that the channel must serve."""
+    check_lengths(words)
+    model = recogniser.listening_to(
+        words,
+        session,
+        also,
+        lambda each: Comparison.of(listed, each, session).prediction.error_rate,
+    )
+    return Comparison.of(listed, model, session)
+
+
+@dataclass(frozen=True)
+class Gate:
+    """The gate for CI.
+
+    Args:
+        fail_above: Exit with status 1 if the figure that --gate names is above this, as in 0.05,
+            or if two commands of different intents sound the same.
+        gate: The error rate per command, the risk of the worst command, or the equivalent size.
+    """
+
+    fail_above: Annotated[float | None, Option(metavar="LIMIT")] = None
+    gate: Literal["error-rate", "risk", "equivalent-size"] = "error-rate"
+
+    def __post_init__(self) -> None:
+        if self.fail_above is None:
+            if self.gate != "error-rate":
+                raise textcomp.UsageError("--gate needs a limit. Give one with --fail-above.")
+        elif self.gate != "equivalent-size":
+            check_rate(f"--fail-above, with --gate {self.gate},", self.fail_above)
+        elif not self.fail_above >= 1:
+            raise textcomp.UsageError(
+                "an equivalent size is at least 1. Give a higher --fail-above."
+            )
+
+    def failure(self, comparison: Comparison) -> str | None:
+        """Why the gate fails, if it does."""
+        if self.fail_above is None:
+            return None
+        texts, prediction = comparison.listed.texts, comparison.prediction
+        if groups := inseparable(comparison.model, comparison.listed.intents):
+            names = some(groups, 3)
+            return f"some commands are inseparable, at any limit: {names}. Change one of each."
+        worst = int(prediction.risks.argmax())
+        what, figure, shape = {
+            "error-rate": ("the error rate", prediction.error_rate, ".2%"),
+            "risk": (f"the risk of '{texts[worst]}'", prediction.risks[worst], ".2%"),
+            "equivalent-size": (
+                "the equivalent size",
+                prediction.information.equivalent_size,
+                ".3f",
+            ),
+        }[self.gate]
+        if figure <= self.fail_above:
+            return None
+        limit = f"{self.fail_above:{shape}}"
+        return f"{what} is {figure:{shape}}, above the limit of {limit}. Change the worst words."

@@ -1,0 +1,1 @@
+"""The formats in which voice products keep their commands."""
