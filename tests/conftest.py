@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).resolve().parent.parent
+NO_CORPORA = "needs ../shared"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI every oracle is installed, so only the lack of the corpora may skip a test."""
+    report = yield
+    if os.environ.get("CI") and report.skipped and NO_CORPORA not in str(report.longrepr):
+        report.outcome = "failed"
+    return report
 
 
 @pytest.fixture(scope="session")
@@ -21,7 +32,7 @@ def shared():
     """The folder of real corpora and cases beside the checkout."""
     folder = ROOT.parent / "shared"
     if not folder.is_dir():
-        pytest.skip("needs ../shared")
+        pytest.skip(NO_CORPORA)
     return folder
 
 

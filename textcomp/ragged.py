@@ -75,9 +75,13 @@ class Texts(Ragged):
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> Self:
-        encoded = [string.encode(errors="replace") for string in strings]
-        offsets = offsets_of(np.fromiter(map(len, encoded), np.int64, len(encoded)))
-        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets)
+        rows: list[Any] = list(strings)
+        if all(map(str.isascii, rows)):
+            data = "".join(rows).encode()
+        else:
+            data = b"".join(rows := [string.encode(errors="replace") for string in rows])
+        offsets = offsets_of(np.fromiter(map(len, rows), np.int64, len(rows)))
+        return cls(np.frombuffer(data, np.uint8), offsets)
 
     def __iter__(self) -> Iterator[str]:
         data = self.values.tobytes()

@@ -78,7 +78,9 @@ def documentation(function: Callable[..., Any]) -> Documentation:
 @functools.cache
 def parameters(function: Callable[..., Any]) -> list[Parameter]:
     """The parameters of an analysis, or the fields of a dataclass that groups options."""
-    helps = documentation(function).arguments
+    helps: dict[str, str] = {}
+    for each in function.__mro__[-2::-1] if inspect.isclass(function) else [function]:
+        helps |= documentation(each).arguments
     hints = typing.get_type_hints(function, include_extras=True)
     found = []
     for name, declared in inspect.signature(function).parameters.items():

@@ -28,7 +28,6 @@ from textcomp.store.ngrams import (
     BYTES_PER_COUNT,
     CountQueries,
     count_queries,
-    padded_counts,
     rows_by_id,
 )
 from textcomp.store.phrases import stored_forms
@@ -164,13 +163,8 @@ class Corpus:
         with self.database.offered(places | {"place": np.arange(len(rows))}):
             return self.database.arrays(f"{query} ORDER BY place")["text"]
 
-    def ngrams(self, features: Features | str, *, padded: bool = False) -> Ngrams:
-        """Each text's counts. `padded` sums over texts, with -1 and -2 for sentence boundaries."""
-        if padded:
-            if isinstance(features, str):
-                features = self.runtime.registry.features(features)
-            self.prepare(features)
-            return padded_counts(self.database, features, self.documents)
+    def ngrams(self, features: Features | str) -> Ngrams:
+        """Each text's counts, with the n-grams as term ids."""
         return self.count_queries(features).gathered()
 
     def count_queries(self, features: Features | str, stop_words: StopWords = None) -> CountQueries:

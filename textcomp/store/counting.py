@@ -18,7 +18,6 @@ from textcomp.text.tagging import KINDS
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-START, END = -1, -2  # the term ids of sentence boundaries in padded counts
 STORE_TOKENS = 1_500_000  # counted by one statement
 COLUMNS = {"word": "words", "lemma": "lemmas", "pos": "pos", "rule": "rules"}
 _NO_NGRAMS = "SELECT '' AS corpus, '' AS document, '' AS features, '' AS ngram, 0 AS count LIMIT 0"
@@ -85,14 +84,12 @@ def counting_sql(
     features: Features,
     documents: str | int,
     *,
-    padded: bool = False,
     stop_words: Collection[str] = (),
     stop_ids: Sequence[int] = (),
 ) -> str:
     """The query that counts features in one document, or in those that meet a condition.
 
-    `padded` counts sentence boundaries too, and sums over the documents. A plugin's query
-    does not see `stop_words`, and no run is counted that covers a word in `stop_ids`.
+    A plugin's query does not see `stop_words`, and no run may cover a word in `stop_ids`.
     """
     owner = "document"
     if isinstance(documents, int):  # grouping by one column less is quicker
@@ -111,13 +108,11 @@ def counting_sql(
     if features.keep:
         wanted = ", ".join(str(KINDS.index(kind)) for kind in features.keep)
         items = f"list_where({items}, list_transform(kinds, lambda kind: kind IN ({wanted})))"
-    if padded:
-        items = f"list_concat([{START}], {items}, [{END}])"
     places = range(1, order + 1)
     slices = [f"items[{n}:{n - order - 1}]" for n in places] if order > 1 else ["items"]
     table = "tagged" if tags_needed(features) else "sentences"
     return script("count_runs").format(
-        owner="0" if padded else owner,
+        owner=owner,
         keys=", ".join(f"t{n}" for n in places),
         shifted=", ".join(f"unnest({part}) AS t{n}" for n, part in enumerate(slices, 1)),
         items=items,

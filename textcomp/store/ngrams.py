@@ -138,18 +138,6 @@ def count_queries(
     return queries
 
 
-def padded_counts(database: Database, features: Features, documents: np.ndarray) -> Ngrams:
-    """Counts over all the texts, with sentence boundaries."""
-    most, query = (
-        int(documents[1].sum() + 2 * documents[2].sum()),
-        counting_sql(features, "true", padded=True),
-    )
-    rows = np.zeros(1, np.int32)
-    return CountQueries(
-        database, features.name, features.order, rows, most, 0, database.terms, [], [query]
-    ).gathered()
-
-
 def rows_by_id(ids: np.ndarray) -> np.ndarray:
     """The row of each document id."""
     rows = np.zeros(ids.max(initial=0) + 1, np.int32)

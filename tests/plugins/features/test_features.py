@@ -69,18 +69,10 @@ def test_top_and_stop_words(write):
     assert counted(text, "bigram", stop_words=stop) == {"b a": 1}
 
 
-def test_padded_counts_mark_sentence_ends():
-    with textcomp.Session().open({"a": "x y. x", "b": "x"}) as corpus:
-        found = corpus.ngrams("bigram", padded=True)
-        spelt = [*found.terms, "</s>", "<s>"]
-    counts = {(spelt[a], spelt[b]): n for (a, b), n in zip(found.keys.T, found.counts, strict=True)}
-    assert counts == {("<s>", "x"): 3, ("x", "y"): 1, ("y", "</s>"): 1, ("x", "</s>"): 2}
-
-
 def test_features_that_the_texts_cannot_have():
     with pytest.raises(textcomp.TextcompError, match="needs trees"):
         counted({"t": "plain text"}, "rule")
-    with pytest.raises(textcomp.TextcompError, match=r"no tagger serves the language of t \(fr\)"):
+    with pytest.raises(textcomp.TextcompError, match=r"language .fr., as in t.*fr_core_news_sm"):
         counted({"t": "le chat est dans les arbres et il dort"}, "pos")
     with pytest.raises(textcomp.TextcompError, match="from 1 to 12"):
         counted({"t": "plain text"}, "word-1000000")
