@@ -20,6 +20,7 @@ CLOSING = _words(
     "н.э др n.e chr j.-c"
 )
 YEARS = _words("г в r w")  # the same after a number
+LETTER_WORDS = _words("a à e é è i o y я")
 BEFORE_NUMBERS = _words("no nos art sec ch fig figs vol vols p pp mar jun jul sat sun")
 ENGLISH = _words(
     "st mt ft rev hon gen col capt lt lieut sgt maj cpl adm cmdr brig gov sen rep pres supt insp "

@@ -124,7 +124,7 @@ def _other_languages(probes: list[str], usual: str) -> list[str]:
     if usual == "en":
         foreign = [probe for probe in probes if _may_be_foreign(probe)]
         probes = foreign if len(foreign) >= FOREIGN_ROWS * len(probes) else []
-    found = {_surely(probe) for probe in probes}
+    found = {sure_language(probe) for probe in probes}
     return sorted(language for language in found if language and language != usual)
 
 
@@ -134,7 +134,8 @@ def _may_be_foreign(text: str) -> bool:
     return is_telling and sum(map(_is_english, words)) < FOREIGN_SHARE * len(words)
 
 
-def _surely(text: str) -> str | None:
+def sure_language(text: str) -> str | None:
+    """A short text's language, if there is little doubt."""
     if language := _at_a_glance(text, or_else=None):
         return None if language == "zh" and len(text) < LONG // 10 else language  # or all kanji
     [(best, probability)] = _probabilities(text).most_common(1)
@@ -144,7 +145,7 @@ def _surely(text: str) -> str | None:
 def _among(text: str, languages: list[str]) -> str:
     """The text's own language where that is sure, or else the likeliest of some."""
     sample = sample_of(text)
-    return _surely(sample) or max(languages, key=_probabilities(sample).__getitem__)
+    return sure_language(sample) or max(languages, key=_probabilities(sample).__getitem__)
 
 
 def _at_a_glance(sample: str, or_else: str | None = "en") -> str | None:

@@ -164,7 +164,8 @@ def _kind_of(form: str, language: str) -> int:
         return ABBREVIATION if is_initial or words.is_abbreviation(form, language) else PLAIN
     if form in words.YEARS:
         return YEAR
-    if (len(form) == 1 and word != form.upper()) or words.is_abbreviation(form, language):
+    is_letter = len(form) == 1 and word != form.upper() and form not in words.LETTER_WORDS
+    if is_letter or words.is_abbreviation(form, language):
         return ABBREVIATION
     return NUMBER if ORDINAL.fullmatch(form) else SHORT if len(form) <= SHORT_WORD else PLAIN
 

@@ -23,7 +23,12 @@ def test_one_character_words_count():
 
 
 def test_a_line_break_inside_a_word():
-    assert split("図書\n館で勉\r\n強する") == split("図書館で勉強する")
+    with textcomp.Session(prose=True).open({"t": "図書\n館で勉\r\n強する"}) as corpus:
+        assert list(corpus.words().words) == split("図書館で勉強する")
+
+
+def test_numbers_and_marks_stay_whole():
+    assert split("<unk>は3.5円[noise]") == [["<unk>", "は", "3.5", "円", "[noise]"]]
 
 
 def test_a_line_break_between_latin_words():
