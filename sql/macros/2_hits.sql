@@ -1,18 +1,83 @@
--- Where a word or phrase occurs, in any letter case.
-CREATE OR REPLACE MACRO store.hits(phrase, wanted) AS TABLE
-WITH typed AS (
-    SELECT regexp_extract_all(lower(nfc_normalize(replace(phrase, '’', ''''))), '\S+') AS parts
-), sought AS (
-    SELECT t.id, place, size
-    FROM (SELECT unnest(parts) AS part, unnest(range(len(parts))) AS place, len(parts) AS size FROM typed)
-    JOIN store.terms t ON lower(t.text) LIKE store.wildcard(part) ESCAPE '\'
-), starts AS (
-    SELECT document, sentence, position - place AS first, first + size - 1 AS last
+-- Where a phrase occurs among the words, lemmas or tags, in any letter case.
+--
+-- The phrase is cut in each way that suits a document: as the built-in tokenizer would, or at
+-- spaces, or both where the rules are not known. Japanese is matched letter by letter. Each cut is
+-- a chain of steps from 0 to its `size`, and a hit is a run of tokens that takes them all.
+CREATE OR REPLACE MACRO store.hits(
+    phrase, wanted, kind := 'word', tags := NULL, is_regex := false
+) AS TABLE
+WITH RECURSIVE styles AS (
+    SELECT dense_rank() OVER (ORDER BY language, tokenizer, keep_punctuation) AS style,
+           id, language, tokenizer, keep_punctuation
+    FROM store.documents JOIN store.corpora USING (corpus)
+    WHERE id IN (SELECT id FROM store.named(wanted))
+), cuts AS (
+    SELECT DISTINCT style, language, parts, len(parts) AS size
     FROM (
-        SELECT document, sentence, unnest(words) AS id, unnest(range(1, len(words) + 1)) AS position
-        FROM store.sentences WHERE document IN (SELECT id FROM store.named(wanted))
+        SELECT style, language, unnest(CASE
+            WHEN is_regex THEN [regexp_extract_all(phrase, '\S+')]
+            WHEN kind = 'pos' OR tokenizer = 'whitespace' OR language = 'ja' THEN [spaced]
+            WHEN tokenizer = 'unicode' AND len(cut) > 1 OR spaced[1] NOT LIKE '%''' THEN [cut]
+            ELSE [spaced] END || if(tokenizer IS NULL OR tokenizer NOT IN ('unicode', 'whitespace'),
+                                    [spaced], [])) AS parts
+        FROM (
+            SELECT *, store.query_words(phrase, language, keep_punctuation) AS cut,
+                   regexp_extract_all(store.straight(phrase), '\S+')
+                       .list_transform(lambda part: store.folded(store.normal(part), language))
+                       AS spaced
+            FROM (SELECT DISTINCT * EXCLUDE (id) FROM styles)
+        )
     )
-    JOIN sought USING (id)
-    GROUP BY document, sentence, first, size HAVING count(*) = size
+), steps AS (
+    SELECT style, parts, t.id, place AS here, place + 1 AS next, size
+    FROM (SELECT *, unnest(parts) AS part, unnest(range(size)) AS place FROM cuts)
+    JOIN store.terms t ON CASE
+        WHEN is_regex THEN regexp_full_match(t.text, '(?i)' || part)
+        ELSE store.folded(t.text, language) LIKE store.wildcard(part) ESCAPE '\' END
+    UNION ALL
+    SELECT style, [], t.id, place, place + length(t.text), length(letters)
+    FROM (
+        SELECT style, unnest(range(length(letters))) AS place, letters
+        FROM (SELECT style, array_to_string(parts, '') AS letters FROM cuts
+              WHERE language = 'ja' AND kind <> 'pos' AND NOT is_regex)
+    )
+    JOIN store.terms t ON t.text <> '' AND starts_with(letters[place + 1:], lower(t.text))
+), tokens AS (
+    SELECT document, sentence, unnest(words) AS id, unnest(range(1, len(words) + 1)) AS position,
+           NULL::INTEGER AS tag
+    FROM store.sentences WHERE kind = 'word' AND tags IS NULL
+    UNION ALL
+    SELECT document, sentence,
+           unnest(CASE kind WHEN 'word' THEN words WHEN 'lemma' THEN lemmas ELSE pos END),
+           unnest(range(1, len(words) + 1)), unnest(pos)
+    FROM store.tagged
+    WHERE (kind <> 'word' OR tags IS NOT NULL) AND document IN (SELECT id FROM styles) AND CASE
+        WHEN kind NOT IN ('word', 'lemma', 'pos') THEN error('features must be word, lemma or pos')
+        WHEN kind = 'lemma' AND coalesce(len(lemmas), 0) = 0
+          OR (kind = 'pos' OR tags IS NOT NULL) AND coalesce(len(pos), 0) = 0
+        THEN error('some of these texts are not tagged; store tags with textcomp add --tag, '
+                   'or name others with texts := ...')
+        ELSE true END
+), wanted_tags AS (
+    SELECT place, t.id
+    FROM (SELECT unnest(parts) AS part, unnest(range(len(parts))) AS place
+          FROM (SELECT regexp_extract_all(tags, '\S+') AS parts))
+    JOIN store.terms t ON t.text ILIKE store.wildcard(part) ESCAPE '\'
+), taken AS MATERIALIZED (
+    SELECT document, sentence, position, hash(parts) AS cut, here, next, size
+    FROM tokens t
+    JOIN steps s ON s.id = t.id
+    JOIN styles d ON d.id = t.document AND d.style = s.style
+    WHERE tags IS NULL OR here >= len(regexp_extract_all(tags, '\S+'))
+       OR (here, tag) IN (SELECT (place, id) FROM wanted_tags)
+), runs AS (
+    SELECT document, sentence, position AS first, position AS last, cut, next, size
+    FROM taken WHERE here = 0
+    UNION ALL
+    SELECT r.document, r.sentence, r.first, t.position, r.cut, t.next, r.size
+    FROM runs r
+    JOIN taken t ON (t.document, t.sentence, t.cut) = (r.document, r.sentence, r.cut)
+                AND t.position = r.last + 1 AND t.here = r.next
+    WHERE r.next < r.size
 )
-SELECT document, sentence, first, last, words FROM starts JOIN store.sentences USING (document, sentence);
+SELECT DISTINCT document, sentence, first, last FROM runs WHERE next = size;

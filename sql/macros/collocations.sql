@@ -6,7 +6,8 @@ WITH around AS (
     FROM (
         SELECT document, sentence, first, last, unnest(line) AS words_at,
                greatest(first - span, 1) + unnest(range(len(line))) AS place
-        FROM (SELECT *, words[greatest(first - span, 1):last + span] AS line FROM store.hits(phrase, texts))
+        FROM (SELECT *, words[greatest(first - span, 1):last + span] AS line
+              FROM store.hits(phrase, texts) JOIN store.sentences USING (document, sentence))
     )
     GROUP BY document, sentence, place, words_at
 ), totals AS (

@@ -4,7 +4,7 @@ from textcomp.text.mecab import BLANK, analyse
 from textcomp.text.normal import MARK, UNKNOWN_WORD, is_mark, normalised
 from textcomp.text.options import TextOptions
 from textcomp.text.penn import universal_tag
-from textcomp.text.scan import split_words
+from textcomp.text.scan import split_at, split_words
 from textcomp.text.tokenising import Tokenised, split_phrases, split_texts
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "analyse",
     "is_mark",
     "normalised",
+    "split_at",
     "split_phrases",
     "split_texts",
     "split_words",

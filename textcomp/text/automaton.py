@@ -10,6 +10,7 @@ import numpy as np
 
 from textcomp.text import characters as c
 
+START, GAP = c.CLASSES, 2 * c.CLASSES  # the states from which a token starts
 LETTERS = (c.LOWER, c.CAPITAL, c.CASELESS, c.HEBREW)
 NAME_PARTS = (*LETTERS, c.COMBINING, c.DIGIT, c.UNDERSCORE, c.HYPHEN)
 Moves = dict[int, str]
@@ -82,3 +83,13 @@ def automaton() -> tuple[np.ndarray, int]:
         for kind, target in moves.items():
             table[places[name] + kind] = places[target]
     return table, len(within) * c.CLASSES
+
+
+@functools.cache
+def field_automaton(separators: str) -> tuple[np.ndarray, np.ndarray, int]:
+    """Character classes and an automaton for the runs between separators, which have class 1."""
+    classes, table = np.zeros(0x110000, np.uint8), np.zeros(4 * c.CLASSES, np.uint16)
+    classes[[0, *map(ord, separators)]] = 1
+    within = 3 * c.CLASSES
+    table[[START, GAP, within]] = within
+    return classes, table, within

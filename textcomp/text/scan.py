@@ -7,10 +7,9 @@ import numpy as np
 
 from textcomp.kernels.jit import compiled
 from textcomp.ragged import Coded, Texts, Words
-from textcomp.text.automaton import automaton
-from textcomp.text.characters import CLASSES, classes_for
+from textcomp.text.automaton import GAP, START, automaton, field_automaton
+from textcomp.text.characters import classes_for
 
-START, GAP = CLASSES, 2 * CLASSES  # states of the automaton
 EXACT_BYTES = 6  # a token this short is its own hash
 HASH_MASK = (1 << 54) - 1
 FEWEST_SLOTS = 17  # in bits, for the hash table of any but a small batch
@@ -45,11 +44,17 @@ def split_words(sentences: Texts) -> Words:
     return scan(sentences, with_edges=False).words
 
 
-def scan(texts: Texts, *, with_edges: bool) -> Scan:
+def split_at(texts: Texts, separators: str) -> Words:
+    """Whatever stands between these characters, or NUL."""
+    return scan(texts, with_edges=False, separators=separators).words
+
+
+def scan(texts: Texts, *, with_edges: bool, separators: str = "") -> Scan:
     """`with_edges` ends each text with an empty token of the class EDGE."""
     data, size = texts.values.view(), len(texts.values)
     data.flags.writeable = False  # so that numba compiles for one type of array only
-    rules = (classes_for(data), *automaton(), int(with_edges))
+    tables = field_automaton(separators) if separators else (classes_for(data), *automaton())
+    rules = (*tables, int(with_edges))
     codes, starts = np.empty((2, size + len(texts) + 1), np.int32)
     offsets = np.zeros(len(texts) + 1, np.int64)
     slots, count = 4 << min(size.bit_length(), max(FEWEST_SLOTS, size.bit_length() - 5) - 2), 0

@@ -12,7 +12,7 @@ TEXTS = {
     "fr": "L'arbre est dans le jardin. Il parle d’arbre aujourd'hui.",
     "tr": "İki ışık yandı. Işık iki gün yandı.",
     "pl": "Wczoraj wieczorem poszliśmy do kina i zjedliśmy kolację.",
-    "lines": "wake me at 7 a.m.\nplay some music\nwhat time is it?\nturn on the light\nstop\ngo\nhi",
+    "lines": "wake me at 7 a.m.\nplay some music\nwhat time is it?\nturn on the light\nstop\ngo",
 }
 INITIALS = "SELECT corpus, document, left(word, 1) AS ngram FROM tokens"
 
