@@ -31,9 +31,6 @@ class SheetRow(NamedTuple):
     cells: list[str]
 
 
-Row = SheetRow
-
-
 def delimited_rows(
     source: Input, columns: Sequence[str], is_list: bool = False
 ) -> Iterator[SheetRow]:
