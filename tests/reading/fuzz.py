@@ -13,12 +13,15 @@ import atheris
 with atheris.instrument_imports(include=["textcomp", "textcomp_plugins"]):
     import textcomp
     from textcomp.extend.registry import Registry
+    from textcomp.reading import ReadOptions, read_matrix
+    from textcomp.reading.batches import each_document
     from textcomp.reading.discover import find_inputs
     from textcomp.records import Notes
 
     REGISTRY = Registry()
 
-FORMATS = [r.name for r in REGISTRY.all("reader") if r.name not in ("parquet", "xlsx")]
+BINARY = ("docx", "epub", "odt", "parquet", "pdf", "xlsx")
+FORMATS = [r.name for r in REGISTRY.all("reader") if r.name not in BINARY]
 FORMATS += ["any", "matrix"]
 FOLDER = tempfile.TemporaryDirectory()
 
@@ -28,15 +31,15 @@ def read(data):
     (path := Path(FOLDER.name, "input")).write_bytes(data[1:])
     with contextlib.suppress(textcomp.TextcompError):
         if name == "matrix":
-            textcomp.read_matrix(path)
+            read_matrix(path)
             return
-        options = textcomp.ReadOptions(reader=None if name == "any" else name)
+        options = ReadOptions(reader=None if name == "any" else name)
         try:
             [source] = find_inputs(path, options, REGISTRY, Notes())
         except textcomp.TextcompError as error:
             assert not str(error).startswith("plugin"), error
             return
-        for document in REGISTRY.get("reader", source.reader).read(source):
+        for document in each_document(REGISTRY.get("reader", source.reader).read(source)):
             for sentence in document.sentences or []:
                 layers = filter(None, [sentence.lemmas, sentence.pos, sentence.upos])
                 assert all(len(layer) == len(sentence.words) for layer in layers)

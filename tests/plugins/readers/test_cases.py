@@ -298,3 +298,19 @@ def test_metadata_that_misses(reading, file, table, message):
         reading.texts(
             file("t.csv", "id,text\n1,a\n100,b\n"), metadata=file("m.csv", "id,x\n" + table)
         )
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("t.csv", "id,label,text\n1,a,one\n1,b,two\n"),
+        (
+            "t.jsonl",
+            '{"id":1,"label":"a","text":"x"}\n{"id":2,"text":"y"}\n{"id":1,"label":"b","text":"z"}',
+        ),
+    ],
+)
+def test_one_document_cannot_have_two_labels(cli, file, name, content):
+    run = cli("sql", file(name, content), "FROM documents")
+    assert run.status == 1
+    assert f"{name}: the document '1' has two labels, 'a' and 'b'" in run.err
