@@ -92,4 +92,5 @@ def field_automaton(separators: str) -> tuple[np.ndarray, np.ndarray, int]:
     classes[[0, *map(ord, separators)]] = 1
     within = 3 * c.CLASSES
     table[[START, GAP, within]] = within
+    table[[START + 1, GAP + 1]] = GAP
     return classes, table, within
