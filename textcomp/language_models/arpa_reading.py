@@ -1,23 +1,27 @@
 """Reads a model in the ARPA back-off format, as any toolkit writes it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from textcomp.kernels.threads import in_threads
 from textcomp.language_models.model import IMPOSSIBLE, BackoffModel, can_occur, trie_of
 from textcomp.language_models.vocabulary import END, MARKERS, START, UNKNOWN, Vocabulary
+from textcomp.ragged import Texts, Words
 from textcomp.reading.decoding import NotTextError
 from textcomp.reading.inputs import Input, file_input
 from textcomp.resources import MB, Resources
+from textcomp.text.scan import split_at
 
 MISSING_UNKNOWN = -100.0  # KenLM's log10 for <unk> in a model without it
 BYTES_PER_NGRAM = 80  # at the peak of loading
 _DATA = re.compile(r"^\\data\\\s+ngram\s+1\s*=", re.MULTILINE)
-_DECLARED = re.compile(rb"ngram\s+\d+\s*=\s*(\d+)")
+_DECLARED = re.compile(r"ngram\s+\d+\s*=\s*(\d+)")
 _HEADING = re.compile(rb"\\(?:(\d+)-grams:|end\\)")
 
 
@@ -27,6 +31,12 @@ class _Section:
 
     words: list[np.ndarray] = field(default_factory=list)
     numbers: list[np.ndarray] = field(default_factory=list)
+
+
+class _Lines(NamedTuple):
+    order: int
+    first: int  # the first one's number
+    fields: Words
 
 
 def is_arpa(source: Input) -> bool:
@@ -41,40 +51,37 @@ def read_arpa(
 ) -> tuple[BackoffModel, Vocabulary]:
     """Load an ARPA file, compressed or not. N-grams that pruning left out get backed-off values."""
     source = path if isinstance(path, Input) else file_input(path)
-    header = b""
     sections: list[_Section] = []
-    ids: dict[bytes, int] = {}
-    for order, line, text in _stretches(source):
-        if order == 0:
-            header += text[:MB]
-            continue
-        if order > len(sections):
-            size = BYTES_PER_NGRAM * sum(map(int, _DECLARED.findall(header)))
-            (resources or Resources()).check_fits(size, source.file, "Give a smaller model.")
+    ids: dict[str, int] = {}
+    declared = list(map(int, _DECLARED.findall(next(source.pieces(MB)).partition("-grams:")[0])))
+    size = BYTES_PER_NGRAM * sum(declared)
+    (resources or Resources()).check_fits(size, source.file, "Give a smaller model.")
+    for lines in in_threads(_split, _stretches(source)):
+        if lines.order > len(sections):
             sections.append(_Section())
-        words, numbers = _parse(source, text, order, line, ids)
-        sections[-1].words.append(words)
-        sections[-1].numbers.append(numbers)
-    declared = list(map(int, _DECLARED.findall(header)))
+        if lines.order:
+            words, numbers = _parse(source, lines, ids)
+            sections[-1].words.append(words)
+            sections[-1].numbers.append(numbers)
     found = [sum(block.shape[1] for block in section.words) for section in sections]
     if declared != found or not sum(found):
         raise source.error(
             f"its header promises {declared} n-grams, but it has {found}. Write the model again."
         )
-    written = [word.decode() for word in ids]
+    written = list(ids)
     vocabulary = Vocabulary(word for word in written if word.lower() != MARKERS[UNKNOWN])
     renamed = vocabulary.ids(written)
     for marker in (START, END):
-        if MARKERS[marker] not in written:
+        if MARKERS[marker] not in ids:
             raise source.error(f"the model lacks {MARKERS[marker]}. Train it on whole sentences.")
-        renamed[ids[MARKERS[marker].encode()]] = marker
+        renamed[ids[MARKERS[marker]]] = marker
     return _assembled(sections, renamed, len(vocabulary)), vocabulary
 
 
 def _stretches(source: Input) -> Iterator[tuple[int, int, bytes]]:
     """Runs of whole lines, with their order (0 in the header) and their first line's number."""
     order, line, rest = 0, 1, b""
-    for piece in source.pieces(MB):
+    for piece in source.pieces(2 * MB):
         text, end, rest = (rest + piece.encode()).rpartition(b"\n")
         text, done = text + end, 0
         for heading in _HEADING.finditer(text):
@@ -89,37 +96,48 @@ def _stretches(source: Input) -> Iterator[tuple[int, int, bytes]]:
         raise source.error("the model has no \\end\\ line, so it is cut short. Write it again.")
 
 
-def _parse(
-    source: Input, text: bytes, order: int, line: int, ids: dict[bytes, int]
-) -> tuple[np.ndarray, np.ndarray]:
+def _parse(source: Input, lines: _Lines, ids: dict[str, int]) -> tuple[np.ndarray, np.ndarray]:
     """Word numbers, an n-gram a column, and their two numbers. Unigrams are added to `ids`."""
-    data = np.frombuffer(b"\n" + text, np.uint8)
-    is_space = (data == 32) | (data - 9 < 5)
-    starts = np.flatnonzero(is_space[:-1] & ~is_space[1:])
-    bounds = starts.searchsorted(np.flatnonzero(data == 10))
-    lines = np.flatnonzero(np.diff(bounds))
-    firsts, widths = bounds[lines], np.diff(bounds)[lines]
-    fields = np.array(text.split(), object)
-    numbers = np.zeros((2, len(lines)), np.float32)
-    has_backoff = widths == order + 2
-    try:
-        if not (has_backoff | (widths == order + 1)).all():
-            raise ValueError
-        numbers[0] = fields[firsts]
-        numbers[1, has_backoff] = fields[firsts[has_backoff] + order + 1]
-        words = fields[firsts + np.arange(1, order + 1)[:, None]].ravel().tolist()
-        for word in words if order == 1 else ():
-            ids.setdefault(word, len(ids))
-        codes = np.fromiter(map(ids.__getitem__, words), np.int32, len(words))
-        if not (numbers < np.inf).all():
-            raise ValueError
-    except (ValueError, KeyError) as error:
-        if len(lines) > 1:  # find the line at fault
-            for number, one in enumerate(text.splitlines(keepends=True), line):
-                _parse(source, one, order, number, ids)
+    order, first_line, fields = lines
+    rows = np.flatnonzero(fields.lengths)
+    starts, has_backoff = fields.offsets[rows], fields.lengths[rows] == order + 2
+    codes, spellings = fields.tokens.codes, np.array(fields.tokens.values, object)
+
+    def converted(places: np.ndarray, convert: Callable[[str], float]) -> np.ndarray:
+        own, values = codes.take(places, mode="clip"), np.zeros(len(spellings))
+        values[own] = 1
+        used = np.flatnonzero(values)
+        strings = spellings[used].tolist()
+        try:
+            values[used] = np.fromiter(map(convert, strings), float, len(used))
+        except (KeyError, ValueError):
+            values[used] = [_or_nan(convert, string) for string in strings]
+        return values.take(own)
+
+    numbers = np.zeros((2, len(rows)), np.float32)
+    numbers[0] = converted(starts, float)
+    numbers[1, has_backoff] = converted(starts[has_backoff] + order + 1, float)
+    number_of = (lambda word: ids.setdefault(word, len(ids))) if order == 1 else ids.__getitem__
+    words = converted(starts + np.arange(1, order + 1)[:, None], number_of)
+    is_sound = (has_backoff | (fields.lengths[rows] == order + 1)) & (words >= 0).all(axis=0)
+    for row in rows[~(is_sound & (numbers < np.inf).all(axis=0))][:1]:
         expected = f"a log probability, {order} of the model's words and perhaps a back-off weight"
-        raise source.error(f"expected {expected}. Mend the line.", line + lines[0]) from error
-    return codes.reshape(order, -1), np.nan_to_num(numbers, neginf=IMPOSSIBLE)
+        raise source.error(f"expected {expected}. Mend the line.", first_line + row)
+    return words.astype(np.int32), np.nan_to_num(numbers, neginf=IMPOSSIBLE)
+
+
+def _or_nan(convert: Callable[[str], float], string: str) -> float:
+    try:
+        return convert(string)
+    except (KeyError, ValueError):
+        return np.nan
+
+
+def _split(stretch: tuple[int, int, bytes]) -> _Lines:
+    order, line, text = stretch
+    data = np.frombuffer(text, np.uint8)
+    offsets = np.append(0, np.flatnonzero(data == ord("\n")) + 1)
+    return _Lines(order, line, split_at(Texts(data, offsets), " \t\r\n"))
 
 
 def _assembled(sections: list[_Section], renamed: np.ndarray, size: int) -> BackoffModel:

@@ -1,7 +1,7 @@
 """From counted windows to the n-grams of every order, with the counts that Kneser-Ney uses."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -16,14 +16,14 @@ MOST_PARTS = 250
 
 @dataclass
 class WindowCounts:
-    """Blocks whose columns are a window's codes and then its count. A window may come again.
+    """Each column of `table` is a window's codes and then its count. A window may come again.
 
-    `ids` gives the word id of each code. The blocks are used up when a model is made of them.
+    `ids` gives the word id of each code. Making a model takes the table away.
     """
 
-    blocks: list[np.ndarray]
+    table: np.ndarray
     ids: np.ndarray
-    rows_by_code: np.ndarray  # how many columns end in each code
+    ending_in: np.ndarray  # how many columns end in each code
 
 
 def counted_levels(counted: WindowCounts, size: int) -> tuple[list[Level], list[np.ndarray]]:
@@ -31,34 +31,51 @@ def counted_levels(counted: WindowCounts, size: int) -> tuple[list[Level], list[
 
     Windows with different last words share no n-gram, so ranges of words are sorted apart.
     """
-    rows = np.bincount(counted.ids, counted.rows_by_code, size)
+    table, counted.table = counted.table, np.zeros(0)
+    rows = np.bincount(counted.ids, counted.ending_in, size)
     part_of = (np.cumsum(rows) - rows) // max(PART_ROWS, rows.sum() // MOST_PARTS + 1)
-    _, starts, part_of = np.unique(part_of, return_index=True, return_inverse=True)
-    ranges = list(pairwise([*starts.tolist(), size]))
+    _, lows, part_of = np.unique(part_of, return_index=True, return_inverse=True)
+    ranges = list(pairwise([*lows.tolist(), size]))
     part_by_code = part_of.astype(np.uint8)[counted.ids]
-    pieces: list[list[np.ndarray]] = [[] for _ in ranges]
 
-    def split(_: int) -> None:
-        block = counted.blocks.pop()
+    def split(start: int) -> list[np.ndarray]:
+        block = table[:, start : start + PART_ROWS]
         parts = part_by_code.take(block[-2])
-        block[:-1] = counted.ids.take(block[:-1])
-        ends = np.bincount(parts, minlength=len(ranges)).cumsum()
-        for own, places in zip(pieces, np.split(parts.argsort(kind="stable"), ends), strict=False):
-            own.append(block.take(places, axis=1))
+        order = parts.argsort(kind="stable")
+        for codes in block[:-1]:
+            codes[:] = counted.ids.take(codes.take(order))
+        block[-1] = block[-1].take(order)
+        return np.split(block, np.bincount(parts, minlength=len(ranges)).cumsum(), axis=1)
 
     def build(part: int) -> list[list[np.ndarray]]:
-        windows, pieces[part] = np.hstack(pieces[part]), []
-        return _part(windows, *ranges[part], size)
+        return _part(np.hstack([own[part] for own in pieces]), *ranges[part], size)
 
-    list(in_threads(split, range(len(counted.blocks))))
-    by_level = list(zip(*in_threads(build, range(len(ranges))), strict=True))
+    pieces = list(in_threads(split, range(0, table.shape[1] + 1, PART_ROWS)))
+    # Pages that are never written take no memory.
+    columns = [[_Column(table.shape[1] + size) for _ in range(3)] for _ in table[1:]]
+    for built in in_threads(build, range(len(ranges))):
+        for column, values in zip(chain(*columns), chain(*built), strict=True):
+            column.extend(values)
+    pieces, table = [], counted.table
     levels: list[Level] = []
-    counts = []
-    while by_level:
-        first, extensions, own = map(np.concatenate, zip(*by_level.pop(0), strict=True))
-        levels.append(Level.of(first, extensions if levels else np.array([size])))
-        counts.append(own)
-    return levels, counts
+    for first, extensions, _ in columns:
+        levels.append(Level.of(first.taken(), extensions.taken() if levels else np.array([size])))
+    return levels, [counts.taken() for *_, counts in columns]
+
+
+class _Column:
+    """An array that is filled piece by piece, so that no piece need be kept."""
+
+    def __init__(self, most: int) -> None:
+        self.values, self.used = np.empty(most, np.int32), 0
+
+    def extend(self, values: np.ndarray) -> None:
+        self.values[self.used : self.used + len(values)] = values
+        self.used += len(values)
+
+    def taken(self) -> np.ndarray:
+        values, self.values = self.values[: self.used], np.zeros(0, np.int32)
+        return values
 
 
 def _part(windows: np.ndarray, low: int, high: int, size: int) -> list[list[np.ndarray]]:
@@ -66,7 +83,7 @@ def _part(windows: np.ndarray, low: int, high: int, size: int) -> list[list[np.n
     *columns, last, times = windows
     rows, places, bits = last.astype(np.int64) - low, np.arange(len(last)), size.bit_length()
     counts = np.bincount(rows, times, high - low).astype(np.int32)
-    levels: list[list[np.ndarray]] = [[np.arange(low, high), np.zeros(1, np.int32), counts]]
+    levels: list[list[np.ndarray]] = [[np.arange(low, high), np.zeros(0, np.int32), counts]]
     for column in columns[::-1]:
         rows <<= bits
         rows |= column.take(places)

@@ -28,7 +28,7 @@ class KneserNey(BackoffModel):
             times = np.ones(len(windows[0]), np.int32) if counts is None else counts
             block = np.array([*windows, times], np.int32)
             ids = np.arange(size, dtype=np.int32)
-            windows = WindowCounts([block], ids, np.bincount(block[-2], minlength=size))
+            windows = WindowCounts(block, ids, np.bincount(block[-2], minlength=size))
         self.levels, adjusted = counted_levels(windows, size)
         self.discounts = list(in_threads(_discounts, adjusted))
         self.training_log10 = self.unknown_log10 = 0.0

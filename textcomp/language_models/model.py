@@ -9,7 +9,6 @@ import numpy as np
 from textcomp.kernels.jit import compiled
 from textcomp.kernels.threads import in_threads
 from textcomp.language_models.vocabulary import START, Windows
-from textcomp.ragged import offsets_of
 
 BLOCK_ROWS = 200_000
 IMPOSSIBLE = -99.0  # the customary log10 of a probability of zero
@@ -32,7 +31,9 @@ class Level:
     @classmethod
     def of(cls, first: np.ndarray, extensions: np.ndarray) -> "Level":
         """From the first words, and how many n-grams extend each row of the level below."""
-        return cls(first.astype(np.int32, copy=False), offsets_of(extensions).astype(np.uint32))
+        offsets = np.zeros(len(extensions) + 1, np.uint32)
+        offsets[1:] = extensions
+        return cls(first.astype(np.int32, copy=False), offsets.cumsum(out=offsets))
 
     def __len__(self) -> int:
         return len(self.first)

@@ -20,6 +20,7 @@ from textcomp.tables.arrow import batches
 
 COUNTED_TOKENS = 250_000  # by one query: its hash table then fits the processor's cache
 BYTES_PER_WINDOW_WORD = 14  # at the peak of training
+WAY_OUT = "Lower --order, or `select` less text."
 
 
 class Sentences:
@@ -55,10 +56,13 @@ class Sentences:
         self, order: int, vocabulary: Vocabulary | None = None
     ) -> tuple[KneserNey, Vocabulary]:
         """A model of these sentences, by default over their own words."""
-        blocks, rows = self._count(order)
-        vocabulary = vocabulary or Vocabulary(used_terms(self.terms, np.flatnonzero(rows[:-2])))
+        table, ending_in = self._count(order)
+        used = used_terms(self.terms, np.flatnonzero(ending_in[:-2]))
+        vocabulary = vocabulary or Vocabulary(used)
         ids = np.append(vocabulary.ids(self.terms), np.array([END, START], np.int32))
-        return KneserNey(WindowCounts(blocks, ids, rows), len(vocabulary)), vocabulary
+        counted = WindowCounts(table, ids, ending_in)
+        del table  # so that it is freed as soon as it has served
+        return KneserNey(counted, len(vocabulary)), vocabulary
 
     def has(self, sentences: Words) -> np.ndarray:
         """Which of some other sentences are among these, word for word."""
@@ -83,8 +87,8 @@ class Sentences:
         with self.database.offered(columns):
             self.database.execute(f"CREATE OR REPLACE TABLE {self._table} AS FROM offered")
 
-    def _count(self, order: int) -> tuple[list[np.ndarray], np.ndarray]:
-        """Blocks of windows over their counts, and how many end in each term, END and START."""
+    def _count(self, order: int) -> tuple[np.ndarray, np.ndarray]:
+        """Windows over their counts, and how many end in each term, END and START."""
         places = range(1, order + 1)
         parts = {
             "keys": ", ".join(f"t{n}" for n in places),
@@ -94,24 +98,23 @@ class Sentences:
             "table": self._table,
         }
 
-        def run(portion: str) -> np.ndarray:
+        def run(portion: str) -> list[dict[str, np.ndarray]]:
             query = script("language_models/count_windows").format(portion=portion, **parts)
             with closing(self.database.connection.cursor()) as cursor:
-                found = [np.array(list(batch.values())) for batch in batches(cursor.sql(query))]
-            return (
-                found[0]
-                if len(found) == 1
-                else np.hstack([np.zeros((order + 1, 0), np.int32), *found])
-            )
+                return list(batches(cursor.sql(query)))
 
         documents, runtime = self.corpus.documents, self.corpus.runtime
         portions = list(spans(documents[:, documents[0].argsort()], COUNTED_TOKENS, split=True))
-        blocks, rows = [], np.zeros(len(self.terms) + 2, np.int64)
+        # Pages that are never written take no memory.
+        table = np.empty((order + 1, self.tokens + documents[2].sum()), np.int32)
+        ending_in, used = np.zeros(len(self.terms) + 2, np.int64), 0
         with explained(), runtime.progress("Counting n-grams", len(portions)) as advance:
-            for block in in_threads(run, portions):
-                blocks.append(block)
-                np.add.at(rows, block[-2], 1)
-                size = BYTES_PER_WINDOW_WORD * order * rows.sum()
-                runtime.resources.check_fits(size, "the model", "Lower --order, or `select` less.")
+            for found in in_threads(run, portions):
+                for batch in found:
+                    start, used = used, used + len(batch["count"])
+                    size = BYTES_PER_WINDOW_WORD * order * used
+                    runtime.resources.check_fits(size, "the model", WAY_OUT)
+                    np.stack(list(batch.values()), out=table[:, start:used])
+                    np.add.at(ending_in, table[-2, start:used], 1)
                 advance(1)
-        return blocks, rows
+        return table[:, :used], ending_in

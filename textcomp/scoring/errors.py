@@ -20,14 +20,13 @@ class Errors:
 
     `counts` has a value for each utterance under words, substitutions, deletions, insertions,
     characters and character_errors. `reference` and `hypothesis` are the texts that were scored.
-    `confusions` are the spoken word, heard word and count of each kind of error, the commonest
-    first, with "" for no word.
+    `confusions` has the columns spoken, heard and count, with "" for no word.
     """
 
     counts: dict[str, np.ndarray]
     reference: list[str]
     hypothesis: list[str]
-    confusions: list[tuple[str, str, int]]
+    confusions: dict[str, np.ndarray]
 
 
 def count_errors(paired: Paired, rules: ScoringRules, notes: Notes) -> dict[str, Errors]:
@@ -79,9 +78,8 @@ def _errors(
         said.symbols[wrong] * size + heard_as[wrong], EMPTY * size + heard.symbols[inserted]
     ]
     kinds, times = np.unique(keys, return_counts=True)
-    order = np.argsort(-times, kind="stable")
-    pairs = (words[symbols].tolist() for symbols in np.divmod(kinds[order], size))
-    confusions = list(zip(*pairs, times[order].tolist(), strict=True))
+    spoken_words, heard_words = (words[symbols] for symbols in np.divmod(kinds, size))
+    confusions = {"spoken": spoken_words, "heard": heard_words, "count": times}
     return Errors(dict(zip(COUNTS, counts, strict=True)), reference, hypothesis, confusions)
 
 

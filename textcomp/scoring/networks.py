@@ -1,12 +1,11 @@
 """Utterances as word networks: chains of words that branch at each `{ a / b }`."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import count
 
 import numpy as np
 
+from textcomp.ragged import Texts
 from textcomp.scoring.marks import without_marks
 from textcomp.scoring.nist import (
     CLOSE,
@@ -18,11 +17,12 @@ from textcomp.scoring.nist import (
     has_alternations,
 )
 from textcomp.text.normal import normalised
+from textcomp.text.scan import split_at
 
 START, JOIN, EMPTY, FIRST_WORD = range(4)  # the symbols of nodes that are no words, then words
 PUNCTUATION = '.,;:!?"¡¿…„“”«»‹›—–।؟،。、「」『』'
-_START_TOKEN, _JOIN_TOKEN, _EMPTY_TOKEN = "\x00", "\x01", "\x02"
-_BLOCK = 2_000  # utterances whose tokens are held as strings at once
+_JOIN_TOKEN, _EMPTY_TOKEN = "\ufdd0", "<sil>"  # no character, and a mark
+_WHITE_SPACE = "\t\n\v\f\r \x85\xa0\u2002\u2003\u2009\u2028\u2029\u202f\u3000"
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,9 @@ class Alphabet:
 
     rules: ScoringRules
     is_nist: bool  # a lone `@` is then no word
-    words: dict[str, int] = field(default_factory=lambda: {"\n": START, "\t": JOIN, "": EMPTY})
+    words: dict[str, int] = field(
+        default_factory=lambda: {"\n": START, _JOIN_TOKEN: JOIN, "": EMPTY}
+    )
     has_punctuation: bool = False
     has_optional_words: bool = False
 
@@ -65,25 +67,25 @@ class Alphabet:
         for row in [row for row, text in enumerate(texts) if OPEN in text]:
             if has_alternations(texts[row]):
                 texts[row], links[row] = _branched(texts[row])
-        codes, tokens = _coded(texts)
-        symbols, is_optional = (values[codes] for values in self._symbols(tokens))
-        offsets = np.append(np.flatnonzero(codes == START), len(codes))
+        tokens = split_at(Texts.of(texts), _WHITE_SPACE)
+        codes = np.insert(tokens.tokens.codes, tokens.offsets[:-1], -1)
+        symbols, is_optional = (kinds.take(codes) for kinds in self._symbols(tokens.tokens.values))
+        offsets = tokens.offsets + np.arange(len(texts) + 1)
         back, other = np.ones(len(codes), np.int32), np.zeros(len(codes), np.int32)
         for row, (backs, others) in links.items():
             nodes = slice(offsets[row] + 1, offsets[row + 1])
             back[nodes], other[nodes] = backs, others
         return Networks(symbols, back, other, is_optional, offsets)
 
-    def _symbols(self, tokens: list[str]) -> tuple[np.ndarray, np.ndarray]:
-        symbols, optional = [START, JOIN, EMPTY], [False] * FIRST_WORD
-        written = [
-            token if token.isalnum() else without_marks(token) for token in tokens[FIRST_WORD:]
-        ]
+    def _symbols(self, tokens: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """Each token's symbol, and whether it is optional. START comes last."""
+        symbols, optional = [], []
+        written = [token if token.isalnum() else without_marks(token) for token in tokens]
         for word in normalised(written, self.rules.keep_case):
             word, is_optional = (word, False) if word.isalnum() else self._bare(word)
             symbols.append(self.words.setdefault(word, len(self.words)))
             optional.append(is_optional)
-        return np.array(symbols, np.int32), np.array(optional)
+        return np.array([*symbols, START], np.int32), np.array([*optional, False])
 
     def _bare(self, word: str) -> tuple[str, bool]:
         """A word without the punctuation around it, and whether it is optional."""
@@ -94,18 +96,6 @@ class Alphabet:
             if self.rules.optional_words:
                 return found[1], True
         return "" if word == NOTHING and self.is_nist else word, False
-
-
-def _coded(texts: list[str]) -> tuple[np.ndarray, list[str]]:
-    """A number for each token, with START before each text, and the tokens by number."""
-    numbers: dict[str, int] = defaultdict(count(FIRST_WORD).__next__)
-    numbers.update({_START_TOKEN: START, _JOIN_TOKEN: JOIN, _EMPTY_TOKEN: EMPTY})
-    blocks = []
-    for first in range(0, len(texts), _BLOCK):
-        block = [text.replace(_START_TOKEN, "") for text in texts[first : first + _BLOCK]]
-        tokens = f" {_START_TOKEN} ".join(["", *block]).split()
-        blocks.append(np.fromiter(map(numbers.__getitem__, tokens), np.int32, len(tokens)))
-    return np.concatenate(blocks), list(numbers)
 
 
 def _branched(text: str) -> tuple[str, tuple[list[int], list[int]]]:

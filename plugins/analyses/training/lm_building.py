@@ -34,7 +34,7 @@ from .texts import check_texts
 MAX_ORDER = 6  # the most that KenLM loads as it is usually built
 FOLDS = 10
 ENOUGH_HELD_OUT = 20_000  # words to fit weights on; a smaller source holds out each fold in turn
-MIXING_BYTES, PRUNING_BYTES = 90, 70  # for each n-gram, at the peak
+MIXING_BYTES, PRUNING_BYTES = 90, 110  # for each n-gram, at the peak
 
 
 @dataclass(frozen=True)

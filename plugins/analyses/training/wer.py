@@ -160,20 +160,19 @@ def _comparisons(systems: dict[str, Errors], units: np.ndarray, unit: str, seed:
 
 
 def _commonest(systems: dict[str, Errors]) -> Table:
-    rows = [
-        (
-            name,
-            "insertion" if not said else "substitution" if heard else "deletion",
-            said or None,
-            heard or None,
-            count,
-        )
-        for name, errors in systems.items()
-        for said, heard, count in errors.confusions
-    ]
-    rows.sort(key=lambda row: -row[-1])
-    names = ["system", "error", "spoken", "heard", "count"]
-    return Table.from_rows(names, rows, caption="The commonest errors.", preview=8)
+    found = [errors.confusions for errors in systems.values()]
+    spoken, heard, count = (np.concatenate([own[key] for own in found]) for key in found[0])
+    system = np.arange(len(found)).repeat([len(own["count"]) for own in found])
+    order = np.argsort(-count, kind="stable")
+    columns: dict[str, Any] = {
+        "system": Coded(list(systems), system),
+        "error": Coded([kind[:-1] for kind in KINDS], (heard == "") + 2 * (spoken == "")),
+        "spoken": np.where(spoken == "", None, spoken),  # type: ignore[call-overload]
+        "heard": np.where(heard == "", None, heard),  # type: ignore[call-overload]
+        "count": count,
+    }
+    ordered = {name: column[order] for name, column in columns.items()}
+    return Table(ordered, caption="The commonest errors.", preview=8)
 
 
 def _utterances(paired: Paired, systems: dict[str, Errors]) -> Table:

@@ -320,9 +320,21 @@ def test_a_pruned_model_has_the_size_and_is_valid(talk, tmp_path, most):
     pruned = read_arpa(path)
     assert len(pruned) == result["ngrams"]["ngrams"].sum() == most
     assert all(gram[1:] in pruned and gram[:-1] in pruned for gram in pruned if gram[1:])
-    assert all(pruned[gram][0] == whole[gram][0] for gram in pruned)
+    assert pruned.keys() <= whole.keys()
     assert_sums_to_one(pruned, 5)
     assert_oracles_agree(result, path)
+
+
+def test_pruning_to_the_words_leaves_their_frequencies(tmp_path):
+    text = ["san francisco"] * 400 + [f"{word} day" for word in "abcdefgh"] * 5
+    model = read_arpa(trained(text, tmp_path, prune=14)[1])
+    assert 10 ** model["francisco",][0] == pytest.approx(400 / 1320, abs=0.02)
+
+
+def test_marks_are_no_words(tmp_path):
+    path = trained(["<s> the lamp <unk> is on </s>", "[noise] the <UNK>"], tmp_path)[1]
+    assert words_of(path) == {"the", "lamp", "is", "on"}
+    assert {("<s>", "the", "<unk>"), ("lamp", "<unk>", "is")} <= read_arpa(path).keys()
 
 
 def test_pruning_below_the_vocabulary_is_refused():
