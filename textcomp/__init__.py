@@ -29,6 +29,7 @@ _MODULES = {
     "store.corpus": "Corpus",
     "tables.table": "Table",
     "text.specs": "Tagger Tokenizer",
+    "vocabularies.formats": "CommandFormat",
     "vocabularies.pronouncers": "Pronouncer",
 }
 _HOMES = {

@@ -40,6 +40,7 @@ from textcomp.store.corpus import Corpus as Corpus
 from textcomp.tables.table import Table as Table
 from textcomp.text.specs import Tagger as Tagger
 from textcomp.text.specs import Tokenizer as Tokenizer
+from textcomp.vocabularies.formats import CommandFormat as CommandFormat
 from textcomp.vocabularies.pronouncers import Pronouncer as Pronouncer
 
 _Path: TypeAlias = str | PathLike[str]

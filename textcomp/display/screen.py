@@ -85,7 +85,9 @@ class Screen:
         metrics = {str(row.get("metric")) for row in rows}
         is_said = len(rows) == len(table) and len(metrics) == 1
         is_said = is_said and f"by {metrics.pop()}," in result.headline.lower()
-        shown = grids(table, rows, self.console.width, bars, without="metric" * is_said)
+        shown = grids(
+            table, rows, self.console.width, bars, without=[*table.hidden, *["metric"] * is_said]
+        )
         parts = list(islice(shown, MOST_GRIDS + 1))
         for number, grid in enumerate(parts[:MOST_GRIDS] if rows else []):
             self._print(*[""] * bool(number), grid)

@@ -1,7 +1,7 @@
 """Tables that fit a terminal. Long cells wrap, and are never cut."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +18,7 @@ GAP = 2
 BAR_WIDTH, LEAST_BAR = 16, 6
 NARROWEST_TEXT = 12  # rather than wrap a column tighter, move columns to a second grid
 
-Row = dict[str, Any]
+RowDict = dict[str, Any]
 
 
 @dataclass
@@ -34,10 +34,14 @@ class _Column:
 
 
 def grids(
-    table: Table, rows: list[Row], width: int, bars: str | None = None, without: str = ""
+    table: Table,
+    rows: list[RowDict],
+    width: int,
+    bars: str | None = None,
+    without: Sequence[str] = (),
 ) -> Iterator[Grid]:
     """Some rows of a table, in as many grids as its columns need, with bars for one column."""
-    columns = [_column(table, name, rows) for name in table.names if name != without or not name]
+    columns = [_column(table, name, rows) for name in table.names if name not in without]
     columns = [c for c in columns if c.name != "label" or set(c.cells) != {"-"}] or columns
     room = width - sum(column.width + GAP for column in columns)
     if len(table) == 1 and room < -GAP:
@@ -61,7 +65,7 @@ def grids(
     yield _grid(group, width)
 
 
-def _column(table: Table, name: str, rows: list[Row]) -> _Column:
+def _column(table: Table, name: str, rows: list[RowDict]) -> _Column:
     values = [row[name] for row in rows]
     cells = list(map(formatter(values, name in table.percent), values))
     numeric = any(map(is_number, values)) and not any(isinstance(v, str) for v in values)

@@ -89,7 +89,7 @@ class RangedSpace(PairDistances):
     """All pairs of texts under a separable measure."""
 
     def __init__(self, counts: RangedCounts, measure: Measure) -> None:
-        super().__init__(measure, counts.totals > 0)
+        super().__init__(measure, counts.totals)
         with blame(measure.name), np.errstate(all="ignore"):
             self._sums = _sums(counts, measure)
 

@@ -26,8 +26,9 @@ Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 class PairDistances(ABC):
     """The distances between all pairs of texts. One with no features is at NaN from every text."""
 
-    def __init__(self, measure: Measure, defined: np.ndarray) -> None:
-        self.measure, self.defined, self.size = measure, defined, len(defined)
+    def __init__(self, measure: Measure, totals: np.ndarray) -> None:
+        self.measure, self.totals = measure, totals
+        self.defined, self.size = totals > 0, len(totals)
 
     @abstractmethod
     def triangle(self) -> Iterator[tuple[range, np.ndarray]]:
@@ -72,7 +73,7 @@ class Space(PairDistances):
     """Texts under a measure: their distances, nearest neighbours and vectors."""
 
     def __init__(self, counts: Counts, measure: Measure) -> None:
-        super().__init__(measure, counts.totals > 0)
+        super().__init__(measure, counts.totals)
         self.counts = counts
         self._engine: SparseSums | DenseDistances
         with blame(measure.name), np.errstate(all="ignore"):

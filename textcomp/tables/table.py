@@ -27,7 +27,8 @@ class Table:
 
     `caption` tells a newcomer how to read the table. `preview` is how many rows a terminal
     shows (None: the default; 0: none, for a table meant for files). `percent` names the columns
-    of rates, which people see as percentages and programs as fractions.
+    of rates, which people see as percentages and programs as fractions. A terminal's preview
+    leaves out the `hidden` columns.
     """
 
     def __init__(
@@ -37,9 +38,10 @@ class Table:
         caption: str = "",
         preview: int | None = None,
         percent: Sequence[str] = (),
+        hidden: Sequence[str] = (),
     ) -> None:
         self.names = list(columns)
-        self.caption, self.preview, self.percent = caption, preview, percent
+        self.caption, self.preview, self.percent, self.hidden = caption, preview, percent, hidden
         self._length = len(next(iter(columns.values()), ()))
         self._batches: Callable[[], Iterable[Columns]] = lambda: [columns]
         self._arrays: dict[str, np.ndarray] = {}
