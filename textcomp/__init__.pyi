@@ -142,19 +142,38 @@ def channel(
 ) -> Result:
     """Measure how well a recogniser tells phones apart; fit, reduce and save such channels."""
 
-def cluster(
+def classify(
     source: _Source,
     *,
-    k: int | None = ...,
-    metric: str = ...,
-    method: Literal["ward", "average", "complete", "single"] = ...,
+    unknown: str | Sequence[str] = ...,
+    hold_out: str | None = ...,
+    features: str | Sequence[str] = ...,
+    metric: str | None = ...,
+    seed: int = ...,
     top: int | None = ...,
     stop_words: _Path | None = ...,
     corpus: str | Sequence[str] | None = ...,
     where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
-    """Group texts in a tree, and show the words that mark each group."""
+    """Authorship attribution and text classification: who wrote this, or which genre is it?"""
+
+def cluster(
+    source: _Source,
+    *,
+    k: int | None = ...,
+    metric: str = ...,
+    method: Literal["ward", "average", "complete", "single"] = ...,
+    resamples: int | None = ...,
+    consensus: bool = ...,
+    seed: int = ...,
+    top: int | None = ...,
+    stop_words: _Path | None = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
+    **settings: Unpack[_Settings],
+) -> Result:
+    """Hierarchical clustering: a dendrogram with branch support, its groups and their keywords."""
 
 def compare(
     source: _Source,
@@ -167,7 +186,7 @@ def compare(
     where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
-    """How texts differ: the closest and farthest, how six metrics agree, and a map."""
+    """A first look: what sets texts apart, whether labels or dates explain it, and a map."""
 
 def correlate(
     source: _Source = ...,
@@ -175,7 +194,7 @@ def correlate(
     metrics: str | Sequence[str] = ...,
     against: _Source = ...,
     matrix: _Source = ...,
-    permutations: int = ...,
+    permutations: int | None = ...,
     seed: int = ...,
     top: int | None = ...,
     stop_words: _Path | None = ...,
@@ -185,7 +204,7 @@ def correlate(
     against_where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
-    """How far metrics agree about the distances between texts."""
+    """How far metrics agree about the distances between texts: correlations and Mantel tests."""
 
 def distances(
     source: _Source,
@@ -213,7 +232,7 @@ def explain(
     where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
-    """The n-grams that make up the distance between two texts, labels or corpora."""
+    """The n-grams that make up the distance between two texts or groups, with PERMANOVA."""
 
 def list(
     source: _Source,
@@ -256,9 +275,10 @@ def nearest(
     source: _Source,
     *,
     k: int = ...,
+    max_distance: float | None = ...,
+    documents: str | Sequence[str] = ...,
     metric: str = ...,
     among: _Source = ...,
-    documents: str | Sequence[str] = ...,
     top: int | None = ...,
     stop_words: _Path | None = ...,
     corpus: str | Sequence[str] | None = ...,
@@ -267,7 +287,7 @@ def nearest(
     among_where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
-    """Each text's nearest neighbours, exactly and without the full matrix."""
+    """Each text's nearest neighbours or near-duplicates, exactly and without the full matrix."""
 
 def pcfg(
     source: _Source,
@@ -389,6 +409,7 @@ def qiv(
     metric: str = ...,
     axes: int = ...,
     affinity: Literal["centred", "distance", "given"] = ...,
+    colour: str | None = ...,
     matrix: _Path | None = ...,
     top: int | None = ...,
     stop_words: _Path | None = ...,
@@ -396,7 +417,7 @@ def qiv(
     where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
-    """Place the texts on a few axes, by Hayashi's quantification method IV."""
+    """A map of the texts on a few axes: Hayashi's QIV, by default PCA or classical MDS (PCoA)."""
 
 def rank(
     target: _Source,
@@ -602,6 +623,20 @@ def thresholds(
     **settings: Unpack[_ThresholdsSettings],
 ) -> Result:
     """Trade a recogniser's errors for rejections, with two acceptance thresholds."""
+
+def trend(
+    source: _Source,
+    *,
+    by: str | None = ...,
+    features: str = ...,
+    seed: int = ...,
+    top: int | None = ...,
+    stop_words: _Path | None = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
+    **settings: Unpack[_Settings],
+) -> Result:
+    """Change over time: the words that rise and fall along a year, date or number."""
 
 class _VocabSettings(TypedDict, total=False):
     reader: str | None

@@ -26,6 +26,7 @@ def register_measures(register: textcomp.Register) -> None:
             "1 - the cosine between the shares",
             vectors=lambda counts: Vectors(counts.shares, unit=True),
             finish=half,
+            separable=True,
         )
     )
     register(
@@ -34,6 +35,9 @@ def register_measures(register: textcomp.Register) -> None:
             "‖√p - √q‖ / √2",
             vectors=lambda counts: Vectors(np.sqrt(counts.shares / 2)),
             finish=np.sqrt,
+            separable=True,
         )
     )
-    register(Measure("tfidf", "Cosine on sublinear tf-idf", vectors=_tfidf, finish=half))
+    register(
+        Measure("tfidf", "Cosine on sublinear tf-idf", vectors=_tfidf, finish=half, separable=True)
+    )

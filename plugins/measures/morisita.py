@@ -15,4 +15,4 @@ def _vectors(counts: textcomp.Counts) -> textcomp.Vectors:
 @textcomp.hookimpl
 def register_measures(register: textcomp.Register) -> None:
     summary = "1 - Morisita's overlap, which corrects for length"
-    register(textcomp.Measure("morisita", summary, vectors=_vectors))
+    register(textcomp.Measure("morisita", summary, vectors=_vectors, separable=True))

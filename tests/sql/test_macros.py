@@ -60,8 +60,10 @@ def test_collocations_count_each_token_once(rows):
 
 def test_keywords(rows):
     found = rows("FROM keywords('sea', 'land')")
-    assert found[0] == pytest.approx(("ship", 4, 0, math.log2(4 / 17 / (0.5 / 8)), g2(4, 17, 0, 8)))
-    assert (found[-1][0], found[-1][-1]) == ("cart", pytest.approx(-g2(0, 17, 2, 8)))
+    assert found[0][:5] == pytest.approx(
+        ("ship", 4, 0, math.log2(4 / 17 / (0.5 / 8)), g2(4, 17, 0, 8))
+    )
+    assert (found[-1][0], found[-1][4]) == ("cart", pytest.approx(-g2(0, 17, 2, 8)))
     assert rows("FROM keywords('sea/*')") == rows("FROM keywords('sea', 'all')") == found
 
 

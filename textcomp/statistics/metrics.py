@@ -8,16 +8,17 @@ from typing import Annotated
 
 import numpy as np
 
-from textcomp.errors import TextcompError, some
+from textcomp.errors import TextcompError, UsageError, some
 from textcomp.extend.specs import Features
 from textcomp.kernels.counts import Counts
-from textcomp.kernels.space import Space
+from textcomp.kernels.space import PairDistances, Space
 from textcomp.options import Option
 from textcomp.runtime import Runtime
 from textcomp.store.corpus import Corpus, joint_counts
 
 CHOOSING_METRIC = "word:profile"  # the default of commands that choose among texts
 SIX_METRICS = ("word", "content", "bigram", "trigram", "pos-bigram", "pos-trigram")
+NEIGHBOURS_HELD = 4_000_000
 
 OneMetric = Annotated[str, Option(flag="--metric", short="-m", metavar="METRIC")]
 Metrics = Annotated[Sequence[str], Option(flag="--metric", short="-m", metavar="METRIC")]
@@ -42,6 +43,14 @@ class Narrowing:
             _name_undefined(corpora, features.name, counts.totals == 0)
         return counts
 
+    def title(self, metric: str) -> str:
+        """A metric with these options, for a headline or a chart."""
+        options = [f"top {self.top:,}"] if self.top else []
+        if self.stop_words:
+            named = isinstance(self.stop_words, Path)
+            options.append(f"without {self.stop_words.name if named else 'stop words'}")
+        return f"{metric} ({', '.join(options)})" if options else metric
+
 
 ALL_FEATURES = Narrowing()
 
@@ -50,24 +59,60 @@ def spaces(source: Corpus, metrics: Sequence[str], narrowing: Narrowing) -> Iter
     """The texts under each metric in turn. All names are checked before any work starts."""
     known = [source.runtime.registry.metric(name) for name in metrics]
     for features, sharing in groupby(known, lambda metric: metric.features):
-        counts = narrowing.counts([source], features).unspelt()
+        counts = narrowing.counts([source], features).without_spellings()
         for metric in sharing:
             yield Space(counts, metric.measure)
         del counts
 
 
+def pair_distances(
+    source: Corpus, metrics: Sequence[str], narrowing: Narrowing
+) -> Iterator[PairDistances]:
+    """Like `spaces`, but quicker and in less memory, where only all pairs' distances are needed."""
+    known = [source.runtime.registry.metric(name) for name in metrics]
+    for features, sharing in groupby(known, lambda metric: metric.features):
+        counts = None
+        for metric in sharing:
+            is_whole = narrowing.top is None
+            if is_whole and (ranged := source.pair_distances(metric, narrowing.stop_words)):
+                if not ranged.defined.all():
+                    _name_undefined([source], features.name, ~ranged.defined)
+                yield ranged
+            else:
+                counts = counts or narrowing.counts([source], features).without_spellings()
+                yield Space(counts, metric.measure)
+
+
 def space_of(source: Corpus, metric: str, narrowing: Narrowing) -> Space:
+    """The texts under one metric, with the spellings of its n-grams."""
     known = source.runtime.registry.metric(metric)
     return Space(narrowing.counts([source], known.features), known.measure)
 
 
+def nearest_elsewhere(space: Space, rows: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Each row's nearest text in another group than its own, or -1."""
+    k, nearest = int(np.bincount(groups).max()), []
+    for some_rows in np.array_split(rows, len(rows) * k // NEIGHBOURS_HELD + 1):
+        found, _ = space.nearest(k, some_rows)
+        found[groups[found] == groups[some_rows, None]] = -1
+        nearest.append(found[np.arange(len(found)), np.argmax(found >= 0, axis=1)])
+    return np.concatenate(nearest)
+
+
 def need_texts(count: int, least: int, purpose: str) -> None:
+    """Refuse fewer texts than a method needs."""
     if count < least:
         raise TextcompError(
             f"{purpose} needs at least {least} texts that have words to count, and there "
             f"{'is' if count == 1 else 'are'} {count}. Give more texts, or cut a long one with "
             "--window."
         )
+
+
+def check_seed(seed: int) -> None:
+    """Refuse a seed that numpy cannot take."""
+    if seed < 0:
+        raise UsageError("--seed cannot be negative.")
 
 
 def check_matrix(runtime: Runtime, texts: int, copies: float = 1) -> None:

@@ -13,15 +13,22 @@ from textcomp.statistics.metrics import check_matrix, need_texts
 Affinity = Literal["centred", "distance", "given"]
 
 FULL_SPECTRUM = 1000  # texts; for more, Lanczos iteration finds just the axes that are wanted
+SPECTRUM_SAMPLE = 1000
+PLACED_TOGETHER = 10_000
+NO_VARIATION = 1e-15
 
 
 class Axes(NamedTuple):
-    """`coordinates[i]` places row `rows[i]`. The eigenvalues are those of Hayashi's matrix H."""
+    """`coordinates[i]` places row `rows[i]`. The eigenvalues are those of Hayashi's matrix H.
+
+    Shares are of the sum of all eigenvalues' sizes. `negative` is that of the negative ones.
+    """
 
     rows: np.ndarray
     coordinates: np.ndarray
     eigenvalues: np.ndarray
     shares: np.ndarray
+    negative: float = 0
 
 
 def axes_of_space(
@@ -53,15 +60,37 @@ def axes_of_matrix(matrix: np.ndarray, count: int, affinity: Affinity) -> Axes:
     else:
         h = h + h.T if affinity == "given" else np.multiply(h, -2, out=h)
         np.fill_diagonal(h, h.diagonal() - h.sum(axis=1))
-    count, total = min(count, len(rows) - 1), float(np.trace(h))
+    count, trace = min(count, len(rows) - 1), float(np.trace(h))
     if len(rows) > max(FULL_SPECTRUM, 2 * count):
         values, vectors = _leading(lambda vector: h @ vector, len(rows), count)
+        total = trace * _inflation(h) if affinity == "centred" else abs(trace)
     else:
         # The constant vector is sent below every other, whatever their signs.
         values, vectors = np.linalg.eigh(h - (2 * np.linalg.norm(h) + 1) / len(rows))
-        total = float(values[values > 0].sum())
+        total = float(abs(values[1:]).sum())
         values, vectors = values[::-1][:count], vectors[:, ::-1][:, :count]
-    return _finished(rows, values, vectors, total, scaled=affinity == "centred")
+    found = _finished(rows, values, vectors, total, scaled=affinity == "centred")
+    return found._replace(negative=(1 - trace / total) / 2 if total > NO_VARIATION else 0)
+
+
+def axes_of_landmarks(space: Space, landmarks: np.ndarray, count: int) -> Axes:
+    """The principal coordinates of some texts, with the others placed by Gower's formula."""
+    between = space.between(landmarks, landmarks)
+    means = np.mean(between**2, axis=0)
+    found, rows = axes_of_matrix(between, count, "centred"), np.flatnonzero(space.defined)
+    if len(rows) == len(landmarks):
+        return found._replace(rows=landmarks[found.rows])
+    inverse = found.coordinates / np.where(found.eigenvalues > 0, found.eigenvalues, np.inf)
+    blocks = np.array_split(rows, len(rows) // PLACED_TOGETHER + 1)
+    placed = [(means - space.between(block, landmarks) ** 2) @ inverse for block in blocks]
+    return found._replace(rows=rows, coordinates=np.concatenate(placed))
+
+
+def _inflation(h: np.ndarray) -> float:
+    """The sum of the eigenvalues' sizes over their plain sum, among evenly spaced texts."""
+    rows = np.linspace(0, len(h) - 1, min(len(h), SPECTRUM_SAMPLE), dtype=int)
+    values = np.linalg.eigvalsh(h[np.ix_(rows, rows)])
+    return float(abs(values).sum() / values.sum()) if values.sum() > NO_VARIATION else 1.0
 
 
 def _without_matrix(space: Space, rows: np.ndarray, count: int) -> Axes:
@@ -109,5 +138,5 @@ def _finished(
     if scaled:
         values = np.where(values > 1e-12 * max(total, 1e-3), values, 0)
         vectors = vectors * np.sqrt(values / 2) + 0.0
-    shares = values / total if total > 1e-15 else np.full(len(values), np.nan)
+    shares = values / total if total > NO_VARIATION else np.full(len(values), np.nan)
     return Axes(rows, vectors, values, shares)

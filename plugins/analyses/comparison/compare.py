@@ -1,33 +1,43 @@
 """`compare`."""
 
-from itertools import combinations
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 import textcomp
-from textcomp import Corpus, Result, Space, Table
+from textcomp import Coded, Corpus, Result, Space, Table
+from textcomp.errors import some
 from textcomp.statistics import (
     ALL_FEATURES,
     CHOOSING_METRIC,
-    SIX_METRICS,
-    Correlation,
+    SIGNIFICANT,
     Narrowing,
     OneMetric,
-    Triangle,
-    axes_of_space,
+    PermutationTest,
+    axes_of_landmarks,
+    category_codes,
+    keywords,
     need_texts,
+    originals,
+    permanova_of_texts,
+    sampled,
     space_of,
-    triangle_of,
+    whole_texts,
 )
-from textcomp.store import MissingAnnotationError
 from textcomp.tables import Columns
 
-from .correlate import OF_TEXTS, correlations, verdict
-from .qiv import described
+from .agreement import metric_agreement
+from .maps import TextMap
 
 SAMPLED = 600  # texts; beyond this, steps that need every pair use a random sample
+TESTED = 2000  # texts in the test of the labels
 LISTED = 5
-PERMUTATIONS = 999
+FEW_TEXTS = 12  # are listed in full, and get keywords of their own if they have no labels
+AXES = 3
+OUTLYING = 3.5  # Iglewicz and Hoaglin's bar for a robust z-score
+LEAST_FOR_OUTLIERS = 8
+SAME = 1e-9
 
 
 def compare(
@@ -37,103 +47,185 @@ def compare(
     seed: int = 0,
     narrowing: Narrowing = ALL_FEATURES,
 ) -> Result:
-    """How texts differ: the closest and farthest, how six metrics agree, and a map.
+    """A first look: what sets texts apart, whether labels or dates explain it, and a map.
+
+    It also names outliers and duplicates, and tells how far six classic metrics agree.
 
     Args:
         source: A database, or files and folders.
-        metric: The metric of the closest and farthest texts. Length cannot fool the default,
-            word:profile.
+        metric: The metric of the lists, the test and the map. The default corrects for most of
+            the effect of text length.
         seed: The seed of the permutation tests, and of the sample that stands for over 600 texts.
 
     Example:
         textcomp compare examples/texts
     """
-    if seed < 0:
-        raise textcomp.UsageError("--seed cannot be negative.")
-    runtime, rows = source.runtime, np.flatnonzero(source.sizes)
-    need_texts(len(rows), 2, "a comparison")
-    if len(rows) > SAMPLED:
-        rows = np.sort(np.random.default_rng(seed).choice(rows, SAMPLED, replace=False))
-        runtime.notes.add(f"The farthest pairs and the metrics come from {SAMPLED} random texts.")
-    result = _neighbours(source, metric, space_of(source, metric, narrowing), rows)
-    triangles = _six_metrics(source, narrowing, rows)
-    result.tables["metrics"] = _ranges(triangles)
-    found = correlations(runtime, list(combinations(triangles, 2)), PERMUTATIONS, seed)
-    preview = None if len(rows) > 3 else 0
-    table = Table.from_rows(Correlation._fields, found, caption=OF_TEXTS, preview=preview)
-    result.tables["correlations"] = table
-    if len(rows) > 3:
-        result.headline += "\n" + verdict(found)
-    words = space_of(source, "word", narrowing)
-    text_map = described(
-        axes_of_space(runtime, words, 3), "word", source.names, source.labels, words
+    test = PermutationTest(seed=seed)
+    need_texts(int(np.count_nonzero(source.sizes)), 2, "a comparison")
+    space, title = space_of(source, metric, narrowing), narrowing.title(metric)
+    need_texts(space.counts.filled, 2, f"a comparison by {metric}")
+    rows = np.flatnonzero(space.defined)[sampled(space.counts.filled, SAMPLED, seed)]
+    if len(rows) < space.counts.filled:
+        source.runtime.notes.add(
+            f"The axes, the farthest pairs and the metrics come from {SAMPLED} random texts."
+        )
+    survey = _Survey(source, space, title, rows)
+    agreement = metric_agreement(source, rows, narrowing, test)
+    result = Result({"documents": survey.documents()})
+    lines = [f"{len(source):,} texts, with {source.sizes.sum():,} words in all, by {title}."]
+    by_lemma = metric.partition(":")[0] == "word" and "lemma" in agreement["metrics"]["metric"]
+    lemmas = (
+        narrowing.counts([source], source.runtime.registry.features("lemma")) if by_lemma else None
     )
-    text_map["coordinates"].preview = 0
-    result.tables |= text_map.tables
-    result.charts[:0] = text_map.charts
+    parts = [
+        survey.text_map(),
+        survey.groups(lemmas or space.counts, test),
+        survey.outliers(),
+        survey.duplicates(space.counts if metric.partition(":")[0] == "word" else None),
+        survey.extremes(),
+        agreement,
+    ]
+    for part in parts:
+        lines += [part.headline] if part.headline else []
+        result.tables |= part.tables
+        result.charts += part.charts
+        result.notes += part.notes
+    result.headline = "\n".join(lines)
     return result
 
 
-def _neighbours(source: Corpus, metric: str, space: Space, sampled: np.ndarray) -> Result:
-    """The tables `documents`, `closest` and `farthest`."""
-    names = np.array([*source.names, None], object)
-    found, distances = space.nearest(LISTED, mapper=source.runtime.map)
-    documents: Columns = {
-        "name": source.names,
-        "label": source.labels,
-        "sentences": source.sentence_counts,
-        "tokens": source.sizes,
-        "nearest": names[found[:, 0]],
-    }
+@dataclass
+class _Survey:
+    """The parts of a comparison. `rows` are the texts whose every pair is measured."""
 
-    def listed(a: np.ndarray, b: np.ndarray, values: np.ndarray, sign: int, caption: str) -> Table:
-        once = np.unique(np.minimum(a, b) * len(names) + np.maximum(a, b), return_index=True)[1]
+    source: Corpus
+    space: Space
+    metric: str
+    rows: np.ndarray
+
+    def __post_init__(self) -> None:
+        self.names, self.texts = (
+            np.array([*self.source.names, None], object),
+            whole_texts(self.source),
+        )
+        self.neighbours, self.distances = self.space.nearest(LISTED, mapper=self.source.runtime.map)
+
+    @cached_property
+    def matrix(self) -> np.ndarray:
+        return self.space.between(self.rows, self.rows)
+
+    def documents(self) -> Table:
+        source = self.source
+        documents: Columns = {
+            "name": source.names,
+            "label": source.labels,
+            "sentences": source.sentence_counts,
+            "tokens": source.sizes,
+            "nearest": self.names[self.neighbours[:, 0]],
+        }
+        return Table(documents, preview=None if len(source) <= FEW_TEXTS else 0)
+
+    def text_map(self) -> Result:
+        if np.isnan(self.matrix).any():
+            return Result({}, notes=[f"No map, since {self.metric} leaves some pairs undefined."])
+        axes = axes_of_landmarks(self.space, self.rows, AXES)
+        text_map = TextMap(axes, self.metric, self.source.names, self.source, self.space)
+        result, (low, high) = text_map.result(), text_map.ends[0]
+        result["coordinates"].preview, result.notes = 0, []
+        lines = result.headline.splitlines()[1:]
+        if low and high:
+            lines.insert(
+                0,
+                f"The main contrast, {axes.shares[0]:.0%} of the variation, sets “{high}” against "
+                f"“{low}”.",
+            )
+        result.headline = "\n".join(lines)
+        return result
+
+    def groups(self, counts: textcomp.Counts, test: PermutationTest) -> Result:
+        """Each label's keywords, and the test of the labels; or each of a few texts' keywords."""
+        texts, result = self.texts, Result({})
+        is_labelled = len(set(texts.labels) - {None}) > 1
+        if not is_labelled and len(texts.names) > FEW_TEXTS:
+            return result
+        given = texts.labels if is_labelled else texts.names
+        groups, names = category_codes(given), list(dict.fromkeys(filter(None, given)))
+        found = keywords(texts.pooled(counts), groups, LISTED)
+        is_shown = (found.q <= SIGNIFICANT) | np.isnan(found.q)
+        marked = [
+            ngram if shown else f"{ngram}?"
+            for ngram, shown in zip(found.ngram, is_shown, strict=True)
+        ]
+        listed = found._replace(ngram=marked).listed(len(names), with_texts=is_labelled)
+        caption = "What each text uses more than the others do."
+        if is_labelled:
+            caption = (
+                "What each label uses more than the others do, and in how many of its texts. A "
+                "question mark means that chance could explain it."
+            )
+            tested = permanova_of_texts(self.space, texts, groups, test, TESTED)
+            result.tables["test"] = tested.table()
+            result.headline = tested.verdict("The labels")
+        sizes = np.bincount(groups[groups >= 0])
+        summary: Columns = {"label": names, "texts": sizes, "keywords": listed}
+        each = found.columns("ngram", "texts", "other_texts", "t", "q")
+        result.tables["groups"] = Table(summary, caption=caption, preview=FEW_TEXTS)
+        result.tables["keywords"] = Table({"label": Coded(names, found.group)} | each, preview=0)
+        return result
+
+    def outliers(self) -> Result:
+        """The texts whose nearest neighbours are unusually far away."""
+        rows = np.flatnonzero(~np.isnan(self.distances[:, 0]))
+        near = self.distances[rows, : max(1, min(LISTED, len(rows) // LEAST_FOR_OUTLIERS))]
+        remoteness, z = np.nanmean(near, axis=1), np.zeros(len(rows))
+        if len(rows) >= LEAST_FOR_OUTLIERS:
+            gaps = remoteness - np.median(remoteness)
+            z = gaps / (1.4826 * np.median(abs(gaps)) or np.inf)  # a normal's σ over its MAD
+        order = np.argsort(-z, kind="stable")[: np.sum(z > OUTLYING)]
+        names = self.names[rows[order]]
+        columns = {"document": names, "distance": remoteness[order], "z": z[order]}
+        caption = "Texts that are far even from their nearest neighbours; z is a robust z-score."
+        table = Table(columns, caption=caption, preview=LISTED * bool(len(order)))
+        return Result({"outliers": table}, f"Outliers: {some(names, 3)}." * bool(len(order)))
+
+    def duplicates(self, words: textcomp.Counts | None) -> Result:
+        """The texts that repeat an earlier one, but for small edits."""
+        original, rows = originals(words or self.source.counts("word")), np.arange(len(self.source))
+        if words:
+            is_same = (self.distances[:, 0] < SAME) & (self.neighbours[:, 0] < original)
+            original = np.where(is_same, self.neighbours[:, 0], original)
+        copies = rows[self.texts.of_row[original] != self.texts.of_row]
+        columns = {"document": self.names[copies], "copy_of": self.names[original[copies]]}
+        caption = "Texts whose words are those of another, or nearly so."
+        table = Table(columns, caption=caption, preview=LISTED if len(copies) > 1 else 0)
+        pairs = (f"{a} repeats {b}" for a, b in zip(*columns.values(), strict=True))
+        return Result({"duplicates": table}, f"Duplicates: {some(pairs, 2)}." * bool(len(copies)))
+
+    def extremes(self) -> Result:
+        """The tables `closest` and `farthest`, and the heat map."""
+        asked = np.arange(len(self.source)).repeat(self.neighbours.shape[1])
+        closest = self._pairs(asked, self.neighbours.ravel(), self.distances.ravel(), 1)
+        a, b = np.triu_indices(len(self.rows), 1)
+        farthest = self._pairs(self.rows[a], self.rows[b], self.matrix[a, b], -1)
+        tables = {
+            "closest": Table(closest, caption="The most alike.", preview=3),
+            "farthest": Table(farthest, caption="The least alike.", preview=3 * (len(a) > 3)),
+        }
+        drawn = self.names[self.rows].tolist()
+        title = f"Distances by {self.metric}"
+        chart = textcomp.Heatmap(
+            title, drawn, drawn, self.matrix, terminal=False, value_title="distance"
+        )
+        return Result(tables, charts=[chart])
+
+    def _pairs(self, a: np.ndarray, b: np.ndarray, values: np.ndarray, sign: int) -> Columns:
+        once = np.unique(np.minimum(a, b) * len(self.names) + np.maximum(a, b), return_index=True)[
+            1
+        ]
         once = once[~np.isnan(values[once])]
         best = once[np.argsort(sign * values[once].astype(np.float32), kind="stable")[:LISTED]]
         a, b = np.sort([a[best], b[best]], axis=0)
-        columns = {"a": names[a], "b": names[b], "distance": values[best]}
-        return Table(columns, caption=caption, preview=0 if len(sampled) < 3 else None)
-
-    asked = np.arange(len(source)).repeat(found.shape[1])
-    closest = listed(asked, found.ravel(), distances.ravel(), 1, f"The most alike, by {metric}.")
-    a, b = (sampled[side] for side in np.triu_indices(len(sampled), 1))
-    matrix = space.between(sampled, sampled)
-    apart = matrix[np.triu_indices(len(sampled), 1)]
-    farthest = listed(a, b, apart, -1, f"The least alike, by {metric}.")
-    farthest.preview = 0 if len(apart) <= LISTED else None
-    headline = f"{len(source):,} texts, with {source.sizes.sum():,} words in all."
-    if len(closest) and len(sampled) > 2:
-        headline += f"\nThe most alike are {closest['a'][0]} and {closest['b'][0]}."
-    shown = Table(documents, preview=None if len(source) <= 12 else LISTED)
-    drawn = names[sampled].tolist()
-    chart = textcomp.Heatmap(f"Distances by {metric}", drawn, drawn, matrix, terminal=False)
-    tables = {"documents": shown, "closest": closest, "farthest": farthest}
-    return Result(tables, headline, charts=[chart])
-
-
-def _six_metrics(source: Corpus, narrowing: Narrowing, rows: np.ndarray) -> list[Triangle]:
-    triangles = []
-    for metric in SIX_METRICS:
-        try:
-            triangles.append(_triangle(metric, space_of(source, metric, narrowing), rows))
-        except MissingAnnotationError as error:
-            source.runtime.notes.add(f"The metrics that need tags are left out: {error}")
-    return triangles
-
-
-def _triangle(metric: str, space: Space, rows: np.ndarray) -> Triangle:
-    return triangle_of(metric, space.between(rows, rows), space.counts.totals[rows])
-
-
-def _ranges(triangles: list[Triangle]) -> Table:
-    """How large each metric's distances are."""
-    known = [(each.name, each.values[~np.isnan(each.values)]) for each in triangles]
-    rows = [(name, v.min(), v.mean(), v.max()) for name, v in known if len(v)]
-    caption = (
-        "Distances from 0 (the same) to 1.41, by all words, content words, runs of two and three "
-        "words, and runs of parts of speech (pos)."
-    )
-    return Table.from_rows(["metric", "least", "mean", "most"], rows, caption=caption)
+        return {"a": self.names[a], "b": self.names[b], "distance": values[best]}
 
 
 @textcomp.hookimpl

@@ -1,27 +1,31 @@
 """`correlate`."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import combinations
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 
 import textcomp
-from textcomp import Corpus, Result, Session, Table
+from textcomp import Coded, Corpus, Option, Result, Table
 from textcomp.errors import some
-from textcomp.runtime import Runtime
+from textcomp.runtime import Progress, no_progress
 from textcomp.statistics import (
     ALL_FEATURES,
     SIX_METRICS,
     Correlation,
     Metrics,
     Narrowing,
+    PermutationTest,
     Triangle,
     check_matrix,
     correlate_triangles,
     need_texts,
-    spaces,
+    sampled,
     triangle_of,
+    triangles,
 )
 
 from .matrices import read_matrices
@@ -35,21 +39,21 @@ OF_MATRICES = (
     "Matrices have no text lengths, so partial_r is undefined and p is the Mantel test of r."
 )
 
+USUAL_TEST = PermutationTest()
+
 Pairings = list[tuple[Triangle, Triangle]]
 
 
 def correlate(
-    session: Session,
-    source: Corpus | None = None,
+    source: Annotated[Corpus | None, Option(admit=partial(check_matrix, copies=8))] = None,
     *,
     metrics: Metrics = SIX_METRICS,
     against: Corpus | None = None,
     matrix: Sequence[Path] = (),
-    permutations: int = 999,
-    seed: int = 0,
+    test: PermutationTest = USUAL_TEST,
     narrowing: Narrowing = ALL_FEATURES,
 ) -> Result:
-    """How far metrics agree about the distances between texts.
+    """How far metrics agree about the distances between texts: correlations and Mantel tests.
 
     With --against, each metric is compared between two sets of texts that are matched by name,
     such as a corpus and its translation; the table `within` has each set's own correlations.
@@ -59,59 +63,60 @@ def correlate(
         metrics: The metrics to compare.
         against: Texts with the same names, such as translations.
         matrix: Compare these files of ready-made distances, in place of texts.
-        permutations: How many permutations the Mantel test makes; 0 skips it.
-        seed: The seed of the permutations.
 
     Example:
         textcomp correlate examples/texts -m word bigram pos-bigram
     """
-    if permutations < 0 or seed < 0:
-        raise textcomp.UsageError("--permutations and --seed cannot be negative.")
     if (source is None) != bool(matrix) or (matrix and against is not None):
         raise textcomp.UsageError("give either texts, or distances with --matrix FILE FILE.")
     within: dict[str, Pairings] = {}
+    notes: list[str] = []
     if source is None:
-        pairings = _of_matrices(session, matrix)
+        pairings, names = _of_matrices(matrix, notes)
     elif against is None:
         if len(set(metrics)) < 2:
             raise textcomp.UsageError(
                 "one metric has nothing to agree with. Give two, or --against."
             )
-        pairings = list(combinations(_triangles(source, metrics, narrowing), 2))
+        pairings, names = (
+            list(combinations(_triangles(source, metrics, narrowing), 2)),
+            source.names,
+        )
     else:
-        rows = _matched(session, source.names, against.names)
+        names, rows = _matched(source.names, against.names, notes)
         ours, theirs = (
             _triangles(side, metrics, narrowing, chosen)
             for side, chosen in zip((source, against), rows, strict=True)
         )
         pairings = list(zip(ours, theirs, strict=True))
         within = {"source": list(combinations(ours, 2)), "against": list(combinations(theirs, 2))}
-    found = correlations(session.runtime, pairings, permutations, seed)
+    progress = no_progress if source is None else source.runtime.progress
+    found = correlations(pairings, test, progress)
     caption = OF_MATRICES if matrix else OF_TEXTS
     tables = {"correlations": Table.from_rows(Correlation._fields, found, caption=caption)}
     inner = [
-        (side, *row)
-        for side, own in within.items()
-        for row in correlations(session.runtime, own, permutations, seed)
+        (side, *row) for side, own in within.items() for row in correlations(own, test, progress)
     ]
     if inner:
         fields = ["side", *Correlation._fields]
         tables["within"] = Table.from_rows(fields, inner, caption="Within each set of texts.")
-    return Result(tables, verdict(found), charts=[_scatter(tables, *pairings[0], seed)])
+    tables["pairs"], chart = _scatter(*pairings[0], names, narrowing, test.seed)
+    notes += test.notes((row.p, row.permutations) for row in found)
+    return Result(tables, _verdict(found), notes, [chart])
 
 
 def correlations(
-    runtime: Runtime, pairings: Pairings, permutations: int, seed: int
+    pairings: Pairings, test: PermutationTest, progress: Progress
 ) -> list[Correlation]:
     found = []
-    with runtime.progress("Correlating", len(pairings)) as advance:
+    with progress("Correlating", len(pairings)) as advance:
         for x, y in pairings:
-            found.append(correlate_triangles(x, y, permutations, seed))
+            found.append(correlate_triangles(x, y, test))
             advance(1)
     return found
 
 
-def verdict(found: Sequence[Correlation]) -> str:
+def _verdict(found: Sequence[Correlation]) -> str:
     """The strongest and weakest agreement, in words."""
     is_partial = any(not np.isnan(row.partial_r) for row in found)
     said = sorted(
@@ -136,14 +141,11 @@ def _triangles(
     metrics = list(dict.fromkeys(metrics))
     need_texts(int(np.count_nonzero(source.sizes)), 3, "a correlation")
     check_matrix(source.runtime, len(source), copies=2 * len(metrics) + 5)
-    triangles = [
-        Triangle(metric, space.size, space.condensed(), space.counts.totals)
-        for metric, space in zip(metrics, spaces(source, metrics, narrowing), strict=True)
-    ]
-    return triangles if rows is None else [triangle.among(rows) for triangle in triangles]
+    return list(triangles(source, metrics, narrowing, rows))
 
 
-def _of_matrices(session: Session, files: Sequence[Path]) -> Pairings:
+def _of_matrices(files: Sequence[Path], notes: list[str]) -> tuple[Pairings, list[str]]:
+    """Each pair of matrices, and the texts of the first pair."""
     read = [(file, found) for file in files for found in read_matrices(file)]
     names = [found.name for _, found in read]
     matrices = []
@@ -157,15 +159,18 @@ def _of_matrices(session: Session, files: Sequence[Path]) -> Pairings:
         matrices.append((texts, triangle_of(name, values)))
     if len(matrices) < 2:
         raise textcomp.UsageError("one matrix has nothing to agree with. Give --matrix two files.")
-    pairings = []
+    pairings, shared = [], []
     for (ours, x), (theirs, y) in combinations(matrices, 2):
-        rows, others = _matched(session, ours, theirs)
+        both, (rows, others) = _matched(ours, theirs, notes)
+        shared.append(both)
         pairings.append((x.among(rows), y.among(others)))
-    return pairings
+    return pairings, shared[0]
 
 
-def _matched(session: Session, ours: list[str], theirs: list[str]) -> list[np.ndarray]:
-    """The rows of the names that both sides have, in the same order."""
+def _matched(
+    ours: list[str], theirs: list[str], notes: list[str]
+) -> tuple[list[str], list[np.ndarray]]:
+    """The names that both sides have, and their rows on each side."""
     both = sorted(set(ours) & set(theirs))
     if len(both) < 3:
         raise textcomp.TextcompError(
@@ -174,18 +179,33 @@ def _matched(session: Session, ours: list[str], theirs: list[str]) -> list[np.nd
             "A correlation needs 3: give matching texts the same name."
         )
     if alone := sorted(set(ours) ^ set(theirs)):
-        session.notes.add(f"On one side only, so left out: {some(alone, 20)}.")
+        notes.append(f"On one side only, so left out: {some(alone, 20)}.")
     places = [{name: row for row, name in enumerate(names)} for names in (ours, theirs)]
-    return [np.array([place[name] for name in both]) for place in places]
+    return both, [np.array([place[name] for name in both]) for place in places]
 
 
-def _scatter(tables: dict[str, Table], x: Triangle, y: Triangle, seed: int) -> textcomp.Scatter:
+def _scatter(
+    x: Triangle, y: Triangle, names: list[str], narrowing: Narrowing, seed: int
+) -> tuple[Table, textcomp.Scatter]:
     """The first correlation's pairs of texts, or a sample of them."""
-    known = np.flatnonzero(~np.isnan(x.values + y.values))
-    drawn = np.random.default_rng(seed).choice(known, min(len(known), DRAWN_PAIRS), replace=False)
-    other = y.name if y.name != x.name else f"{y.name} (against)"
-    tables["pairs"] = Table({x.name: x.values[drawn], other: y.values[drawn]}, preview=0)
-    return textcomp.Scatter("Each point is a pair of texts", "pairs", x.name, other, terminal=False)
+    drawn = sampled(len(x.values), DRAWN_PAIRS, seed)
+    drawn = drawn[~np.isnan(x.values[drawn] + y.values[drawn])]
+    starts = np.cumsum([0, *range(x.size - 1, 0, -1)])
+    a = np.searchsorted(starts, drawn, "right") - 1
+    first, other = (
+        f"{side.name} distance" if side.name in ("a", "b") else side.name for side in (x, y)
+    )
+    other += " (against)" * (other == first)
+    texts = {"a": Coded(names, a), "b": Coded(names, drawn - starts[a] + a + 1)}
+    x_title, y_title = (f"distance by {narrowing.title(name)}" for name in (first, other))
+    chart = textcomp.Scatter(
+        *("Each point is a pair of texts", "pairs", first, other),
+        x_title=x_title,
+        y_title=y_title,
+        tooltip=("a", "b"),
+        terminal=False,
+    )
+    return Table({first: x.values[drawn], other: y.values[drawn]} | texts, preview=0), chart
 
 
 @textcomp.hookimpl

@@ -9,7 +9,15 @@ import textcomp
 from textcomp import Corpus, Option, Result, Table
 from textcomp.charts import Chart
 from textcomp.errors import unknown
-from textcomp.statistics import ALL_FEATURES, Narrowing, OneMetric
+from textcomp.statistics import (
+    ALL_FEATURES,
+    Narrowing,
+    OneMetric,
+    PermutationTest,
+    WholeTexts,
+    permanova_of_texts,
+    whole_texts,
+)
 
 
 def explain(
@@ -21,7 +29,9 @@ def explain(
     limit: Annotated[int | None, Option(short="-n")] = None,
     narrowing: Narrowing = ALL_FEATURES,
 ) -> Result:
-    """The n-grams that make up the distance between two texts, labels or corpora.
+    """The n-grams that make up the distance between two texts or groups, with PERMANOVA.
+
+    For groups, the table `test` has the share of the variation that they explain, and its p.
 
     Args:
         source: A database, or files and folders.
@@ -36,9 +46,10 @@ def explain(
     """
     if limit is not None and limit < 1:
         raise textcomp.UsageError("-n must be 1 or more.")
-    known = source.runtime.registry.metric(metric)
-    sides = [_rows_of(source, a), _rows_of(source, b)]
-    counts = narrowing.counts([source], known.features)
+    known, title = source.runtime.registry.metric(metric), narrowing.title(metric)
+    texts = whole_texts(source)
+    sides = [_rows_of(source, texts, a), _rows_of(source, texts, b)]
+    counts = each = narrowing.counts([source], known.features)
     first, second = sides[0][0], sides[1][0]
     if max(map(len, sides)) > 1:
         # The other texts stay, for measures that weigh features by the whole collection.
@@ -56,7 +67,12 @@ def explain(
     ngrams, share = np.array(counts.spell(columns), object), parts[columns] / parts[columns].sum()
     order = np.argsort(ngrams, kind="stable")
     order = order[np.argsort(-share[order].astype(np.float32), kind="stable")][:limit]
-    p, q = (_shares(counts, row)[columns[order]] for row in (first, second))
+    whole = source.counts(known.features) if narrowing.stop_words else each
+    totals = whole.totals if whole.full_totals is None else whole.full_totals
+    p, q = (
+        counts.per_column(counts.counts * (counts.rows == row))[columns[order]] / totals[side].sum()
+        for row, side in zip((first, second), sides, strict=True)
+    )
     table = Table(
         {
             "ngram": ngrams[order],
@@ -68,28 +84,43 @@ def explain(
         caption=f"a, b: the n-gram's rate in {a} and in {b}. share: its part of the distance.",
         percent=["a", "b", "share"],
     )
-    summary = Table({"metric": [metric], "a": [a], "b": [b], "distance": [distance]}, preview=0)
     chart: Chart = textcomp.Bars(
-        f"What separates {a} and {b}", "contributions", ("ngram",), "share", "more_in"
+        f"What separates {a} and {b}, by {title}", "contributions", ("ngram",), "share", "more_in"
     )
-    headline = f"By {metric}, {a} and {b} are {distance:.4g} apart."
-    return Result(
-        {"contributions": table, "summary": summary}, headline, charts=[chart][: len(order)]
-    )
+    headline = f"By {title}, {a} and {b} are {distance:.4g} apart."
+    result = Result({"contributions": table}, headline, charts=[chart][: len(order)])
+    if max(map(len, sides)) > 1:
+        _add_test(result, textcomp.Space(each, known.measure), texts, sides)
+    summary: dict = {"metric": [metric], "a": [a], "b": [b], "distance": [distance]}
+    result.tables["summary"] = Table(summary, preview=0)
+    return result
 
 
-def _rows_of(source: Corpus, name: str) -> np.ndarray:
-    for names in (source.names, source.labels, source.corpora):
+def _add_test(
+    result: Result, space: textcomp.Space, texts: WholeTexts, sides: list[np.ndarray]
+) -> None:
+    """PERMANOVA, on the texts that are on one side only."""
+    test = PermutationTest()
+    in_a, in_b = (np.isin(np.arange(len(texts.names)), texts.of_row[side]) for side in sides)
+    tested = permanova_of_texts(space, texts, np.where(in_a != in_b, in_b, -1), test)
+    result.tables["test"] = tested.table()
+    result.headline += "\n" + tested.verdict("The two groups")
+    result.notes += test.notes([(tested.p, tested.permutations)])
+
+
+def _rows_of(source: Corpus, texts: WholeTexts, name: str) -> np.ndarray:
+    for names in (
+        source.names,
+        source.labels,
+        source.corpora,
+        [texts.names[n] for n in texts.of_row],
+    ):
         if name in names:
             return np.flatnonzero(np.array(names, object) == name)
     if rows := [row for row, text in enumerate(source.names) if fnmatchcase(text, name)]:
         return np.array(rows)
     groups = dict.fromkeys(filter(None, [*source.labels, *source.names]))
     raise unknown("text or label", name, groups)
-
-
-def _shares(counts: textcomp.Counts, row: int) -> np.ndarray:
-    return counts.per_column(counts.counts * (counts.rows == row)) / counts.totals[row]
 
 
 @textcomp.hookimpl

@@ -7,7 +7,7 @@ import numpy as np
 
 import textcomp
 from textcomp.errors import some
-from textcomp.reading import Matrix, Sheet, read_matrix, read_table
+from textcomp.reading import Matrix, Sheet, read_matrix_or_table
 
 
 class NamedMatrix(NamedTuple):
@@ -22,11 +22,11 @@ def read_matrices(given: Any, *, symmetric: bool = True) -> list[NamedMatrix]:
     if file is None:
         matrices = [_in_name_order("matrix", _from_object(given), file)]
     else:
-        sheet = read_table(file)
-        if all(sheet.find(column) is not None for column in ("a", "b", "distance")):
-            matrices = _from_pairs(sheet, file)
+        table = read_matrix_or_table(file, ("a", "b", "distance"), missing=np.nan)
+        if isinstance(table, Sheet):
+            matrices = _from_pairs(table, file)
         else:
-            matrices = [_in_name_order(file.stem, read_matrix(sheet, missing=np.nan), file)]
+            matrices = [_in_name_order(file.stem, table, file)]
     for _, texts, values in matrices:
         np.fill_diagonal(values, 0)
         if np.array_equal(values, values.T):

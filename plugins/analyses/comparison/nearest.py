@@ -1,67 +1,112 @@
 """`nearest`."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
 
 import textcomp
-from textcomp import Coded, Corpus, Option, Result, Table
+from textcomp import Coded, Corpus, Option, Result, Space, Table
 from textcomp.errors import some, unknown
-from textcomp.statistics import ALL_FEATURES, CHOOSING_METRIC, Narrowing, OneMetric, need_texts
+from textcomp.statistics import (
+    ALL_FEATURES,
+    CHOOSING_METRIC,
+    Narrowing,
+    OneMetric,
+    WholeTexts,
+    nearest_elsewhere,
+    need_texts,
+    openings,
+    whole_texts,
+)
 from textcomp.tables import Columns
+
+
+@dataclass(frozen=True)
+class Search:
+    """Which neighbours to give.
+
+    Args:
+        k: How many neighbours to give each text.
+        max_distance: Give only neighbours at this distance or less, such as near-duplicates.
+        documents: Give the neighbours of these texts only.
+    """
+
+    k: Annotated[int, Option(flag="--neighbours", short="-k")] = 5
+    max_distance: Annotated[float | None, Option(metavar="DISTANCE")] = None
+    documents: Annotated[Sequence[str], Option(flag="--for", metavar="NAME")] = ()
+
+    def __post_init__(self) -> None:
+        if self.k < 1:
+            raise textcomp.UsageError("-k must be 1 or more.")
+        if self.max_distance is not None and not self.max_distance >= 0:
+            raise textcomp.UsageError("--max-distance must be 0 or more.")
+
+
+FIVE_NEAREST = Search()
+ROUNDING = 1e-9
 
 
 def nearest(
     source: Corpus,
     *,
-    k: Annotated[int, Option(flag="--neighbours", short="-k")] = 5,
+    search: Search = FIVE_NEAREST,
     metric: OneMetric = CHOOSING_METRIC,
     among: Annotated[Corpus | None, Option(flag="--in")] = None,
-    documents: Annotated[Sequence[str], Option(flag="--for", metavar="NAME")] = (),
     narrowing: Narrowing = ALL_FEATURES,
 ) -> Result:
-    """Each text's nearest neighbours, exactly and without the full matrix.
+    """Each text's nearest neighbours or near-duplicates, exactly and without the full matrix.
 
-    With labels, it tells how often the nearest text has the same one. With --in, it proposes
-    for each text the label of its nearest neighbour there.
+    With labels, it tells how often the nearest text has the same one. To attribute texts, use
+    `classify`.
 
     Args:
         source: A database, or files and folders.
-        k: How many neighbours to give each text.
-        metric: The metric. Text length cannot fool the default, word:profile.
+        metric: The metric. The default corrects for most of the effect of text length.
         among: Look for the neighbours in these other texts.
-        documents: Give the neighbours of these texts only.
 
     Example:
         textcomp nearest examples/texts -k 2
     """
-    if k < 1:
-        raise textcomp.UsageError("-k must be 1 or more.")
     runtime, searched = source.runtime, source if among is None else among
-    known = runtime.registry.metric(metric)
-    rows = np.array([_row(source, name) for name in documents] or range(len(source)))
+    known, title = runtime.registry.metric(metric), narrowing.title(metric)
+    rows = np.array([_row(source, name) for name in search.documents] or range(len(source)))
     need_texts(len(searched), 1 + (among is None), "a search")
-    way_out = "Ask for fewer neighbours."
-    runtime.resources.check_fits(64 * len(rows) * min(k, len(searched)), "the result", way_out)
+    size = 64 * len(rows) * min(search.k, len(searched))
+    runtime.resources.check_fits(size, "the result", "Ask for fewer neighbours.")
     corpora = [source] if among is None else [source, among]
-    space = textcomp.Space(narrowing.counts(corpora, known.features), known.measure)
+    space = Space(narrowing.counts(corpora, known.features), known.measure)
     first = space.size - len(searched)
-    found, distances = space.nearest(k, rows, range(first, space.size), runtime.map)
-    is_found = found >= 0
-    asked, rank = np.nonzero(is_found)
+    found, distances = space.nearest(search.k, rows, range(first, space.size), runtime.map)
+    if search.max_distance is not None:
+        found[distances > search.max_distance + ROUNDING] = -1
+    asked, rank = np.nonzero(is_found := found >= 0)
+    ours, theirs = rows[asked], found[is_found] - first
     columns: Columns = {
-        "document": Coded(source.names, rows[asked]),
+        "document": Coded(source.names, ours),
         "rank": rank + 1,
-        "neighbour": Coded(searched.names, found[is_found] - first),
+        "neighbour": Coded(searched.names, theirs),
         "distance": distances[is_found],
         "metric": Coded([metric], np.zeros(len(rank), np.int32)),
+        "text": openings(source, ours),
+        "neighbour_text": openings(searched, theirs),
     }
-    result = Result({"nearest": Table(columns)}, f"The nearest texts by {metric}.")
-    if any(searched.labels):
-        answered = is_found[:, 0]
-        neighbours = np.where(is_found, found - first, -1)[answered]
-        _add_labels(result, metric, source, searched, rows[answered], neighbours)
+    result = Result({"nearest": Table(columns)}, f"The nearest texts by {title}.")
+    if search.max_distance is not None:
+        result.headline = (
+            f"By {title}, {is_found[:, 0].sum():,} of {len(rows):,} texts have a neighbour within "
+            f"{search.max_distance:g}."
+        )
+    elif any(searched.labels) or len(set(searched.corpora)) > 1:
+        texts = whole_texts(searched)
+        if among is None and texts.has_windows:
+            found = nearest_elsewhere(space, rows, texts.of_row)[:, None]
+        neighbours = np.where(found >= 0, found - first, -1)
+        labels = _labels(searched, texts, by_corpus=among is not None)
+        own = labels if among is None else whole_texts(source).row_labels
+        proposals = _Proposals(Coded(source.names, rows), [own[row] for row in rows], labels)
+        proposals.add_to(result, neighbours, metric, is_same=among is None)
     return result
 
 
@@ -71,48 +116,58 @@ def _row(source: Corpus, name: str) -> int:
     return source.names.index(name)
 
 
-def _add_labels(
-    result: Result,
-    metric: str,
-    source: Corpus,
-    searched: Corpus,
-    rows: np.ndarray,
-    neighbours: np.ndarray,
-) -> None:
-    """Propose the label of each text's nearest labelled neighbour, and score the proposals."""
-    labels = Coded.of(label or "" for label in [None, *searched.labels, *source.labels])
-    theirs = labels.codes[neighbours + 1]  # 0: no neighbour, or no label
-    own = labels.codes[1 + len(searched) + rows]
-    proposed = theirs[np.arange(len(rows)), np.argmax(theirs > 0, axis=1)]
-    support = (theirs == proposed[:, None]).sum(axis=1) / (neighbours >= 0).sum(axis=1)
-    spelt = np.array([label or None for label in labels.values], object)
-    result.tables["labels"] = Table(
-        {
-            "document": Coded(source.names, rows),
-            "label": spelt[own],
-            "proposed": spelt[proposed],
-            "support": np.where(proposed > 0, support, np.nan),
-        },
-        caption="The label of the nearest text, and the share of the neighbours that have it.",
-        percent=["support"],
-        preview=0 if searched is source else None,
-    )
-    is_scored = (own > 0) & np.isin(own, labels.codes[1 : 1 + len(searched)])
-    if scored := int(is_scored.sum()):
-        accuracy = float((proposed == own)[is_scored].mean())
-        summary: Columns = {"metric": [metric], "texts": [scored], "accuracy": [accuracy]}
-        result.tables["summary"] = Table(summary, percent=["accuracy"], preview=0)
-        how = "leave-one-out accuracy" if searched is source else "accuracy"
-        result.headline = (
-            f"By {metric}, the nearest text has the same label for {accuracy:.0%} of "
-            f"{scored:,} texts ({how})."
+def _labels(searched: Corpus, texts: WholeTexts, *, by_corpus: bool) -> list[str | None]:
+    """After --in, each of several folders or files labels those of its texts that have no label."""
+    if not by_corpus:
+        return texts.row_labels
+    if len(set(searched.corpora)) == 1:
+        return texts.row_labels if any(texts.labels) else searched.labels
+    return [label or name for label, name in zip(texts.row_labels, searched.corpora, strict=True)]
+
+
+@dataclass
+class _Proposals:
+    """Proposes the label of each text's nearest labelled neighbour, and scores the proposals."""
+
+    documents: Coded
+    own: list[str | None]
+    searched: list[str | None]
+
+    def add_to(self, result: Result, neighbours: np.ndarray, metric: str, *, is_same: bool) -> None:
+        if not any(self.searched):
+            return
+        labels = Coded.of(label or "" for label in [None, *self.searched, *self.own])
+        theirs = labels.codes[neighbours + 1]  # 0: no neighbour, or no label
+        own, answered = labels.codes[1 + len(self.searched) :], neighbours[:, 0] >= 0
+        proposed = theirs[np.arange(len(own)), np.argmax(theirs > 0, axis=1)]
+        spelt = np.array([label or None for label in labels.values], object)
+        columns = {"document": self.documents, "label": spelt[own], "proposed": spelt[proposed]}
+        result.tables["labels"] = Table(
+            {name: column[answered] for name, column in columns.items()},
+            caption="The label of the nearest text. `classify` is more accurate, and gives "
+            "probabilities.",
+            preview=0 if is_same else None,
         )
-    elif searched is not source and proposed.any():
-        tally = np.bincount(proposed[proposed > 0])
-        listed = [
-            f"{spelt[n]} ({tally[n]:,})" for n in np.argsort(-tally, kind="stable") if tally[n]
-        ]
-        result.headline = f"By {metric}, the proposed labels are {some(listed)}."
+        is_scored = answered & (own > 0) & np.isin(own, labels.codes[1 : 1 + len(self.searched)])
+        if scored := int(is_scored.sum()):
+            accuracy = float((proposed == own)[is_scored].mean())
+            baseline = np.bincount(own[is_scored]).max() / scored
+            result.tables["summary"] = Table.from_rows(
+                ["metric", "texts", "accuracy", "baseline"],
+                [(metric, scored, accuracy, baseline)],
+                percent=["accuracy", "baseline"],
+                preview=0,
+            )
+            how = "leaving out each text's own windows; " * is_same
+            result.headline += (
+                f"\nThe nearest has the same label for {accuracy:.0%} of {scored:,} texts ({how}"
+                f"the commonest label alone gives {baseline:.0%})."
+            )
+        elif not is_same and proposed.any():
+            tally = np.bincount(proposed[proposed > 0])
+            order = np.argsort(-tally, kind="stable")
+            listed = [f"{spelt[n]} ({tally[n]:,})" for n in order if tally[n]]
+            result.headline += f"\nTheir labels are {some(listed)}."
 
 
 @textcomp.hookimpl

@@ -17,7 +17,7 @@ from textcomp.statistics import (
 )
 from textcomp.tables import Columns
 
-from .qiv import places
+from .maps import TextMap
 
 
 def sample(
@@ -56,15 +56,18 @@ def sample(
     }
     caption = "cell: its place in the grid. texts: how many texts the cell holds."
     role = textcomp.Coded(["other", "chosen"], np.isin(found.rows, rows).astype(np.int32))
+    text_map = TextMap(found, narrowing.title(metric), source.names)
+    labels = np.array(source.labels, object)[found.rows]
     tables = {
         "sample": Table(chosen, caption=caption, preview=min(n, 100)),
-        "coordinates": Table(
-            places(found, source.names, source.labels) | {"role": role}, preview=0
-        ),
+        "coordinates": Table(text_map.places() | {"label": labels, "role": role}, preview=0),
     }
-    chart = textcomp.Scatter("The sample", "coordinates", "axis1", "axis2", "document", "role")
-    headline = f"{n:,} of {len(source):,} texts, spread over their differences by {metric}."
-    return Result(tables, headline, charts=[chart] if len(found.eigenvalues) > 1 else [])
+    headline = (
+        f"{n:,} of {len(source):,} texts, spread over their differences by {text_map.metric}."
+    )
+    return Result(
+        tables, headline, charts=[*text_map.scatter(f"The sample by {text_map.metric}", "role")]
+    )
 
 
 @textcomp.hookimpl

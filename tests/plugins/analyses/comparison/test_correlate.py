@@ -7,7 +7,7 @@ from scipy.spatial.distance import pdist, squareform
 from skbio.stats.distance import DistanceMatrix, mantel
 
 import textcomp
-from textcomp.statistics.mantel import Triangle, correlate_triangles
+from textcomp.statistics import PermutationTest, Triangle, correlate_triangles
 
 
 @pytest.fixture
@@ -55,7 +55,9 @@ def test_mantel_agrees_with_scikit_bio(size):
     points = random.random((size, 3))
     x, y = pdist(points), pdist(points + 1.3 * random.random((size, 3)) * size**0.25)
     r, p, _ = mantel(squareform(x), squareform(y), permutations=9999, seed=1)
-    found = correlate_triangles(Triangle("x", size, x), Triangle("y", size, y), 9999, 0)
+    found = correlate_triangles(
+        Triangle("x", size, x), Triangle("y", size, y), PermutationTest(9999)
+    )
     assert 0.01 < p < 0.99
     assert (found.r, found.p) == (pytest.approx(r), pytest.approx(p, abs=0.025))
 

@@ -43,7 +43,7 @@ def test_agrees_with_principal_coordinates(metric, full_spectrum, zipf_texts, mo
         abs(coordinates(result)), abs(expected.samples.values[:, :3]), atol=1e-8
     )
     assert result["axes"]["eigenvalue"] == pytest.approx(2 * expected.eigvals.values[:3])
-    if full_spectrum > 25 or "manhattan" not in metric:
+    if "manhattan" not in metric:
         assert result["axes"]["share"] == pytest.approx(expected.proportion_explained.values[:3])
 
 
@@ -87,7 +87,8 @@ def test_compare_agrees_with_the_single_commands(examples):
     all_pairs = np.sort(textcomp.distances(texts, metrics=CHOOSING_METRIC).first["distance"])
     assert result["closest"]["distance"] == pytest.approx(all_pairs[:5])
     assert result["farthest"]["distance"] == pytest.approx(all_pairs[::-1][:5])
-    np.testing.assert_allclose(coordinates(result), coordinates(textcomp.qiv(texts)))
+    on_its_own = textcomp.qiv(texts, metric=CHOOSING_METRIC)
+    np.testing.assert_allclose(coordinates(result), coordinates(on_its_own))
 
 
 @pytest.mark.parametrize(

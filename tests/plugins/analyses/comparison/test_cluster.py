@@ -12,7 +12,7 @@ def test_it_finds_the_topics(examples):
     result = textcomp.cluster(examples / "texts")
     assert adjusted_rand_score(result.first["label"], result.first["cluster"]) == 1
     assert "3 groups" in result.headline
-    assert "100%" in result.headline
+    assert "labels is 1.00" in result.headline
 
 
 @pytest.mark.parametrize("method", ["average", "complete", "single"])
@@ -29,7 +29,10 @@ def test_groups_and_silhouettes_match_scikit_learn(examples, method):
 def test_keywords_are_what_a_group_uses_more(write):
     texts = write({"a.txt": "x x x y the", "b.txt": "x x y y the", "c.txt": "z z z z the"})
     groups = textcomp.cluster(texts, metric="word")["groups"]
-    assert dict(zip(groups["texts"], groups["keywords"], strict=True)) == {2: "x, y", 1: "z"}
+    assert dict(zip(groups["texts"], groups["keywords"], strict=True)) == {
+        2: "x (2), y (2)",
+        1: "z (1)",
+    }
 
 
 @pytest.mark.parametrize("options", [[], ["-k", 1]])

@@ -1,0 +1,238 @@
+"""`classify`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Annotated
+
+import numpy as np
+
+import textcomp
+from textcomp import Coded, Corpus, Option, Result, Table
+from textcomp.errors import some
+from textcomp.errors import unknown as unknown_name
+from textcomp.statistics import (
+    ALL_FEATURES,
+    Classification,
+    Method,
+    Narrowing,
+    Supervision,
+    WholeTexts,
+    whole_texts,
+    works_of,
+)
+from textcomp.tables import Columns
+
+DRAWN_LABELS, DRAWN_CURVES = 60, 8
+NO_FIT = "no label"
+RIDGE = Method()
+
+
+def classify(
+    source: Corpus,
+    *,
+    unknown: Annotated[Sequence[str], Option(metavar="LABEL", repeats=True)] = (),
+    hold_out: Annotated[str | None, Option(metavar="COLUMN")] = None,
+    method: Method = RIDGE,
+    narrowing: Narrowing = ALL_FEATURES,
+) -> Result:
+    """Authorship attribution and text classification: who wrote this, or which genre is it?
+
+    It learns from the labelled texts and labels the others, each with a probability, the n-grams
+    that decided, and whether it fits any label. It reports its own accuracy on labelled texts
+    whose work it did not see. With --window and --step, it follows the labels along each text.
+
+    Args:
+        source: A database, or files and folders.
+        unknown: Also classify the texts that have this label. Repeat it for several.
+        hold_out: The metadata column that names each text's work. A work's texts are held out
+            together, as the windows of a text always are.
+
+    Example:
+        textcomp classify examples/letters --unknown unsigned
+    """
+    texts = whole_texts(source)
+    labels = _labels(source, texts, unknown)
+    supervision = Supervision(labels, works_of(source, texts, hold_out))
+    found = method.classify(source, supervision, narrowing)
+    report = _Report(source, supervision, found)
+    asked = np.flatnonzero(labels.codes < 0)
+    validation = report.texts(supervision.known, texts)
+    caption = "Each labelled text, classified while its work was held out."
+    held_out = Table(validation, caption=caption, percent=["probability"], preview=0)
+    result = Result({"predictions": held_out})
+    if len(asked):
+        result.tables["predictions"] = Table(
+            report.texts(asked, texts) | {"evidence": found.evidence(asked)},
+            caption="probability: of the predicted label, if the text belongs to one of the "
+            "labels. fits: false if it is unlike them all. evidence: the n-grams that decided, "
+            "used more (+) or less (−) than usual.",
+            percent=["probability"],
+            preview=5 if texts.starts[asked].any() else None,
+        )
+        result.headline = report.tally(asked)
+    report.add_accuracy(result, method.title(narrowing))
+    result.tables["validation"] = held_out
+    if len(windows := asked[texts.starts[asked] > 0]):
+        report.add_rolling(result, texts, windows)
+    return result
+
+
+def _labels(source: Corpus, texts: WholeTexts, unknown: Sequence[str]) -> Coded:
+    """The labels to learn, with -1 for the other texts."""
+    present = set(filter(None, source.labels + texts.labels))
+    for label in set(unknown) - present:
+        raise unknown_name("label", label, sorted(present))
+    # Where no text has a label, windows are labelled by the name of their text.
+    given = texts.row_labels if any(texts.labels) else source.labels
+    pairs = zip(given, source.labels, source.sizes, strict=True)
+    learnt = [
+        label if size and {label, own}.isdisjoint(unknown) else None for label, own, size in pairs
+    ]
+    names = sorted(set(filter(None, learnt)))
+    if len(names) < 2:
+        raise textcomp.TextcompError(
+            f"classify needs two labels to learn from, and these texts have {some(names) or 'none'}"
+            ". Put them in a subfolder for each label, or give --label-pattern, --label-column or "
+            "--metadata."
+        )
+    numbers: dict[str | None, int] = {name: number for number, name in enumerate(names)}
+    return Coded(names, np.array([numbers.get(label, -1) for label in learnt]))
+
+
+@dataclass
+class _Report:
+    """Puts a classification into tables, charts and words."""
+
+    source: Corpus
+    supervision: Supervision
+    found: Classification
+
+    @property
+    def names(self) -> np.ndarray:
+        """The labels, and None for -1."""
+        return np.array([*self.supervision.labels.values, None], object)
+
+    def texts(self, rows: np.ndarray, texts: WholeTexts) -> dict:
+        probabilities, fits = self.found.probabilities, self.found.fits
+        labels = np.array(texts.labels, object)[texts.of_row[rows]]
+        given = self.supervision.labels.codes[rows]
+        undefined = np.full(len(rows), np.nan)
+        return {
+            "document": Coded(self.source.names, rows),
+            "label": np.where(given >= 0, self.names[given], labels),
+            "predicted": self.names[self.found.predicted[rows]],
+            "probability": undefined if probabilities is None else probabilities[rows].max(axis=1),
+            "fits": [None] * len(rows) if fits is None else fits[rows],
+        }
+
+    def verdicts(self, rows: np.ndarray) -> list[str]:
+        predicted, fits = self.found.predicted[rows], self.found.fits
+        fitting = predicted >= 0 if fits is None else fits[rows]
+        return np.where(fitting, self.names[predicted], NO_FIT).tolist()
+
+    def tally(self, rows: np.ndarray) -> str:
+        tally = Counter(self.verdicts(rows)).most_common()
+        if len(rows) == 1:
+            name, verdict = self.source.names[rows[0]], tally[0][0]
+            return f"{name} {'fits' if verdict == NO_FIT else 'goes to'} {verdict}.\n"
+        listed = some(f"{count:,} to {label}" for label, count in tally)
+        return f"Of {len(rows):,} texts to classify, {listed.replace(' to ', ' go to ', 1)}.\n"
+
+    def add_accuracy(self, result: Result, method: str) -> None:
+        """The tables `summary`, `labels` and `confusion`."""
+        labels, works = self.supervision.labels, self.supervision.work_counts
+        size, scored = len(labels.values), self.found.validated
+        pairs = labels.codes[scored] * size + self.found.predicted[scored]
+        confusion = np.bincount(pairs, minlength=size**2).reshape(size, size)
+        tested, right = confusion.sum(axis=1), confusion.diagonal()
+        with np.errstate(invalid="ignore"):
+            accuracy, baseline = np.array([right.sum(), tested.max()]) / tested.sum()
+            recall, precision = right / tested, right / confusion.sum(axis=0)
+        summary: Columns = {
+            "accuracy": [accuracy],
+            "baseline": [baseline],
+            "texts": [int(tested.sum())],
+            "works": [len(np.unique(self.supervision.works[scored]))],
+            "method": [method],
+        }
+        each: Columns = {
+            "label": labels.values,
+            "texts": np.bincount(labels.codes[self.supervision.known]),
+            "works": works,
+            "recall": recall,
+            "precision": precision,
+            "markers": self.found.markers(),
+        }
+        given, predicted = np.nonzero(confusion)
+        cells = {"label": self.names[given], "predicted": self.names[predicted]}
+        result.tables |= {
+            "summary": Table(summary, percent=["accuracy", "baseline"], preview=0),
+            "labels": Table(
+                each,
+                caption="recall: how many of a label's held-out texts got it. precision: how "
+                "many of those that got it deserved it.",
+                percent=["recall", "precision"],
+            ),
+            "confusion": Table(cells | {"texts": confusion[given, predicted]}, preview=0),
+        }
+        if scored.any():
+            result.headline += (
+                f"With each work held out, {accuracy:.0%} of {tested.sum():,} labelled texts are "
+                f"classified correctly; the commonest label alone gives {baseline:.0%}.\n"
+            )
+        if scored.any() and size <= DRAWN_LABELS:
+            title = "Held-out texts, by their label (rows) and the predicted one (columns)"
+            sides = (labels.values, labels.values)
+            result.charts.append(textcomp.Heatmap(title, *sides, confusion, value_title="texts"))
+        if self.found.probabilities is None:
+            result.headline += (
+                "There are too few works to hold any out, so probability and fits are undefined. "
+                "Give two or more works for each label.\n"
+            )
+        elif alone := self.names[:-1][works == 1].tolist():
+            result.notes.append(f"One work only, so learnt but not in the accuracy: {some(alone)}.")
+        result.headline += f"The method is {method}."
+
+    def add_rolling(self, result: Result, texts: WholeTexts, rows: np.ndarray) -> None:
+        """The tables `stretches` and `rolling`: the labels along each text that was cut."""
+        rows = rows[np.lexsort((texts.starts[rows], texts.of_row[rows]))]
+        middles = texts.starts + self.source.sizes // 2
+        stretches = []
+        placed = zip(texts.of_row[rows], self.verdicts(rows), rows, strict=True)
+        for (text, verdict), run in groupby(placed, lambda window: window[:2]):
+            own = [row for *_, row in run]
+            stretches.append((texts.names[text], *middles[[own[0], own[-1]]], verdict, len(own)))
+        result.tables["stretches"] = Table.from_rows(
+            ["text", "from_word", "to_word", "predicted", "windows"],
+            stretches,
+            caption="Runs of windows with one label, from the middle of the first to that of the "
+            "last.",
+        )
+        if (probabilities := self.found.probabilities) is None:
+            return
+        owners, ends = texts.of_row[rows], np.zeros(len(texts.names))
+        np.maximum.at(ends, owners, texts.starts[rows] + self.source.sizes[rows] - 1)
+        before = np.cumsum(ends) - ends  # the texts are laid end to end
+        drawn = np.argsort(-probabilities[rows].max(axis=0), kind="stable")[:DRAWN_CURVES]
+        curves: Columns = {
+            "document": Coded(self.source.names, np.tile(rows, len(drawn))),
+            "word": np.tile(before[owners].astype(int) + middles[rows], len(drawn)),
+            "label": self.names[drawn].repeat(len(rows)),
+            "probability": probabilities[np.ix_(rows, drawn)].T.ravel(),
+        }
+        result.tables["rolling"] = Table(curves, percent=["probability"], preview=0)
+        cut = np.unique(owners)
+        chart = textcomp.Lines(
+            f"The labels along {some((texts.names[text] for text in cut), 3)}",
+            *("rolling", "word", "probability", "label"),
+            mark=before[cut[1:]].tolist(),
+            x_title="middle word of the window",
+        )
+        result.charts.insert(0, chart)
+
+
+@textcomp.hookimpl
+def register_analyses(register: textcomp.Register) -> None:
+    register(textcomp.Analysis("classify", classify))

@@ -1,0 +1,96 @@
+"""A tree of texts, its cuts and the support of its branches."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from textcomp.errors import TextcompError
+from textcomp.kernels.space import Space
+from textcomp.statistics.support import Branch, branch_shares, branches, frequency_bands, resampled
+from textcomp.statistics.trees import Linkage, cut, leaf_spans, linkage, silhouettes, sums_by_group
+
+MOST_GROUPS = 30
+KEPT_UP_TO = 5000  # texts; for more, distances are computed twice and never held twice
+CLEAR_SILHOUETTE = 0.25  # Kaufman and Rousseeuw's bar for any substantial structure
+CLEAR_SUPPORT = 0.7
+
+
+@dataclass(frozen=True)
+class Partition:
+    """Each text's group and silhouette, and each group's most central text."""
+
+    groups: np.ndarray
+    silhouettes: np.ndarray
+    medoids: np.ndarray
+
+    @property
+    def count(self) -> int:
+        return len(self.medoids)
+
+
+class Clustering:
+    """The `tree` of the texts that have features, and the `order` in which it draws them."""
+
+    def __init__(self, space: Space, method: Linkage) -> None:
+        self._space, self._method, self._size = space, method, int(space.defined.sum())
+        distances = self._distances()
+        self._kept = distances.copy() if self._size <= KEPT_UP_TO else None
+        self.tree = linkage(distances, self._size, method)
+        self._spans = leaf_spans(self.tree)
+        self.order = np.argsort(self._spans[0][: self._size])
+
+    def partition(self, count: int | None) -> Partition:
+        """The cut into so many groups, or else the cut with the best mean silhouette."""
+        most = count or min(max(self._size // 2, 2), MOST_GROUPS)
+        self._kept = self._distances() if self._kept is None else self._kept
+        finest = cut(self.tree, self._spans, most)
+        sums = sums_by_group(self._kept, finest)
+
+        def into(count: int) -> Partition:
+            groups = cut(self.tree, self._spans, count)
+            starts = finest[self.order][np.unique(groups[self.order], return_index=True)[1]]
+            joined = np.add.reduceat(sums, starts, axis=1)
+            by_centrality = np.lexsort((joined[np.arange(self._size), groups].round(9), groups))
+            medoids = by_centrality[np.unique(groups[by_centrality], return_index=True)[1]]
+            return Partition(groups, silhouettes(joined, groups), medoids)
+
+        return max(map(into, range(count or 2, most + 1)), key=lambda each: each.silhouettes.mean())
+
+    def is_clear(self, partition: Partition, support: np.ndarray) -> bool:
+        """Whether the groups stand well apart, or else all survive resampling."""
+        if partition.count == 1 or partition.silhouettes.mean() >= CLEAR_SILHOUETTE:
+            return True
+        undone = self.tree[self._size - partition.count :, :2].astype(int).ravel() - self._size
+        groups = undone[(undone >= 0) & (undone < self._size - partition.count)]
+        return len(groups) > 0 and bool(np.all(support[groups] >= CLEAR_SUPPORT))
+
+    def support(self, resamples: int, seed: int, advance: Callable[[int], None]) -> np.ndarray:
+        """For each join, the share of trees on resampled features that have the same branch."""
+        if not resamples:
+            return np.full(len(self.tree), np.nan)
+
+        def triangles() -> Iterator[np.ndarray]:
+            for distances in resampled(self._space, resamples, seed):
+                yield distances
+                advance(1)
+
+        shares = branch_shares(triangles(), self._size, self._method)
+        return np.array([*(shares.get(each, 0) for each in branches(self.tree)[:-1]), np.nan])
+
+    def band_shares(self, most: int) -> dict[Branch, float]:
+        """Each branch's share of the trees on ever more of the `most` frequent features."""
+        return branch_shares(frequency_bands(self._space, most), self._size, self._method)
+
+    def _distances(self) -> np.ndarray:
+        """Condensed, and without the texts that have no features."""
+        defined, done = self._space.defined, 0
+        distances = np.empty(self._size * (self._size - 1) // 2)
+        for rows, block in self._space.triangle():
+            if self._size < len(defined):
+                block = block[np.concatenate([defined[row] & defined[row + 1 :] for row in rows])]
+            if not np.isfinite(block.sum()):
+                name = self._space.measure.name
+                raise TextcompError(f"{name} leaves some distances undefined. Use another measure.")
+            distances[done : (done := done + len(block))] = block
+        return distances

@@ -1,0 +1,76 @@
+"""What is known about a corpus's rows: their metadata, and the texts that windows come from."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from textcomp.errors import unknown
+from textcomp.kernels.counts import Counts
+from textcomp.store.connection import script
+from textcomp.store.corpus import Corpus
+
+WINDOW_KEYS = {"window_of", "window_start", "unlabelled"}
+
+
+class WholeTexts(NamedTuple):
+    """Row i is the text number `of_row[i]`, or its window from the word `starts[i]` (else 0)."""
+
+    of_row: np.ndarray
+    starts: np.ndarray
+    first_rows: np.ndarray
+    names: list[str]
+    labels: list[str | None]  # None too where windows only took their text's name
+
+    @property
+    def has_windows(self) -> bool:
+        return len(self.names) < len(self.of_row)
+
+    @property
+    def row_labels(self) -> list[str | None]:
+        return [self.labels[text] for text in self.of_row.tolist()]
+
+    def pooled(self, counts: Counts) -> Counts:
+        """The counts with a row for each whole text."""
+        if not self.has_windows:
+            return counts
+        ends = np.cumsum(np.bincount(self.of_row))[:-1]
+        return counts.merged(np.split(np.argsort(self.of_row, kind="stable"), ends))
+
+
+def whole_texts(corpus: Corpus) -> WholeTexts:
+    """The texts as they were before `--window` cut them: the units of every test.
+
+    If none has a label, each folder or corpus among several labels its texts.
+    """
+    found = corpus.database.arrays(script("window_origins"))
+    first = np.unique(found["text"], return_index=True)[1]
+    own = np.array(corpus.labels, object)
+    own[found["is_unlabelled"] > 0] = None
+    names = list(found["name"].take(first))
+    labels = own[first].tolist()
+    if not any(labels) and len(set(corpus.corpora)) > 1:
+        corpora = [corpus.corpora[row] for row in first]
+        labels = [None if each == name else each for each, name in zip(corpora, names, strict=True)]
+    return WholeTexts(found["text"], found["start"], first, names, labels)
+
+
+def metadata_keys(corpus: Corpus) -> list[str]:
+    """The metadata columns that any text was given."""
+    keys = "SELECT DISTINCT unnest(json_keys(metadata)) FROM store.documents ORDER BY 1"
+    return [key for (key,) in corpus.database.rows(keys) if key not in WINDOW_KEYS]
+
+
+def attribute(corpus: Corpus, column: str) -> list[str | None]:
+    """Each row's value in a metadata column, or its name, label or corpus."""
+    keys = metadata_keys(corpus)
+    for key in sorted(keys, key=lambda key: key != column):
+        if key.casefold() == column.casefold():
+            pointer = "/" + key.replace("~", "~0").replace("/", "~1")
+            rows = corpus.database.rows(script("attribute"), {"pointer": pointer})
+            return [value for (value,) in rows]
+    if column == "name":
+        texts = whole_texts(corpus)
+        return [texts.names[text] for text in texts.of_row]
+    if column in ("label", "corpus"):
+        return list(corpus.labels if column == "label" else corpus.corpora)
+    raise unknown("column", column, [*keys, "name", "label", "corpus"])
