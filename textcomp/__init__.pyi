@@ -465,13 +465,15 @@ def select(
     pool: _Source,
     *,
     tokens: int | None = ...,
-    method: Literal["greedy", "moore-lewis", "distance", "mesh", "random"] | None = ...,
+    method: str | None = ...,
     unit: Literal["sentence", "document"] = ...,
-    held_out: _Source = ...,
     metric: str | None = ...,
+    seed: int = ...,
+    held_out: _Source = ...,
+    target_by: Literal["corpus", "label", "document", "none"] | None = ...,
+    weights: str | Sequence[str] = ...,
     top: int | None = ...,
     stop_words: _Path | None = ...,
-    seed: int = ...,
     target_corpus: str | Sequence[str] | None = ...,
     target_where: str | None = ...,
     corpus: str | Sequence[str] | None = ...,
@@ -480,7 +482,7 @@ def select(
     held_out_where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
-    """Choose the text of a pool that trains the best language model for a target."""
+    """Select training data: the text of a pool that gives a target the lowest perplexity."""
 
 class _ShortlistSettings(TypedDict, total=False):
     reader: str | None

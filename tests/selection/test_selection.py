@@ -4,11 +4,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import isotonic_regression
 
-from textcomp.language_models import fingerprints
-from textcomp.language_models.vocabulary import window_offsets
-from textcomp.ragged import Ragged, offsets_of
+from textcomp.language_models import fingerprints, window_offsets
+from textcomp.ragged import Ragged, Words, offsets_of
 from textcomp.selection.growing import GrowingModel
 from textcomp.selection.likeness import _odds
+from textcomp.selection.scan import Harvest
+from textcomp.selection.sentences import Units, sentence_keys, word_hashes
+from textcomp.selection.shortlist import priorities, shortlist_for
 
 RUNS = st.lists(st.lists(st.integers(3, 6), min_size=1, max_size=5), min_size=1, max_size=12)
 
@@ -33,13 +35,41 @@ def test_fingerprints_are_equal_only_for_equal_sentences(runs):
     )
 
 
+@pytest.mark.parametrize("step", [1, 37, 3000])
+def test_a_shortlist_is_the_best_distinct_units_in_any_order_of_its_own(step):
+    numbers = np.random.default_rng(0).integers(1500, size=3000)
+    words = Words.of([f"w{n}", "x"] for n in numbers)
+    units = Units(words, np.arange(3001), sentence_keys(words))
+    ranks = np.array([priorities(sign * (numbers - 700.5), units.keys) for sign in (1, -1)])
+    kept = shortlist_for(300, orders=2)
+    for start in range(0, 3000, step):
+        piece, rows = kept.emptied(), np.arange(start, min(start + step, 3000))
+        if len(rows := rows[piece.admits(ranks[:, rows])]):
+            piece.put(units.take(rows), ranks[:, rows])
+        kept.absorb(piece)
+    distinct = sorted(set(numbers))
+    best = {*distinct[:150], *distinct[-150:]}
+    assert [w for w, _ in kept.contents()[0].words] == [
+        f"w{n}" for n in dict.fromkeys(numbers) if n in best
+    ]
+
+
+@pytest.mark.parametrize(("count", "error"), [(1_000, 0), (600_000, 0.01)])
+def test_the_vocabulary_is_counted_in_flat_memory(count, error):
+    harvest = Harvest(shortlist_for(1), shortlist_for(1))
+    later = harvest.emptied()
+    later.sketch = word_hashes(Words.of([[f"w{n}" for n in range(count)]]))
+    harvest.absorb(later)
+    assert harvest.vocabulary_size(Words.of([["w1", "new"]])) == pytest.approx(count + 1, rel=error)
+
+
 def test_odds_are_scipys_isotonic_regression():
     random = np.random.default_rng(0)
     pool, target = random.normal(0, 1, 2000), random.normal(1, 1, 60)
     order = np.argsort(np.r_[pool, target])
     share = np.empty(len(order))
     share[order] = isotonic_regression(1.0 * (order >= len(pool))).x
-    assert _odds(pool, target) == pytest.approx(share[:2000] / (1 - share[:2000]))
+    assert _odds(pool, np.ones(2000), target) == pytest.approx(share[:2000] / (1 - share[:2000]))
 
 
 @pytest.mark.usefixtures("either_mode")

@@ -1,22 +1,34 @@
-"""Ways to put a pool of text in order of use for a target."""
+"""Chooses the text of a pool that suits a target, from files or a database of any size."""
 
-from textcomp.selection.cross_entropy import moore_lewis
-from textcomp.selection.curve import Curve, Fold, Point, fitting
+from textcomp.selection.choosing import Plan
+from textcomp.selection.cross_entropy import CrossEntropyDifference
+from textcomp.selection.folds import STEADY_TOKENS, Split, cross_validation
 from textcomp.selection.greedy_search import greedy
+from textcomp.selection.likeness import Likeness
+from textcomp.selection.sentences import Origin, Units, joined_words
 from textcomp.selection.spatial import distance, mesh
-from textcomp.selection.task import USUAL_BUDGET, Ranking, Task, at_random
+from textcomp.selection.streaming import Selection, open_pool, stream
+from textcomp.selection.task import Ranking, Selector, Task
+from textcomp.selection.unit_space import UnitSpace
 
 __all__ = [
-    "USUAL_BUDGET",
-    "Curve",
-    "Fold",
-    "Point",
+    "STEADY_TOKENS",
+    "CrossEntropyDifference",
+    "Likeness",
+    "Origin",
+    "Plan",
     "Ranking",
+    "Selection",
+    "Selector",
+    "Split",
     "Task",
-    "at_random",
+    "UnitSpace",
+    "Units",
+    "cross_validation",
     "distance",
-    "fitting",
     "greedy",
+    "joined_words",
     "mesh",
-    "moore_lewis",
+    "open_pool",
+    "stream",
 ]

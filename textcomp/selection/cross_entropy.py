@@ -1,33 +1,34 @@
 """Moore and Lewis's cross-entropy difference between a target model and a general one."""
 
-from functools import partial
-
 import numpy as np
 
-from textcomp.language_models.kneser_ney import KneserNey
-from textcomp.language_models.vocabulary import MARKERS, UNKNOWN, Windows, sentence_sums, windows
-from textcomp.ragged import Ragged
-from textcomp.selection.task import Ranking, Task
+from textcomp.language_models import KneserNey, Vocabulary, sentence_sums, windows
+from textcomp.ragged import Words
+from textcomp.selection.sentences import first_tokens
 
 ORDER = 3
+BLOCK_TOKENS = 250_000
 ENOUGH_REPEATED = 20  # a target with fewer repeated words keeps those that it has only once
 
 
-def moore_lewis(task: Task) -> Ranking:
-    """Both models know the words that the target repeats, and learn from equally much text."""
-    counts = np.bincount(task.target.values, minlength=task.size)
-    known = counts >= (2 if (counts >= 2).sum() >= ENOUGH_REPEATED else 1)
-    renamed = np.where(known, np.cumsum(known) + len(MARKERS) - 1, UNKNOWN).astype(np.int32)
-    general = task.pool.take(task.sample(len(task.target.values)))
-    size = int(known.sum()) + len(MARKERS)
-    own, other = (KneserNey(_windows(text, renamed), size) for text in (task.target, general))
-    return task.lowest_first(task.per_token(task.scores(partial(_bits, own, other, renamed))))
+class CrossEntropyDifference:
+    """Scores sentences in bits per token. Lower is more like the target.
 
+    Both models know the words that the target repeats, and learn from equally much text.
+    """
 
-def _windows(text: Ragged, renamed: np.ndarray) -> Windows:
-    return windows(Ragged(renamed[text.values], text.offsets), ORDER)
+    def __init__(self, target: Words, background: Words) -> None:
+        spellings, counts = target.tokens.values, np.bincount(target.tokens.codes)
+        known = counts >= (2 if (counts >= 2).sum() >= ENOUGH_REPEATED else 1)
+        self._words = Vocabulary(spellings[code] for code in np.flatnonzero(known).tolist())
+        self._own, self._general = (
+            KneserNey(windows(self._words.encode(text), ORDER), len(self._words))
+            for text in (target, first_tokens(background, len(target.tokens)))
+        )
 
-
-def _bits(target: KneserNey, general: KneserNey, renamed: np.ndarray, text: Ragged) -> np.ndarray:
-    seen = _windows(text, renamed)
-    return sentence_sums(general.log10(seen) - target.log10(seen), text) / np.log10(2)
+    def __call__(self, sentences: Words) -> np.ndarray:
+        sums = []
+        for block in self._words.encode(sentences).blocks(BLOCK_TOKENS):
+            seen = windows(block, ORDER)
+            sums.append(sentence_sums(self._general.log10(seen) - self._own.log10(seen), block))
+        return np.concatenate(sums) / np.log10(2) / (sentences.lengths + 1)

@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from textcomp.language_models.vocabulary import window_offsets
-from textcomp.ragged import offsets_of, row_places
+from textcomp.language_models import window_offsets
+from textcomp.ragged import Ragged, offsets_of
 from textcomp.selection.growing import GrowingModel
-from textcomp.selection.likeness import likeness
-from textcomp.selection.task import USUAL_BUDGET, Ranking, Task, reaching
+from textcomp.selection.likeness import Likeness
+from textcomp.selection.scan import unit_scores
+from textcomp.selection.sentences import first_tokens, reaching
+from textcomp.selection.task import SEARCHED_TOKENS, Ranking, Task, searched_tokens
 
-SHORTLIST_TOKENS = (400_000, 4_000_000)  # at least, at most
-SHORTLIST_UNITS = 50  # so that there is a choice among long documents too
+BACKGROUND_TOKENS = 2_000_000
+SEARCHED_UNITS = 50  # at least, so that there is a choice among long documents too
 POOL_WEIGHT = 2.0  # the pool's likeliest sentences together count as this many targets
 FIRST_ROUND = 200  # tokens
 GROWTH = 0.5  # of the selection, in each later round
@@ -18,32 +20,31 @@ FIRST_REACH, REACH = 30_000, 10  # tokens of the shortlist tried: at first, and 
 
 def greedy(task: Task) -> Ranking:
     """The search covers the likeliest units. The others follow in order of likeness, unscored."""
-    alike = likeness(task)
-    units = task.lowest_first(-task.per_token(alike.log_ratio)).units
-    lengths = task.lengths[units]
-    wanted = max(4 * (task.budget or USUAL_BUDGET), lengths[:SHORTLIST_UNITS].sum())
-    shortlist = units[: reaching(lengths, np.clip(wanted, *SHORTLIST_TOKENS))]
-    searched = lengths[: len(shortlist)].sum() / (1 if len(shortlist) == len(units) else 2)
-    chosen, gains = _search(task, shortlist, alike.odds, min(searched, task.budget or searched))
+    pool = task.pool
+    likeness = Likeness(task.target, first_tokens(task.background, BACKGROUND_TOKENS))
+    units = Ranking.lowest_first(unit_scores(likeness, pool)).units
+    lengths = pool.lengths[units]
+    wanted = max(searched_tokens(task.budget), lengths[:SEARCHED_UNITS].sum())
+    likeliest = units[: reaching(lengths, min(wanted, SEARCHED_TOKENS[1]))]
+    searched = lengths[: len(likeliest)].sum() / (1 if len(likeliest) == len(units) else 2)
+    odds = likeness.odds(pool.words, task.background, task.stands_for)
+    chosen, gains = _search(task, likeliest, odds, min(searched, task.budget or searched))
     rest = np.delete(units, chosen)
     return Ranking(np.r_[units[chosen], rest], np.r_[gains, np.full(len(rest), np.nan)])
 
 
 def _search(
-    task: Task, shortlist: np.ndarray, odds: np.ndarray, tokens: float
+    task: Task, units: np.ndarray, odds: np.ndarray, tokens: float
 ) -> tuple[list[int], list[float]]:
-    """Places in the shortlist, in the order chosen, and the gain of each."""
-    rows = row_places(task.units, shortlist)
-    text = task.pool.take(rows) + task.target
-    weights = np.r_[np.minimum(POOL_WEIGHT * odds[rows], 1), np.ones(len(task.target))]
-    spans = window_offsets(text)[offsets_of(np.diff(task.units)[shortlist])]
-    lengths = task.lengths[shortlist]
-    model = GrowingModel(text, weights, task.size, spans, lengths)
-    with task.runtime.progress("Choosing", tokens) as advance:
-        while model.tokens < tokens:
-            before = model.tokens
-            among = max(reaching(lengths, FIRST_REACH + REACH * before), SHORTLIST_UNITS)
-            step = min(max(FIRST_ROUND, GROWTH * before), tokens - before)
-            model.grow(step, min(among, len(lengths)))
-            advance(model.tokens - before)
+    """Places among the units, in the order chosen, and the gain of each."""
+    pool, rows = task.pool, task.pool.rows(units)
+    own, wanted = (Ragged(w.tokens.codes, w.offsets) for w in (pool.words.take(rows), task.target))
+    weights = np.r_[np.minimum(POOL_WEIGHT * odds[rows], 1), np.ones(len(wanted))]
+    spans = window_offsets(own)[offsets_of(np.diff(pool.edges)[units])]
+    lengths = pool.lengths[units]
+    model = GrowingModel(own + wanted, weights, task.size, spans, lengths)
+    while (before := model.tokens) < tokens:
+        among = max(reaching(lengths, FIRST_REACH + REACH * before), SEARCHED_UNITS)
+        step = min(max(FIRST_ROUND, GROWTH * before), tokens - before)
+        model.grow(step, min(among, len(lengths)))
     return model.chosen, model.gains

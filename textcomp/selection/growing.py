@@ -12,8 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from textcomp.kernels.jit import compiled, inlined
-from textcomp.language_models.kneser_ney import distinct
-from textcomp.language_models.vocabulary import window_offsets, windows
+from textcomp.language_models import distinct, window_offsets, windows
 from textcomp.ragged import Ragged
 
 ORDER = 3

@@ -4,7 +4,8 @@ import numpy as np
 
 from textcomp.errors import TextcompError
 from textcomp.kernels.space import Space
-from textcomp.selection.task import USUAL_BUDGET, Ranking, Task, reaching
+from textcomp.selection.sentences import reaching
+from textcomp.selection.task import USUAL_BUDGET, Ranking, Task
 from textcomp.statistics.mesh import mesh_sample
 from textcomp.statistics.scaling import axes_of_matrix
 
@@ -16,14 +17,14 @@ MOST_UNITS = 150_000  # on all the maps
 
 def distance(task: Task) -> Ranking:
     """The nearest to the whole target first."""
-    return _by_distance(task, task.space())
+    return _by_distance(task.space())
 
 
 def mesh(task: Task) -> Ranking:
     """A mesh sample of the nearest units, band by band, and then the others by distance."""
     space = task.space()
-    units, scores = _by_distance(task, space)
-    wanted = reaching(task.lengths[units], ONE_IN * (task.budget or USUAL_BUDGET))
+    units, scores = _by_distance(space)
+    wanted = reaching(task.pool.lengths[units], ONE_IN * (task.budget or USUAL_BUDGET))
     near = min(wanted, MOST_UNITS, int(np.isfinite(scores).sum()))
     if near < 2 * ONE_IN:
         return Ranking(units, scores)
@@ -39,11 +40,11 @@ def mesh(task: Task) -> Ranking:
     return Ranking(units[order], scores[order])
 
 
-def _by_distance(task: Task, space: Space) -> Ranking:
-    _, distances = space.nearest(1, np.arange(1, space.size), range(1), task.runtime.map)
+def _by_distance(space: Space) -> Ranking:
+    _, distances = space.nearest(1, np.arange(1, space.size), range(1))
     if np.isnan(distances).all():
         raise TextcompError(
             "nothing in the pool has a distance to the target: the texts are too short for "
             "this metric. Use another."
         )
-    return task.lowest_first(distances[:, 0])
+    return Ranking.lowest_first(distances[:, 0])

@@ -1,76 +1,67 @@
-"""What a selector is given, and what it gives back."""
+"""What a selector registers, what it is given, and what it gives back."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from textcomp.kernels.space import Space
-from textcomp.ragged import Ragged
-from textcomp.runtime import Runtime
+from textcomp.ragged import Words
+from textcomp.selection.scan import Score
+from textcomp.selection.sentences import Units
 
-BLOCK_TOKENS = 250_000
-USUAL_BUDGET = 250_000  # sizes a shortlist when there is no budget
+USUAL_BUDGET = 250_000  # sizes a search when there is no budget
+SEARCHED_TOKENS = (400_000, 4_000_000)  # at least, at most
 
 
 class Ranking(NamedTuple):
-    """Units of the pool, the most useful first."""
+    """Units of the pool, the most useful first, and the score of each."""
 
     units: np.ndarray
     scores: np.ndarray
 
+    @classmethod
+    def lowest_first(cls, scores: np.ndarray) -> "Ranking":
+        """All the units, given a score for each."""
+        units = np.argsort(scores, kind="stable")
+        return cls(units, scores[units])
+
 
 @dataclass(frozen=True)
 class Task:
-    """Unit i of the pool, a sentence or a document, is its sentences `units[i]:units[i + 1]`."""
+    """One target and its shortlist. All the sentences have the same list of words."""
 
-    runtime: Runtime
-    target: Ragged
-    pool: Ragged
-    units: np.ndarray
-    usable: np.ndarray  # sentences that may be learnt from: the first of equal ones
-    candidates: np.ndarray  # units that may be chosen
+    target: Words
+    pool: Units  # the shortlist: sentences, or documents
+    background: Words  # random sentences of the whole pool, in random order
+    stands_for: np.ndarray  # how many sentences outside the shortlist each of those represents
     size: int  # of the vocabulary
     budget: int | None  # tokens
-    seed: int
-    space: Callable[[], Space]  # row 0 is the whole target, and row i + 1 is unit i
-
-    @cached_property
-    def lengths(self) -> np.ndarray:
-        """Each unit's tokens."""
-        return np.diff(self.pool.offsets[self.units])
-
-    def scores(self, score: Callable[[Ragged], np.ndarray]) -> np.ndarray:
-        """A score for each sentence of the pool, block by block on the runtime's workers."""
-        parts = []
-        with self.runtime.progress("Scoring the pool", len(self.pool)) as advance:
-            for part in self.runtime.map(score, self.pool.blocks(BLOCK_TOKENS)):
-                parts.append(part)
-                advance(len(part))
-        return np.concatenate(parts)
-
-    def per_token(self, scores: np.ndarray) -> np.ndarray:
-        """Each unit's mean over its words and sentence ends, from the sentences' sums."""
-        return np.add.reduceat(scores, self.units[:-1]) / (self.lengths + np.diff(self.units))
-
-    def lowest_first(self, scores: np.ndarray) -> Ranking:
-        """The candidates in order of a score for each unit."""
-        units = self.candidates[np.argsort(scores[self.candidates], kind="stable")]
-        return Ranking(units, scores[units])
-
-    def sample(self, tokens: int) -> np.ndarray:
-        """Random usable sentences, about this many tokens of them."""
-        rows = np.random.default_rng(self.seed).permutation(np.flatnonzero(self.usable))
-        return np.sort(rows[: reaching(self.pool.lengths[rows], tokens)])
+    space: Callable[[], Space]  # under the metric: row 0 is the target, and row i + 1 is unit i
 
 
-def reaching(lengths: np.ndarray, tokens: float) -> int:
-    """How many of the first items it takes to reach this many tokens, or all of them."""
-    return min(int(np.searchsorted(np.cumsum(lengths), tokens)) + 1, len(lengths))
+@dataclass(frozen=True)
+class Selector:
+    """A way to choose training text, for `select --method`.
+
+    `scorer` takes the target and a random sample of the pool, and returns a function that scores
+    any sentences, the lowest being the best. The pool streams through that function, perhaps on
+    other machines, and the best units make a shortlist. Without a scorer it is a random one.
+
+    `rank` puts the shortlist in its final order, if that is not the order of the scores. A selector
+    that `uses_metric` ranks the whole pool, in memory. `score` says what its numbers mean.
+    """
+
+    name: str
+    summary: str
+    _: KW_ONLY
+    scorer: Callable[[Words, Words], Score] | None = None
+    rank: Callable[[Task], Ranking] | None = None
+    uses_metric: bool = False
+    score: str = "lower is better"
 
 
-def at_random(task: Task) -> Ranking:
-    """The baseline that any method has to beat."""
-    return task.lowest_first(np.random.default_rng([task.seed, 1]).random(len(task.lengths)))
+def searched_tokens(budget: int | None) -> int:
+    """How much of the likeliest text is worth a closer look."""
+    return int(np.clip(4 * (budget or USUAL_BUDGET), *SEARCHED_TOKENS))

@@ -89,11 +89,16 @@ def _rearrange(
         cut_windows(database, 0, text)
 
 
-def _read_texts(database: Database, source: Any, reading: ReadOptions, text: TextOptions) -> None:
-    inputs = find_inputs(source, reading, database.runtime.registry, database.runtime.notes)
+def corpus_of_each(source: Any, inputs: Sequence[Input]) -> list[str]:
+    """The corpus that each input of a source belongs to."""
     given = source if isinstance(source, list | tuple) else [source]
     corpora = _corpus_names(given if all(each.path for each in inputs) else [])
-    entries = [Entry(_corpus_of(each, corpora), each) for each in inputs]
+    return [_corpus_of(each, corpora) for each in inputs]
+
+
+def _read_texts(database: Database, source: Any, reading: ReadOptions, text: TextOptions) -> None:
+    inputs = find_inputs(source, reading, database.runtime.registry, database.runtime.notes)
+    entries = list(map(Entry, corpus_of_each(source, inputs), inputs))
     names = list(dict.fromkeys(entry.corpus for entry in entries))
     if not names:
         return

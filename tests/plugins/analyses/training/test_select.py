@@ -1,6 +1,8 @@
+import csv
 import gzip
 import json
 
+import duckdb
 import numpy as np
 import pytest
 
@@ -49,40 +51,47 @@ def test_the_curve_is_what_lm_measures(talk):
     assert result["summary"]["perplexity"] == pytest.approx(scores["perplexity"])
 
 
-def test_held_out_sentences_in_the_pool_are_reported_and_do_not_flatter_the_curve():
-    held_out, pool = {"h": ["x y z"]}, {"p": ["a b", "x y z", "c d"]}
-    result = textcomp.select({"t": ["x y z", "a b"]}, pool, tokens=7, held_out=held_out)
-    assert "x y z" in result.first["text"]
-    assert any("2 of the target's 2" in note for note in result.notes)
+@pytest.mark.parametrize("method", [*METHODS, "random"])
+@pytest.mark.parametrize("unit", ["sentence", "document"])
+def test_target_and_held_out_sentences_are_never_chosen(method, unit):
+    held_out, pool = {"h": ["x y z"]}, {"p": ["A b!", "X y z.", "c d"], "q": ["a x"]}
+    options = {"tokens": 20, "held_out": held_out, "method": method, "unit": unit}
+    result = textcomp.select({"t": ["x y", "a b"]}, pool, **options)
+    assert sorted(result.first["text"]) == ["a x", "c d"]
+    assert any("Left out 2 sentences" in note for note in result.notes)
     words = {"v": "a b c d x y z"}
-    honest = textcomp.lm({"p": ["a b", "c d"]}, test=held_out, vocabulary=words).first
+    honest = textcomp.lm({"p": ["a x", "c d"]}, test=held_out, vocabulary=words).first
     assert result["summary"]["perplexity"] == pytest.approx(honest["perplexity"])
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_duplicates_count_once_and_a_large_budget_is_reported(method):
     pool = {"p": ["Book a flight!", "book a flight"] * 50 + ["Pay my bill", "Find a flight"]}
-    result = textcomp.select({"t": ["book a flight"]}, pool, tokens=10_000, method=method)
+    result = textcomp.select({"t": ["book my flight"]}, pool, tokens=10_000, method=method)
     assert sorted(result.first["text"]) == ["Book a flight!", "Find a flight", "Pay my bill"]
     assert "larger than the pool" in result.notes[0]
+    assert "99 duplicate sentences" in result.notes[1]
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_documents_are_taken_whole(talk, method):
-    pool = {f"{topic}{n}": talk(topic, 20, n) for topic in ("air", "bank") for n in range(8)}
+    pool = {f"{topic}{n}": talk(topic, 20, n) for topic in ("air", "bank") for n in range(24)}
     pool |= {"air-copy": pool["air1"], "air-huge": talk("air", 200, 50), "empty": []}
     options = {"tokens": 450, "unit": "document", "method": method}
-    chosen = textcomp.select({"t": talk("air", 80, 99)}, pool, **options).first
+    target = talk("air", 80, 99)
+    chosen = textcomp.select({"t": target}, pool, **options).first
     names = list(dict.fromkeys(chosen["document"]))
-    assert chosen["text"].tolist() == [sentence for name in names for sentence in pool[name]]
-    assert method == "mesh" or all(name.startswith("air") for name in names)
+    assert chosen["text"].tolist() == [
+        sentence for name in names for sentence in pool[name] if sentence not in target
+    ]
+    assert all(name.startswith("air") for name in names)
     assert 300 < size(chosen["text"]) <= 450
     assert not {"air1", "air-copy"} <= set(names)
 
 
 def test_text_is_written_as_it_was(cli, write, tmp_path):
     prose = "“Book a flight,” she\nsaid. Prices fell by 3.5%!\n\n東京へ行きます。"
-    folder = write({"target.txt": "Book a flight. A flight.", "pool.txt": prose})
+    folder = write({"target.txt": "Book a seat. A flight.", "pool.txt": prose})
     out = tmp_path / "chosen.txt"
     assert (
         cli("select", folder / "target.txt", folder / "pool.txt", "--tokens", 99, "-o", out).status
@@ -92,25 +101,96 @@ def test_text_is_written_as_it_was(cli, write, tmp_path):
     assert sorted(out.read_text().splitlines()) == sorted(expected)
 
 
+RECORDS = [
+    '{"text":"Book a flight", "de":"Flug buchen","audio":{"spans":[[0,1.50]]},"score":7}',
+    '{ "de": "Z\\u00e4hle", "text": "Pay my bill" }',
+    '{"text": "Find a hotel. Find me a cheap flight."}',
+]
+
+
+def test_records_are_written_unchanged(cli, write, tmp_path):
+    folder = write({"t.txt": "book my flight", "p.jsonl": "\n".join(RECORDS)})
+    command = ["select", folder / "t.txt", folder / "p.jsonl", "--tokens", 99]
+    for options in ([], ["--unit", "document"], ["-m", "word"]):
+        run = cli(*command, *options, "-o", tmp_path / "out.jsonl")
+        assert sorted((tmp_path / "out.jsonl").read_text().splitlines()) == sorted(RECORDS)
+        assert ("part of their record" in run.out + run.err) == ("document" not in options)
+    cli(*command, "-o", tmp_path / "out.csv")
+    rows = {row["text"]: row for row in csv.DictReader((tmp_path / "out.csv").open())}
+    assert list(rows["Pay my bill"])[:5] == ["rank", "document", "sentence", "score", "text"]
+    assert (rows["Pay my bill"]["de"], rows["Book a flight"]["record_score"]) == ("Zähle", "7")
+    assert json.loads(rows["Book a flight"]["audio"]) == {"spans": [[0, 1.5]]}
+    cli(*command, "-o", tmp_path / "out.parquet")
+    found = duckdb.sql(f"SELECT de, audio.spans FROM '{tmp_path}/out.parquet' WHERE rank = 1")
+    assert found.fetchall() == [("Flug buchen", [[0, 1.5]])]
+
+
+def test_a_record_does_not_smuggle_in_a_target_sentence(write):
+    pool = write({"p.jsonl": "\n".join(RECORDS)})
+    chosen = textcomp.select({"t": "find me a cheap flight"}, pool, tokens=99).first
+    assert sorted(chosen["text"]) == ["Book a flight", "Pay my bill"]
+
+
+def test_each_row_of_a_document_keeps_its_own_record(write):
+    pool = write({"p.csv": "id,text,de\na,one flight,eins\nb,a bill,Geld\na,two flights,zwei\n"})
+    chosen = textcomp.select({"t": "flight"}, pool, tokens=4, unit="document").first
+    rows = [(row["document"], row["sentence"], row["de"]) for row in chosen]
+    assert rows == [("a", 1, "eins"), ("a", 2, "zwei")]
+
+
+def test_stored_metadata_stands_beside_the_text(write, tmp_path):
+    textcomp.add(tmp_path / "p.duckdb", write({"p.jsonl": "\n".join(RECORDS)}))
+    chosen = textcomp.select({"t": "book my flight"}, tmp_path / "p.duckdb", tokens=3).first
+    assert chosen["de"].tolist() == ["Flug buchen"]
+
+
 @pytest.mark.parametrize("method", ["greedy", "moore-lewis"])
-def test_blocks_do_not_change_the_result(task, monkeypatch, method):
-    whole = task(tokens=300, method=method).first.rows()
-    monkeypatch.setattr("textcomp.selection.task.BLOCK_TOKENS", 100)
-    assert task(tokens=300, method=method).first.rows() == whole
+@pytest.mark.parametrize(("weights", "share"), [([], 0.5), (["bank=3"], 0.75)])
+def test_targets_count_equally_unless_weighted(talk, method, weights, share):
+    targets = {"air": talk("air", 600, 5), "bank": talk("bank", 40, 5)}
+    pool = {topic: talk(topic, 400, 1) for topic in ("air", "bank", "food")}
+    result = textcomp.select(targets, pool, tokens=600, weights=weights, method=method)
+    shares = {row["source"]: row["share"] for row in result["sources"]}
+    assert shares["bank"] / (shares["bank"] + shares["air"]) == pytest.approx(share, abs=0.08)
+    assert result["targets"]["tokens"][1] == pytest.approx(600 * share, rel=0.08)
+    each = result["targets"]["perplexity"]
+    assert result["summary"]["perplexity"] == pytest.approx(
+        each[0] ** (1 - share) * each[1] ** share
+    )
 
 
-def test_dask_workers_give_the_same_choice(talk, monkeypatch):
-    distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr("textcomp.selection.task.BLOCK_TOKENS", 500)
-    texts = {"t": talk("air", 40)}, {topic: talk(topic, 100, 1) for topic in ("air", "bank")}
-    settings = {"n_workers": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with distributed.LocalCluster(**settings) as cluster:
-        for method in ("greedy", "moore-lewis"):
-            here, there = (
-                textcomp.select(*texts, tokens=200, method=method, scheduler=address).first.rows()
-                for address in (None, cluster.scheduler_address)
-            )
-            assert here == there
+def test_each_targets_perplexity_is_its_own(talk):
+    targets, held_out = ({t: talk(t, 40, seed) for t in ("air", "bank")} for seed in (5, 6))
+    pool = {"p": talk("air", 200, 1) + talk("bank", 200, 1)}
+    result = textcomp.select(targets, pool, tokens=400, held_out=held_out)
+    words = {"v": [s for texts in (targets, held_out, pool) for t in texts.values() for s in t]}
+    for row in result["targets"]:
+        test = {"h": held_out[row["target"]]}
+        [scores] = textcomp.lm({"c": list(result.first["text"])}, test=test, vocabulary=words).first
+        assert row["perplexity"] == pytest.approx(scores["perplexity"])
+
+
+def conllu(*sentences):
+    """Each sentence is `word/TAG/relation ...`; the first word is the head of the others."""
+    return "".join(
+        "".join(
+            f"{n}\t{word}\t{word}\t{tag}\t_\t_\t{int(n > 1)}\t{relation}\t_\t_\n"
+            for n, (word, tag, relation) in enumerate((t.split("/") for t in sentence.split()), 1)
+        )
+        + "\n"
+        for sentence in sentences
+    )
+
+
+@pytest.mark.parametrize(
+    ("metric", "best"),
+    [("pos-bigram", "syö kalaa"), ("rule", "syö kalaa"), ("word", "kuusi palaa")],
+)
+def test_a_treebanks_own_tags_and_trees_are_used(write, metric, best):
+    pool = conllu("kuusi/NUM/root palaa/NOUN/nmod", "syö/VERB/root kalaa/NOUN/obj")
+    folder = write({"t.conllu": conllu("palaa/VERB/root kuusi/NOUN/obj"), "p.conllu": pool})
+    [row] = textcomp.select(folder / "t.conllu", folder / "p.conllu", tokens=2, metric=metric).first
+    assert (row["text"], row["score"]) == (best, 0)
 
 
 def test_the_order_of_files_does_not_matter(training):
@@ -119,12 +199,6 @@ def test_the_order_of_files_does_not_matter(training):
         textcomp.select(training / "target.txt", f, tokens=90) for f in (folders, folders[::-1])
     )
     assert a.first.rows() == b.first.rows()
-
-
-def test_a_pool_that_is_the_target_still_works(training):
-    target = training / "target.txt"
-    assert len(textcomp.select(target, target).first) > 0
-    assert len(textcomp.select(target, target, held_out=target, tokens=20).first) > 0
 
 
 def test_greedy_needs_far_less_real_text_than_moore_lewis(data):
@@ -146,6 +220,10 @@ def test_greedy_needs_far_less_real_text_than_moore_lewis(data):
     ("target", "options", "message"),
     [
         ("?!", {"tokens": 9}, "target is empty"),
+        ("a b c", {"tokens": 9}, "only sentences of the target"),
+        ("a b", {"tokens": 9, "method": "gredy"}, "Did you mean 'greedy'"),
+        ("a b. c d.", {"weights": "t=0"}, "a number above 0"),
+        ("a b. c d.", {"weights": "u=2"}, "unknown target 'u'"),
         ("a b", {}, "none to hold out"),
         ("a b", {"tokens": 2}, "shortest sentence has 3 tokens"),
         ("a b", {"tokens": 0}, "1 or more"),

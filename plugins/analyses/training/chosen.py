@@ -1,0 +1,59 @@
+"""The table of chosen sentences, with the records that they came from."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from textcomp import Coded, Table
+from textcomp.selection import Origin, Selection
+
+MOST_FIELDS = 200
+
+
+def chosen_table(selection: Selection, targets: Sequence[str], score: str) -> Table:
+    """A row for each sentence; those of one document share its rank and score."""
+    choice, origins = selection.choice, selection.origins
+    unit = np.repeat(np.arange(len(choice.units)), np.diff(choice.units.edges))
+    columns: dict[str, Any] = {
+        "rank": unit + 1,
+        "document": Coded.of(_distinct_names(origins)),
+        "sentence": selection.numbers,
+        "score": choice.scores[unit],
+        "text": list(choice.units.texts),
+    }
+    if len(targets) > 1:
+        columns["target"] = Coded(targets, choice.targets[unit])
+    table = Table(columns | _fields(origins, columns), caption=f"score: {score}.", preview=8)
+    if all(origin.record for origin in origins):
+        table.json_lines = lambda: (str(origin.record) for origin in dict.fromkeys(origins))
+    return table
+
+
+def _distinct_names(origins: list[Origin]) -> list[str]:
+    """A name that several files or corpora have is preceded by its own."""
+    files = defaultdict(set)
+    for origin in origins:
+        files[origin.name].add(origin.file)
+    return [f"{o.file}/{o.name}" if len(files[o.name]) > 1 else o.name for o in origins]
+
+
+def _fields(origins: list[Origin], taken: dict[str, Any]) -> dict[str, list[Any]]:
+    """The records' fields as columns. One whose name is taken gets `record_` before it."""
+    lines = [origin.record or origin.fields for origin in origins]
+    parsed = {line: json.loads(line, strict=False) for line in dict.fromkeys(lines) if line}
+    records = {line: value for line, value in parsed.items() if isinstance(value, dict)}
+    columns: dict[str, list[Any]] = {}
+    names = {name.lower() for name in taken}
+    for key in list(dict.fromkeys(key for each in records.values() for key in each))[:MOST_FIELDS]:
+        values = [records[line].get(key) if line in records else None for line in lines]
+        if key == "text" and values == taken["text"]:
+            continue
+        name = key
+        while not name or name.lower() in names:
+            name = f"record_{name}"
+        names.add(name.lower())
+        columns[name] = values
+    return columns

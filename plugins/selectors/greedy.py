@@ -1,0 +1,17 @@
+"""The default selector, which grows a language model one unit at a time."""
+
+import textcomp
+from textcomp.selection import Likeness, Selector, greedy
+
+
+@textcomp.hookimpl
+def register_selectors(register: textcomp.Register) -> None:
+    register(
+        Selector(
+            "greedy",
+            "Whatever most improves a trigram model of the text chosen so far",
+            scorer=Likeness,
+            rank=greedy,
+            score="expected fall in the target's cross-entropy, in millibits per token",
+        )
+    )

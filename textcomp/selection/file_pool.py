@@ -1,0 +1,205 @@
+"""A pool that is read straight from its files, piece by piece, with no database."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from textcomp.errors import TextcompError
+from textcomp.executor import map_locally
+from textcomp.extend.registry import Registry
+from textcomp.ragged import Words
+from textcomp.reading.choosing import PLAIN
+from textcomp.reading.decoding import noting_encodings
+from textcomp.reading.discover import find_inputs
+from textcomp.reading.documents import read_documents
+from textcomp.reading.inputs import Input
+from textcomp.reading.splitting import Slice, excerpts, slices
+from textcomp.records import Notes
+from textcomp.resources import MB
+from textcomp.selection.passages import Passage
+from textcomp.selection.records import Numbering, Records
+from textcomp.selection.scan import Harvest
+from textcomp.selection.sentences import Origin, Units
+from textcomp.store.batching import Batcher, Described
+from textcomp.store.sources import corpus_of_each
+from textcomp.store.unopened import Source
+from textcomp.text.batches import PIECE, Batch
+from textcomp.text.options import TextOptions
+from textcomp.text.tokenising import Tokenised, WordRules, tokenise
+
+PIECE_BYTES = 32 * MB
+EXCERPT_SHARE, EXCERPT_BYTES = 1 / 40, (1 * MB, 8 * MB)  # of the pool; at least, at most
+FIRST_RECORDS = 1_000
+UNPACKED = (".txt", ".csv", ".tsv", ".json", ".jsonl", ".conllu")
+
+
+class FilePool:
+    """The files and Python data of a source."""
+
+    is_portable = True
+
+    def __init__(self, source: Source, text: TextOptions, by_document: bool) -> None:
+        self._registry, self._text = source.runtime.registry, text
+        inputs = find_inputs(source.given, source.reading, self._registry, source.runtime.notes)
+        corpora = corpus_of_each(source.given, inputs)
+        self._inputs, origins = inputs, (each.origin for each in inputs)
+        self._corpora = dict(zip(origins, corpora, strict=True)) if len(set(corpora)) > 1 else {}
+        self.word_rules = {(text.keep_case, text.keep_punctuation)}
+        self.size = sum(each.size for each in inputs)
+        self.most_tokens = self.size if all(map(_is_as_long_as_its_text, inputs)) else np.inf
+        parts = [part for each in inputs for part in self._parts(each, by_document)]
+        self.pieces = [self._piece(*numbered) for numbered in enumerate(_grouped(parts))]
+
+    def excerpts(self) -> list["FilePiece"]:
+        """Pieces whose starts are a small sample from all over the pool."""
+        size = int(np.clip(EXCERPT_SHARE * self.size, *EXCERPT_BYTES))
+        return [self._piece(0, excerpts(self._inputs, size))]
+
+    def sources(self, harvest: Harvest) -> Counter[str]:
+        return harvest.sources
+
+    def origins(self, units: Units, harvest: Harvest) -> tuple[list[Origin], np.ndarray]:
+        """Each sentence's origin and number. Those of a slice count on from the slices before."""
+        before = self._extents_before(harvest)
+        origins, numbers = units.origins.tolist(), units.numbers.copy()
+        for row, origin in enumerate(origins if before else ()):
+            records, sentences = before.get(origin.piece, (0, 0))
+            if self.pieces[origin.piece].inputs[0].reader == PLAIN:
+                numbers[row] += sentences
+            elif counted := re.fullmatch(rf"({re.escape(origin.file)}/)(\d+)", origin.name):
+                origins[row] = origin._replace(name=f"{counted[1]}{int(counted[2]) + records}")
+        return origins, numbers
+
+    def _extents_before(self, harvest: Harvest) -> dict[int, tuple[int, int]]:
+        before: dict[int, tuple[int, int]] = {}
+        for number, piece in enumerate(self.pieces):
+            if isinstance(first := piece.inputs[0], Slice) and first.start:
+                earlier, last = before.get(number - 1, (0, 0)), harvest.extents[number - 1]
+                before[number] = (earlier[0] + last[0], earlier[1] + last[1])
+        return before
+
+    def _parts(self, source: Input, by_document: bool) -> list[Input]:
+        parts = slices(source, PIECE_BYTES, self._text.layout)
+        if by_document and len(parts) > 1 and not self._has_short_documents(source):
+            return [source]
+        return parts
+
+    def _has_short_documents(self, source: Input) -> bool:
+        """Whether each record is a document, to judge by the first ones."""
+        if source.reader == PLAIN:
+            return False
+        names = [
+            each.name for each in islice(read_documents(source, self._registry), FIRST_RECORDS)
+        ]
+        return len(set(names)) == len(names)
+
+    def _piece(self, number: int, inputs: list[Input]) -> "FilePiece":
+        text = self._text
+        if inputs and isinstance(first := inputs[0], Slice) and first.layout in ("lines", "prose"):
+            text = replace(text, lines=first.layout == "lines", prose=first.layout == "prose")
+        corpora = [self._corpora.get(each.origin) for each in inputs]
+        return FilePiece(number, inputs, corpora, self._registry, text)
+
+
+def _is_as_long_as_its_text(source: Input) -> bool:
+    if source.path is None:
+        return source.size > 0
+    return not source.member and source.path.suffix in UNPACKED
+
+
+def _grouped(parts: Sequence[Input]) -> list[list[Input]]:
+    """Small files go together, and a slice stays alone."""
+    groups: list[list[Input]] = []
+    size = np.inf
+    for part in parts:
+        if size + part.size > PIECE_BYTES or isinstance(part, Slice):
+            groups.append([])
+            size = np.inf if isinstance(part, Slice) else 0
+        groups[-1].append(part)
+        size += part.size
+    return groups
+
+
+@dataclass
+class FilePiece:
+    """Some inputs, each with its corpus if the pool has several."""
+
+    number: int
+    inputs: list[Input]
+    corpora: list[str | None]
+    registry: Registry
+    text: TextOptions
+    notes: Notes = field(default_factory=Notes)
+    extent: tuple[int, int] = (0, 0)
+
+    def passages(self, *, only_starts: bool = False) -> Iterator[Passage]:
+        """Files are read in this thread, and cut into words in others."""
+        rules = WordRules(self.text.keep_case, self.text.keep_punctuation)
+        reading, work = _Reading(self), partial(tokenise, self.registry, rules)
+        batches, numbering = reading.batches(only_starts), reading.numbering
+        with noting_encodings(self.notes):
+            for tokenised in map_locally(work, batches, reading.batcher.holds_gil, self.registry):
+                if passage := _passage(tokenised, reading.waiting.popleft(), numbering):
+                    yield passage
+        self.extent = (numbering.records, numbering.sentences)
+
+
+class _Reading:
+    """Reads a piece into batches. For each, `waiting` gets the records that it may hold."""
+
+    def __init__(self, piece: FilePiece) -> None:
+        self.piece, self.numbering, self.waiting = piece, Numbering(), deque[list[Records]]()
+        self.batcher = Batcher(piece.registry, piece.text, self._describe, remember=False)
+        self.batcher.largest_batch = PIECE
+        self._records: list[Records] = []
+        self._current = 0
+
+    def batches(self, only_starts: bool) -> Iterator[Batch]:
+        for number, source in enumerate(self.piece.inputs):
+            self._current = number
+            self.numbering.forget_names()
+            try:
+                for full in self.batcher.add(source):
+                    yield from self._with_the_pending(full)
+                    if only_starts and source.size > PIECE and not isinstance(source, Slice):
+                        break
+            except TextcompError as error:
+                if isinstance(source, Slice) and error.line and source.start:
+                    raise source.error(error.message, error.line + source.lines_before()) from error
+                raise
+        yield from self._with_the_pending()
+
+    def _describe(self, described: Described) -> None:
+        piece, at = self.piece, self._current
+        place = Origin("", piece.corpora[at] or "", piece.inputs[at].name, piece.number)
+        self._records.append(Records(described, place, bool(piece.inputs[at].path), self.numbering))
+
+    def _with_the_pending(self, *full: Batch) -> Iterator[Batch]:
+        """With no batch left half filled, only the latest records can come again."""
+        records, self._records = self._records, self._records[-1:]
+        for batch in [*full, *self.batcher.finish()]:
+            self.waiting.append(records)
+            yield batch
+
+
+def _passage(tokenised: Tokenised, records: list[Records], numbering: Numbering) -> Passage | None:
+    words, texts, parts = tokenised.words, tokenised.texts, tokenised.documents
+    if len(filled := np.flatnonzero(words.lengths)) < len(words):
+        offsets = np.r_[words.offsets[filled], len(words.tokens)]
+        words, texts, parts = Words(words.tokens, offsets), texts.take(filled), parts[filled]
+    if not len(words):
+        return None
+    rows = parts - records[0].first
+    documents = np.concatenate([each.documents for each in records])[rows]
+    tokens, sources = np.bincount(rows, words.lengths, sum(map(len, records))), Counter[str]()
+    for each in records:
+        own = tokens[each.first - records[0].first :][: len(each)]
+        sums = np.bincount(each.sources.codes, own).astype(int).tolist()
+        sources.update(dict(zip(each.sources.values, sums, strict=True)))
+    places = np.stack([parts, documents, numbering.sentence_numbers(documents)])
+    return Passage(words, texts, places, records, +sources)
