@@ -1,6 +1,7 @@
 """Runs a function over items: in threads, in processes or on Dask workers."""
 
 import pickle
+import signal
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -33,7 +34,9 @@ def map_locally(
         if thread_count() > 1 and spent > PROCESSES_AFTER:
             import loky
 
-            processes = loky.get_reusable_executor(thread_count(), timeout=5)
+            processes = loky.get_reusable_executor(
+                thread_count(), timeout=5, initializer=_leave_interrupts
+            )
             return processes.submit(_run, registry, _pack(function), _pack(item))
         done: Future[Value] = Future()
         started = time.perf_counter()
@@ -69,6 +72,11 @@ def map_on_cluster(
             yield from in_order(submit, items, 2 * sum(client.nthreads().values()))
         except (distributed.KilledWorker, distributed.client.FutureCancelledError) as error:
             raise TextcompError(f"the cluster lost a task ({error}). Check its logs.") from error
+
+
+def _leave_interrupts() -> None:
+    """Ctrl-C reaches every process of the terminal, and only the first should answer it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _pack(value: object) -> bytes:

@@ -13,6 +13,7 @@ from textcomp.store.read_only import check_reading, noting_reads
 from textcomp.tables.arrow import fetch
 
 OWN_COLUMNS = ("corpus", "name", "label", "language", "sentences", "tokens", "metadata")
+READ_AS = ("reader", "encoding", "layout")  # columns too, unless the metadata has such a key
 MISSING = ("", "-", "?", "n.d.", "n/a", "na", "nan", "none", "null", "unknown")
 
 
@@ -65,7 +66,8 @@ def choose_documents(
     for column in [label_column] if label_column else [name for (name,) in stored if name]:
         if column.lower() in named and column.lower() not in (*keys, *OWN_COLUMNS):
             typed[column.lower()] = _typed(database, documents, ["label"])
-    listed = [*OWN_COLUMNS, *(f"{each.sql} AS {identifier(key)}" for key, each in typed.items())]
+    own = [*OWN_COLUMNS, *(column for column in READ_AS if column not in typed)]
+    listed = [*own, *(f"{each.sql} AS {identifier(key)}" for key, each in typed.items())]
     table = f"(SELECT id AS _id, {', '.join(listed)} FROM {documents}) AS documents"
     query = f"SELECT _id AS id FROM {table} WHERE (\n{where}\n)"
     with (

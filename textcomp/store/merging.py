@@ -16,6 +16,7 @@ from textcomp.store.counting import stored_features
 from textcomp.store.database import Database
 from textcomp.store.schema import TERM_LISTS, holds_terms, tables_with
 from textcomp.store.spans import spans
+from textcomp.tables.arrow import batches
 
 BLOCK_TOKENS = 2_000_000  # in one block of a shard, which is held in memory
 UNUSED = np.iinfo(np.int64).max
@@ -28,6 +29,7 @@ class Shard:
     folder: Path
     tables: Mapping[str, Sequence[str]]  # with their columns
     features: Mapping[int, Features]
+    term_count: int  # in the database that it came from
 
     def blocks(self, table: str) -> Iterator[Any]:
         import nanoarrow as na
@@ -54,14 +56,13 @@ def write_shard(
     """Write the rows of some tables, for the documents that meet a condition, into a folder."""
     listing = f"SELECT id, tokens, sentences FROM store.documents WHERE {documents} ORDER BY id"
     portions = list(spans(np.array(list(database.arrays(listing).values())), BLOCK_TOKENS))
-    first_use = np.full(database.next_id("terms"), UNUSED)
-    shard = Shard(folder, tables, stored_features(database.connection))
+    shard = Shard(folder, tables, stored_features(database.connection), database.next_id("terms"))
     for table, columns in tables.items():
         whole = [documents if table == "documents" else "true"]
         for number, portion in enumerate(portions if "document" in columns else whole):
             rows = database.connection.sql(f"FROM store.{table} WHERE {portion}")
             _write(rows, folder / f"{table}.{number:06}")
-    seen = 0
+    first_use, seen = np.full(shard.term_count, UNUSED), 0
     for column in TERM_LISTS:
         for table in (table for table, columns in tables.items() if column in columns):
             for block in shard.blocks(table):
@@ -113,13 +114,10 @@ def _write(rows: Any, file: Path) -> None:
 
 def _term_ids(database: Database, shard: Shard) -> np.ndarray:
     """The database's id for each of the shard's."""
-    import nanoarrow as na
-
-    blocks = list(shard.blocks("terms"))
-    theirs = np.concatenate([np.empty(0, int), *(_integers(block.child(0)) for block in blocks)])
-    terms = [term for block in blocks for term in na.Array(block.child(1)).to_pylist()]
-    ids = np.zeros(theirs.max(initial=0) + 1, np.int32)
-    ids[theirs] = database.ids_of(terms)
+    ids = np.zeros(shard.term_count, np.int32)
+    for block in shard.blocks("terms"):
+        for terms in batches(block):
+            ids[terms["id"]] = database.ids_of(list(terms["text"]))
     return ids
 
 
@@ -133,7 +131,7 @@ def _renumbered(block: Any, ids: np.ndarray) -> object:
 
     def renumber(array: Any) -> Any:
         if not array.n_children:
-            values = ids.take(_integers(array))
+            values = ids[_integers(array)]
             return na.c_array_from_buffers(array.schema, len(array), [None, values])
         buffers = [bytes(buffer) or None for buffer in array.view().buffers]
         items = [renumber(array.child(0))]

@@ -24,7 +24,7 @@ from textcomp.store.upkeep import kept_features, refresh, register_corpus
 from textcomp.text.options import TextOptions
 from textcomp.text.tokenising import WordRules
 
-SHARD_BYTES = 64 * MB
+SHARD_BYTES = 32 * MB
 FEWEST_SHARDS = 8
 
 

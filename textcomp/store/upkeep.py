@@ -68,9 +68,7 @@ def refresh(
 ) -> None:
     """Tag and count what a corpus lacks."""
     needed = set().union(*map(counting.tags_needed, wanted))
-    if database.value("SELECT tagged FROM store.corpora WHERE corpus = ?", [corpus]):
-        needed = {"lemmas", "pos"}
-    retagged = np.sort(ensure_tags(database, needed, None, corpus)) if needed else np.empty(0, int)
+    retagged = np.sort(ensure_tags(database, needed, None, corpus))
     members = f"document IN (SELECT id FROM store.documents WHERE corpus = {literal(corpus)})"
     for features in wanted:
         counting.check_countable(database, features, members)
