@@ -1,6 +1,5 @@
-"""Database files: versions, locks, kills and full disks."""
+"""Database files: locks, kills and full disks."""
 
-import gzip
 import resource
 import signal
 import subprocess
@@ -12,9 +11,7 @@ import duckdb
 import pytest
 
 import textcomp
-from textcomp.store import files
 
-FORMATS = Path(__file__).parent / "formats"
 COMMAND = [sys.executable, "-m", "textcomp"]
 
 # Stops for good at the start of a step of `add`, after saying so in a file.
@@ -145,42 +142,3 @@ def test_a_damaged_file_is_named(database, cli):
     run = cli("list", database)
     assert (run.status, run.err.count("\n")) == (1, 1)
     assert str(database) in run.err
-
-
-def test_a_newer_format_is_refused(database, cli):
-    cli("sql", database, "UPDATE store.format SET version = 99", "--write")
-    assert "format 99" in cli("list", database).err
-
-
-@pytest.mark.parametrize("version", range(1, files.FORMAT_VERSION + 1))
-def test_every_format_still_opens_whole(version, tmp_path):
-    """Each file was made by formats/make.py under the release that wrote that format."""
-    path = tmp_path / "old.duckdb"
-    path.write_bytes(gzip.decompress((FORMATS / f"{version}.duckdb.gz").read_bytes()))
-    found = textcomp.distances(path, corpus="raw", metrics=["word", "bigram"]).first["distance"]
-    assert found == pytest.approx([0.5, 2 / 3])
-    textcomp.add(path, {"c": "a b"}, corpus="raw")
-    documents, sentences, tokens, ngrams = everything(path)
-    assert [len(rows) for rows in (documents, sentences, tokens)] == [4, 4, 12]
-    assert {row["features"] for row in ngrams} == {"word", "bigram", "trigram", "char-2", "rule"}
-    assert (documents[-1]["metadata"], sentences[-1]["tree"]) == (
-        '{"year": 1992}',
-        "(S (NP Cats) (VP nap))",
-    )
-    assert (tokens[-2]["lemma"], tokens[-2]["pos"]) == ("cat", "NOUN")
-    assert textcomp.sql(path, "FROM mine").first.rows() == [{"answer": 42}]
-
-
-def test_a_migration_runs_on_a_copy_to_read_and_in_place_to_write(database, monkeypatch):
-    script, before = files.script, database.read_bytes()
-    steps = {f"migrations/{files.FORMAT_VERSION + 1}": "UPDATE store.documents SET label = 'new'"}
-    monkeypatch.setattr(files, "script", lambda name: steps.get(name) or script(name))
-    monkeypatch.setattr(files, "FORMAT_VERSION", files.FORMAT_VERSION + 1)
-    assert {row["label"] for row in everything(database)[0]} == {"new"}
-    assert database.read_bytes() == before
-    textcomp.add(database, {"c": "x"}, corpus="first")
-    with duckdb.connect(database, read_only=True) as client:
-        assert client.sql("SELECT version FROM store.format").fetchall() == [
-            (files.FORMAT_VERSION,)
-        ]
-        assert client.sql("SELECT count(label) FROM documents").fetchall() == [(2,)]

@@ -19,6 +19,7 @@ from textcomp.store.connection import connect, explained, literal, script
 from textcomp.store.counting import create_views
 from textcomp.store.database import Database
 from textcomp.store.locks import busy, check_free, pin_read_locks
+from textcomp.store.recutting import recut
 from textcomp.store.saved import adopt_results
 
 if TYPE_CHECKING:
@@ -174,3 +175,4 @@ def _migrate(database: Database, version: int) -> None:
         create_views(database.connection)
     if version == 1:
         adopt_results(database.connection)
+        recut(database)

@@ -4,32 +4,42 @@ A shard is a folder of plain Arrow files, so neither side spends time on compres
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from textcomp.extend.specs import Features
+from textcomp.store.choosing import in_corpora
 from textcomp.store.connection import identifier, literal
-from textcomp.store.counting import stored_features
 from textcomp.store.database import Database
 from textcomp.store.schema import TERM_LISTS, holds_terms, tables_with
 from textcomp.store.spans import spans
 from textcomp.tables.arrow import batches
 
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyRelation
+
 BLOCK_TOKENS = 2_000_000  # in one block of a shard, which is held in memory
 UNUSED = np.iinfo(np.int64).max
 
 
-@dataclass(frozen=True)
+@dataclass
 class Shard:
-    """Some tables' rows, and the terms in them in order of first use."""
+    """Rows for some of the store's tables, and the terms in them in order of first use."""
 
     folder: Path
-    tables: Mapping[str, Sequence[str]]  # with their columns
-    features: Mapping[int, Features]
     term_count: int  # in the database that it came from
+    tables: dict[str, list[str]] = field(default_factory=dict)  # with their columns
+    files: int = 0
+
+    def write(self, table: str, rows: "DuckDBPyRelation") -> None:
+        from nanoarrow.ipc import StreamWriter
+
+        with StreamWriter.from_path(self.folder / f"{table}.{self.files:08}") as writer:
+            writer.write_stream(rows)
+        self.tables[table] = rows.columns
+        self.files += 1
 
     def blocks(self, table: str) -> Iterator[Any]:
         import nanoarrow as na
@@ -50,66 +60,55 @@ def text_tables(database: Database, *, with_counts: bool) -> dict[str, list[str]
     }
 
 
+def portions(database: Database, size: int, documents: str = "true") -> list[str]:
+    """Conditions that divide the documents which meet one into about `size` tokens each."""
+    listing = f"SELECT id, tokens, sentences FROM store.documents WHERE {documents} ORDER BY id"
+    return list(spans(np.array(list(database.arrays(listing).values())), size))
+
+
 def write_shard(
     database: Database, folder: Path, tables: Mapping[str, Sequence[str]], documents: str = "true"
 ) -> Shard:
     """Write the rows of some tables, for the documents that meet a condition, into a folder."""
-    listing = f"SELECT id, tokens, sentences FROM store.documents WHERE {documents} ORDER BY id"
-    portions = list(spans(np.array(list(database.arrays(listing).values())), BLOCK_TOKENS))
-    shard = Shard(folder, tables, stored_features(database.connection), database.next_id("terms"))
+    shard, sql = Shard(folder, database.next_id("terms")), database.connection.sql
+    blocks = portions(database, BLOCK_TOKENS, documents)
     for table, columns in tables.items():
         whole = [documents if table == "documents" else "true"]
-        for number, portion in enumerate(portions if "document" in columns else whole):
-            rows = database.connection.sql(f"FROM store.{table} WHERE {portion}")
-            _write(rows, folder / f"{table}.{number:06}")
+        for condition in blocks if "document" in columns else whole:
+            shard.write(table, sql(f"FROM store.{table} WHERE {condition}"))
     first_use, seen = np.full(shard.term_count, UNUSED), 0
     for column in TERM_LISTS:
         for table in (table for table, columns in tables.items() if column in columns):
             for block in shard.blocks(table):
-                ids = _integers(block.child(list(tables[table]).index(column)).child(0))
+                ids = _integers(block.child(tables[table].index(column)).child(0))
                 np.minimum.at(first_use, ids, np.arange(seen, seen := seen + len(ids)))
     used = np.flatnonzero(first_use != UNUSED)
     with database.offered({"id": used, "first_use": first_use[used]}):
         terms = "SELECT id, text FROM store.terms JOIN offered USING (id) ORDER BY first_use"
-        _write(database.connection.sql(terms), folder / "terms.0")
+        shard.write("terms", sql(terms))
     return shard
 
 
 def merge_shard(database: Database, shard: Shard, qualifier: str | None = None) -> None:
     """`qualifier` goes before the name of a corpus that is there already; without one they join."""
     ids = _term_ids(database, shard)
-    documents, inputs = database.next_id("documents"), database.next_id("inputs")
-    changes = {"document": f"document + {documents}"}
-    changes |= {column: f"{column} + {inputs}" for column in ("input", "parent")}
+    shifts = {table: database.next_id(table) for table in ("documents", "inputs")}
+    changes = {"document": f"document + {shifts['documents']}"}
+    changes |= {column: f"{column} + {shifts['inputs']}" for column in ("input", "parent")}
     if qualifier:
-        taken = [literal(name) for (name,) in database.rows("SELECT corpus FROM store.corpora")]
-        is_taken = f"corpus IN ({', '.join(taken) or 'NULL'})"
+        taken = [name for (name,) in database.rows("SELECT corpus FROM store.corpora")]
+        is_taken = in_corpora(taken) if taken else "false"
         changes["corpus"] = f"if({is_taken}, {literal(f'{qualifier}/')} || corpus, corpus)"
-    mine = {each.name: id_ for id_, each in stored_features(database.connection).items()}
-    counts = {id_: mine[each.name] for id_, each in shard.features.items() if each.name in mine}
-    targets = {f"counts_{theirs}": f"counts_{ours}" for theirs, ours in counts.items()}
-    own_changes = {
-        "documents": {"id": f"id + {documents}"},
-        "inputs": {"id": f"id + {inputs}"},
-        "counted": {"features": f"map({list(counts)}, {list(counts.values())})[features]"},
-    }
     for table, columns in shard.tables.items():
-        if table == "corpora" and not qualifier:
+        if table == "terms" or (table == "corpora" and not qualifier):
             continue
-        changed = changes | own_changes.get(table, {})
-        listed = ", ".join(changed.get(column) or identifier(column) for column in columns)
+        changed = changes | ({"id": f"id + {shifts[table]}"} if table in shifts else {})
         named = ", ".join(map(identifier, columns))
-        insert = f"INSERT INTO store.{targets.get(table, table)} ({named}) SELECT {listed}"
+        listed = ", ".join(changed.get(column) or identifier(column) for column in columns)
+        insert = f"INSERT INTO store.{table} ({named}) SELECT {listed} FROM offered"
         for block in shard.blocks(table):
             with database.offered_stream(_renumbered(block, ids)):
-                database.execute(f"{insert} FROM offered")
-
-
-def _write(rows: Any, file: Path) -> None:
-    from nanoarrow.ipc import StreamWriter
-
-    with StreamWriter.from_path(file) as writer:
-        writer.write_stream(rows)
+                database.execute(insert)
 
 
 def _term_ids(database: Database, shard: Shard) -> np.ndarray:

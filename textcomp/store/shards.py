@@ -15,17 +15,19 @@ from textcomp.extend.specs import Features
 from textcomp.resources import MB, Resources
 from textcomp.runtime import Runtime
 from textcomp.store import counting
-from textcomp.store.connection import connect, explained
+from textcomp.store.connection import connect, explained, script
 from textcomp.store.database import Database
 from textcomp.store.files import attach_temporary
 from textcomp.store.ingest import Entry, ingest
-from textcomp.store.merging import Shard, merge_shard, text_tables, write_shard
-from textcomp.store.upkeep import kept_features, refresh, register_corpus
+from textcomp.store.merging import Shard, merge_shard, portions, text_tables, write_shard
+from textcomp.store.tags import ensure_tags
+from textcomp.store.upkeep import kept_features, register_corpus
 from textcomp.text.options import TextOptions
 from textcomp.text.tokenising import WordRules
 
 SHARD_BYTES = 32 * MB
 FEWEST_SHARDS = 8
+COUNTED_TOKENS = 500_000  # by one query
 
 
 def read_entries(
@@ -39,22 +41,21 @@ def read_entries(
 def _read_on_cluster(
     database: Database, entries: Sequence[Entry], rules: WordRules, text: TextOptions
 ) -> None:
-    runtime, portions = database.runtime, _portions(entries)
+    runtime, tasks = database.runtime, _tasks(entries)
     path = database.value("SELECT path FROM duckdb_databases() WHERE database_name = 'db'")
     # A plugin's query sees the whole corpus, so shards count only runs of tokens.
     is_counted = path and not entries[0].source.is_share  # groups are counted once they are whole
-    wanted = [f for f in kept_features(database, entries[0].corpus) if is_counted and not f.sql]
-    for features in wanted:
-        counting.table_for(database, features)
+    kept = [f for f in kept_features(database, entries[0].corpus) if is_counted and not f.sql]
+    wanted = {counting.table_for(database, features): features for features in kept}
     resources = Resources(threads=1, memory_limit=runtime.resources.memory_limit)
     corpora = database.rows("FROM store.corpora")
     folder = runtime.resources.shared_folder or (Path(path).parent if path else None)
     with (
         tempfile.TemporaryDirectory(prefix=".textcomp-shards-", dir=folder) as shards,
-        runtime.progress("Reading on the cluster", len(portions)) as advance,
+        runtime.progress("Reading on the cluster", len(tasks)) as advance,
     ):
         job = _ShardJob(runtime.registry, resources, text, corpora, wanted, Path(shards).resolve())
-        for shard, notes in runtime.map(job, portions):
+        for shard, notes in runtime.map(job, tasks):
             merge_shard(database, shard)
             shutil.rmtree(shard.folder)
             for note in notes:
@@ -70,7 +71,7 @@ class _ShardJob:
     resources: Resources
     text: TextOptions
     corpora: list[tuple[Any, ...]]
-    wanted: list[Features]
+    wanted: dict[int, Features]  # by the id of their table
     folder: Path
 
     def __call__(self, entries: Sequence[Entry]) -> tuple[Shard, list[str]]:
@@ -80,22 +81,33 @@ class _ShardJob:
             database = Database(runtime, connection)
             names = {entry.corpus for entry in entries}
             rows = [row for row in self.corpora if row[0] in names]
-            connection.executemany(
-                f"INSERT INTO store.corpora VALUES ({'?,' * len(rows[0])})", rows
-            )
-            rules = register_corpus(database, self.text, entries[0].corpus)
-            ingest(database, entries, rules, self.text)
+            places = ", ".join("?" * len(rows[0]))
+            connection.executemany(f"INSERT INTO store.corpora VALUES ({places})", rows)
+            corpus = entries[0].corpus
+            ingest(database, entries, register_corpus(database, self.text, corpus), self.text)
             if self.wanted:
+                needed = set().union(*map(counting.tags_needed, self.wanted.values()))
                 # What a shard lacks is judged for the whole corpus, after the merge.
                 with suppress(counting.MissingAnnotationError):
-                    refresh(database, entries[0].corpus, self.wanted)
+                    ensure_tags(database, needed, None, corpus)
             # A new folder for each attempt: only the shard of the one that finishes is merged.
             folder = Path(tempfile.mkdtemp(dir=self.folder))
-            shard = write_shard(database, folder, text_tables(database, with_counts=True))
+            shard = write_shard(database, folder, text_tables(database, with_counts=False))
+            self._count(database, shard)
         return shard, runtime.notes.messages
 
+    def _count(self, database: Database, shard: Shard) -> None:
+        """Counts go straight into the shard, for the client's tables."""
+        database.execute(script("tagged"))
+        sql, spans = database.connection.sql, portions(database, COUNTED_TOKENS)
+        for id_, features in self.wanted.items():
+            for span in spans:
+                shard.write(f"counts_{id_}", sql(counting.counting_sql(features, span)))
+            ledger = f"SELECT {id_} AS features, id AS document FROM store.documents"
+            shard.write("counted", sql(ledger))
 
-def _portions(entries: Sequence[Entry]) -> list[list[Entry]]:
+
+def _tasks(entries: Sequence[Entry]) -> list[list[Entry]]:
     sizes = np.array([entry.source.size + 1 for entry in entries])
     portion = (np.cumsum(sizes) - sizes) // min(SHARD_BYTES, sizes.sum() // FEWEST_SHARDS + 1)
     cuts = np.flatnonzero(np.diff(portion)) + 1

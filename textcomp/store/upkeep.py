@@ -40,7 +40,9 @@ def register_corpus(database: Database, text: TextOptions, *corpora: str) -> Wor
 
 def name_distinctly(database: Database, corpora: Sequence[str]) -> None:
     for corpus in corpora:
-        if renamed := database.value(script("distinct_names"), {"corpus": corpus}):
+        if database.value(script("inputs/may_clash"), [corpus]) and (
+            renamed := database.value(script("distinct_names"), {"corpus": corpus})
+        ):
             database.runtime.notes.add(
                 f"{renamed:,} documents of '{corpus}' were renamed: those that share a name "
                 "have their file's name before it."

@@ -1,0 +1,116 @@
+"""Databases of every format open whole. The samples were made by the scripts in formats/."""
+
+import gzip
+from pathlib import Path
+
+import duckdb
+import pytest
+
+import textcomp
+from textcomp.store import files
+
+FORMATS = Path(__file__).parent / "formats"
+
+
+def unpacked(sample, folder):
+    path = folder / f"{sample}.duckdb"
+    path.write_bytes(gzip.decompress((FORMATS / f"{sample}.duckdb.gz").read_bytes()))
+    return path
+
+
+def rows(database, query):
+    return textcomp.sql(database, query).first.rows()
+
+
+def everything(database):
+    views = ("documents", "sentences", "tokens", "ngrams")
+    return [rows(database, f"FROM {view} ORDER BY ALL") for view in views]
+
+
+@pytest.fixture
+def database(tmp_path):
+    textcomp.add(tmp_path / "t.duckdb", {"a": "a b a c.", "b": "a b b d."}, corpus="first")
+    return tmp_path / "t.duckdb"
+
+
+def test_a_newer_format_is_refused(database, cli):
+    cli("sql", database, "UPDATE store.format SET version = 99", "--write")
+    assert "format 99" in cli("list", database).err
+
+
+@pytest.mark.parametrize("version", range(1, files.FORMAT_VERSION + 1))
+def test_every_format_still_opens_whole(version, tmp_path):
+    path = unpacked(version, tmp_path)
+    found = textcomp.distances(path, corpus="raw", metrics=["word", "bigram"]).first["distance"]
+    assert found == pytest.approx([0.5, 2 / 3])
+    textcomp.add(path, {"c": "a b"}, corpus="raw")
+    documents, sentences, tokens, ngrams = everything(path)
+    assert [len(rows) for rows in (documents, sentences, tokens)] == [4, 4, 12]
+    assert {row["features"] for row in ngrams} == {"word", "bigram", "trigram", "char-2", "rule"}
+    assert (documents[-1]["metadata"], sentences[-1]["tree"]) == (
+        '{"year": 1992}',
+        "(S (NP Cats) (VP nap))",
+    )
+    assert (tokens[-2]["lemma"], tokens[-2]["pos"]) == ("cat", "NOUN")
+    assert textcomp.sql(path, "FROM mine").first.rows() == [{"answer": 42}]
+
+
+def test_a_migration_runs_on_a_copy_to_read_and_in_place_to_write(database, monkeypatch):
+    script, before = files.script, database.read_bytes()
+    steps = {f"migrations/{files.FORMAT_VERSION + 1}": "UPDATE store.documents SET label = 'new'"}
+    monkeypatch.setattr(files, "script", lambda name: steps.get(name) or script(name))
+    monkeypatch.setattr(files, "FORMAT_VERSION", files.FORMAT_VERSION + 1)
+    assert {row["label"] for row in everything(database)[0]} == {"new"}
+    assert database.read_bytes() == before
+    textcomp.add(database, {"c": "x"}, corpus="first")
+    with duckdb.connect(database, read_only=True) as client:
+        assert client.sql("SELECT version FROM store.format").fetchall() == [
+            (files.FORMAT_VERSION,)
+        ]
+        assert client.sql("SELECT count(label) FROM documents").fetchall() == [(2,)]
+
+
+@pytest.mark.parametrize("version", range(1, files.FORMAT_VERSION + 1))
+def test_a_migrated_file_has_the_schema_of_a_new_one(version, database, tmp_path):
+    """This also fails if the schema changes without a new format."""
+    textcomp.sql(old := unpacked(version, tmp_path), "DROP TABLE mine", write=True)
+    query = (
+        "SELECT schema_name, table_name, column_name, data_type FROM duckdb_columns() "
+        "WHERE database_name = 'db' AND table_name NOT LIKE 'counts%' "
+        "ORDER BY schema_name, table_name, column_index"
+    )
+    assert rows(old, query) == rows(database, query)
+
+
+def test_format_1_keeps_its_channels_lexicons_and_results(tmp_path, cli):
+    database = unpacked("1-results", tmp_path)
+    kept = ("channels", "lexicons", "vocab_words", "my_distances")
+    with duckdb.connect(database, read_only=True) as client:
+        before = [client.sql(f"FROM {table} ORDER BY ALL").fetchall() for table in kept]
+    saved = ["--lexicon", f"{database}:home", "--channel", f"{database}:quiet"]
+    assert cli("vocab", *saved, "--format", "json").json["summary"][0]["words"] == 3
+    assert cli("distances", database, "-m", "bigram", "--store", database).status == 0
+    assert {row["metric"] for row in rows(database, "FROM distances")} == {"bigram"}
+    dropped, own = textcomp.remove(database, "a").notes
+    assert dropped.endswith(": distances, explain_contributions, explain_summary.")
+    assert own.endswith(": my_distances.")
+    assert b"hunter2" not in database.read_bytes()
+    with duckdb.connect(database, read_only=True) as client:
+        assert [client.sql(f"FROM {t} ORDER BY ALL").fetchall() for t in kept] == before
+
+
+def test_format_1_keeps_a_users_tables_that_have_our_names(tmp_path, cli):
+    database = unpacked("1-own-tables", tmp_path)
+    before = database.read_bytes()
+    assert cli("channel", "articulatory", "--save", f"{database}:BBC").status == 1
+    assert cli("distances", database, "--store", database).status == 1
+    assert cli("remove", database, "a", "--table", "nope").status == 1
+    assert database.read_bytes() == before
+    textcomp.remove(database, "a")
+    assert rows(database, "FROM channels, distances") == [{"channel": "BBC", "miles": 42}]
+
+
+def test_files_of_format_1_that_have_moved_are_stored_once(tmp_path, write):
+    database = unpacked("1-results", tmp_path)
+    textcomp.add(database, write({"b.txt": "The cat sat.", "d.txt": "New."}))
+    assert [row["name"] for row in everything(database)[0]] == ["a", "b", "c", "d"]
