@@ -73,7 +73,7 @@ def test_members_of_an_archive_move_only_when_they_are_gone(tmp_path, database):
 def test_a_gone_file_keeps_its_part_of_each_group(write, database, cli):
     folder = write(TURNS)
     assert cli("add", database, folder, "--group-by", "speaker").status == 0
-    query = "FROM documents ORDER BY name"
+    query = "SELECT name, label, sentences, tokens, metadata FROM documents ORDER BY name"
     stored, fresh = textcomp.sql(database, query), textcomp.sql(folder, query, group_by="speaker")
     assert stored.first.rows() == fresh.first.rows()
     (folder / "a.csv").unlink()
