@@ -4,7 +4,7 @@ python benchmarks/vocabulary_people.py
 """
 
 import numpy as np
-import vocabulary_fitting
+import vocabulary_phones
 from scipy.stats import spearmanr
 from textcomp_plugins.channels import acoustic, articulatory
 from vocabulary_data import (
@@ -22,8 +22,9 @@ from vocabulary_data import (
     scores,
     vocabularies,
 )
-from vocabulary_fitting import fit_weights
+from vocabulary_phones import fit_weights
 
+from textcomp.phonetics import general_channel
 from textcomp.phonetics.costs import CONSTANTS
 from textcomp.phonetics.information import Information
 
@@ -70,7 +71,7 @@ human = vocabularies(MEASURED / "human.csv", "fit")
 
 def consonant_pairs(listeners=None, pairs=slice(None)):
     weights = fit_weights(CONSTANTS, synthetic, human, listeners, pairs)
-    return both_ways(among(vocabulary_fitting.articulatory(weights), consonants))
+    return both_ways(among(vocabulary_phones.articulatory(weights), consonants))
 
 
 folds, held_out = np.random.default_rng(0).permutation(120) % 4, np.zeros(120)
@@ -81,6 +82,7 @@ print(header("Listeners | Channel | Pairs | Spearman | Pearson | Of the 10 worst
 for name, channel in (
     ("acoustic", measured),
     ("articulatory", default),
+    ("general", general_channel()),
     ("fitted on flite", fitted),
 ):
     ours = both_ways(among(channel, vowels))
@@ -88,6 +90,7 @@ for name, channel in (
 for name, ours in (
     ("articulatory, pairs held out", held_out),
     ("articulatory, fitted without these listeners", consonant_pairs()),
+    ("general", both_ways(among(general_channel(), consonants))),
     ("fitted on flite", both_ways(among(fitted, consonants))),
 ):
     print(f"| Miller and Nicely | {name} | {agreement(ours, both_ways(similarity))} |")
@@ -99,7 +102,8 @@ for name, rows in (("listeners", heard), ("acoustic channel", among(measured, vo
 
 models = {
     "Levenshtein": levenshtein,
-    "default channel": overlap(default),
+    "general": overlap(general_channel()),
+    "articulatory": overlap(default),
     "fitted on flite": overlap(fitted),
 }
 print(header(f"Human speech | Measured errors | Model | {SCORES}"))

@@ -1,75 +1,100 @@
-"""How well the word models predict PocketSphinx on synthetic speech, cross-validated by vocabulary.
+"""How well the word models predict five sets of measured confusions, cross-validated by word.
 
-python benchmarks/vocabulary_prediction.py [--refit]
+python benchmarks/vocabulary_prediction.py
 """
 
-import json
-
-from textcomp_plugins.channels.articulatory import WEIGHTS
+import numpy as np
+from textcomp_plugins.word_models.positional import Positional
 from vocabulary_data import (
+    FOLDS,
     MEASURED,
     SCORES,
     arguments,
+    by_fold,
+    drawn_vocabularies,
     fitted_channel,
     header,
+    large_recognisers,
     levenshtein,
-    miller_nicely,
+    listeners,
     overlap,
-    positional,
     predicted,
+    rank_scores,
     scores,
     vocabularies,
 )
-from vocabulary_fitting import articulatory, fit_constants, fit_weights
+from vocabulary_evidence import PHONES
+from vocabulary_general import NEURAL, Training
+from vocabulary_phones import fit_constants
 
-FOLDS = 4
+from textcomp.phonetics import Overlap, articulatory_channel, borrow, calibrated, general_channel
+from textcomp.phonetics.costs import phone_costs
+from textcomp.phonetics.word_costs import word_costs
 
-parser = arguments(__doc__)
-parser.add_argument("--refit", action="store_true", help="fit on everything; print the constants")
-options = parser.parse_args()
-channel, listeners = fitted_channel(options.data), miller_nicely(options.data)
-sets = {
-    "recognition": vocabularies(options.data / "recognition/confusions.csv"),
-    "second set": vocabularies(MEASURED / "synthetic.csv"),
+data = arguments(__doc__).parse_args().data
+training, phones = Training(data), fitted_channel(data)
+sphinx = {
+    "PocketSphinx": vocabularies(data / "recognition/confusions.csv"),
+    "PocketSphinx, second set": vocabularies(MEASURED / "synthetic.csv"),
 }
-everything = [vocabulary for each in sets.values() for vocabulary in each]
-human = vocabularies(MEASURED / "human.csv", "fit")
+general = [training.fit_general(fold) for fold in range(FOLDS)]
+weights = [general[k] | {"transcripts": training.fit_trust(general, k)} for k in range(FOLDS)]
+everything = [each for measured in sphinx.values() for each in measured]
+constants = [fit_constants(phones, everything, fold) for fold in range(FOLDS)]
 
-if options.refit:
-    constants = fit_constants(channel, everything)
-    print("CONSTANTS =", json.dumps(constants, indent=4))
-    print("WEIGHTS =", json.dumps(fit_weights(constants, everything, human, listeners), indent=4))
-    raise SystemExit
 
-fitted, default = [None] * len(everything), [None] * len(everything)
-for fold in range(FOLDS):
-    held = everything[fold::FOLDS]
-    others = [each for number, each in enumerate(everything) if number % FOLDS != fold]
-    constants = fit_constants(channel, others)
-    weights = fit_weights(constants, others, human, listeners)
-    fitted[fold::FOLDS] = predicted(held, overlap(channel, constants))
-    default[fold::FOLDS] = predicted(held, overlap(articulatory(weights), constants))
-models = {
-    "Levenshtein": predicted(everything, levenshtein),
-    "positional, fitted channel": predicted(everything, positional(channel)),
-    "overlap, default channel": default,
-    "overlap, fitted channel": fitted,
-}
-print(header(f"Vocabularies | Model | {SCORES}"))
-start = 0
-for name, measured in sets.items():
-    for model, predictions in models.items():
-        own = predictions[start : start + len(measured)]
-        print(f"| {name} ({len(measured)}) | {model} | {scores(measured, own)} |")
-    start += len(measured)
-for model, predictions in models.items():
-    print(f"| both ({len(everything)}) | {model} | {scores(everything, predictions)} |")
+def of_words(channels):
+    pairs = zip(channels, weights, strict=True)
+    return by_fold([overlap(channel, word_costs(channel, own)) for channel, own in pairs])
 
-shipped = {
+
+def error_rate(model):
+    rows = model.matrix()
+    return 1 - (rows.diagonal() / rows.sum(axis=1)).mean()
+
+
+def error_after_one_measurement(measured):
+    """The mean error on the other vocabularies, with the clarity set from each in turn."""
+    models = [Overlap(each.words, general_channel()) for each in measured]
+    rates, gaps = np.array([each.error_rate for each in measured]), []
+    for at in np.flatnonzero(rates > 0):
+        clarity = calibrated(models[at], rates[at], error_rate).options.clarity
+        found = np.array([error_rate(model.at_clarity(clarity)) for model in models])
+        gaps.append(np.delete(abs(found - rates), at).mean())
+    return 100 * np.mean(gaps)
+
+
+everywhere = {
     "Levenshtein": levenshtein,
-    "default": overlap(articulatory(WEIGHTS)),
-    "fitted": overlap(channel),
+    "articulatory": overlap(articulatory_channel("articulatory", ())),
+    "general": of_words([general_channel((), own) for own in general]),
 }
+of_phones = {
+    "fitted": by_fold([overlap(phones, phone_costs(phones, own)) for own in constants]),
+    "fitted, positional": lambda words: Positional(words, phones).matrix(),
+}
+closed = {name: (measured, of_phones) for name, measured in sphinx.items()}
+for name, folder in NEURAL.items():
+    fitted = {"fitted": of_words([borrow(each, PHONES)[0] for each in training.channels[name]])}
+    closed[name] = (vocabularies(data / folder / "confusions.csv"), fitted)
+    closed[f"{name}, 60 drawn lists"] = (drawn_vocabularies(data / folder, 60, seed=1), fitted)
+print(header(f"Recogniser | Measured errors | Model | {SCORES}"))
+for name, (measured, own) in closed.items():
+    rate = np.mean([each.error_rate for each in measured])
+    for label, model in (everywhere | own).items():
+        print(f"| {name} | {rate:.1%} | {label} | {scores(measured, predicted(measured, model))} |")
+
+print(header("Heard by | Pairs | Words | Model | Mean reciprocal rank | In the top 10"))
+for name, found in (("Listeners", listeners(data)), ("Recognisers", large_recognisers(data))):
+    for label, model in everywhere.items():
+        sizes = f"{len(found.counts):,} | {len(found.words):,}"
+        print(f"| {name} | {sizes} | {label} | {rank_scores(found, model)} |")
+
+print(header("Shipped weights, clarity from one list | Mean error on the others, points"))
+for name in ("PocketSphinx", *NEURAL):
+    print(f"| {name} | {error_after_one_measurement(closed[name][0]):.1f} |")
+
+shipped = {"general": overlap(general_channel()), "fitted": overlap(phones)}
 print(header(f"Never fitted on | Words | Measured errors | {' | '.join(shipped)}"))
 for each in vocabularies(MEASURED / "checks.csv"):
     rates = [1 - predicted([each], model)[0].diagonal().mean() for model in shipped.values()]

@@ -1,52 +1,10 @@
 """A channel that needs no data: phones are confused as far as they are formed alike."""
 
-from collections.abc import Mapping, Sequence
-from functools import cache
-
-import numpy as np
+from collections.abc import Sequence
 
 import textcomp
 from textcomp import Channel, TextcompError
-from textcomp.errors import some
-from textcomp.phonetics import ARPABET, Phone, describe, english_name
-
-# What each difference takes from the log probability of a confusion.
-# `python benchmarks/vocabulary_prediction.py --refit` prints these.
-WEIGHTS = {
-    "consonants": 0.98,
-    "voicing": 1.43,
-    "place": 0.29,
-    "manner": 0.78,
-    "nasality": 0.0,
-    "sonority": 1.09,
-    "sibilance": 0.15,
-    "vowels": 1.05,
-    "height": 3.03,
-    "backness": 2.05,
-    "rounding": 0.0,
-    "movement": 1.21,
-    "length": 0.42,
-    "rhoticity": 0.86,
-    "vowel and consonant": 2.67,
-    "vowel and obstruent": 2.04,
-    "vowel and glide": 1.71,
-    "gap vowel": 2.95,
-    "gap stop": 1.97,
-    "gap fricative": 1.67,
-    "gap sibilant": 3.63,
-    "gap sonorant": 2.67,
-    "insertion": 2.39,
-    "heard vowel": 0.41,
-    "heard stop": 0.5,
-    "heard fricative": 0.1,
-    "heard sibilant": 1.18,
-    "heard sonorant": 0.01,
-}
-MARK = 1.5  # for each diacritic that differs; English words give nothing to fit it on
-KINDS = {"vowel": "vowel", "stop": "stop", "tap": "stop", "fricative": "fricative"} | {
-    "sibilant": "sibilant",
-    "affricate": "sibilant",
-}
+from textcomp.phonetics import articulatory_channel
 
 
 @textcomp.hookimpl
@@ -64,80 +22,5 @@ def build(argument: str, phones: Sequence[str]) -> Channel:
         raise TextcompError(
             f"'{argument}' is not a clarity. Give a number from 0.1 to 10, as in articulatory:1.2."
         )
-    others = sorted({english_name(phone) for phone in phones} - set(ARPABET))
-    if unknown := [symbol for symbol in others if describe(symbol) is None]:
-        raise TextcompError(
-            f"the articulatory channel lacks the phone {some(map(repr, unknown))}: it "
-            "knows ARPAbet and IPA. Correct the lexicon, or give a --channel with these phones."
-        )
     name = f"articulatory:{argument}" if argument else "articulatory"
-    return articulatory_channel(name, (*ARPABET, *others), WEIGHTS, clarity)
-
-
-def articulatory_channel(
-    name: str, phones: tuple[str, ...], weights: Mapping[str, float], clarity: float = 1
-) -> Channel:
-    """P(b | a) falls exponentially with the weighted differences between a and b."""
-    distances = _differences(phones) @ np.array([*(weights[key] for key in WEIGHTS), MARK])
-    odds = np.exp(-clarity * distances)
-    symbols = [*phones, Channel.GAP]
-    return Channel(name, symbols, symbols, odds / odds.sum(axis=1, keepdims=True))
-
-
-@cache
-def _differences(phones: tuple[str, ...]) -> np.ndarray:
-    described = [*map(describe, phones), None]
-    places = {key: place for place, key in enumerate([*WEIGHTS, "marks"])}
-    table = np.zeros((len(described), len(described), len(places)))
-    for row, a in enumerate(described):
-        for column, b in enumerate(described):
-            for key, amount in _between(a, b).items() if a != b else ():
-                table[row, column, places[key]] = amount
-    return table
-
-
-def _between(a: Phone | None, b: Phone | None) -> dict[str, float]:
-    if a is None or b is None:
-        return {f"gap {_kind(phone)}": 1 for phone in (a, b) if phone} | {"insertion": a is None}
-    shared = {f"heard {_kind(b)}": 1, "marks": len(a.marks ^ b.marks), "length": a.long != b.long}
-    if a.manner == b.manner == "vowel":
-        return shared | _vowels(a, b)
-    if "vowel" not in (a.manner, b.manner):
-        return shared | _consonants(a, b)
-    other = b if a.manner == "vowel" else a
-    tongue = _vowels(a, b) if other.start else {"height": 1, "backness": 1}
-    return shared | {
-        "vowel and consonant": 1,
-        "vowel and obstruent": _kind(other) != "sonorant",
-        "vowel and glide": (tongue["height"] + tongue["backness"]) / 2,
-        "length": 0,
-    }
-
-
-def _vowels(a: Phone, b: Phone) -> dict[str, float]:
-    first, second = np.array([a.start, a.end]), np.array([b.start, b.end])
-    height, backness, rounding = abs(first - second).mean(axis=0)
-    return {
-        "vowels": (a.start, a.end) != (b.start, b.end),
-        "height": height,
-        "backness": backness,
-        "rounding": rounding,
-        "movement": abs((first[1] - first[0]) - (second[1] - second[0]))[:2].sum(),
-        "rhoticity": a.rhotic != b.rhotic,
-    }
-
-
-def _consonants(a: Phone, b: Phone) -> dict[str, float]:
-    return {
-        "consonants": (a.manner, a.place, a.voiced) != (b.manner, b.place, b.voiced),
-        "voicing": a.voiced != b.voiced,
-        "place": min(abs(a.place - b.place), 2) / 2,
-        "manner": a.manner != b.manner,
-        "nasality": (a.manner == "nasal") != (b.manner == "nasal"),
-        "sonority": (_kind(a) == "sonorant") != (_kind(b) == "sonorant"),
-        "sibilance": (_kind(a) == "sibilant") != (_kind(b) == "sibilant"),
-    }
-
-
-def _kind(phone: Phone) -> str:
-    return KINDS.get(phone.manner, "sonorant")
+    return articulatory_channel(name, phones, clarity=clarity)

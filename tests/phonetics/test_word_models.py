@@ -8,18 +8,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import entropy
-from textcomp_plugins.channels import articulatory
+from textcomp_plugins.pronouncers.english import dictionary
 
-from textcomp.phonetics import prediction
+from textcomp.phonetics import articulatory_channel, general_channel, overlap, prediction
 from textcomp.phonetics.alignment import FIRST, LAST, MIDDLE, align, numbered
 from textcomp.phonetics.models import ModelOptions
 from textcomp.phonetics.overlap import Overlap
 from textcomp.phonetics.prediction import predict
 from textcomp.phonetics.words import Word
-from textcomp.vocabularies import english
-from textcomp.vocabularies.pronouncer import Pronouncer
+from textcomp.vocabularies.phonemizer import Phonemizer
 
-CHANNEL = articulatory.build("", ())
+CHANNEL = general_channel()
+CHANNELS = [CHANNEL, articulatory_channel("articulatory", ())]
 forms = st.lists(st.sampled_from(["P", "B", "S", "N", "AA", "IY"]), min_size=1, max_size=6).map(
     tuple
 )
@@ -46,14 +46,14 @@ def rows_of(model):
 @pytest.fixture(scope="module")
 def words():
     """Single words, some with several forms, and long phrases, which is where pruning bites."""
-    draw, known = random.Random(0), [word for word in english.entries() if "(" not in word]
+    draw, known = random.Random(0), [word for word in dictionary.entries() if "(" not in word]
     texts = draw.sample(known, 280) + [" ".join(draw.sample(known, 3)) for _ in range(120)]
-    return [Pronouncer().word(text) for text in texts]
+    return list(map(Phonemizer().word, texts))
 
 
-@given(st.lists(forms, min_size=2, max_size=5))
-def test_overlap_is_a_plain_weighted_alignment(strings):
-    model = Overlap([Word(str(at), {form: 1}) for at, form in enumerate(strings)], CHANNEL)
+@given(st.lists(forms, min_size=2, max_size=5), st.sampled_from(CHANNELS))
+def test_overlap_is_a_plain_weighted_alignment(strings, channel):
+    model = Overlap([Word(str(at), {form: 1}) for at, form in enumerate(strings)], channel)
     costs, codes = model.costs, [[model.numbers[phone] for phone in form] for form in strings]
     distances = np.array([[plain_distance(costs.steps, a, b) for b in codes] for a in codes])
     pulls = np.array([costs.pull[form].sum() for form in codes])
@@ -64,13 +64,30 @@ def test_overlap_is_a_plain_weighted_alignment(strings):
     assert costs.steps[steps[1:]].sum() == pytest.approx(distances[0, 1])
 
 
-@pytest.mark.parametrize("tolerance", [0, 0.001, 0.3])
-def test_pruning_keeps_its_bound(words, tolerance):
-    exact = rows_of(Overlap(words, CHANNEL, compile_above=np.inf))
-    swept = rows_of(Overlap(words, CHANNEL, ModelOptions(tolerance=tolerance), compile_above=0))
+def compiled(monkeypatch, *arguments):
+    monkeypatch.setattr(overlap, "COMPILE_ABOVE", 0)
+    return Overlap(*arguments)
+
+
+@pytest.mark.parametrize("channel", CHANNELS, ids=lambda channel: channel.name)
+@pytest.mark.parametrize(("tolerance", "clarity"), [(0, 1), (0, 0.3), (0.001, 1), (0.3, 2)])
+def test_pruning_keeps_its_bound(words, monkeypatch, channel, tolerance, clarity):
+    options = ModelOptions(tolerance=tolerance, clarity=clarity)
+    exact = rows_of(Overlap(words, channel, options))
+    swept = rows_of(compiled(monkeypatch, words, channel, options))
     assert abs(swept - exact).sum(axis=1).max() / 2 <= tolerance + 1e-5
-    skipped = ((swept < 1e-24) & (exact > 1e-20)).sum()
-    assert bool(skipped) == bool(tolerance)
+    assert (swept == 0).any() == bool(tolerance)
+
+
+@pytest.mark.parametrize("intents", [None, np.arange(400) % 7])
+def test_compiled_sums_equal_numpys(words, monkeypatch, intents):
+    monkeypatch.setattr(prediction, "COMPLETE_UP_TO", 10)
+    frequencies = np.arange(400.0)
+    exact = predict(Overlap(words, CHANNEL), frequencies, intents=intents)
+    fast = predict(compiled(monkeypatch, words, CHANNEL), frequencies, intents=intents)
+    assert fast.information.equivocation == pytest.approx(exact.information.equivocation, rel=1e-4)
+    assert fast.risks == pytest.approx(exact.risks, rel=1e-3)
+    assert all(fast.rivals()[word] == exact.rivals()[word] for word in range(280))
 
 
 def test_blocks_sum_to_the_figures_of_the_full_matrix(words, monkeypatch):
@@ -87,9 +104,9 @@ def test_blocks_sum_to_the_figures_of_the_full_matrix(words, monkeypatch):
     assert (found.pairs.probability >= 0.01).sum() == (rows >= 0.01).sum()
 
 
-@given(forms, st.lists(forms, max_size=4))
-def test_homophones_are_never_told_apart(form, others):
+@given(forms, st.lists(forms, max_size=4), st.sampled_from(CHANNELS))
+def test_homophones_are_never_told_apart(form, others, channel):
     words = [Word(str(at), {each: 1}) for at, each in enumerate([form, form, *others])]
-    rows = rows_of(Overlap(words, CHANNEL))
+    rows = rows_of(Overlap(words, channel))
     assert rows[0] == pytest.approx(rows[1])
     assert rows[0, 0] == pytest.approx(rows[0, 1])

@@ -1,9 +1,11 @@
 """Phones, noisy channels, and models of which words a recogniser confuses."""
 
 from textcomp.phonetics.alignment import align
+from textcomp.phonetics.articulation import articulatory_channel
 from textcomp.phonetics.classes import merge_greedily, own_classes, segment_types
 from textcomp.phonetics.counts import GAPS, Count, channel_of, counts_of, write_channel
 from textcomp.phonetics.fitting import fit_channel
+from textcomp.phonetics.general import borrow, general_channel
 from textcomp.phonetics.information import Information
 from textcomp.phonetics.levels import CLARITIES, calibrated
 from textcomp.phonetics.models import Likelihoods, ModelOptions, NewWordModel, Strings, WordModel
@@ -40,6 +42,8 @@ __all__ = [
     "Word",
     "WordModel",
     "align",
+    "articulatory_channel",
+    "borrow",
     "calibrated",
     "channel_of",
     "confusion_matrix",
@@ -48,6 +52,7 @@ __all__ = [
     "english_name",
     "find",
     "fit_channel",
+    "general_channel",
     "likeliest",
     "members",
     "merge_greedily",

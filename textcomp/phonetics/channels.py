@@ -18,6 +18,7 @@ class Channel:
     `counts` may be counts or probabilities; the row totals are the priors. The column `GAP` holds
     deletions and the row `GAP` insertions, with "nothing more was inserted" where they cross.
     `joins` counts merges and splits, as pairs of adjacent steps that `counts` already includes.
+    `of_words` says that it comes from recognised words, which hide most errors in phones.
     """
 
     GAP: ClassVar[str] = "<eps>"
@@ -27,6 +28,7 @@ class Channel:
     heard: Sequence[str]
     counts: np.ndarray
     joins: Mapping[tuple[Step, Step], float] = field(default_factory=dict)
+    of_words: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "counts", np.asarray(self.counts, float))
@@ -66,6 +68,20 @@ class Channel:
     def probabilities(self) -> np.ndarray:
         """P(heard | spoken)."""
         return self.counts / self.counts.sum(axis=1, keepdims=True)
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether these are counts from aligned transcripts, which count the ends of insertion."""
+        has_gaps = self.GAP in self.spoken and self.GAP in self.heard
+        return has_gaps and self.square([])[0, 0] > 1
+
+    def square(self, symbols: Sequence[str]) -> np.ndarray:
+        """The counts among these symbols and the gap, which is last. Absent ones have zeros."""
+        rows, columns = (
+            [side.index(symbol) if symbol in side else -1 for symbol in (*symbols, self.GAP)]
+            for side in (self.spoken, self.heard)
+        )
+        return np.pad(self.counts, (0, 1))[np.ix_(rows, columns)]
 
     def cells(self) -> dict[Step, float]:
         """The counts that are not zero."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +25,8 @@ def merged(channel: Channel, classes: Mapping[str, Sequence[str]], label: str) -
         return kept, np.array(kept)[:, None] == np.array(renamed)
 
     (spoken, rows), (heard, columns) = side(channel.spoken), side(channel.heard)
-    return Channel(f"{channel.name} in {label}", spoken, heard, rows @ channel.counts @ columns.T)
+    counts = rows @ channel.counts @ columns.T
+    return Channel(f"{channel.name} in {label}", spoken, heard, counts, of_words=channel.of_words)
 
 
 def named(groups: Mapping[str, Sequence[str]]) -> dict[str, Sequence[str]]:
@@ -104,7 +106,7 @@ def merge_greedily(
             option = merged(channel, group, "")
             options.append((round(cost(option), 12), next(iter(group)), option))
         least, symbol, best = min(options, key=lambda option: option[0])
-        channel = Channel(f"{name} in {size - 1} classes", best.spoken, best.heard, best.counts)
+        channel = replace(best, name=f"{name} in {size - 1} classes")
         yield channel, symbol, least
 
 

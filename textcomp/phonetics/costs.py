@@ -1,6 +1,6 @@
-"""What each step of an alignment costs under a channel, for the overlap model."""
+"""What each step of an alignment costs under a channel that comes from recognised phones."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,7 @@ from textcomp.phonetics.phones import describe
 from textcomp.phonetics.symbols import members
 
 # All but the last two are logarithms of factors on a step's Bhattacharyya distance.
-# `python benchmarks/vocabulary_prediction.py --refit` prints these.
+# `python benchmarks/vocabulary_refit.py --phones` prints these.
 CONSTANTS = {
     "scale": 0.43,
     "deletion": -0.06,
@@ -30,7 +30,10 @@ HALF_MARGIN = 0.25  # the distance at which half the margin applies
 
 @dataclass(frozen=True)
 class Costs:
-    """`steps[place, spoken, heard]`, with the gap last, and each phone's `pull` on the choice."""
+    """`steps[place, spoken, heard]`, with the gap last, and each phone's `pull` on the choice.
+
+    An insertion costs the same at every place.
+    """
 
     steps: np.ndarray
     pull: np.ndarray
@@ -41,14 +44,14 @@ class Costs:
         return distance + self.margin * distance / (distance + HALF_MARGIN)
 
 
-def step_costs(channel: Channel, constants: Mapping[str, float] = CONSTANTS) -> Costs:
+def phone_costs(channel: Channel, constants: Mapping[str, float] = CONSTANTS) -> Costs:
     table, flows = _completed(channel)
     distances = bhattacharyya(table)
     if not table[-1].any():  # nothing is known of gaps: take one for an average phone
         size = len(distances) - 1
         overlap = (np.exp(-distances[:-1, :-1]).sum(axis=1) - 1) / max(size - 1, 1)
         distances[-1, :-1] = distances[:-1, -1] = -np.log(overlap.clip(1e-300))
-    vowel = np.array([_is_vowel(symbol) for symbol in channel.phones])
+    vowel = vowels_among(channel.phones)
     factors = np.full((3, *distances.shape), constants["scale"])
     factors[:, :-1, :-1] += constants["vowel"] * (vowel[:, None] | vowel)
     factors[:, :-1, :-1] += constants["flow"] * (flows - flows.T) / (flows + flows.T).clip(1e-300)
@@ -59,6 +62,10 @@ def step_costs(channel: Channel, constants: Mapping[str, float] = CONSTANTS) -> 
     factors[LAST, :, -1] += constants["last deletion"]
     pull = constants["pull"] * _attraction(flows)
     return Costs((distances * np.exp(factors)).clip(0, NEVER), pull, constants["margin"])
+
+
+def vowels_among(symbols: Sequence[str]) -> np.ndarray:
+    return np.array(list(map(_is_vowel, symbols)))
 
 
 def bhattacharyya(rows: np.ndarray) -> np.ndarray:
@@ -86,7 +93,7 @@ def _completed(channel: Channel) -> tuple[np.ndarray, np.ndarray]:
 def _smoothed(channel: Channel) -> np.ndarray:
     """Confusions never seen share the mass of those seen once, after Good and Turing."""
     counts = channel.counts
-    if (counts % 1).any():
+    if (counts % 1).any() and not channel.is_fitted:
         return counts
     wrong = np.array(channel.spoken)[:, None] != np.array(channel.heard)
     once, never = ((counts == 1) & wrong).sum(), (counts == 0).sum()

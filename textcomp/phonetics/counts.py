@@ -4,6 +4,7 @@ import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from textcomp.safety import atomic_path
 Count = tuple[str, str, float]
 
 GAPS = {"<eps>", "<del>", "<ins>", "eps", "ε", "∅", "*", "**", "***", "-"}
+OF_WORDS: Count = ("<words>", "<words>", 1.0)  # the row that marks `Channel.of_words`
 _JOINED = re.compile(r"([^+]+)\+([^+]+)")
 
 
@@ -22,7 +24,9 @@ def channel_of(name: str, counts: Iterable[Count]) -> Channel:
     """A channel from rows. `T+SH` heard as `CH` is a merge, and `AY` heard as `AA+IY` a split."""
     cells: dict[tuple[str, str], float] = defaultdict(float)
     joins: dict[tuple[tuple[str, str], tuple[str, str]], float] = defaultdict(float)
-    for spoken, heard, count in counts:
+    rows = list(counts)
+    of_words = any(row[:2] == OF_WORDS[:2] for row in rows)
+    for spoken, heard, count in (row for row in rows if row[:2] != OF_WORDS[:2]):
         steps = list(zip_longest(_symbols(spoken), _symbols(heard), fillvalue=Channel.GAP))
         for step in steps if count else ():
             cells[step] += count
@@ -33,7 +37,7 @@ def channel_of(name: str, counts: Iterable[Count]) -> Channel:
             f"the channel '{name}' has over {MOST_PHONES:,} symbols, which is the limit. "
             "Give counts of phones, not words."
         )
-    return Channel.from_counts(name, cells, joins)
+    return replace(Channel.from_counts(name, cells, joins), of_words=of_words)
 
 
 def counts_of(channel: Channel) -> list[Count]:
@@ -44,7 +48,8 @@ def counts_of(channel: Channel) -> list[Count]:
             cells[step] -= count
         spoken, heard = map("+".join, zip(*steps, strict=True))
         joined.append((spoken, heard, float(count)))
-    return [(*step, count) for step, count in cells.items() if count > 0] + sorted(joined)
+    single = [(*step, count) for step, count in cells.items() if count > 0]
+    return single + sorted(joined) + [OF_WORDS] * channel.of_words
 
 
 def write_channel(channel: Channel, path: Path) -> None:

@@ -74,7 +74,7 @@ class Likelihoods(ABC):
 
         def of_words(rows: np.ndarray) -> Value:
             forms = np.concatenate([np.arange(*self.starts[row : row + 2]) for row in rows])
-            block = self._with_clarity(forms)
+            block = self.with_clarity(forms)
             if len(forms) > len(rows):
                 mix = (self.owners[forms, None] == rows) * self.shares[forms, None]
                 block = block @ mix.astype(block.dtype)
@@ -131,8 +131,9 @@ class Likelihoods(ABC):
         """The costs under which `aligned` aligns."""
         return unit_costs(len(self.channel.phones))
 
-    def _with_clarity(self, forms: np.ndarray) -> np.ndarray:
-        block, clarity = self.of_forms(forms), self.options.clarity
+    def with_clarity(self, spoken: np.ndarray) -> np.ndarray:
+        """`of_forms` to the power of the clarity."""
+        block, clarity = self.of_forms(spoken), self.options.clarity
         return block if clarity == 1 else block**clarity
 
     def _batches(self, spoken: np.ndarray | None) -> Iterator[np.ndarray]:

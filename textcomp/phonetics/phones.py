@@ -64,6 +64,11 @@ def unstressed(symbol: str) -> str:
     return unicodedata.normalize("NFC", symbol.strip("ˈˌ")) or symbol
 
 
+def respelt(symbol: str) -> str:
+    """One spelling for an IPA symbol that has several, such as g and ɡ."""
+    return symbol.translate(_RESPELT)
+
+
 def is_arpabet(symbol: str) -> bool:
     """Whether a symbol is ARPAbet, in either case."""
     return (name := unstressed(symbol).upper()) in ARPABET or name in _TIMIT
@@ -76,14 +81,14 @@ def is_silence(symbol: str) -> bool:
 def english_name(symbol: str) -> str:
     """The ARPAbet name of an IPA phone of English. Any other symbol only loses its stress."""
     plain = unstressed(symbol)
-    return _TO_ARPABET.get(plain.translate(_RESPELT), plain)
+    return _TO_ARPABET.get(respelt(plain), plain)
 
 
 @cache
 def describe(symbol: str) -> Phone | None:
     """The articulation of an upper-case ARPAbet or an IPA symbol, or None if it is neither."""
     plain = unstressed(symbol)
-    ipa = ARPABET.get(plain) or _TIMIT.get(plain) or plain.translate(_RESPELT)
+    ipa = ARPABET.get(plain) or _TIMIT.get(plain) or respelt(plain)
     characters = unicodedata.normalize("NFD", ipa).replace("c\u0327", "ç")
     marks = {c for c in characters if unicodedata.category(c) in ("Mn", "Lm", "Sk")}
     parts = [_chart().get(c) for c in characters if c not in marks]

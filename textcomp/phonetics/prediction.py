@@ -10,9 +10,11 @@ import numpy as np
 from textcomp.errors import TextcompError
 from textcomp.phonetics.information import Information, entropy
 from textcomp.phonetics.models import Likelihoods
+from textcomp.phonetics.sweep import sum_columns
 
 COMPLETE_UP_TO = 500  # words for which every pair is kept
 KEEP_ABOVE = 0.01  # in larger vocabularies; each word's likeliest confusion is kept too
+LEAST_KEPT = 1e-20
 
 
 class Pairs(NamedTuple):
@@ -59,12 +61,14 @@ def predict(
     tally = _WordTally(priors) if intents is None else _IntentTally(priors, intents)
 
     def digest(rows: np.ndarray, block: np.ndarray) -> tuple:
-        block /= row_totals(model, rows, block.sum(axis=0))
-        part = tally.take_correct(rows, block)
-        least = 0 if len(priors) <= COMPLETE_UP_TO else block.max(axis=0).clip(1e-20, KEEP_ABOVE)
-        others, lanes = np.divmod(np.flatnonzero(block >= least), len(rows))
-        pairs = (rows[lanes], others, block[others, lanes].astype(float))
-        return rows, part, block.sum(axis=0), pairs
+        correct, kept = tally.take_correct(rows, block)
+        errors, spread, top = _column_sums(block)
+        totals = row_totals(model, rows, correct + errors)
+        least = np.clip(top, LEAST_KEPT * totals, KEEP_ABOVE * totals).astype(block.dtype)
+        is_kept = block >= (0 if len(priors) <= COMPLETE_UP_TO else least)
+        others, lanes = np.divmod(np.flatnonzero(is_kept), len(rows))
+        pairs = (rows[lanes], others, block[others, lanes] / totals[lanes])
+        return rows, tally.part(rows, block, kept, totals, spread), errors / totals, pairs
 
     risks, found = np.zeros_like(priors), []
     said = np.flatnonzero(priors) if is_sample else None
@@ -85,18 +89,41 @@ def predict(
     return Prediction(priors, information, risks, costliest)
 
 
+def _column_sums(block: np.ndarray) -> np.ndarray:
+    """Each column's Σ L, Σ L log2 L and greatest L. Only large vocabularies come in float32."""
+    if block.dtype != np.float32:
+        return np.array([block.sum(axis=0), -entropy(block, 0), block.max(axis=0)])
+    sums = np.zeros((3, block.shape[1]))
+    sum_columns(np.ascontiguousarray(block), sums, work=block.size)
+    return sums
+
+
 class _WordTally:
-    """Sums P(spoken), P(heard) and H(heard | spoken) over blocks of P[heard, spoken]."""
+    """Sums P(spoken), P(heard) and H(heard | spoken) over blocks of L[heard, spoken]."""
 
     def __init__(self, priors: np.ndarray) -> None:
         self.priors, self.heard, self.noise = priors, np.zeros_like(priors), 0.0
 
-    def take_correct(self, rows: np.ndarray, block: np.ndarray) -> Any:
-        """A block's part of the sums. Only its errors are left in it."""
-        priors = self.priors[rows]
-        part = block @ priors.astype(block.dtype), float(priors @ entropy(block, 0))
+    def take_correct(self, rows: np.ndarray, block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Leave only errors in a block. Returns each column's rest, and what `part` needs."""
+        correct = block[rows, np.arange(len(rows))].astype(float)
         block[rows, np.arange(len(rows))] = 0
-        return part
+        return correct, correct
+
+    def part(
+        self,
+        rows: np.ndarray,
+        errors: np.ndarray,
+        kept: np.ndarray,
+        totals: np.ndarray,
+        spread: np.ndarray,
+    ) -> Any:
+        """A block's part of the sums. `spread` is Σ L log2 L over its errors."""
+        weights = self.priors[rows] / totals
+        heard = (errors @ weights.astype(errors.dtype)).astype(float)
+        heard[rows] += weights * kept
+        noise = np.log2(totals) - (spread - entropy(kept[:, None])) / totals
+        return heard, float(self.priors[rows] @ noise)
 
     def add(self, rows: np.ndarray, part: Any) -> None:
         self.heard += part[0]
@@ -117,10 +144,20 @@ class _IntentTally:
         self.unseen = np.bincount(intents, priors > 0)  # an intent's row is kept until it is whole
         self.heard, self.noise = np.zeros(len(self.starts)), 0.0
 
-    def take_correct(self, rows: np.ndarray, block: np.ndarray) -> Any:
-        part = np.add.reduceat(block[self.order], self.starts).T
+    def take_correct(self, rows: np.ndarray, block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        by_intent = np.add.reduceat(block[self.order], self.starts).T
         block[self.intents[:, None] == self.intents[rows]] = 0
-        return part
+        return by_intent[np.arange(len(rows)), self.intents[rows]], by_intent
+
+    def part(
+        self,
+        rows: np.ndarray,
+        errors: np.ndarray,
+        kept: np.ndarray,
+        totals: np.ndarray,
+        spread: np.ndarray,
+    ) -> Any:
+        return kept / totals[:, None]
 
     def add(self, rows: np.ndarray, part: Any) -> None:
         for prior, intent, row in zip(self.priors[rows], self.intents[rows], part, strict=True):

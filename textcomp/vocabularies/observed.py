@@ -12,11 +12,11 @@ from textcomp.phonetics.alignment import align, numbered, unit_costs
 from textcomp.phonetics.phones import is_arpabet, is_silence, unstressed
 from textcomp.phonetics.words import Form, Word, likeliest
 from textcomp.reading.options import ReadOptions
-from textcomp.reading.transcripts import read_transcripts
 from textcomp.records import Notes
 from textcomp.runtime import Runtime
+from textcomp.scoring.pairing import pair_transcripts
 from textcomp.vocabularies.lexicons import folded
-from textcomp.vocabularies.pronouncer import Pronouncer
+from textcomp.vocabularies.phonemizer import Phonemizer
 
 LONGEST = 5000  # words or phones in an utterance; alignment grows with the square
 
@@ -26,24 +26,18 @@ Utterances = list[list[str]]
 def read_pairs(
     ref: Path, hyp: Path, runtime: Runtime, reading: ReadOptions
 ) -> tuple[Utterances, Utterances]:
-    """The utterances that both files have, by id in any letter case."""
-    sides = [read_transcripts(path, runtime.registry, reading) for path in (ref, hyp)]
-    lowered = [{name.casefold(): text for name, text in side.items()} for side in sides]
-    spoken, heard = lowered if list(map(len, lowered)) == list(map(len, sides)) else sides
-    names = sorted(spoken.keys() & heard.keys())
-    if not any(spoken[name] for name in names):
-        raise TextcompError(
-            f"no utterance of {ref} has its id in {hyp}. Start each line with the utterance's id."
-        )
-    if alone := sorted(spoken.keys() ^ heard.keys()):
-        runtime.notes.add(f"Left out, since only one file has them: {some(alone, 5)}.")
-    for name in names:
-        if max(spoken[name].count(" "), heard[name].count(" ")) >= LONGEST:
+    """The words or phones of each utterance on both sides. A missing hypothesis is empty."""
+    pairs = pair_transcripts(ref, [hyp], runtime, reading, layout="ids").plain()
+    spoken, heard = (
+        [text.split() for text in side] for side in (pairs.reference, *pairs.hypotheses.values())
+    )
+    for name, said, got in zip(pairs.ids, spoken, heard, strict=True):
+        if max(len(said), len(got)) > LONGEST:
             raise TextcompError(
                 f"the utterance '{name}' has over {LONGEST:,} words or phones, which is the "
                 "limit. Cut it into shorter ones."
             )
-    return [spoken[name].split() for name in names], [heard[name].split() for name in names]
+    return spoken, heard
 
 
 def tidy_phones(utterances: Sequence[Sequence[str]]) -> list[Form]:
@@ -55,9 +49,9 @@ def tidy_phones(utterances: Sequence[Sequence[str]]) -> list[Form]:
     return [tuple(names[s] for s in utterance if s in names) for utterance in utterances]
 
 
-def phones_of_words(utterances: Utterances, pronouncer: Pronouncer, notes: Notes) -> list[Form]:
+def phones_of_words(utterances: Utterances, phonemizer: Phonemizer, notes: Notes) -> list[Form]:
     """Each utterance in its words' likeliest forms."""
-    words = _pronounced(utterances, pronouncer, notes)
+    words = _pronounced(utterances, phonemizer, notes)
     forms = {text: next(iter(word.forms)) for text, word in words.items()}
     return tidy_phones([[p for text in said for p in forms.get(text, ())] for said in utterances])
 
@@ -65,12 +59,12 @@ def phones_of_words(utterances: Utterances, pronouncer: Pronouncer, notes: Notes
 def observed_forms(
     spoken: Utterances,
     heard: Utterances,
-    pronouncer: Pronouncer,
+    phonemizer: Phonemizer,
     notes: Notes,
     fewest: int,
 ) -> list[Word]:
     """Each word with the phones heard for it at least `fewest` times, or else its base forms."""
-    words = _pronounced(spoken, pronouncer, notes)
+    words = _pronounced(spoken, phonemizer, notes)
     base = dict(zip(words, tidy_phones([next(iter(w.forms)) for w in words.values()]), strict=True))
     seen: dict[str, Counter[Form]] = defaultdict(Counter)
     said = [[text for text in utterance if text in words] for utterance in spoken]
@@ -83,9 +77,9 @@ def observed_forms(
     return list(found.values())
 
 
-def _pronounced(utterances: Utterances, pronouncer: Pronouncer, notes: Notes) -> dict[str, Word]:
+def _pronounced(utterances: Utterances, phonemizer: Phonemizer, notes: Notes) -> dict[str, Word]:
     texts = sorted({text for said in utterances for text in said if any(map(str.isalnum, text))})
-    words = {text: pronouncer.word(text, alone=False) for text in texts}
+    words = {text: phonemizer.word(text, alone=False) for text in texts}
     if guessed := [text for text, word in words.items() if word.source == "generated"]:
         notes.add(f"Pronunciations were generated for {some(guessed)}.")
     return words
@@ -117,7 +111,7 @@ def paired(ref: Path, hyp: Path, session: Any) -> tuple[Utterances, Utterances]:
 
 
 def observed_words(
-    spoken: Utterances, heard: Utterances, pronouncer: Pronouncer, session: Any, fewest: int
+    spoken: Utterances, heard: Utterances, phonemizer: Phonemizer, session: Any, fewest: int
 ) -> list[Word]:
     """See `observed_forms`."""
-    return observed_forms(spoken, heard, pronouncer, session.notes, fewest)
+    return observed_forms(spoken, heard, phonemizer, session.notes, fewest)

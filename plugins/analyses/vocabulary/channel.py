@@ -1,5 +1,6 @@
 """`channel`: how much a recogniser's phones tell, and channels fitted, reduced and saved."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -22,9 +23,9 @@ from textcomp.phonetics import (
 from textcomp.safety import database_place
 from textcomp.vocabularies import (
     Listing,
-    paired,
     phones_of_words,
     read_list,
+    read_pairs,
     save_stored,
     tidy_phones,
 )
@@ -59,10 +60,11 @@ def channel(
 
     Args:
         channel: A confusion matrix (rows are spoken) or a list of `spoken heard count` with
-            <eps> for nothing; acoustic:FILE for a table of measurements; articulatory, which
-            needs no data; or DB.duckdb:NAME.
+            <eps> for nothing; acoustic:FILE for a table of measurements; general or
+            articulatory, which need no data; or DB.duckdb:NAME.
         ref: Fit a channel: what was spoken, in any transcript format.
-        hyp: What was recognised in the same utterances, which pair by id.
+        hyp: What was recognised in the same utterances, which pair by id. One that is missing
+            counts as deleted.
         words: --ref and --hyp hold words, not phones.
         classes: Merge phones into working classes: segments (the seven types), a file of
             `name: PHONE PHONE` lines, or, with --vocab, best or a number.
@@ -82,9 +84,8 @@ def channel(
     listed = None if vocab is None else read_list(vocab, session)
     spoken = speech.words(session, listed.texts) if listed else []
     if ref and hyp:
-        found = _fitted(ref, hyp, speech if words else None, session)
-    else:
-        found = open_channel(channel or Path(), spoken, session)
+        channel = _fitted(ref, hyp, speech if words else None, session)
+    found = open_channel(channel or Path(), spoken, session)
     result = Result({})
     if listed and searches:
         found, result = _searched(found, spoken, listed.frequencies, scoring, str(classes), session)
@@ -97,7 +98,7 @@ def channel(
         ).information.equivalent_size
         result.headline += f" The vocabulary's equivalent size is {size:.2f}."
     if save and (place := database_place(save)):
-        save_stored(session, "channel", place[0], place[1] or "default", counts_of(found))
+        save_stored(session, "channel", place[0], place[1], counts_of(found))
     elif save:
         write_channel(found, save)
     result.headline += f"\nSaved. Use it with: textcomp vocab WORDS --channel {save}" * bool(save)
@@ -105,9 +106,9 @@ def channel(
 
 
 def _fitted(ref: Path, hyp: Path, speech: Speech | None, session: Session) -> Channel:
-    spoken, heard = paired(ref, hyp, session)
+    spoken, heard = read_pairs(ref, hyp, session.runtime, session.reading)
     if speech:
-        phones = phones_of_words(spoken + heard, speech.pronouncer(session), session.notes)
+        phones = phones_of_words(spoken + heard, speech.phonemizer(session), session.notes)
         said, got = phones[: len(spoken)], phones[len(spoken) :]
     else:
         said, got = tidy_phones(spoken), tidy_phones(heard)
@@ -117,7 +118,7 @@ def _fitted(ref: Path, hyp: Path, speech: Speech | None, session: Session) -> Ch
         longest = some(sorted(symbols, key=lambda symbol: (-len(symbol), symbol)), 3)
         raise textcomp.TextcompError(f"these look like words, not phones: {longest}. Add --words.")
     session.notes.add(f"Fitted on {sum(map(len, said)):,} phones in {len(said):,} utterances.")
-    return fit_channel(hyp.name, said, got)
+    return replace(fit_channel(hyp.name, said, got), of_words=speech is not None)
 
 
 def _searched(

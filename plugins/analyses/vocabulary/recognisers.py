@@ -9,12 +9,13 @@ import numpy as np
 
 import textcomp
 from textcomp import Channel, Option, Session
-from textcomp.errors import unknown
+from textcomp.errors import some, unknown
 from textcomp.phonetics import (
     CLARITIES,
     Likelihoods,
     ModelOptions,
     Word,
+    borrow,
     calibrated,
     channel_of,
     own_classes,
@@ -24,7 +25,7 @@ from textcomp.phonetics import (
 from textcomp.safety import database_place
 from textcomp.vocabularies import load_stored
 
-DEFAULT_CHANNEL = "articulatory"
+DEFAULT_CHANNEL = "general"
 MEASURED_UP_TO = 150  # words in the largest list whose error rate was measured
 
 
@@ -73,8 +74,8 @@ class Recogniser(Scoring):
     """The recogniser.
 
     Args:
-        channel: How phones are misheard: articulatory, a matrix or list of counts in a file,
-            acoustic:FILE, or DB.duckdb:NAME. See `textcomp channel --help`.
+        channel: How phones are misheard: general, articulatory, a matrix or list of counts in a
+            file, acoustic:FILE, or DB.duckdb:NAME. See `textcomp channel`.
         classes: Hear only working classes of phones: segments, or a file of your own.
         measured_error_rate: Your recogniser's error rate on this list, as in 0.12. It sets
             --clarity, and a note gives the value to use on other lists.
@@ -133,6 +134,18 @@ Recogniser.__doc__ = (Recogniser.__doc__ or "").rstrip() + (Scoring.__doc__ or "
 
 
 def open_channel(given: Path | Channel, words: Iterable[Word], session: Session) -> Channel:
+    """A channel for these words. A fitted one borrows the phones that it lacks from the default."""
+    phones = sorted({phone for word in words for form in word.forms for phone in form})
+    channel, borrowed = borrow(_built(given, phones, session), phones)
+    if borrowed:
+        session.notes.add(
+            f"The channel '{channel.name}' lacks {some(borrowed)}, so it borrows that from the "
+            "general channel."
+        )
+    return channel
+
+
+def _built(given: Path | Channel, phones: list[str], session: Session) -> Channel:
     """A channel by its source's name, or from a database or a file of counts."""
     if isinstance(given, Channel):
         return given
@@ -145,7 +158,6 @@ def open_channel(given: Path | Channel, words: Iterable[Word], session: Session)
         if str(given).isidentifier() and not given.exists():
             raise unknown("channel or file", name, sources)
         name, argument = "statistical", str(given)
-    phones = sorted({phone for word in words for form in word.forms for phone in form})
     return sources[name].build(argument, phones)
 
 
@@ -158,7 +170,7 @@ def reduced(channel: Channel, classes: Path | None) -> Channel:
 def _assumption(channel: Channel) -> str:
     if channel.name == DEFAULT_CHANNEL:
         return (
-            "Assumes the articulatory channel, a small recogniser in some noise: trust the "
-            "ranking more than the rates."
+            "Assumes the general channel, a typical recogniser in some noise: trust the ranking "
+            "more than the rates, or give --measured-error-rate."
         )
     return f"Assumes the channel {channel.name}."

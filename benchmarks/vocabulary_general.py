@@ -1,0 +1,135 @@
+"""Fits the general channel, and how far a channel of word transcripts corrects it."""
+
+from pathlib import Path
+
+import numpy as np
+from vocabulary_data import (
+    FOLDS,
+    MEASURED,
+    drawn_vocabularies,
+    large_recognisers,
+    listeners,
+    vocabularies,
+    word_channel,
+)
+from vocabulary_evidence import (
+    PHONES,
+    Evidence,
+    closed_choices,
+    flat,
+    minimum,
+    open_choices,
+    slopes,
+    spoken_in,
+)
+from vocabulary_phones import GUESSED_WEIGHTS
+
+from textcomp import Channel
+from textcomp.phonetics.costs import vowels_among
+from textcomp.phonetics.general import general_costs, general_odds
+from textcomp.phonetics.word_costs import PLACES, corrected_costs, placed_costs
+
+NEURAL = {"wav2vec2": "recognition-neural", "wav2vec2, human speech": "recognition-neural/people"}
+DRAWN = 120  # vocabularies from the scores of each wav2vec2 set
+VOWELS = vowels_among(PHONES)
+KINDS = [
+    f"{place} {kind}" for place in PLACES.values() for kind in ("consonant", "vowel", "deletion")
+]
+# By group of weights: where the fit starts, and how hard it is drawn back there.
+GUESSES = {
+    "features": {name: 0.6 * weight for name, weight in GUESSED_WEIGHTS.items()},
+    "spoken": dict.fromkeys([*PHONES, Channel.GAP], 0.0),
+    "heard": dict.fromkeys([*PHONES, Channel.GAP], 0.0),
+    "constants": dict.fromkeys([*KINDS, "length"], 0.0) | {"pull": 0.3, "margin": 0.5},
+}
+RIDGES = {"features": 0.002, "spoken": 0.01, "heard": 0.01, "constants": 0.02}
+LEVEL_RIDGE = 0.05
+GUESSED_TRUST = {"log prior count": 4.0, "same way": 0.4, "other way": 0.0}
+GUESSED_TRUST |= {"log scale": 0.0, "accuracy": 0.0, "length": 0.0}
+TRUST_RIDGE = 0.003
+
+
+class Training:
+    """All the measurements, each with the say that its errors have in the fit."""
+
+    def __init__(self, data: Path):
+        self.folders = {name: data / folder for name, folder in NEURAL.items()}
+        self.drawn = {name: drawn_vocabularies(f, DRAWN, 0) for name, f in self.folders.items()}
+        self.closed = [
+            (vocabularies(data / "recognition/confusions.csv"), 0.5),
+            (vocabularies(MEASURED / "synthetic.csv"), 0.5),
+            (vocabularies(MEASURED / "human.csv", "fit"), 0.15),
+            (self.drawn["wav2vec2"], 1.2),
+            (self.drawn["wav2vec2, human speech"], 1.0),
+        ]
+        self.open = [(listeners(data), 0.7), (large_recognisers(data), 0.4)]
+        self.channels = {
+            name: [word_channel(folder, fold) for fold in range(FOLDS)]
+            for name, folder in self.folders.items()
+        }
+
+    def fit_general(self, without_fold=None) -> dict:
+        """Each set has its own clarity and bonus. The closed sets' mean level is the default's."""
+        sets = [(Evidence(closed_choices(each, without_fold)), say) for each, say in self.closed]
+        sets += [(Evidence(open_choices(each, without_fold)), say) for each, say in self.open]
+        start = np.array([value for group in GUESSES.values() for value in group.values()])
+        ridge = np.repeat(list(RIDGES.values()), [len(group) for group in GUESSES.values()])
+        size, centring = len(start), np.eye(len(sets))
+        centring[: len(self.closed), : len(self.closed)] -= 1 / len(self.closed)
+
+        def objective(values):
+            costs = default_costs(_grouped(values[:size]))
+            levels = centring @ values[size:].reshape(-1, 2)
+            loss, by_cost, by_level = 0, 0, []
+            for (evidence, say), level in zip(sets, levels, strict=True):
+                own = [say / evidence.errors * part for part in evidence.loss(costs, *level)]
+                loss, by_cost = loss + own[0], by_cost + own[1]
+                by_level.append(own[2])
+            by_value = slopes(lambda at: flat(default_costs(_grouped(at))), values[:size]) @ by_cost
+            return loss, np.r_[by_value, (centring @ by_level).ravel()]
+
+        levels = np.zeros(2 * len(sets))
+        found = minimum(
+            objective, np.r_[start, levels], np.r_[ridge, levels + LEVEL_RIDGE], None, 70
+        )
+        return _grouped(found[:size].round(2))
+
+    def fit_trust(self, by_fold: list[dict], without_fold=None) -> dict[str, float]:
+        """On words that neither the channel nor the general weights in `by_fold` have seen."""
+        parts = [
+            (
+                Evidence(spoken_in(fold, closed_choices(self.drawn[name], without_fold))),
+                self.channels[name][fold].square(PHONES),
+                general_odds(PHONES, by_fold[fold]),
+                by_fold[fold],
+            )
+            for name in NEURAL
+            for fold in range(FOLDS)
+            if fold != without_fold
+        ]
+
+        def of_part(values, evidence, counts, odds, weights):
+            def costs(at):
+                trust = {"transcripts": dict(zip(GUESSED_TRUST, at, strict=True))}
+                return corrected_costs(counts, odds, VOWELS, weights | trust)
+
+            loss, by_cost, _ = evidence.loss(costs(values))
+            return (
+                np.r_[loss, slopes(lambda at: flat(costs(at)), values) @ by_cost] / evidence.errors
+            )
+
+        def objective(values):
+            mean = np.mean([of_part(values, *part) for part in parts], axis=0)
+            return mean[0], mean[1:]
+
+        found = minimum(objective, np.array(list(GUESSED_TRUST.values())), TRUST_RIDGE, None, 20)
+        return dict(zip(GUESSED_TRUST, found.round(2).tolist(), strict=True))
+
+
+def default_costs(weights: dict):
+    return placed_costs(general_costs(PHONES, weights), VOWELS, weights["constants"])
+
+
+def _grouped(values: np.ndarray) -> dict:
+    left = iter(values.tolist())
+    return {group: {name: next(left) for name in names} for group, names in GUESSES.items()}
