@@ -11,7 +11,6 @@ import textcomp
 from textcomp import Channel
 from textcomp.phonetics import GAPS, Count, channel_of
 from textcomp.reading import Sheet, read_matrix, read_table
-from textcomp.vocabularies import TOTALS
 
 SPOKEN = ("spoken", "ref", "reference")
 HEARD = ("heard", "hyp", "hypothesis")
@@ -71,5 +70,4 @@ def _of_matrix(sheet: Sheet) -> list[tuple[int | None, Count]]:
     return [
         (sheet.rows[row].line, (matrix.rows[row], heard[column], float(count)))
         for (row, column), count in np.ndenumerate(matrix.values)
-        if matrix.rows[row].lower() not in TOTALS and matrix.columns[column].lower() not in TOTALS
     ]

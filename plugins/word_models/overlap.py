@@ -1,10 +1,10 @@
 """The default word model. Its alignments are in the framework, where `triggers` shares them."""
 
 import textcomp
-from textcomp.phonetics import NewWordModel, Overlap
+from textcomp.phonetics import Overlap, WordModel
 
 
 @textcomp.hookimpl
 def register_word_models(register: textcomp.Register) -> None:
     summary = "Aligns words of any length; predicts measured confusions best"
-    register(NewWordModel("overlap", summary, likelihoods=Overlap))
+    register(WordModel("overlap", summary, likelihoods=Overlap))

@@ -8,13 +8,13 @@ import numpy as np
 import textcomp
 from textcomp import Channel, TextcompError
 from textcomp.errors import unknown
-from textcomp.phonetics import Likelihoods, ModelOptions, NewWordModel, Word, describe, find
+from textcomp.phonetics import Likelihoods, ModelOptions, Word, WordModel, describe, find
 
 
 @textcomp.hookimpl
 def register_word_models(register: textcomp.Register) -> None:
     summary = "Objelean's: compares words of equal length, phone by phone"
-    register(NewWordModel("positional", summary, likelihoods=Positional))
+    register(WordModel("positional", summary, likelihoods=Positional))
 
 
 class Positional(Likelihoods):

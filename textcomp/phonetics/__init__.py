@@ -1,6 +1,5 @@
 """Phones, noisy channels, and models of which words a recogniser confuses."""
 
-from textcomp.phonetics.alignment import align
 from textcomp.phonetics.articulation import articulatory_channel
 from textcomp.phonetics.classes import merge_greedily, own_classes, segment_types
 from textcomp.phonetics.counts import GAPS, Count, channel_of, counts_of, write_channel
@@ -8,7 +7,7 @@ from textcomp.phonetics.fitting import fit_channel
 from textcomp.phonetics.general import borrow, general_channel
 from textcomp.phonetics.information import Information
 from textcomp.phonetics.levels import CLARITIES, calibrated
-from textcomp.phonetics.models import Likelihoods, ModelOptions, NewWordModel, Strings, WordModel
+from textcomp.phonetics.models import Likelihoods, ModelOptions, WordModel
 from textcomp.phonetics.overlap import Overlap
 from textcomp.phonetics.phones import ARPABET, Phone, describe, english_name
 from textcomp.phonetics.prediction import (
@@ -19,6 +18,7 @@ from textcomp.phonetics.prediction import (
     predict,
     row_totals,
 )
+from textcomp.phonetics.spotting import Spotter, Stretches
 from textcomp.phonetics.symbols import MOST_PHONES, find, members
 from textcomp.phonetics.words import Form, Word, likeliest
 
@@ -34,14 +34,13 @@ __all__ = [
     "Information",
     "Likelihoods",
     "ModelOptions",
-    "NewWordModel",
     "Overlap",
     "Phone",
     "Prediction",
-    "Strings",
+    "Spotter",
+    "Stretches",
     "Word",
     "WordModel",
-    "align",
     "articulatory_channel",
     "borrow",
     "calibrated",

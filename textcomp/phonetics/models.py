@@ -156,7 +156,7 @@ class Likelihoods(ABC):
 
 
 @dataclass(frozen=True)
-class WordModelSpec:
+class WordModel:
     """A model that `--model NAME` can ask for. `likelihoods` is its subclass of `Likelihoods`."""
 
     name: str
@@ -171,13 +171,3 @@ def _marked(spoken: Sequence[str], heard: Sequence[str], steps: list[tuple[int, 
         first, second = next(left) if a >= 0 else "-", next(right) if b >= 0 else "-"
         marks.append(first if a == b else f"{first}>{second}")
     return " ".join(marks)
-
-
-NewWordModel = WordModelSpec
-WordModel = Likelihoods
-
-
-class Strings:
-    """Numbered phones."""
-
-    of = staticmethod(numbered)

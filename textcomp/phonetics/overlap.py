@@ -62,7 +62,9 @@ class Overlap(Likelihoods):
     def step_costs(self) -> np.ndarray:
         return self.costs.steps + TIE_BREAK * super().step_costs()
 
-    def _profile(self, spoken: np.ndarray, most: float) -> tuple[np.ndarray, ...]:
+    def _profile(
+        self, spoken: np.ndarray, most: float
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """What pairing a heard phone with each spoken one saves, by [heard, position, form].
 
         Then the cost of deleting each form's first phones, and of inserting each phone. No step

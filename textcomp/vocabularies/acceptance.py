@@ -10,12 +10,12 @@ from textcomp.phonetics.models import Likelihoods
 from textcomp.phonetics.prediction import confusion_matrix
 from textcomp.reading.tables import Sheet, read_table
 from textcomp.records import Notes
-from textcomp.vocabularies.lexicons import folded
+from textcomp.vocabularies.lexicons import spoken_key
 
 Scale = Literal["auto", "probability", "log", "log10", "cost"]
 
 LEVELS = np.arange(0, 100, 2) / 100
-TRIALS = 40_000
+TRIALS, FEWEST_TRIALS = 40_000, 8  # simulated utterances in all, and of each word
 
 
 class Trials(NamedTuple):
@@ -41,18 +41,28 @@ class Trials(NamedTuple):
         return np.round(1 - above[0], 12).clip(0), np.round(above[1], 12)
 
 
-def predicted_trials(model: Likelihoods, frequencies: np.ndarray, seed: int) -> Trials:
-    """Log probabilities plus Gumbel noise, whose best word follows the predicted confusions."""
+def predicted_trials(
+    model: Likelihoods, frequencies: np.ndarray, intents: np.ndarray | None, seed: int
+) -> Trials:
+    """Log probabilities plus Gumbel noise, whose best word follows the predicted confusions.
+
+    With `intents`, numbered from 0, the thresholds apply to the summed scores of each intent.
+    """
     size, random = len(frequencies), np.random.default_rng(seed)
+    meanings = np.arange(size) if intents is None else intents
+    order = np.argsort(meanings, kind="stable")
+    firsts = np.flatnonzero(np.diff(meanings[order], prepend=-1))
     rows = confusion_matrix(model, model.matrix(), np.arange(size))
     groups = [model.owners[forms] for forms in model.homophones()]
     groups = [g for g in groups if np.allclose(rows[:, g], rows[:, g[:1]], rtol=1e-4, atol=1e-20)]
-    each, found = max(8, TRIALS // size), []
+    each, found = max(FEWEST_TRIALS, TRIALS // size), []
     for spoken, row in enumerate(rows):
         scores = row / random.exponential(size=(each, size))
-        right = scores.argmax(axis=1) == spoken
+        right = meanings[scores.argmax(axis=1)] == meanings[spoken]
         for group in groups:  # words that always sound the same always score the same
             scores[:, group] = scores[:, group].mean(axis=1, keepdims=True)
+        if intents is not None:
+            scores = np.add.reduceat(scores[:, order], firsts, axis=1)
         scores = np.pad(scores / scores.sum(axis=1, keepdims=True), ((0, 0), (1, 0)))
         second, best = np.partition(scores, -2, axis=1)[:, -2:].T.copy()
         found.append((np.full(each, frequencies[spoken]), best, second, right))
@@ -70,14 +80,14 @@ def measured_trials(path: Path, scale: Scale, notes: Notes, encoding: str | None
     scale = _scale_of(scores, sheet) if scale == "auto" else scale
     notes.add(f"Scores are read as: {scale}. Change that with --scores.")
     for row, name, said, word, score in zip(sheet.rows, names, spoken, heard, scores, strict=True):
-        hypotheses = lists[name, folded(said)]
+        hypotheses = lists[name, spoken_key(said)]
         if word and (np.isnan(score) or (scale == "probability" and not 0 <= score <= 1)):
             raise sheet.error(
                 f"'{word}' has no score, or one that is no {scale}. Correct it.", row.line
             )
         if word:
             value = score * {"log10": np.log(10), "cost": -1}.get(scale, 1)
-            hypotheses[folded(word)] = max(value, hypotheses.get(folded(word), -np.inf))
+            hypotheses[spoken_key(word)] = max(value, hypotheses.get(spoken_key(word), -np.inf))
     trials = [_trial(said, hypotheses, scale) for (_, said), hypotheses in lists.items()]
     return Trials(np.ones(len(trials)), *map(np.array, zip(*trials, strict=True)))
 

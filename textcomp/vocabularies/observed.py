@@ -108,10 +108,3 @@ def _cut_into_words(
 def paired(ref: Path, hyp: Path, session: Any) -> tuple[Utterances, Utterances]:
     """See `read_pairs`."""
     return read_pairs(ref, hyp, session.runtime, session.reading)
-
-
-def observed_words(
-    spoken: Utterances, heard: Utterances, phonemizer: Phonemizer, session: Any, fewest: int
-) -> list[Word]:
-    """See `observed_forms`."""
-    return observed_forms(spoken, heard, phonemizer, session.notes, fewest)

@@ -1,6 +1,8 @@
 """`channel`: how much a recogniser's phones tell, and channels fitted, reduced and saved."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -23,6 +25,7 @@ from textcomp.phonetics import (
 from textcomp.safety import database_place
 from textcomp.vocabularies import (
     Listing,
+    WordList,
     phones_of_words,
     read_list,
     read_pairs,
@@ -36,6 +39,40 @@ from .tables import one_row
 
 GAP = Channel.GAP
 AS_GOOD = 1.01  # the best classes are the fewest whose equivalent size is this near the lowest
+SEARCH_EFFORT, MERGES_TRIED = 3e5, (2, 40)  # larger vocabularies try fewer merges at each step
+
+
+@dataclass(frozen=True)
+class Handling:
+    """Fitting, reducing and saving.
+
+    Args:
+        ref: Fit a channel: what was spoken, in any transcript format.
+        hyp: What was recognised in the same utterances, which pair by id. One that is missing
+            counts as deleted.
+        words: --ref and --hyp hold words, not phones.
+        classes: Merge phones into working classes: segments (the seven types), a file of
+            `name: PHONE PHONE` lines, or, with --vocab, best or a number.
+        vocab: The word list that working classes should keep apart.
+        save: Write the channel to a file, or into DB.duckdb:NAME, for `vocab --channel`.
+    """
+
+    ref: Annotated[Path | None, Option(metavar="FILE")] = None
+    hyp: Annotated[Path | None, Option(metavar="FILE")] = None
+    words: bool = False
+    classes: Annotated[Path | None, Option(metavar="CLASSES")] = None
+    vocab: Annotated[Listing | None, Option(metavar="WORDS")] = None
+    save: Annotated[Path | None, Option(metavar="FILE", writes=True, stores=True)] = None
+
+    def __post_init__(self) -> None:
+        if self.searches and self.vocab is None:
+            raise textcomp.UsageError(
+                f"--classes {self.classes} is for a vocabulary. Add --vocab WORDS."
+            )
+
+    @property
+    def searches(self) -> bool:
+        return str(self.classes) == "best" or str(self.classes).isdecimal()
 
 
 @textcomp.hookimpl
@@ -47,55 +84,36 @@ def channel(
     channel: Path | Channel | None = None,
     *,
     session: Session,
+    handling: Handling,
     speech: Speech,
     scoring: Scoring,
-    ref: Annotated[Path | None, Option(metavar="FILE")] = None,
-    hyp: Annotated[Path | None, Option(metavar="FILE")] = None,
-    words: bool = False,
-    classes: Annotated[Path | None, Option(metavar="CLASSES")] = None,
-    vocab: Annotated[Listing | None, Option(metavar="WORDS")] = None,
-    save: Annotated[Path | None, Option(metavar="FILE", writes=True, stores=True)] = None,
 ) -> Result:
-    """Measure how well a recogniser tells phones apart; fit, reduce and save such channels.
+    """Measure a recogniser's phone confusion matrix; fit, reduce and save such channels.
 
     Args:
         channel: A confusion matrix (rows are spoken) or a list of `spoken heard count` with
             <eps> for nothing; acoustic:FILE for a table of measurements; general or
             articulatory, which need no data; or DB.duckdb:NAME.
-        ref: Fit a channel: what was spoken, in any transcript format.
-        hyp: What was recognised in the same utterances, which pair by id. One that is missing
-            counts as deleted.
-        words: --ref and --hyp hold words, not phones.
-        classes: Merge phones into working classes: segments (the seven types), a file of
-            `name: PHONE PHONE` lines, or, with --vocab, best or a number.
-        vocab: The word list that working classes should keep apart.
-        save: Write the channel to a file, or into DB.duckdb:NAME, for `vocab --channel`.
 
     Example:
         textcomp channel --ref phones.ref --hyp phones.hyp --save channel.tsv
     """
-    searches = str(classes) == "best" or str(classes).isdecimal()
+    ref, hyp, classes, save = handling.ref, handling.hyp, handling.classes, handling.save
     if bool(ref) != bool(hyp) or (ref is None) == (channel is None):
-        raise textcomp.UsageError(
-            "give a channel, such as a file or articulatory, or --ref with --hyp."
-        )
-    if searches and vocab is None:
-        raise textcomp.UsageError(f"--classes {classes} is for a vocabulary. Add --vocab WORDS.")
-    listed = None if vocab is None else read_list(vocab, session)
-    spoken = speech.words(session, listed.texts) if listed else []
+        raise textcomp.UsageError("give a channel, such as a file or general, or --ref with --hyp.")
+    listed = None if handling.vocab is None else read_list(handling.vocab, session)
+    spoken = speech.words_of(session, listed) if listed else []
     if ref and hyp:
-        channel = _fitted(ref, hyp, speech if words else None, session)
+        channel = _fitted(ref, hyp, speech if handling.words else None, session)
     found = open_channel(channel or Path(), spoken, session)
-    result = Result({})
-    if listed and searches:
-        found, result = _searched(found, spoken, listed.frequencies, scoring, str(classes), session)
+    if listed and handling.searches:
+        size_under = partial(_equivalent_size, spoken, listed, scoring, session)
+        found, search = _searched(found, size_under, _merges_to_try(spoken), str(classes), session)
     else:
-        found = reduced(found, classes)
-    result = _described(found, result)
-    if listed and not searches:
-        size = predict(
-            scoring.likelihoods(spoken, found, session), listed.frequencies
-        ).information.equivalent_size
+        found, search = reduced(found, classes), Result({})
+    result = _described(found, search)
+    if listed and not handling.searches:
+        size = _equivalent_size(spoken, listed, scoring, session, found)
         result.headline += f" The vocabulary's equivalent size is {size:.2f}."
     if save and (place := database_place(save)):
         save_stored(session, "channel", place[0], place[1], counts_of(found))
@@ -121,25 +139,28 @@ def _fitted(ref: Path, hyp: Path, speech: Speech | None, session: Session) -> Ch
     return replace(fit_channel(hyp.name, said, got), of_words=speech is not None)
 
 
+def _equivalent_size(
+    words: list[Word], listed: WordList, scoring: Scoring, session: Session, channel: Channel
+) -> float:
+    model = scoring.likelihoods(words, channel, session)
+    prediction = predict(model, listed.frequencies, intents=listed.intent_numbers)
+    return prediction.information.equivalent_size
+
+
+def _merges_to_try(words: list[Word]) -> int:
+    phones = sum(len(form) for word in words for form in word.forms)
+    return int(np.clip(SEARCH_EFFORT / phones**1.5, *MERGES_TRIED))
+
+
 def _searched(
     start: Channel,
-    words: list[Word],
-    frequencies: np.ndarray,
-    scoring: Scoring,
+    equivalent_size: Callable[[Channel], float],
+    tries: int,
     wanted: str,
     session: Session,
 ) -> tuple[Channel, Result]:
     if wanted != "best" and not 1 <= int(wanted) <= len(start.phones):
         raise textcomp.UsageError(f"--classes takes a number from 1 to {len(start.phones)}.")
-
-    def equivalent_size(option: Channel) -> float:
-        return predict(
-            scoring.likelihoods(words, option, session), frequencies
-        ).information.equivalent_size
-
-    tries = int(
-        np.clip(3e5 / sum(len(form) for word in words for form in word.forms) ** 1.5, 2, 40)
-    )
     steps = []
     with session.progress("Merging phones", len(start.phones)) as advance:
         for step in merge_greedily(start, equivalent_size, tries):

@@ -18,6 +18,7 @@ from textcomp.phonetics import (
     borrow,
     calibrated,
     channel_of,
+    describe,
     own_classes,
     predict,
     segment_types,
@@ -60,9 +61,6 @@ class Scoring:
     def likelihoods(self, words: Sequence[Word], channel: Channel, session: Session) -> Likelihoods:
         options = ModelOptions(self.anchors, self.tolerance, self.clarity)
         return session.registry.get("word-model", self.model).likelihoods(words, channel, options)
-
-    def under(self, words: Sequence[Word], channel: Channel) -> Likelihoods:
-        return self.likelihoods(words, channel, Session())
 
 
 def _plain_error_rate(model: Likelihoods) -> float:
@@ -133,9 +131,15 @@ Recogniser.__doc__ = (Recogniser.__doc__ or "").rstrip() + (Scoring.__doc__ or "
 )[2]
 
 
-def open_channel(given: Path | Channel, words: Iterable[Word], session: Session) -> Channel:
-    """A channel for these words. A fitted one borrows the phones that it lacks from the default."""
-    phones = sorted({phone for word in words for form in word.forms for phone in form})
+def open_channel(
+    given: Path | Channel, words: Iterable[Word], session: Session, also: Iterable[Word] = ()
+) -> Channel:
+    """A channel for `words`, and for those of the phones in `also` that are ARPAbet or IPA.
+
+    A fitted channel borrows the phones that it lacks from the default.
+    """
+    needed, others = ({p for w in each for form in w.forms for p in form} for each in (words, also))
+    phones = sorted(needed.union(filter(describe, others)))
     channel, borrowed = borrow(_built(given, phones, session), phones)
     if borrowed:
         session.notes.add(

@@ -1,5 +1,6 @@
 """`thresholds`: what it costs in rejections to make fewer errors."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,7 @@ import numpy as np
 
 import textcomp
 from textcomp import Option, Result, Session, Table
+from textcomp.phonetics import predict
 from textcomp.vocabularies import (
     LEVELS,
     Listing,
@@ -23,6 +25,30 @@ from .recognisers import Recogniser
 RATES = ("rejection_rate", "error_rate")
 
 
+@dataclass(frozen=True)
+class Acceptance:
+    """The thresholds.
+
+    Args:
+        nbest: Measure the curve on a table with a row per hypothesis: utterance, spoken, heard,
+            score.
+        scores: What the scores of --nbest are. Logarithms and costs are scaled to probabilities
+            that sum to 1 in each list.
+        max_error: Find the thresholds that reject least at this error rate or under.
+        seed: For the prediction's simulated utterances.
+    """
+
+    nbest: Annotated[Path | None, Option(metavar="FILE")] = None
+    scores: Scale = "auto"
+    max_error: Annotated[float, Option(metavar="RATE")] = 0.01
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_rate("--max-error", self.max_error)
+        if self.seed < 0:
+            raise textcomp.UsageError("--seed cannot be negative.")
+
+
 @textcomp.hookimpl
 def register_analyses(register: textcomp.Register) -> None:
     register(textcomp.Analysis("thresholds", thresholds))
@@ -32,42 +58,39 @@ def thresholds(
     words: Listing | None = None,
     *,
     session: Session,
+    acceptance: Acceptance,
     speech: Speech,
     recogniser: Recogniser,
-    nbest: Annotated[Path | None, Option(metavar="FILE")] = None,
-    scores: Scale = "auto",
-    max_error: Annotated[float, Option(metavar="RATE")] = 0.01,
-    seed: int = 0,
 ) -> Result:
-    """Trade a recogniser's errors for rejections, with two acceptance thresholds.
+    """Trade a recogniser's errors for rejections, with two confidence thresholds.
 
     A word is accepted if its probability is above `min_score`, and above the second word's by
     more than `min_lead`. Both rates are shares of all utterances.
 
     Args:
-        words: Predict the curve for this list of words.
-        nbest: Measure it on a table with a row per hypothesis: utterance, spoken, heard, score.
-        scores: What the scores of --nbest are. Logarithms and costs are scaled to probabilities
-            that sum to 1 in each list.
-        max_error: Find the thresholds that reject least at this error rate or under.
-        seed: For the prediction's simulated utterances.
+        words: Predict the curve for this list of words. With intents, only a change is an error.
 
     Example:
         textcomp thresholds commands.txt --max-error 0.01
     """
-    check_rate("--max-error", max_error)
-    if (words is None) == (nbest is None) or seed < 0:
-        raise textcomp.UsageError("give a list of words or --nbest, and no negative --seed.")
+    nbest, max_error = acceptance.nbest, acceptance.max_error
+    if (words is None) == (nbest is None):
+        raise textcomp.UsageError("give either a list of words or --nbest.")
     inseparable: dict[str, Table] = {}
     if words is not None:
         listed = read_list(words, session)
-        model = recogniser.listening_to(speech.words(session, listed.texts), session)
-        trials = predicted_trials(model, listed.frequencies, seed)
-        inseparable, warning = tables.homophones(model)
+        frequencies, intents = listed.frequencies, listed.intent_numbers
+        model = recogniser.listening_to(
+            speech.words_of(session, listed),
+            session,
+            error_rate=lambda model: predict(model, frequencies, intents=intents).error_rate,
+        )
+        trials = predicted_trials(model, frequencies, intents, acceptance.seed)
+        inseparable, warning = tables.homophones(model, listed.intents)
         session.notes.add("Real recognisers scale scores differently: set thresholds with --nbest.")
     elif nbest:
         trials, warning = (
-            measured_trials(nbest, scores, session.notes, session.reading.encoding),
+            measured_trials(nbest, acceptance.scores, session.notes, session.reading.encoding),
             "",
         )
     rejected, wrong = (rates.ravel() for rates in trials.rates())

@@ -14,10 +14,10 @@ def test_fitting_counts_each_kind_of_step_and_pairs_by_id(write):
     hyp = "u4\nU3 p aa t s\nu2 sil b aa t\nu1 p aa t\n"
     folder = write({"ref": ref, "hyp": hyp})
     result = textcomp.run("channel", ref=folder / "ref", hyp=folder / "hyp")
-    kept = {("P", "P"): 2, ("AA", "AA"): 3, ("T", "T"): 3, ("<eps>", "<eps>"): 15}
-    lost = {("P", "B"): 1, ("<eps>", "S"): 1, ("S", "<eps>"): 1, ("IY", "<eps>"): 1}
+    kept = {("P", "P"): 2, ("AA", "AA"): 3, ("T", "T"): 3, ("<eps>", "<eps>"): 18}
+    lost = {("P", "B"): 1, ("<eps>", "S"): 1, ("S", "<eps>"): 2, ("IY", "<eps>"): 2}
     assert cells(result) == kept | lost
-    assert any("only" in note for note in result.notes)
+    assert any("deleted: only" in note for note in result.notes)
 
 
 def test_a_recurring_merge_is_found(write):
@@ -41,12 +41,13 @@ def test_the_fitted_channel_of_the_recognition_data(data):
     assert (phones["phone"][0], round(phones["correct"][0], 2)) == ("K", 0.03)
 
 
+@pytest.mark.parametrize("channel", ["articulatory", "general"])
 @pytest.mark.parametrize("place", ["saved.tsv", "saved.csv", "lab.duckdb", "lab.duckdb:o'clock"])
-def test_a_saved_channel_predicts_the_same(tmp_path, place):
-    textcomp.run("channel", "articulatory", classes="segments", save=tmp_path / place)
+def test_a_saved_channel_predicts_the_same(tmp_path, place, channel):
+    textcomp.run("channel", channel, classes="segments", save=tmp_path / place)
     words = ["pat", "cat", "go", "stop"]
     saved = textcomp.run("vocab", words, channel=tmp_path / place)
-    direct = textcomp.run("vocab", words, classes="segments")
+    direct = textcomp.run("vocab", words, channel=channel, classes="segments")
     assert saved.first["equivalent_size"] == pytest.approx(direct.first["equivalent_size"])
     assert saved["homophones"]["words"].tolist() == ["pat = cat"]
 

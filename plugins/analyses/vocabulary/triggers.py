@@ -1,0 +1,159 @@
+"""`triggers`: which stretches of ordinary text would set off a wake word or command."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+
+import textcomp
+from textcomp import Channel, Coded, Corpus, Option, Result, Session, Table, Words
+from textcomp.errors import some
+from textcomp.phonetics import Spotter, Stretches, Word
+from textcomp.ragged import Ragged
+from textcomp.vocabularies import Listing, Phonemizer, read_list
+
+from .options import Pronunciation, pronounced
+from .recognisers import DEFAULT_CHANNEL, open_channel
+
+MOST_GUESSED = 1000  # the commonest words outside the dictionary; guessing is slow
+MOST_COST = 9.0  # about four wrong phones
+# A detector is trained to reject talk, so it is stricter than a choice among words. At 1, the
+# many far-fetched stretches would outweigh the near ones in every rate.
+STEEPNESS = 2.0
+ROWS_SHOWN = 15
+
+
+@dataclass(frozen=True)
+class Detector:
+    """The detector.
+
+    Args:
+        channel: How phones are misheard, as in `vocab`.
+        sensitivity: The share of real commands that it detects. A higher one means more triggers.
+        most_rows: List at most this many stretches for each command. The rates count them all.
+    """
+
+    channel: Annotated[Path | Channel, Option(metavar="CHANNEL")] = Path(DEFAULT_CHANNEL)
+    sensitivity: Annotated[float, Option(metavar="RATE")] = 0.95
+    most_rows: Annotated[int, Option(metavar="N")] = 1000
+
+    def __post_init__(self) -> None:
+        if not 0 < self.sensitivity < 1:
+            raise textcomp.UsageError("--sensitivity takes a fraction above 0 and below 1.")
+        if self.most_rows < 1:
+            raise textcomp.UsageError("--most-rows must be 1 or more.")
+
+    def probability(self, cost: np.ndarray) -> np.ndarray:
+        odds = self.sensitivity / (1 - self.sensitivity) * np.exp(-STEEPNESS * cost)
+        return odds / (1 + odds)
+
+
+@textcomp.hookimpl
+def register_analyses(register: textcomp.Register) -> None:
+    register(textcomp.Analysis("triggers", triggers))
+
+
+def triggers(
+    words: Listing,
+    source: Corpus,
+    *,
+    session: Session,
+    speech: Pronunciation,
+    detector: Detector,
+) -> Result:
+    """Find the false triggers of a wake word or command in running text, and rank wake words.
+
+    A stretch may cross word boundaries, as "a lexicon" does for "Alexa". `per_million` is the
+    number of triggers to expect in a million words of such text.
+
+    Args:
+        words: Wake words or commands, one a line.
+        source: Text like the talk that the device will overhear.
+
+    Example:
+        textcomp triggers wake-words.txt transcripts/
+    """
+    listed, text = read_list(words, session), source.words().words
+    phonemizer = speech.phonemizer(session, [*listed.texts, *text.tokens.values], listed.language)
+    commands = pronounced(phonemizer, listed.texts, session)
+    counts = np.bincount(text.tokens.codes, minlength=len(text.tokens.values))
+    terms = _pronounce(text, counts, phonemizer)
+    channel = open_channel(detector.channel, commands, session, also=filter(None, terms))
+    spotter = Spotter(Ragged(text.tokens.codes, text.offsets), terms, channel)
+    searched = _searched(spotter.is_searched, text, counts, session)
+    rows, rates = [], []
+    with session.progress("Searching the text", len(commands)) as advance:
+        for command in commands:
+            found = spotter.stretches(command, MOST_COST)
+            own, expected = _rows(command, found, text, detector)
+            rows += own
+            rates.append((command.text, 1e6 * expected / searched, own[0][1] if own else None))
+            advance(1)
+    rows.sort(key=lambda row: -row[3])
+    rates.sort(key=lambda row: row[1])
+    stretches = Table.from_rows(
+        ["command", "heard", "count", "probability", "per_million"],
+        [(*row, 1e6 * row[2] * row[3] / searched) for row in rows],
+        caption="The likeliest first. `probability` is for each time that `heard` is said.",
+        preview=ROWS_SHOWN,
+        percent=["probability"],
+    )
+    ranking = Table.from_rows(
+        ["rank", "command", "per_million", "likeliest"],
+        [(rank, *row) for rank, row in enumerate(rates, 1)],
+        caption="The safest first, by the triggers to expect in a million words.",
+    )
+    note = f"Assumes the channel {channel.name}. No real detector was measured: trust the ranking."
+    return Result({"triggers": stretches, "commands": ranking}, _headline(rates, searched), [note])
+
+
+def _pronounce(text: Words, counts: np.ndarray, phonemizer: Phonemizer) -> list[Word | None]:
+    """Each distinct word of the text. Of those in no dictionary, only the commonest are guessed."""
+    spelt = text.tokens.values
+    used = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
+    found = dict(zip(used, phonemizer.many((spelt[at] for at in used), guess=False), strict=True))
+    unknown = [at for at in used if found[at] is None][:MOST_GUESSED]
+    found.update(zip(unknown, phonemizer.many(spelt[at] for at in unknown), strict=True))
+    return [found.get(at) for at in range(len(spelt))]
+
+
+def _searched(is_searched: np.ndarray, text: Words, counts: np.ndarray, session: Session) -> int:
+    """How many words of the text could be pronounced. A note names the others."""
+    searched, skipped = int(counts @ is_searched), counts * ~is_searched
+    if not searched:
+        raise textcomp.TextcompError(
+            "no word of the text can be pronounced. Give its --language, or a --lexicon."
+        )
+    if skipped.any():
+        commonest = np.argsort(-skipped, kind="stable")[: np.count_nonzero(skipped)]
+        session.notes.add(
+            f"{skipped.sum():,} of the {counts.sum():,} words have no pronunciation, and were "
+            f"not searched: {some(Coded(text.tokens.values, commonest).tolist(), 3)}."
+        )
+    return searched
+
+
+def _rows(
+    command: Word, found: Stretches, text: Words, detector: Detector
+) -> tuple[list[tuple[str, str, int, float]], float]:
+    """A command's likeliest stretches, and the number of triggers to expect from all."""
+    probability = detector.probability(found.cost)
+    columns = (found.start, found.length, found.occurrences, probability)
+    listed = (column[: detector.most_rows].tolist() for column in columns)
+    rows = [
+        (command.text, " ".join(text.tokens[start : start + length].tolist()), count, chance)
+        for start, length, count, chance in zip(*listed, strict=True)
+    ]
+    return rows, float(found.occurrences @ probability)
+
+
+def _headline(rates: list[tuple[str, float, str | None]], searched: int) -> str:
+    (safest, lowest, _), (worst, highest, likeliest) = rates[0], rates[-1]
+    if likeliest is None:
+        return f"Nothing in these {searched:,} words is likely to set off a command."
+    headline = (
+        f"In these {searched:,} words, '{worst}' is set off about {highest:,.1f} times per "
+        f"million, most easily by '{likeliest}'."
+    )
+    return headline + f" The safest is '{safest}', at {lowest:,.1f}." * (len(rates) > 1)
