@@ -7,14 +7,15 @@ import numpy as np
 
 from textcomp.kernels.jit import compiled
 from textcomp.kernels.threads import in_threads
-from textcomp.phonetics.alignment import FIRST, LAST, MIDDLE, numbered
+from textcomp.phonetics.alignment import MIDDLE, numbered
 from textcomp.phonetics.channels import Channel
 from textcomp.phonetics.overlap import step_costs
 from textcomp.phonetics.symbols import find, number_phones
 from textcomp.phonetics.words import Form, Word
 from textcomp.ragged import Ragged, offsets_of
 
-MID_WORD = 0.5  # the cost of starting, or of ending, inside a word
+MID_WORD = 1.0  # the cost of starting, or of ending, inside a word
+MISSING_FACTOR = 2.0  # a detector waits for every phone, while a choice among words need not
 BLOCK_WORDS = 1_000_000
 # A cell is one integer, so that its minimum carries its start along: the cost in thousandths,
 # then the number of words from the start to the block's end.
@@ -77,9 +78,8 @@ class Spotter:
 
     def _profile(self, form: Form, numbers: dict[str, int]) -> tuple[np.ndarray, ...]:
         """The costs of a text's phone for each of the command's, and of either's being alone."""
-        steps, phones = self.costs.steps, [numbers[phone] for phone in form]
-        places = [FIRST, *[MIDDLE] * (len(form) - 2), LAST][: len(form)]
-        tables = (steps[places, :-1, phones].T, steps[places, -1, phones], steps[MIDDLE, :-1, -1])
+        steps, phones = self.costs.steps[MIDDLE], [numbers[phone] for phone in form]
+        tables = (steps[:-1, phones], MISSING_FACTOR * steps[-1, phones], steps[:-1, -1])
         return tuple(np.ascontiguousarray(_packed(table)) for table in (*tables, [MID_WORD]))
 
 
