@@ -125,6 +125,12 @@ class _ChannelSettings(TypedDict, total=False):
 def channel(
     channel: _Path | None = ...,
     *,
+    ref: _Path | None = ...,
+    hyp: _Path | None = ...,
+    words: bool = ...,
+    classes: _Path | None = ...,
+    vocab: _Path | None = ...,
+    save: _Path | None = ...,
     lexicon: _Path | None = ...,
     rules: _Path | None = ...,
     language: str | None = ...,
@@ -132,15 +138,9 @@ def channel(
     anchors: str | Sequence[str] = ...,
     tolerance: float = ...,
     clarity: float = ...,
-    ref: _Path | None = ...,
-    hyp: _Path | None = ...,
-    words: bool = ...,
-    classes: _Path | None = ...,
-    vocab: _Path | None = ...,
-    save: _Path | None = ...,
     **settings: Unpack[_ChannelSettings],
 ) -> Result:
-    """Measure how well a recogniser tells phones apart; fit, reduce and save such channels."""
+    """Measure a recogniser's phone confusion matrix; fit, reduce and save such channels."""
 
 def classify(
     source: _Source,
@@ -608,6 +608,10 @@ class _ThresholdsSettings(TypedDict, total=False):
 def thresholds(
     words: _Path | None = ...,
     *,
+    nbest: _Path | None = ...,
+    scores: Literal["auto", "probability", "log", "log10", "cost"] = ...,
+    max_error: float = ...,
+    seed: int = ...,
     lexicon: _Path | None = ...,
     rules: _Path | None = ...,
     language: str | None = ...,
@@ -618,13 +622,9 @@ def thresholds(
     channel: _Path = ...,
     classes: _Path | None = ...,
     measured_error_rate: float | None = ...,
-    nbest: _Path | None = ...,
-    scores: Literal["auto", "probability", "log", "log10", "cost"] = ...,
-    max_error: float = ...,
-    seed: int = ...,
     **settings: Unpack[_ThresholdsSettings],
 ) -> Result:
-    """Trade a recogniser's errors for rejections, with two acceptance thresholds."""
+    """Trade a recogniser's errors for rejections, with two confidence thresholds."""
 
 def trend(
     source: _Source,
@@ -639,6 +639,21 @@ def trend(
     **settings: Unpack[_Settings],
 ) -> Result:
     """Change over time: the words that rise and fall along a year, date or number."""
+
+def triggers(
+    words: _Path,
+    source: _Source,
+    *,
+    lexicon: _Path | None = ...,
+    rules: _Path | None = ...,
+    channel: _Path = ...,
+    sensitivity: float = ...,
+    most_rows: int = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
+    **settings: Unpack[_Settings],
+) -> Result:
+    """Find the false triggers of a wake word or command in running text, and rank wake words."""
 
 class _VocabSettings(TypedDict, total=False):
     reader: str | None
