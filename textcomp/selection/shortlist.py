@@ -1,10 +1,10 @@
 """The best units of a stream, in bounded memory, whatever the pieces that it came in."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from textcomp.selection.sentences import Units, reaching
+from textcomp.selection.sentences import Units, compacted, reaching
 
 WORST = np.iinfo(np.uint64).max
 FEWEST_UNITS = 100  # so that there is a choice among long documents too
@@ -56,7 +56,8 @@ class Shortlist:
     def contents(self) -> tuple[Units, np.ndarray]:
         """The units in the order of the stream, and their priorities."""
         self.cut_back()
-        return self._parts[0]
+        [(units, ranks)] = self._parts
+        return replace(units, words=compacted(units.words)), ranks
 
     def cut_back(self) -> None:
         if self._held == self._settled:
