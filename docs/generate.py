@@ -49,6 +49,7 @@ PUBLIC_MODULES = (
     "language_models",
     "grammars",
     "selection",
+    "scoring",
     "phonetics",
     "vocabularies",
     "export",

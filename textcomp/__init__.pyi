@@ -25,6 +25,7 @@ from textcomp.kernels.space import Space as Space
 from textcomp.options import Option as Option
 from textcomp.phonetics.channels import Channel as Channel
 from textcomp.phonetics.channels import ChannelSource as ChannelSource
+from textcomp.phonetics.models import WordModel as WordModel
 from textcomp.ragged import Coded as Coded
 from textcomp.ragged import Texts as Texts
 from textcomp.ragged import Words as Words
@@ -34,6 +35,7 @@ from textcomp.records import Document as Document
 from textcomp.records import Sentence as Sentence
 from textcomp.records import Tags as Tags
 from textcomp.results import Result as Result
+from textcomp.selection.task import Selector as Selector
 from textcomp.session import Session as Session
 from textcomp.session import run as run
 from textcomp.store.corpus import Corpus as Corpus

@@ -27,6 +27,7 @@ GROUPS = {
 }
 # These time their own jobs beside their own peers, and judge quality as well.
 SCRIPTS = ("language_model", "selection", "grammar", "vocabulary_speed", "tagging", "export")
+ON_REQUEST = ("select_billion",)
 COLUMNS = ("Job", "textcomp", "Seconds", "MB", "Peer", "Seconds", "MB", "Times faster", "Answers")
 
 
@@ -43,7 +44,7 @@ def main() -> None:
         "--work", type=Path, default=Path(tempfile.gettempdir(), "textcomp-benchmarks")
     )
     options = parser.parse_args()
-    chosen = options.groups or [*GROUPS, *SCRIPTS]
+    chosen = options.groups or [name for name in [*GROUPS, *SCRIPTS] if name not in ON_REQUEST]
     if unknown := set(chosen) - {*GROUPS, *SCRIPTS}:
         parser.error(f"unknown groups: {', '.join(unknown)}")
     if not options.data.is_dir():

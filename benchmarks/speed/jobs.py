@@ -1,7 +1,6 @@
 """What is timed: each job's sides, on inputs of the usual size times `scale`."""
 
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,6 +52,14 @@ def files(inputs: Inputs, scale: float) -> Iterator[Job]:
     words = int(140_000 * scale)
     title = f"{100 * words:,} words in 100 files to three metrics"
     yield from_files(title, inputs.files(100, words), with_r=True)
+
+
+def limited(inputs: Inputs, scale: float) -> Iterator[Job]:
+    """Ten times the main job, as longer texts and as more texts, within 2 GB."""
+    for texts, words in (100, int(1_400_000 * scale)), (1000, int(140_000 * scale)):
+        job = ["distances", inputs.files(texts, words), "-m", *THREE, "--format", "csv"]
+        title = f"{texts * words:,} words in {texts:,} files to three metrics"
+        yield Job(title, [terminal(*job, "--memory-limit", "2GB", name="terminal, within 2 GB")])
 
 
 def fiction(inputs: Inputs, scale: float) -> Iterator[Job]:
@@ -144,23 +151,6 @@ def add(inputs: Inputs, scale: float) -> Iterator[Job]:
         yield Job(f"`add` {title}", [ours], (peer,) if "table" in title else ())
 
 
-def dask(inputs: Inputs, scale: float) -> Iterator[Job]:
-    """Two workers on this machine: what the cluster's path costs, not what it gains."""
-    from distributed import LocalCluster
-
-    source, new = inputs.files(int(100 * scale), 140_000), inputs.work / "new.duckdb"
-    here = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **here) as cluster:
-        for tag in ([], ["--tag"]):
-            add = partial(terminal, "add", new, source, *tag, fresh=[(None, new)])
-            sides = [
-                add("--threads", 1, name="one thread"),
-                add("--scheduler", cluster.scheduler_address, name="two Dask workers"),
-                function("merging alone", "ours.merge", new, inputs.work / "merged.duckdb"),
-            ]
-            yield Job(f"`{' '.join(['add', *tag])}` {int(14e6 * scale):,} words", sides)
-
-
 def update(inputs: Inputs, scale: float) -> Iterator[Job]:
     source, copy = inputs.files(int(100 * scale), 140_000), inputs.work / "copy.duckdb"
     database, text = inputs.database(source), EXAMPLES / "texts/travel/train.txt"
@@ -234,7 +224,7 @@ def commands(inputs: Inputs, scale: float) -> Iterator[Job]:
 GROUPS = {
     group.__name__: group
     for group in (
-        *(files, fiction, japanese, short, pairs, mantel, qiv, nearest),
-        *(add, dask, update, sql, others, commands),
+        *(files, limited, fiction, japanese, short, pairs, mantel, qiv, nearest),
+        *(add, update, sql, others, commands),
     )
 }

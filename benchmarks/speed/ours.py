@@ -1,7 +1,5 @@
 """The jobs through textcomp's Python interface. Each function returns the step that is timed."""
 
-from pathlib import Path
-
 import numpy as np
 from peers import CHECKED
 
@@ -33,23 +31,6 @@ def mantel(file):
     matrices = list(np.load(file))
     textcomp.correlate(matrix=[matrix[:100, :100] for matrix in matrices])
     return lambda: textcomp.correlate(matrix=matrices, permutations=999).first["r"]
-
-
-def merge(shard, file):
-    """The one step of a cluster's `add` that the workers cannot share."""
-    from textcomp.store import counting
-    from textcomp.store.merging import merge_file
-
-    Path(file).unlink(missing_ok=True)
-    session = textcomp.Session()
-
-    def step():
-        with session.database(file, write=True) as database:
-            for name in ("word", "bigram", "trigram"):
-                counting.table_for(database, session.registry.features(name))
-            merge_file(database, Path(shard), with_counts=True)
-
-    return step
 
 
 def query(database, sql, is_answer):

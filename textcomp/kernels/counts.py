@@ -125,8 +125,6 @@ class Counts:
         object.__setattr__(bare, "spell", np.ndarray.tolist)
         return bare
 
-    unspelt = without_spellings
-
     def to_scipy(self, values: np.ndarray | None = None) -> "csr_array":
         """The counts, or another value for each entry, as a texts × features matrix."""
         from scipy.sparse import csr_array

@@ -8,8 +8,16 @@ import numpy as np
 
 import textcomp
 from textcomp import Coded, Corpus, Result, Table
+from textcomp.kernels import PairDistances
 from textcomp.runtime import Runtime
-from textcomp.statistics import ALL_FEATURES, Metrics, Narrowing, check_matrix, need_texts, spaces
+from textcomp.statistics import (
+    ALL_FEATURES,
+    Metrics,
+    Narrowing,
+    check_matrix,
+    need_texts,
+    pair_distances,
+)
 
 MOST_PAIRS = 2_000_000_000
 HELD_PAIRS = 20_000_000  # more than this are computed while they are written
@@ -52,10 +60,10 @@ def distances(
     _check_pairs(source.runtime, size, len(metrics))
     if square:
         check_matrix(source.runtime, size, copies=2 * len(metrics))
-        matrices = list(map(textcomp.Space.matrix, spaces(source, metrics, narrowing)))
+        matrices = list(map(PairDistances.matrix, pair_distances(source, metrics, narrowing)))
         return _as_matrix(source.names, dict(zip(metrics, matrices, strict=True)))
     held = pairs <= min(HELD_PAIRS, source.runtime.resources.array_memory / 80)
-    blocks = list(map(_held if held else _streamed, spaces(source, metrics, narrowing)))
+    blocks = list(map(_held if held else _streamed, pair_distances(source, metrics, narrowing)))
     rows = partial(_rows, source.names, metrics, blocks)
     result = Result({"distances": Table.streamed(["metric", "a", "b", "distance"], pairs, rows)})
     if held:
@@ -66,17 +74,17 @@ def distances(
 
 
 def pairs_of(rows: range, size: int) -> tuple[np.ndarray, np.ndarray]:
-    """The two rows of each pair in one block of `Space.triangle`."""
+    """The two rows of each pair in one block of `PairDistances.triangle`."""
     firsts = np.array(rows, np.int32)
     later = np.arange(size, dtype=np.int32)
     return firsts.repeat(size - 1 - firsts), np.concatenate([later[row + 1 :] for row in rows])
 
 
-def _held(space: textcomp.Space) -> Blocks:
+def _held(space: PairDistances) -> Blocks:
     return list(space.triangle()).copy
 
 
-def _streamed(space: textcomp.Space) -> Blocks:
+def _streamed(space: PairDistances) -> Blocks:
     return space.triangle
 
 
