@@ -2,7 +2,6 @@
 
 from textcomp.language_models.arpa_reading import is_arpa, read_arpa
 from textcomp.language_models.arpa_writing import write_arpa
-from textcomp.language_models.counts import distinct
 from textcomp.language_models.hashing import among, fingerprints
 from textcomp.language_models.kneser_ney import FALLBACK_DISCOUNTS, KneserNey, perplexity
 from textcomp.language_models.mixing import Component, fit_weights, mix
@@ -10,6 +9,7 @@ from textcomp.language_models.model import IMPOSSIBLE, BackoffModel
 from textcomp.language_models.pruning import prune
 from textcomp.language_models.recutting import Recutting
 from textcomp.language_models.sentences import Sentences
+from textcomp.language_models.sorting import distinct
 from textcomp.language_models.vocabulary import (
     END,
     MARKERS,

@@ -1,22 +1,21 @@
 """Reads a model in the ARPA back-off format, as any toolkit writes it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from itertools import chain, groupby
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from textcomp.kernels.threads import in_threads
-from textcomp.language_models.model import IMPOSSIBLE, BackoffModel, can_occur, trie_of
+from textcomp.language_models.arpa_lines import LineParser, Parsed
+from textcomp.language_models.model import BackoffModel, trie_of
 from textcomp.language_models.vocabulary import END, MARKERS, START, UNKNOWN, Vocabulary
-from textcomp.ragged import Texts, Words
 from textcomp.reading.decoding import NotTextError
 from textcomp.reading.inputs import Input, file_input
 from textcomp.resources import MB, Resources
-from textcomp.text.scan import split_at
 
 MISSING_UNKNOWN = -100.0  # KenLM's log10 for <unk> in a model without it
 BYTES_PER_NGRAM = 80  # at the peak of loading
@@ -25,18 +24,12 @@ _DECLARED = re.compile(r"ngram\s+\d+\s*=\s*(\d+)")
 _HEADING = re.compile(rb"\\(?:(\d+)-grams:|end\\)")
 
 
-@dataclass
-class _Section:
-    """The words, log probabilities and back-off weights of one order, a block at a time."""
+class _Stretch(NamedTuple):
+    """Whole lines of one section."""
 
-    words: list[np.ndarray] = field(default_factory=list)
-    numbers: list[np.ndarray] = field(default_factory=list)
-
-
-class _Lines(NamedTuple):
     order: int
-    first: int  # the first one's number
-    fields: Words
+    first_line: int
+    text: bytes
 
 
 def is_arpa(source: Input) -> bool:
@@ -51,105 +44,68 @@ def read_arpa(
 ) -> tuple[BackoffModel, Vocabulary]:
     """Load an ARPA file, compressed or not. N-grams that pruning left out get backed-off values."""
     source = path if isinstance(path, Input) else file_input(path)
-    sections: list[_Section] = []
-    ids: dict[str, int] = {}
-    declared = list(map(int, _DECLARED.findall(next(source.pieces(MB)).partition("-grams:")[0])))
+    header = next(source.pieces(MB)).partition("-grams:")[0]
+    if not (declared := list(map(int, _DECLARED.findall(header)))):
+        raise source.error("this is no ARPA model: it has no \\data\\ header. Name a model.")
     size = BYTES_PER_NGRAM * sum(declared)
     (resources or Resources()).check_fits(size, source.file, "Give a smaller model.")
-    for lines in in_threads(_split, _stretches(source)):
-        if lines.order > len(sections):
-            sections.append(_Section())
-        if lines.order:
-            words, numbers = _parse(source, lines, ids)
-            sections[-1].words.append(words)
-            sections[-1].numbers.append(numbers)
-    found = [sum(block.shape[1] for block in section.words) for section in sections]
-    if declared != found or not sum(found):
+    parser = LineParser(declared[0])
+
+    def parse(stretch: _Stretch) -> Parsed:
+        parsed = parser.parse(stretch.text, stretch.order)
+        if parsed.bad_line is not None:
+            raise source.error(
+                f"expected a log probability, {stretch.order} of the model's words and perhaps a "
+                "back-off weight. Mend the line.",
+                stretch.first_line + parsed.bad_line,
+            )
+        return parsed
+
+    ngrams, numbers = [], []
+    for order, stretches in groupby(_stretches(source), lambda stretch: stretch.order):
+        if order:
+            blocks = list((map if order == 1 else in_threads)(parse, stretches))
+            ngrams.append(np.hstack([block.words for block in blocks]))
+            numbers.append(np.hstack([block.numbers for block in blocks]).clip(MISSING_UNKNOWN))
+            del blocks
+    if declared != (found := [words.shape[1] for words in ngrams]):
         raise source.error(
             f"its header promises {declared} n-grams, but it has {found}. Write the model again."
         )
-    written = list(ids)
-    vocabulary = Vocabulary(word for word in written if word.lower() != MARKERS[UNKNOWN])
-    renamed = vocabulary.ids(written)
+    vocabulary = Vocabulary(word for word in parser.words if word.lower() != MARKERS[UNKNOWN])
+    ids = vocabulary.ids(parser.words)
     for marker in (START, END):
-        if MARKERS[marker] not in ids:
+        if MARKERS[marker] not in parser.words:
             raise source.error(f"the model lacks {MARKERS[marker]}. Train it on whole sentences.")
-        renamed[ids[MARKERS[marker]]] = marker
-    return _assembled(sections, renamed, len(vocabulary)), vocabulary
+        ids[parser.words.index(MARKERS[marker])] = marker
+    for n, words in enumerate(ngrams):
+        ngrams[n] = words = ids.take(words, out=words, mode="clip")
+        if not (can_occur := (words[1:] != START).all(axis=0)).all():
+            ngrams[n], numbers[n] = words[:, can_occur], numbers[n][:, can_occur]
+    return _assembled(ngrams, numbers, len(vocabulary)), vocabulary
 
 
-def _stretches(source: Input) -> Iterator[tuple[int, int, bytes]]:
-    """Runs of whole lines, with their order (0 in the header) and their first line's number."""
-    order, line, rest = 0, 1, b""
-    for piece in source.pieces(2 * MB):
-        text, end, rest = (rest + piece.encode()).rpartition(b"\n")
-        text, done = text + end, 0
-        for heading in _HEADING.finditer(text):
-            if text[heading.start() - 1] in b"\n" or not heading.start():
-                yield order, line + text.count(b"\n", 0, done), text[done : heading.start()]
+def _stretches(source: Input) -> Iterator[_Stretch]:
+    """The header has order 0."""
+    order, line, rest = 0, 1, ""
+    for piece in chain(source.pieces(2 * MB), "\n"):
+        whole, end, rest = (rest + piece).rpartition("\n")
+        text, done = (whole + end).encode(), 0
+        for heading in _HEADING.finditer(text) if b"\\" in text else ():
+            if text[heading.start() - 1] == ord("\n"):
+                yield _Stretch(order, line, text[done : heading.start()])
                 if not heading[1]:
                     return
+                line += text.count(b"\n", done, heading.end())
                 order, done = order + 1, heading.end()
-        yield order, line + text.count(b"\n", 0, done), text[done:]
-        line += text.count(b"\n")
-    if rest.strip() != b"\\end\\":
-        raise source.error("the model has no \\end\\ line, so it is cut short. Write it again.")
+        yield _Stretch(order, line, text[done:])
+        line += int(np.count_nonzero(np.frombuffer(text, np.uint8)[done:] == ord("\n")))
+    raise source.error("the model has no \\end\\ line, so it is cut short. Write it again.")
 
 
-def _parse(source: Input, lines: _Lines, ids: dict[str, int]) -> tuple[np.ndarray, np.ndarray]:
-    """Word numbers, an n-gram a column, and their two numbers. Unigrams are added to `ids`."""
-    order, first_line, fields = lines
-    rows = np.flatnonzero(fields.lengths)
-    starts, has_backoff = fields.offsets[rows], fields.lengths[rows] == order + 2
-    codes, spellings = fields.tokens.codes, np.array(fields.tokens.values, object)
-
-    def converted(places: np.ndarray, convert: Callable[[str], float]) -> np.ndarray:
-        own, values = codes.take(places, mode="clip"), np.zeros(len(spellings))
-        values[own] = 1
-        used = np.flatnonzero(values)
-        strings = spellings[used].tolist()
-        try:
-            values[used] = np.fromiter(map(convert, strings), float, len(used))
-        except (KeyError, ValueError):
-            values[used] = [_or_nan(convert, string) for string in strings]
-        return values.take(own)
-
-    numbers = np.zeros((2, len(rows)), np.float32)
-    numbers[0] = converted(starts, float)
-    numbers[1, has_backoff] = converted(starts[has_backoff] + order + 1, float)
-    number_of = (lambda word: ids.setdefault(word, len(ids))) if order == 1 else ids.__getitem__
-    words = converted(starts + np.arange(1, order + 1)[:, None], number_of)
-    is_sound = (has_backoff | (fields.lengths[rows] == order + 1)) & (words >= 0).all(axis=0)
-    for row in rows[~(is_sound & (numbers < np.inf).all(axis=0))][:1]:
-        expected = f"a log probability, {order} of the model's words and perhaps a back-off weight"
-        raise source.error(f"expected {expected}. Mend the line.", first_line + row)
-    return words.astype(np.int32), np.nan_to_num(numbers, neginf=IMPOSSIBLE)
-
-
-def _or_nan(convert: Callable[[str], float], string: str) -> float:
-    try:
-        return convert(string)
-    except (KeyError, ValueError):
-        return np.nan
-
-
-def _split(stretch: tuple[int, int, bytes]) -> _Lines:
-    order, line, text = stretch
-    data = np.frombuffer(text, np.uint8)
-    offsets = np.append(0, np.flatnonzero(data == ord("\n")) + 1)
-    return _Lines(order, line, split_at(Texts(data, offsets), " \t\r\n"))
-
-
-def _assembled(sections: list[_Section], renamed: np.ndarray, size: int) -> BackoffModel:
-    ngrams, numbers = [], []
-    while sections:
-        section = sections.pop(0)
-        words = renamed[np.hstack(section.words)]
-        ngrams.append(words[:, (kept := can_occur(words))])
-        numbers.append(np.hstack(section.numbers)[:, kept])
-    model = trie_of(ngrams[1:], size)
-    for level, words, given in zip(model.levels, ngrams, numbers, strict=True):
-        rows = model.rows(words)
+def _assembled(ngrams: list[np.ndarray], numbers: list[np.ndarray], size: int) -> BackoffModel:
+    model, all_rows = trie_of(ngrams[1:], size)
+    for level, rows, given in zip(model.levels, [ngrams[0][0], *all_rows], numbers, strict=True):
         level.log10 = np.full(len(level), np.nan, np.float32)
         level.log10[rows] = given[0]
         if level is not model.levels[-1]:

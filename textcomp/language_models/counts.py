@@ -7,6 +7,7 @@ import numpy as np
 
 from textcomp.kernels.threads import in_threads
 from textcomp.language_models.model import Level
+from textcomp.language_models.sorting import changes, sorted_with
 from textcomp.language_models.vocabulary import START
 from textcomp.ragged import offsets_of
 
@@ -87,8 +88,8 @@ def _part(windows: np.ndarray, low: int, high: int, size: int) -> list[list[np.n
     for column in columns[::-1]:
         rows <<= bits
         rows |= column.take(places)
-        keys, places = _sorted_with(rows, places)
-        is_new = _changes(keys)
+        keys, places = sorted_with(rows, places)
+        is_new = changes(keys)
         starts = np.flatnonzero(is_new)
         first = keys.astype(np.int32) & ((1 << bits) - 1)
         extensions = np.bincount(keys.take(starts) >> bits, minlength=len(counts)).astype(np.int32)
@@ -99,30 +100,3 @@ def _part(windows: np.ndarray, low: int, high: int, size: int) -> list[list[np.n
         inside = first != START
         rows, places = (is_new.cumsum() - 1)[inside], places[inside]
     return levels
-
-
-def distinct(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """`np.unique` with its inverse, for integers from 0, and several times as fast."""
-    keys, places = _sorted_with(keys, np.arange(len(keys)))
-    is_new = _changes(keys)
-    inverse = np.empty(len(keys), np.int64)
-    inverse[places] = np.cumsum(is_new) - 1
-    return keys[is_new], inverse
-
-
-def _sorted_with(keys: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Both in the order of the keys. Sorting keys with their places packed in beats an argsort."""
-    bits = int(places.max(initial=0)).bit_length()
-    if int(keys.max(initial=0)).bit_length() + bits > 63:
-        order = keys.argsort()
-        return keys[order], places[order]
-    packed = keys << bits
-    packed |= places
-    packed.sort()
-    return packed >> bits, packed & ((1 << bits) - 1)
-
-
-def _changes(keys: np.ndarray) -> np.ndarray:
-    is_new = np.ones(len(keys), bool)
-    np.not_equal(keys[1:], keys[:-1], out=is_new[1:])
-    return is_new

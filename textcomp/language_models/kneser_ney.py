@@ -6,7 +6,7 @@ import numpy as np
 
 from textcomp.kernels.jit import compiled
 from textcomp.kernels.threads import in_threads
-from textcomp.language_models.counts import WindowCounts, counted_levels, distinct  # noqa: F401
+from textcomp.language_models.counts import WindowCounts, counted_levels
 from textcomp.language_models.model import IMPOSSIBLE, BackoffModel, Level
 from textcomp.language_models.vocabulary import START, UNKNOWN, Windows
 

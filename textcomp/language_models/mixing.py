@@ -39,7 +39,7 @@ def mix(components: Sequence[Component], weights: np.ndarray) -> BackoffModel:
         np.hstack([each.ngrams(order) for each in components if len(each.model.levels) >= order])
         for order in range(2, max(len(each.model.levels) for each in components) + 1)
     ]
-    model = trie_of(ngrams, len(components[0].to_own))
+    model = trie_of(ngrams, len(components[0].to_own))[0]
     del ngrams
     for order, level in enumerate(model.levels, 1):
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from textcomp.kernels.jit import compiled
 from textcomp.kernels.threads import in_threads
-from textcomp.language_models.vocabulary import START, Windows
+from textcomp.language_models.sorting import distinct
+from textcomp.language_models.vocabulary import Windows
 
 BLOCK_ROWS = 200_000
 IMPOSSIBLE = -99.0  # the customary log10 of a probability of zero
@@ -51,6 +52,8 @@ class Level:
 
     def find(self, suffixes: np.ndarray, first: np.ndarray) -> np.ndarray:
         """The row of each n-gram, or -1."""
+        if len(self.offsets) == 2 and len(self) and self.first[-1] == len(self) - 1:  # all words
+            return np.where((suffixes == 0) & (first < len(self)), first, -1).astype(np.int32)
         rows = suffixes.astype(np.int32)
         words = np.ascontiguousarray(first, np.int32)
         _search(self.first, self.offsets, words, rows, work=5 * len(rows))
@@ -118,26 +121,29 @@ def unlisted_mass(
     return own, below
 
 
-def trie_of(ngrams: Sequence[np.ndarray], size: int) -> BackoffModel:
-    """A model without numbers, of `size` words and these longer n-grams with their parts."""
+def trie_of(ngrams: Sequence[np.ndarray], size: int) -> tuple[BackoffModel, list[np.ndarray]]:
+    """A model without numbers, of `size` words and these longer n-grams, and the row of each.
+
+    Their suffixes and contexts are added.
+    """
     wanted, model = list(ngrams), BackoffModel([Level.of(np.arange(size), np.array([size]))])
+    rows: list[np.ndarray] = []
+    contexts = [np.zeros(size, np.int32)]
     while (done := len(model.levels) - 1) < len(wanted):
-        grams = wanted[done]
-        suffixes, contexts = model.rows(grams[1:]), model.rows(grams[:-1])
-        missing = np.hstack([grams[1:, suffixes < 0], grams[:-1, contexts < 0]])
-        if missing.size:
-            wanted[done - 1] = np.hstack([wanted[done - 1], missing])
-            model.levels.pop()
-            continue
-        keys = np.sort(suffixes.astype(np.int64) * size + grams[0])
-        suffixes, first = np.divmod(keys[np.diff(keys, prepend=-1) > 0], size)
-        model.levels.append(Level.of(first, np.bincount(suffixes, minlength=len(model.levels[-1]))))
-    return model
-
-
-def can_occur(ngrams: np.ndarray) -> np.ndarray:
-    """Which n-grams have nothing before their START."""
-    return (ngrams[1:] != START).all(axis=0)
+        grams, lower = wanted[done], model.levels[-1]
+        suffixes = model.rows(grams[1:])
+        if suffixes.min(initial=0) >= 0:
+            keys, own = distinct(suffixes.astype(np.int64) * size + grams[0])
+            level = Level.of(keys % size, np.bincount(keys // size, minlength=len(lower)))
+            if (found := _contexts(lower, level, contexts[-1])).min(initial=0) >= 0:
+                model.levels.append(level)
+                contexts.append(found)
+                rows.append(own[: ngrams[done].shape[1]].astype(np.int32))
+                continue
+        missing = grams[1:, suffixes < 0], grams[:-1, model.rows(grams[:-1]) < 0]
+        wanted[done - 1] = np.hstack([wanted[done - 1], *missing])
+        del model.levels[-1], contexts[-1], rows[-1]
+    return model, rows
 
 
 def _contexts(lower: Level, level: Level, below: np.ndarray) -> np.ndarray:
@@ -154,12 +160,17 @@ def _contexts(lower: Level, level: Level, below: np.ndarray) -> np.ndarray:
 @compiled
 def _search(first: np.ndarray, offsets: np.ndarray, words: np.ndarray, rows: np.ndarray) -> None:
     """Replace each suffix's row by that of the n-gram with a word before it."""
+    last = -1
     for at in range(len(rows)):
-        if rows[at] >= 0:
-            low = np.int64(offsets[rows[at]])
-            size = np.int64(offsets[rows[at] + 1]) - low
+        suffix = rows[at]
+        if suffix >= 0 and suffix == last and words[at] == words[at - 1]:
+            rows[at] = rows[at - 1]
+        elif suffix >= 0:
+            low = np.int64(offsets[suffix])
+            size = np.int64(offsets[suffix + 1]) - low
             while size > 1:
                 half = size >> 1
-                low += half * (first[low + half] <= words[at])
+                low += half * (first[np.uint64(low + half)] <= words[at])
                 size -= half
             rows[at] = low if size and first[low] == words[at] else -1
+        last = suffix
