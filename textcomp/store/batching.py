@@ -49,7 +49,7 @@ class Batcher:
         self.next_id = first
         self.late_labels: dict[int, str] = {}  # that a document's first part lacked
         self.largest_batch = 2 * PIECE
-        self._full = PIECE // 2
+        self.batch_size = PIECE // 2  # in characters
         self._pending: dict[tuple[str | None, str], Batch] = {}
         self._tokenizers: dict[str, str] = {}
 
@@ -141,10 +141,12 @@ class Batcher:
         return self._pending[key]
 
     def _if_full(self, batch: Batch) -> list[Batch]:
-        if batch.size < self._full and not (batch.size >= PIECE // 16 and self.holds_gil(batch)):
+        if batch.size < self.batch_size and not (
+            batch.size >= PIECE // 16 and self.holds_gil(batch)
+        ):
             return []
         # Batches grow with the job, since each one looks its distinct words up again.
-        self._full = min(self._full + batch.size // 16, self.largest_batch)
+        self.batch_size = min(self.batch_size + batch.size // 16, self.largest_batch)
         return [self._pending.pop((batch.tokenizer, batch.language))]
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from textcomp.executor import map_locally
+from textcomp.kernels.threads import thread_count
 from textcomp.ragged import Coded, Ragged, Texts
 from textcomp.reading.batches import DocumentBatch, as_json
 from textcomp.reading.decoding import noting_encodings
@@ -24,6 +25,7 @@ from textcomp.text.tokenising import Tokenised, WordRules, tokenise
 
 HELD_DOCUMENTS = 50_000  # described in memory before they go to the database
 BATCHES_IN_MEMORY = 100  # the database's memory over that of one batch's text
+BATCHES_PER_THREAD = 6
 LAYOUT_NAMES = ["", "tokenised", "lines", "prose"]  # as `documents` shows them
 
 
@@ -75,8 +77,10 @@ class _Writer:
             "fingerprint": [entry.fingerprint for entry in entries],
         }
         self.database.append("store.inputs", inputs)
-        total = sum(entry.source.size for entry in entries) if len(entries) > 1 else None
-        with self.runtime.progress("Reading", total) as advance:
+        total, batcher = sum(entry.source.size for entry in entries), self.batcher
+        share = total // (BATCHES_PER_THREAD * thread_count())
+        batcher.batch_size = min(max(batcher.batch_size, share), batcher.largest_batch)
+        with self.runtime.progress("Reading", total if len(entries) > 1 else None) as advance:
             for entry in entries:
                 self.input_starts.append(self.batcher.next_id)
                 yield from self.batcher.add(entry.source)

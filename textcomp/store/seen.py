@@ -20,11 +20,13 @@ class SeenNames:
         """The number of each name, or -1."""
         numbers = list(map(self._recent.get, names, repeat(-1)))
         hashes = np.fromiter(map(hash, names if self._runs else ()), np.int64)
+        hashes = hashes[order := np.argsort(hashes)]  # in order, the search stays in the cache
         for firsts, seconds, known in self._runs:
             places = np.searchsorted(firsts, hashes).clip(max=len(firsts) - 1)
-            for row in np.flatnonzero(firsts[places] == hashes).tolist():
-                if seconds[places[row]] == hash(names[row] + "\0"):
-                    numbers[row] = int(known[places[row]])
+            is_found = firsts[places] == hashes
+            for row, place in zip(order[is_found].tolist(), places[is_found].tolist(), strict=True):
+                if seconds[place] == hash(names[row] + "\0"):
+                    numbers[row] = int(known[place])
         return numbers
 
     def add(self, names: Sequence[str]) -> None:

@@ -65,6 +65,8 @@ def judge_layouts(scan: Scan, lines: Lines, stops: Stops) -> np.ndarray:
 class _Evidence:
     def __init__(self, scan: Scan, lines: Lines, stops: Stops) -> None:
         self.scan, self.lines, self.stops = scan, lines, stops
+        self.line_offsets = np.searchsorted(lines.last, scan.words.offsets)  # of each text
+        self.stop_offsets = np.searchsorted(stops.last, scan.words.offsets)
         self.width = scan.ends(lines.last) - scan.starts[lines.first]
         self.line = np.searchsorted(lines.last, stops.last)  # of each stop
         self.is_final = stops.last == lines.last[self.line]
@@ -74,7 +76,7 @@ class _Evidence:
 
     def count(self, by_line: np.ndarray) -> np.ndarray:
         """Each text's sum."""
-        return np.bincount(self.lines.text, by_line, len(self.scan.words))
+        return _sums(by_line, self.line_offsets)
 
     def has_paragraphs(self) -> np.ndarray:
         inner, is_apart = self._by_line(self.is_inner), self.lines.breaks > 1
@@ -118,12 +120,19 @@ class _Evidence:
     def _usual_width(self, chosen: np.ndarray) -> np.ndarray:
         """For each line, the upper quartile of the widths of its text's chosen lines."""
         ordered = np.sort((self.lines.text << 32 | self.width)[chosen]) & 0xFFFFFFFF
-        counts = self.count(chosen).astype(np.intp)
+        counts = self.count(chosen)
         quartile = np.cumsum(counts) - counts + 3 * counts // 4
         return np.append(ordered, 1)[quartile][self.lines.text]
 
     def _by_line(self, by_stop: np.ndarray) -> np.ndarray:
-        return np.bincount(self.line, by_stop, len(self.width))
+        return np.bincount(self.line[by_stop], minlength=len(self.width))
 
     def _stops(self, by_stop: np.ndarray) -> np.ndarray:
-        return np.bincount(self.lines.text[self.line], by_stop, len(self.scan.words))
+        return _sums(by_stop, self.stop_offsets)
+
+
+def _sums(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    filled = np.flatnonzero(np.diff(offsets))
+    sums = np.zeros(len(offsets) - 1, np.result_type(values, np.int32))
+    sums[filled] = np.add.reduceat(values, offsets[filled], dtype=sums.dtype)
+    return sums

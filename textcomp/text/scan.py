@@ -86,6 +86,7 @@ def _scan(texts: tuple, rules: tuple, found: tuple) -> int:
     classes, moves, first_final, edges = rules
     table, forms, spelt, codes, starts, offsets = found
     count, distinct, used = np.int64(0), np.int64(1), np.int64(1)
+    small, is_spaced = classes[97], moves[GAP + classes[32]] == GAP
     for text in range(len(bounds) - 1):
         at, end, state = bounds[text], bounds[text + 1], np.int64(GAP)
         while at < end:
@@ -103,14 +104,21 @@ def _scan(texts: tuple, rules: tuple, found: tuple) -> int:
                         lead, code, at = lead << 1, code << 6 | byte & 0x3F, at + 1
                 state = np.int64(moves[np.uint64(state + classes[np.uint64(code)])])
                 if state >= first_final:
+                    # The common case, kept tight: small ASCII letters that change no state.
+                    is_plain = moves[np.uint64(state + small)] == state
+                    while is_plain and at < end and 97 <= data[np.uint64(at)] <= 122:
+                        running = (running * 257 + np.int64(data[np.uint64(at)])) & HASH_MASK
+                        at += 1
                     stop, key = at, running
+                    if at < end and data[np.uint64(at)] == 32 and is_spaced:
+                        break
                 elif state <= GAP:
                     break
             if stop == start:
                 continue
             length = stop - start
             at, state = stop, np.int64(START)
-            if at < end and data[np.uint64(at)] == 32:
+            if at < end and data[np.uint64(at)] == 32 and is_spaced:
                 at, state = at + 1, np.int64(GAP)
             slot = ((key ^ key >> 25) & 0x7FFFFFFF) * 0x9E3779B1 >> 24
             while True:

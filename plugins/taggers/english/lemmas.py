@@ -1,6 +1,5 @@
 """Lemmas: LemmInflect's table of open-class words, then spelling rules."""
 
-import bisect
 import functools
 import gzip
 import importlib.util
@@ -9,6 +8,7 @@ from pathlib import Path
 
 CLASSES = {"NN": "noun", "VV": "verb", "AJ": "adj"}
 AUXILIARIES = {"VB": "be", "VH": "have", "VD": "do"}
+INFLECTED = ("NN2", "VVZ", "VVD", "VVN", "VVG", "AJC", "AJS")
 CLOSED = {
     "an": "a",
     "me": "i",
@@ -47,33 +47,31 @@ RULES = {
 
 
 @functools.cache
-def table() -> list[str]:
-    """Sorted lines of `form,class,lemma/lemma`. Importing LemmInflect itself would load spaCy."""
+def table() -> dict[str, dict[str, str]]:
+    """By class and form, `lemma/lemma` with the likeliest first.
+
+    Importing LemmInflect itself would load spaCy.
+    """
     package = importlib.util.find_spec("lemminflect")
     assert package and package.origin
     path = Path(package.origin).with_name("resources") / "lemma_lu.csv.gz"
-    return sorted(gzip.decompress(path.read_bytes()).decode().splitlines())
+    fields = gzip.decompress(path.read_bytes()).decode().strip().replace("\n", ",").split(",")
+    found: dict[str, dict[str, str]] = {kind: {} for kind in sorted(set(fields[1::3]))}
+    for form, kind, lemmas in zip(fields[::3], fields[1::3], fields[2::3], strict=True):
+        found[kind][form] = lemmas
+    return found
 
 
-def entries(word: str) -> dict[str, list[str]]:
-    """A word's lemmas in each of its classes, the likeliest first."""
-    lines = table()
-    found = lines[bisect.bisect(lines, word + ",") : bisect.bisect(lines, word + "-")]
-    fields = (line.rsplit(",", 2) for line in found)
-    return {kind: lemmas.split("/") for _, kind, lemmas in fields}
-
-
-@functools.lru_cache(200_000)
 def lemma(word: str, tag: str) -> str:
     """The lemma of a lower-case word with a C5 tag."""
     if tag[:2] in AUXILIARIES:
         return AUXILIARIES[tag[:2]]
     if (word, tag) in EXCEPTIONS:
         return EXCEPTIONS[word, tag]
-    if tag not in ("NN2", "VVZ", "VVD", "VVN", "VVG", "AJC", "AJS"):
+    if tag not in INFLECTED:
         return word if tag == "NP0" else CLOSED.get(word, word)
-    if known := entries(word).get(CLASSES[tag[:2]]):
-        return known[0]
+    if known := table()[CLASSES[tag[:2]]].get(word):
+        return known.partition("/")[0]
     for tags, rules in RULES.items():
         for pattern, replacement in rules if tag in tags and len(word) < 40 else ():
             if match := re.fullmatch(pattern, word):

@@ -1,22 +1,29 @@
 """The tags that a word can have, whatever its context."""
 
-import functools
 import math
 import re
-from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain
 
-from .lemmas import entries
+import numpy as np
+
+from textcomp.ragged import offsets_of
+
+from .lemmas import table
 from .model import model
 
 MOST_TAGS = 5
 BEAM = 6.0  # a tag this much less likely than a word's best, in logs, is not tried
 ONCE = 14.6  # minus the log probability of a word that the model saw once
 UNSEEN = 0.5  # the count that a word's spelling is worth
+# The tags that a word can have, each with log P(word | tag) up to a constant.
+CANDIDATES = np.dtype([("choices", "u1"), ("tags", "u1", MOST_TAGS), ("scores", "f4", MOST_TAGS)])
 
 CLITIC = re.compile(
     r"(.+?)(n't|'(?:s|m|d|re|ve|ll))|(can)(not)|(gon|wan)(na)|(got)(ta)"
     r"|(do|does|did|is|are|was|were|has|have|could|would|should|ca)(nt)"
 )
+JOINED_ENDS = ("not", "na", "ta", "nt")
 # Words that the model's written sources of about 1990 lack, or have in other senses.
 COUNTS = {
     "gon": {"VVG": 50},
@@ -50,11 +57,10 @@ SHAPE = re.compile("|".join(f"(?P<_{row}>{pattern})" for row, (pattern, _) in en
 TWINS = {"VVI": "VVB", "VVB": "VVI", "VVD": "VVN", "VVN": "VVD"}
 
 
-@functools.lru_cache(200_000)
 def pieces(token: str) -> list[str]:
     """A token in lower case as the model knows it: "Don’t" is "do" and "n't"."""
     word = token.lower().replace("’", "'")
-    if match := CLITIC.fullmatch(word):
+    if ("'" in word or word.endswith(JOINED_ENDS)) and (match := CLITIC.fullmatch(word)):
         return [piece for piece in match.groups() if piece]
     return [word]
 
@@ -72,8 +78,10 @@ def mark_tag(word: str) -> str:
 def listed_tags(word: str) -> dict[str, float]:
     """How likely each tag is, from the classes and lemmas that the table of lemmas gives."""
     found: dict[str, float] = {}
-    for kind, lemmas in entries(word).items():
-        plain = word in lemmas
+    for kind, forms in table().items():
+        if word not in forms:
+            continue
+        plain = word in forms[word].split("/")
         if kind == "noun":
             found["NN1" if plain else "NN2"] = 1
         elif kind == "adj":
@@ -89,19 +97,18 @@ def listed_tags(word: str) -> dict[str, float]:
     return found
 
 
-@functools.lru_cache(200_000)
 def tag_counts(word: str) -> dict[str, float]:
     """How often the model saw a word with each tag, smoothed."""
-    if not any(map(str.isalnum, word)):
+    if not word.isalnum() and not any(map(str.isalnum, word)):
         return {mark_tag(word): 1}
     hmm = model()
-    counts: dict[str, float] = defaultdict(float, COUNTS.get(word, {}))
+    counts: dict[str, float] = dict(COUNTS.get(word, ()))
     for number, joint in hmm.words.get(word, ()):
         tag, count = hmm.names[number], math.exp(joint + ONCE)
         if tag not in ("UNC", "!!!", "IN", "NN", "UNKNOWN"):  # unclassified, or slips
-            counts[tag] += count
+            counts[tag] = counts.get(tag, 0) + count
             if tag in TWINS:
-                counts[TWINS[tag]] += count / 20
+                counts[TWINS[tag]] = counts.get(TWINS[tag], 0) + count / 20
     if listed := listed_tags(word):
         guess = listed | {"NP0": 0.1}
     elif counts:
@@ -111,19 +118,25 @@ def tag_counts(word: str) -> dict[str, float]:
         assert shape and shape.lastgroup
         guess = SHAPES[int(shape.lastgroup[1:])][1]
     for tag, share in guess.items():
-        counts[tag] += UNSEEN * share
+        counts[tag] = counts.get(tag, 0) + UNSEEN * share
     return counts
 
 
-@functools.lru_cache(200_000)
-def candidates(word: str, capital: bool | None) -> list[tuple[str, float]]:
-    """A word's likeliest tags, each with log P(word | tag) up to a constant.
-
-    `capital` is None where case says nothing.
-    """
+def candidates(words: Sequence[str], capitals: np.ndarray) -> np.ndarray:
+    """Each word's likeliest tags: where its capital or lack of one is evidence, and where not."""
     hmm = model()
-    joint = sorted(
-        (math.log(count) + (0 if capital is None else hmm.case[tag][capital]), tag)
-        for tag, count in tag_counts(word).items()
-    )[-MOST_TAGS:]
-    return [(tag, score - hmm.prior[tag]) for score, tag in joint if score > joint[-1][0] - BEAM]
+    counted = list(map(tag_counts, words))
+    sizes = np.fromiter(map(len, counted), np.intp, len(counted))
+    owners, firsts = np.arange(len(words)).repeat(sizes), offsets_of(sizes)[:-1].repeat(sizes)
+    tags = np.fromiter(map(hmm.index.get, chain.from_iterable(counted)), np.intp)
+    logs = np.log(np.fromiter(chain.from_iterable(map(dict.values, counted)), float))
+    found = np.zeros((len(words), 2), CANDIDATES)
+    ranks = np.arange(len(tags)) - firsts
+    for column, joint in enumerate([logs + hmm.case[tags, capitals[owners]], logs]):
+        order = np.lexsort((-joint, owners))
+        is_tried = (ranks < MOST_TAGS) & (joint[order] > joint[order[firsts]] - BEAM)
+        tried, place = order[is_tried], (owners[is_tried], column, ranks[is_tried])
+        found["tags"][place] = tags[tried]
+        found["scores"][place] = joint[tried] - hmm.prior[tags[tried]]
+        found["choices"][:, column] = np.bincount(owners[is_tried], minlength=len(words))
+    return found

@@ -11,12 +11,13 @@ START, END = 1, 2  # HanTa's numbers for the edges of a sentence
 
 @dataclass(frozen=True)
 class Model:
-    """Log probabilities. A tag is its index in `tags`, whose last is the edge of a sentence."""
+    """Log probabilities. A tag is its index in `tags`: in order, then the edge of a sentence."""
 
     tags: list[str]
     transitions: np.ndarray  # of the third tag, given the first two
-    prior: dict[str, float]
-    case: dict[str, dict[bool, float]]  # that a word has a capital or not, given its tag
+    index: dict[str, int]
+    prior: np.ndarray
+    case: np.ndarray  # that a word has no capital or has one, given its tag
     words: dict[str, list[tuple[int, float]]]  # of a word together with each tag that `names` names
     names: dict[int, str]
 
@@ -26,7 +27,7 @@ def model() -> Model:
     from HanTa.HanoverTagger import HanoverTagger
 
     hanta = HanoverTagger(str(importlib.resources.files("HanTa") / "morphmodel_en.pgz"))
-    numbers = [*hanta.LP_wtag, END]
+    numbers = [*sorted(hanta.LP_wtag, key=hanta.int2tag.get), END]
     index = {number: row for row, number in enumerate(numbers)} | {0: -1, START: -1}
     transitions = np.full((len(numbers),) * 3, -30, np.float32)
     for (first, second), following in hanta.LP_trans_word.items():
@@ -38,8 +39,9 @@ def model() -> Model:
     return Model(
         tags=[names[number] for number in numbers],
         transitions=transitions,
-        prior={names[number]: value for number, value in hanta.LP_wtag.items()},
-        case={names[number]: value for number, value in hanta.LP_case_t.items()},
+        index={names[number]: row for row, number in enumerate(numbers)},
+        prior=np.array([hanta.LP_wtag[number] for number in numbers[:-1]]),
+        case=np.array([[hanta.LP_case_t[n][case] for case in (False, True)] for n in numbers[:-1]]),
         words=hanta.cache,
         names=names,
     )

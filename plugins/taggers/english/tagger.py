@@ -1,81 +1,105 @@
 """Tags a batch. Python sees each distinct word once; the rest is done on arrays."""
 
+from collections.abc import Sequence
+from itertools import compress
+
 import numpy as np
 
 import textcomp
-from textcomp.ragged import offsets_of
 
 from .lemmas import lemma
-from .lexicon import MOST_TAGS, candidates, pieces
+from .lexicon import CANDIDATES, candidates, pieces
 from .model import model
-from .universal import Tagged, universal_tags
+from .universal import NAMED, Tagged, universal_tags
 from .viterbi import best_tags
 
-CAPITAL = (False, True, None)
 OPENERS = {'"', "“", "‘", "'", "(", ":", ".", "?", "!"}
+REMEMBERED = 300_000  # forms, and lemmas
+CAPITAL, LOWER, OPENER, CONTRACTION = 1, 2, 4, 8
+ENTRY = np.dtype([("flags", "u1"), ("named", "u1"), ("candidates", CANDIDATES, 2)])
+
+_entries: dict[str, bytes] = {}
+_lemmas: dict[str, dict[str, str]] = {}  # by tag, then form
 
 
-def distinct(keys: np.ndarray) -> tuple[list[int], np.ndarray]:
-    """`np.unique` with its inverse, without sorting, for small integers."""
-    present = np.zeros(keys.max() + 1, bool)
-    present[keys] = True
-    return np.flatnonzero(present).tolist(), (np.cumsum(present, dtype=np.int32) - 1).take(keys)
+def entries(forms: Sequence[str]) -> np.ndarray:
+    """An `ENTRY` for each form as written. That of a contraction is about its first part."""
+    if len(_entries) > REMEMBERED:
+        _entries.clear()
+        _lemmas.clear()
+    known = list(map(_entries.get, forms))
+    if new := list(
+        dict.fromkeys(form for form, entry in zip(forms, known, strict=True) if not entry)
+    ):
+        parts = list(map(pieces, new))
+        named = {word: code for code, word in enumerate(NAMED)}
+        rows = np.zeros(len(new), ENTRY)
+        rows["flags"] = [
+            CAPITAL * form[:1].isupper()
+            + LOWER * form.islower()
+            + OPENER * (form in OPENERS)
+            + CONTRACTION * (len(split) > 1)
+            for form, split in zip(new, parts, strict=True)
+        ]
+        rows["named"] = [named.get(split[0], 0) for split in parts]
+        rows["candidates"] = candidates([split[0] for split in parts], rows["flags"] & CAPITAL)
+        made = dict(zip(new, rows.view(f"V{ENTRY.itemsize}").tolist(), strict=True))
+        _entries.update(made)
+        known = list(map(made.get, forms, known))
+    return np.frombuffer(b"".join(known), ENTRY)  # type: ignore[arg-type]
 
 
-def letter_case(words: textcomp.Words) -> np.ndarray:
-    """Each token's index in `CAPITAL`. Case says nothing at a start or in a one-case sentence."""
-    forms, codes = words.tokens.values, words.tokens.codes
-    capital = np.array([form[:1].isupper() for form in forms]).take(codes)
-    lower = np.array([form.islower() for form in forms]).take(codes)
-    capitals, lowers = (np.diff(offsets_of(x)[words.offsets]) for x in (capital, lower))
-    silent = np.repeat((capitals == 0) | (lowers == 0), np.diff(words.offsets))
-    opens = np.roll(np.array([form in OPENERS for form in forms]).take(codes), 1)
-    opens[words.offsets[:-1] % len(codes)] = True
-    return np.where(silent | (opens & capital), CAPITAL.index(None), capital)
-
-
-def split_clitics(tokens: textcomp.Coded) -> tuple[textcomp.Coded, np.ndarray]:
-    """The tokens' pieces, and where each token's start."""
-    parts = textcomp.Words.of(map(pieces, tokens.values))
-    spread = parts.take(tokens.codes)
-    codes, starts = spread.tokens.codes, spread.offsets
-    return textcomp.Coded(parts.tokens.values, codes), starts
-
-
-def c5_tags(words: textcomp.Coded, case: np.ndarray, offsets: np.ndarray) -> textcomp.Coded:
-    hmm = model()
-    keys, rows = distinct(words.codes * 3 + case)
-    options = [candidates(words.values[key // 3], CAPITAL[key % 3]) for key in keys]
-    options.append([(hmm.tags[-1], 0.0)])
-    choices = np.array([len(option) for option in options], np.uint8)
-    used = np.arange(MOST_TAGS) < choices[:, None]
-    tags, scores = np.zeros(used.shape, np.uint8), np.zeros(used.shape, np.float32)
-    index = {name: row for row, name in enumerate(hmm.tags)}
-    tags[used] = [index[name] for option in options for name, _ in option]
-    scores[used] = [score for option in options for _, score in option]
-    longest, lexicon = int(np.diff(offsets).max()), (choices, tags, scores)
-    codes = best_tags(rows, offsets, longest, *lexicon, hmm.transitions, work=10 * len(rows))
-    return textcomp.Coded(hmm.tags, codes)
+def says_nothing(flags: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """Where letter case is no evidence: a capital at a start, and all of a one-case sentence."""
+    starts = offsets[:-1][np.diff(offsets) > 0]
+    has_both = np.bitwise_or.reduceat(flags, starts) & (CAPITAL | LOWER) == CAPITAL | LOWER
+    opens = np.roll(flags & OPENER > 0, 1)
+    opens[starts] = True
+    return ~has_both.repeat(np.diff(starts, append=len(flags))) | (opens & (flags & CAPITAL > 0))
 
 
 def lemmas_of(words: textcomp.Coded, tags: textcomp.Coded) -> textcomp.Coded:
-    width = len(tags.values)
-    keys, rows = distinct(words.codes * width + tags.codes)
-    found = (lemma(words.values[key // width], tags.values[key % width]) for key in keys)
-    return textcomp.Coded.of(found)[rows]
+    """Each pair of a form and a tag that occurs has a place of its own."""
+    keys = tags.codes * np.intp(len(words.values)) + words.codes
+    occurs = np.zeros((len(tags.values), len(words.values)), bool)
+    occurs.ravel()[keys] = True
+    found: list[str] = []
+    for tag, row in zip(tags.values, occurs, strict=True):
+        known = _lemmas.setdefault(tag, {})
+        forms = [words.values[code] for code in np.flatnonzero(row).tolist()]
+        known.update({form: lemma(pieces(form)[0], tag) for form in forms if form not in known})
+        found += map(known.__getitem__, forms)
+    places = np.empty(occurs.size, np.int32)
+    places[np.flatnonzero(occurs)] = np.arange(len(found))
+    return textcomp.Coded(found, places.take(keys))
 
 
 def tag(words: textcomp.Words, _: textcomp.Texts) -> textcomp.Tags:
     """A contraction takes the tag and lemma of its first part."""
     if not len(words.tokens):
         return textcomp.Tags(words.tokens, words.tokens)
-    parts, starts = split_clitics(words.tokens)
-    heads, offsets = starts[:-1], starts[words.offsets]
-    case = np.full(len(parts), CAPITAL.index(None), np.int32)
-    case[heads] = letter_case(words)
-    tags = c5_tags(parts, case, offsets)
-    pos = universal_tags(Tagged(parts, tags, case == CAPITAL.index(True), offsets))
-    return textcomp.Tags(pos[heads], lemmas_of(parts[heads], tags[heads]))
+    hmm, forms, codes = model(), words.tokens.values, words.tokens.codes
+    known = entries(forms)
+    flags = known["flags"].take(codes)
+    silent = says_nothing(flags, words.offsets)
+
+    # The second part of a contraction is a word of its own for the model.
+    is_joined = known["flags"] & CONTRACTION > 0
+    clitics = entries([pieces(form)[1] for form in compress(forms, is_joined.tolist())])
+    joined = np.flatnonzero(flags & CONTRACTION > 0)
+    clitic_codes = (len(forms) - 1 + np.cumsum(is_joined))[codes[joined]]
+    rows = np.insert(2 * codes + silent, joined + 1, 2 * clitic_codes + 1).astype(np.int32)
+    offsets = words.offsets + np.searchsorted(joined, words.offsets)
+    known = np.concatenate([known, clitics])
+
+    edge = np.array([(1, len(hmm.tags) - 1, 0)], CANDIDATES)
+    tags = best_tags(rows, offsets, np.append(known["candidates"], edge), hmm.transitions)
+    named = textcomp.Coded(NAMED, known["named"].repeat(2).take(rows))
+    capital = np.insert((flags & CAPITAL > 0) & ~silent, joined + 1, False)
+    pos = universal_tags(Tagged(named, textcomp.Coded(hmm.tags, tags), capital, offsets))
+    added = joined + np.arange(1, len(joined) + 1)
+    lemmas = lemmas_of(words.tokens, textcomp.Coded(hmm.tags, np.delete(tags, added)))
+    return textcomp.Tags(textcomp.Coded(pos.values, np.delete(pos.codes, added)), lemmas)
 
 
 @textcomp.hookimpl

@@ -1,7 +1,7 @@
 """From C5 tags to universal ones, by the conventions of Universal Dependencies."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable
+from itertools import groupby
 
 import numpy as np
 
@@ -30,34 +30,44 @@ TAGS = list(USUAL)
 SYMBOLS = "$ £ € ¥ % ° + = < > / # @ × § ©"
 QUANTITIES = "many much more most few fewer less least little several such same own former latter"
 PREPOSITIONS = "as like than after before since until till for"
+# Every word that a rule names, after one that stands for all others.
+NAMED = [
+    "",
+    *dict.fromkeys(
+        f"{SYMBOLS} {QUANTITIES} {PREPOSITIONS} let used need dare this that these those whose "
+        "other today tomorrow yesterday tonight one so please well , because of when where "
+        "whenever wherever back away along around about round due to including according "
+        "following regarding concerning based".split()
+    ),
+]
 
 
-@dataclass(frozen=True)
 class Tagged:
-    """Words with C5 tags, and questions about all of them at once."""
+    """Words with C5 tags, and questions about all of them at once.
 
-    words: textcomp.Coded
-    tags: textcomp.Coded
-    capital: np.ndarray  # where a capital is not owed to the word's place
-    offsets: np.ndarray
+    Words and tags are bytes, which numpy compares far faster than it looks them up in a table.
+    `capital` marks the capitals that are not owed to a word's place.
+    """
 
-    @cached_property
-    def code(self) -> dict[str, int]:
-        return {word: code for code, word in enumerate(self.words.values)}
+    def __init__(
+        self, words: textcomp.Coded, tags: textcomp.Coded, capital: np.ndarray, offsets: np.ndarray
+    ) -> None:
+        self.words, self.tags, self.capital = words, tags, capital
+        self.is_inner = np.ones(len(capital) + 1, bool)  # not the start of a sentence
+        self.is_inner[offsets] = False
 
     def word(self, listed: str) -> np.ndarray:
-        chosen = np.zeros(len(self.code), bool)
-        chosen[[self.code[word] for word in listed.split() if word in self.code]] = True
-        return chosen.take(self.words.codes)
+        return _among(self.words.codes, map(self.words.values.index, listed.split()))
 
     def tag(self, starts: str) -> np.ndarray:
         chosen = tuple(starts.split())
-        return np.array([tag.startswith(chosen) for tag in self.tags.values]).take(self.tags.codes)
+        codes = [code for code, tag in enumerate(self.tags.values) if tag.startswith(chosen)]
+        return _among(self.tags.codes, codes)
 
     def before(self, found: np.ndarray, skipping: str = "", most: int = 3) -> np.ndarray:
         """Whether `found` holds next in the sentence, or after a few words with those tags."""
-        result = np.roll(found, -1)
-        result[self.offsets[1:] - 1] = False
+        result = np.zeros_like(found)
+        np.logical_and(found[1:], self.is_inner[1:-1], out=result[:-1])
         if skipping:
             skipped = self.tag(skipping)
             for _ in range(most):
@@ -65,9 +75,18 @@ class Tagged:
         return result
 
     def after(self, found: np.ndarray) -> np.ndarray:
-        result = np.roll(found, 1)
-        result[self.offsets[:-1] % len(found)] = False
+        result = np.zeros_like(found)
+        np.logical_and(found[:-1], self.is_inner[1:-1], out=result[1:])
         return result
+
+
+def _among(codes: np.ndarray, chosen: Iterable[int]) -> np.ndarray:
+    """One comparison for each run of consecutive codes."""
+    found = np.zeros(len(codes), bool)
+    for _, pairs in groupby(enumerate(sorted(chosen)), lambda pair: pair[1] - pair[0]):
+        run = [code for _, code in pairs]
+        found |= codes - run[0] < len(run) if len(run) > 1 else codes == run[0]
+    return found
 
 
 def exceptions(text: Tagged) -> list[tuple[str, np.ndarray]]:
@@ -115,7 +134,7 @@ def exceptions(text: Tagged) -> list[tuple[str, np.ndarray]]:
 def universal_tags(text: Tagged) -> textcomp.Coded:
     starts = [tuple(usual.split()) for usual in USUAL.values()]
     usual = [np.argmax([tag.startswith(start) for start in starts]) for tag in text.tags.values]
-    codes = np.array(usual, np.int32).take(text.tags.codes)
+    codes = np.array(usual, np.uint8).take(text.tags.codes)
     for name, where in exceptions(text):
         codes[where] = TAGS.index(name)
     return textcomp.Coded(TAGS, codes)

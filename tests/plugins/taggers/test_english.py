@@ -75,8 +75,7 @@ def test_long_sentences_and_tokens(tagged):
     assert tags[:-2] == (["DET", "NOUN", "VERB", "CCONJ"] * 20_000)[:-1]
 
 
-@pytest.mark.parametrize("work", [0, 1e9], ids=["interpreted", "compiled"])
-def test_viterbi_agrees_with_trying_every_sequence(work):
+def test_viterbi_agrees_with_trying_every_sequence(either_mode):
     random = np.random.default_rng(0)
     choices = np.array([1, 2, 3, 3, 1], np.uint8)
     tags = np.array([[0, 0, 0], [1, 2, 0], [0, 1, 3], [3, 2, 1], [4, 0, 0]], np.uint8)
@@ -95,7 +94,6 @@ def test_viterbi_agrees_with_trying_every_sequence(work):
         expected += list(tags[words, max(every, key=lambda picks: likelihood(words, picks))])
     offsets = np.cumsum([0, *map(len, sentences)])
     words = np.concatenate(sentences)
-    found = best_tags(
-        words, offsets, int(np.diff(offsets).max()), choices, tags, scores, transitions, work=work
-    )
-    assert found.tolist() == expected
+    lexicon = np.zeros(5, [("choices", "u1"), ("tags", "u1", 3), ("scores", "f4", 3)])
+    lexicon["choices"], lexicon["tags"], lexicon["scores"] = choices, tags, scores
+    assert best_tags(words, offsets, lexicon, transitions).tolist() == expected
