@@ -3,8 +3,10 @@
 import functools
 import importlib.metadata
 import importlib.util
+import json
 import os
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +26,7 @@ LONGEST_DOC = 5000  # tokens that spaCy gets at once
 def find_pipeline(language: str) -> str:
     """The pipeline that `SETTING` names if it is for this language, or else the largest."""
     code = "nb" if language == "no" else language
-    if (named := os.environ.get(SETTING)) and pipeline(named).lang in (code, "xx"):
+    if (named := os.environ.get(SETTING)) and language_of(named) in (code, "xx"):
         return named
     entries = importlib.metadata.entry_points(group="spacy_models")
     names = sorted(entry.name for entry in entries if entry.name.startswith(f"{code}_"))
@@ -41,10 +43,15 @@ def find_pipeline(language: str) -> str:
     )
 
 
+def language_of(name: str) -> str:
+    meta = Path(name, "meta.json")
+    return json.loads(meta.read_bytes())["lang"] if meta.is_file() else name.partition("_")[0]
+
+
 def model(language: str) -> str:
     """A package is known by its version, and a folder by its files."""
     name = find_pipeline(language)
-    if not Path(name).is_dir():
+    with suppress(importlib.metadata.PackageNotFoundError):
         return f"{name} {importlib.metadata.version(name)}"
     checksum = 0
     for file in sorted(filter(Path.is_file, Path(name).rglob("*"))):
@@ -53,7 +60,7 @@ def model(language: str) -> str:
 
 
 @functools.cache
-def pipeline(name: str, version: str = "") -> Any:
+def pipeline(name: str, version: str) -> Any:
     """`version` keeps a pipeline that has changed from being taken from the cache."""
     spacy = require("spacy", extra="spacy", purpose="Tagging by spaCy")
     try:

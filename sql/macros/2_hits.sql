@@ -17,9 +17,9 @@ WITH RECURSIVE styles AS (
         SELECT style, language, unnest(CASE
             WHEN is_regex THEN [regexp_extract_all(phrase, '\S+')]
             WHEN kind = 'pos' OR tokenizer = 'whitespace' OR language = 'ja' THEN [spaced]
-            WHEN tokenizer = 'unicode' AND len(cut) > 1 OR spaced[1] NOT LIKE '%''' THEN [cut]
-            ELSE [spaced] END || if(tokenizer IS NULL OR tokenizer NOT IN ('unicode', 'whitespace'),
-                                    [spaced], [])) AS parts
+            WHEN tokenizer IS DISTINCT FROM 'unicode' THEN [cut, spaced]
+            WHEN spaced[1] LIKE '%''' AND len(spaced) = 1 THEN [cut, spaced]  -- an elision alone
+            ELSE [cut] END) AS parts
         FROM (
             SELECT *, store.query_words(phrase, language, keep_punctuation) AS cut,
                    regexp_extract_all(store.straight(phrase), '\S+')
@@ -51,13 +51,7 @@ WITH RECURSIVE styles AS (
            unnest(CASE kind WHEN 'word' THEN words WHEN 'lemma' THEN lemmas ELSE pos END),
            unnest(range(1, len(words) + 1)), unnest(pos)
     FROM store.tagged
-    WHERE (kind <> 'word' OR tags IS NOT NULL) AND document IN (SELECT id FROM styles) AND CASE
-        WHEN kind NOT IN ('word', 'lemma', 'pos') THEN error('features must be word, lemma or pos')
-        WHEN kind = 'lemma' AND coalesce(len(lemmas), 0) = 0
-          OR (kind = 'pos' OR tags IS NOT NULL) AND coalesce(len(pos), 0) = 0
-        THEN error('some of these texts are not tagged; store tags with textcomp add --tag, '
-                   'or name others with texts := ...')
-        ELSE true END
+    WHERE (kind <> 'word' OR tags IS NOT NULL) AND document IN (SELECT id FROM styles)
 ), wanted_tags AS (
     SELECT place, t.id
     FROM (SELECT unnest(parts) AS part, unnest(range(len(parts))) AS place
@@ -80,4 +74,16 @@ WITH RECURSIVE styles AS (
                 AND t.position = r.last + 1 AND t.here = r.next
     WHERE r.next < r.size
 )
-SELECT DISTINCT document, sentence, first, last FROM runs WHERE next = size;
+SELECT DISTINCT document, sentence, first, last FROM runs WHERE next = size
+UNION ALL
+SELECT NULL, NULL, NULL, NULL
+FROM (
+    SELECT count_if(coalesce(len(if(kind = 'lemma', lemmas, pos)), 0) = 0
+                    OR tags IS NOT NULL AND coalesce(len(pos), 0) = 0) AS untagged
+    FROM store.tagged
+    WHERE (kind <> 'word' OR tags IS NOT NULL) AND document IN (SELECT id FROM styles)
+)
+WHERE CASE
+    WHEN kind NOT IN ('word', 'lemma', 'pos') THEN error('features must be word, lemma or pos')
+    WHEN untagged > 0 THEN error('some of these texts are not tagged; store their tags with '
+                                 'textcomp add --tag, or name others with texts := ...') END;

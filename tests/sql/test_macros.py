@@ -29,16 +29,16 @@ def g2(a, m, b, n):
 
 def test_concordance(rows):
     assert rows("FROM concordance('The  SHIP', span := 2)") == [
-        ("all", "sea/a", 1, "", "the ship", "sails"),
-        ("all", "sea/a", 2, "", "the ship", "and the"),
+        ("all", "sea/a", 1, "", "The ship", "sails.", "the ship"),
+        ("all", "sea/a", 2, "", "The ship", "and the", "the ship"),
     ]
     assert rows(
         "SELECT before, hit, after FROM concordance('* ship*', span := 1, texts := 'sea/a')"
     ) == [
-        ("", "the ship", "sails"),
-        ("", "the ship", "and"),
-        ("the", "old ship", "sink"),
-        ("it's", "100 ships", ""),
+        ("", "The ship", "sails."),
+        ("", "The ship", "and"),
+        ("the", "old ship", "sink."),
+        ("It's", "100 ships", "."),
     ]
     assert len(rows("FROM concordance('it’s')")) == 1
     for nothing in "sails the", "s_ip", "%", "":

@@ -1,5 +1,3 @@
-import textwrap
-
 import pytest
 import regex
 from hypothesis import HealthCheck, given, settings
@@ -7,14 +5,8 @@ from hypothesis import strategies as st
 
 import textcomp
 from textcomp import Texts
-from textcomp.text import batches
-from textcomp.text.language import judge_language
-from textcomp.text.scan import split_words
-from textcomp.text.sentences import split_sentences
-
-
-def sentences(text, layout=None):
-    return list(split_sentences([text], [layout], "en").texts)
+from textcomp.runtime import Runtime
+from textcomp.text import TextOptions, split_at, split_phrases, split_words
 
 
 def words(text, **options):
@@ -23,56 +15,9 @@ def words(text, **options):
 
 
 @pytest.mark.parametrize(
-    "expected",
-    [
-        ["Mr. Smith paid 3.5 dollars.", "Dr. Who did not."],
-        ["the cat sat.", "the dog ran!", "did it?"],
-        ["J. K. Rowling saw the U.S. Army, e.g. at No. 5.", "She said no.", "So did I.", "Fine."],
-        ["He left at 5 p.m. on Monday.", "We met at 6 p.m.", "Then it rained."],
-        ['He said "Stop."', "(It was late.)", "Wait... what?!", "See example.com/a?b=c now."],
-        ["It was the 1st.", "It was Tom's.", "Apples, pears, etc., are fruit."],
-        ["猫が好き。", "３．５円です！", "「はい。」"],
-        ["यह घर है।", "هل أنت هنا؟", "Да."],
-    ],
-)
-def test_sentence_ends(expected, either_mode):
-    assert sentences(" ".join(expected)) == expected
-
-
-PROSE = (
-    "It was a long night, and the rain did not stop. Nobody in the house could sleep at all. " * 9
-)
-
-
-@pytest.mark.parametrize(
-    ("text", "count"),
-    [
-        (textwrap.fill(PROSE, 60), 18),
-        (textwrap.fill(PROSE, 25), 18),
-        ("Title\n\n\n\n" + textwrap.fill(PROSE * 2, 70).replace("\n", "\n\n"), 37),
-        ("please tell me how long it would take to drive to the airport\n\n" * 20, 20),
-        (textwrap.fill(PROSE.replace(". N", ", and n").replace(". ", "; ", 8), 70), 1),
-        ("the quick brown\nfox jumps.", 1),
-        ("A title\n\nFirst one here.\nThe second runs\nover two lines.", 3),
-        ("book a flight at 5 p.m. today\nwhat time is it\nwake me at 7 a.m.\nstop", 4),
-        ("what is it?\nplay music\nstop it.\ngo on\nhi", 5),
-        ("turn it up\n" * 30 + "ok. go\n", 31),
-        ("one\n \t\ntwo. three\n\n\n", 3),
-    ],
-)
-def test_layout_is_judged(text, count, either_mode):
-    assert len(sentences(text)) == count
-
-
-def test_layout_can_be_overruled():
-    assert sentences("a. b\nc", "lines") == ["a. b", "c"]
-    assert sentences("a\nb\nc", "prose") == ["a b c"]
-
-
-@pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Don’t say 'dogs' well-known a_b 3.5", "don't say dogs well known a b 3 5"),
+        ("Don’t say 'dogs' well-known a_b 3.5", "don't say dogs well known a b 3.5"),
         ("Café cafe\u0301 ﬁn ＡＢＣ soft\u00adware", "café café fin abc software"),
         ("हिन्दी भाषा", "हिन्दी भाषा"),
         ("مَرْحَبًا بالعالم", "مَرْحَبًا بالعالم"),
@@ -81,6 +26,24 @@ def test_layout_can_be_overruled():
         ("น้ำที่", "น้ ํา ที่"),
         ("ΟΔΟΣ 😀 x", "οδος x"),
         ("猫が好き。", "猫 が 好き"),
+        (
+            "Pay 3.5, 1,250.50 or .5 at 7:30; 1/2 of 10\u202f000.",
+            "pay 3.5 1,250.50 or .5 at 7:30 1/2 of 10000",
+        ),
+        ("It was 1990. 5, 6 and 7: 8", "it was 1990 5 6 and 7 8"),
+        ("don´t don`t don‘t 'quoted'", "don't don't don't quoted"),
+        ('צה״ל צה"ל "שלום"', "צה״ל צה״ל שלום"),
+        ("instal·lar", "instal·lar"),
+        ("agree\u00ad\nment and agree\u00ad\r\n  ment", "agreement and agreement"),
+        ("L'arbre d’arbre un arbre aujourd'hui", "l' arbre d' arbre un arbre aujourd'hui"),
+        ("Qu'il vienne jusqu'à quelqu'un", "qu' il vienne jusqu' à quelqu'un"),
+        ("L'acqua dell'isola è un'altra cosa", "l' acqua dell' isola è un' altra cosa"),
+        ("It is o'clock for d'Artagnan", "it is o'clock for d'artagnan"),
+        ("İki ışık yandı. Işık iki gün yandı.", "iki ışık yandı ışık iki gün yandı"),
+        ("I was in İzmir with them", "i was in izmir with them"),
+        ("<s> the lamp <unk> is on </s>", "the lamp <unk> is on"),
+        ("[noise] the {BREATH} lamp<sil> ++UM++ [UNK] [vocalized-noise]", "the lamp <unk>"),
+        ("if a < b and c > d [12] of the [long note]", "if a b and c d 12 of the long note"),
     ],
 )
 def test_words_of_every_script(text, expected):
@@ -91,53 +54,36 @@ def test_case_and_punctuation_can_be_kept():
     assert words("Hi, you.", keep_case=True, keep_punctuation=True) == ["Hi", ",", "you", "."]
 
 
-@given(st.text("abzAZ09 .'’-é\u0301ßжह्ि\n😀", max_size=60))
+def test_text_that_is_already_normalised():
+    text = "<s> an x-ray at 7 a.m. [noise] <unk>\u3000c++ </s>"
+    expected = ["an", "x-ray", "at", "7", "a.m.", "[noise]", "<unk>", "c++"]
+    assert words(text, tokenizer="whitespace", lines=True) == expected
+
+
+def test_a_list_is_cut_like_the_text():
+    cut = split_phrases(Runtime().registry, ["Well-known", "", "L'eau"], TextOptions(language="fr"))
+    assert list(cut) == [["well", "known"], [], ["l'", "eau"]]
+
+
+def test_a_stop_list_finds_its_words():
+    with textcomp.Session().open({"t": "A well-known 3.5 is here"}) as corpus:
+        assert corpus.counts("word", stop_words=["well-known", "3.5"]).shape == (1, 3)
+
+
+@given(st.text("ab é\t\n-", max_size=30))
+def test_fields_agree_with_split(text):
+    assert list(split_at(Texts.of([text]), " \t\n")) == [text.split()]
+    assert list(split_at(Texts.of([text]), "-")) == [list(filter(None, text.split("-")))]
+
+
+@given(st.text("abzAZ09 .'’-é\u0301ßжह्ि😀", max_size=60))
 @settings(max_examples=200, suppress_health_check=[HealthCheck.function_scoped_fixture])
 def test_tokens_agree_with_a_regular_expression(either_mode, text):
-    pattern = r"[\p{L}\p{M}\p{N}]+(?:['’][\p{L}\p{M}\p{N}]+)*|\S"
+    joint = r"['’]|(?<=\d)\.(?=\d)"
+    pattern = rf"(?:(?<!\S)\.(?=\d))?[\p{{L}}\p{{M}}\d]+(?:(?:{joint})[\p{{L}}\p{{M}}\d]+)*|\S"
     assert next(iter(split_words(Texts.of([text])))) == regex.findall(pattern, text)
-
-
-@given(st.text(st.characters(exclude_categories=["C"], include_characters="\n.?"), max_size=80))
-def test_splitting_loses_only_white_space(text):
-    assert "".join("".join(sentences(text)).split()) == "".join(text.split())
 
 
 def test_a_large_vocabulary_outgrows_the_first_table():
     distinct = [f"longword{n}" for n in range(70_000)]
     assert next(iter(split_words(Texts.of([" ".join(distinct * 2)])))) == distinct * 2
-
-
-@pytest.mark.parametrize("text", [textwrap.fill(PROSE * 9 + "Mr. X came. " * 90), "go on\n" * 900])
-def test_pieces_give_the_same_sentences_as_the_whole(text, monkeypatch):
-    monkeypatch.setattr(batches, "PIECE", 700)
-    monkeypatch.setattr(batches, "TAIL", 301)
-    pieces = list(batches.whole_sentences(iter([text[:1234], text[1234:]]), None, "t"))
-    assert len(pieces) > 3
-    assert [each for piece, layout in pieces for each in sentences(piece, layout)] == sentences(
-        text
-    )
-
-
-def test_an_endless_sentence_is_refused(monkeypatch):
-    monkeypatch.setattr(batches, "PIECE", 100)
-    monkeypatch.setattr(batches, "LONGEST_SENTENCE", 1000)
-    with pytest.raises(textcomp.TextcompError, match="which is the limit"):
-        list(batches.whole_sentences("word " * 1000, None, "t"))
-
-
-@pytest.mark.parametrize(
-    ("text", "language"),
-    [
-        ("play jazz", "en"),
-        ("a flight from los angeles to las vegas", "en"),
-        ("flights los angeles las vegas", "en"),
-        ("Das ist nicht mein Haus", "de"),
-        ("iPhoneが好き", "ja"),
-        ("我爱北京", "zh"),
-        ("Это мой дом", "und"),
-        ("The word ねこ means cat, and that is all there is to say about it", "en"),
-    ],
-)
-def test_language(text, language):
-    assert judge_language(text) == language

@@ -4,7 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+import numpy as np
+
 from textcomp.extend.registry import Registry
+from textcomp.ragged import Coded
 from textcomp.reading.batches import DocumentBatch
 from textcomp.reading.documents import read_parts
 from textcomp.reading.inputs import Input
@@ -112,13 +115,16 @@ class Batcher:
         self.next_id += len(rows)
 
     def _fill(self, parts: Parts, ids: Sequence[int], languages: list[str]) -> Iterator[Batch]:
-        if isinstance(parts, DocumentBatch) and len(set(languages)) == 1:
-            batch = self._batch(self._tokenizers[languages[0]], languages[0])
-            batch.add_texts(ids, parts.texts, self.text.layout or parts.layout)
-            yield from self._if_full(batch)
+        if isinstance(parts, DocumentBatch):
+            coded = Coded.of(languages)
+            for code, language in enumerate(coded.values):
+                rows = np.flatnonzero(coded.codes == code).tolist()
+                batch = self._batch(self._tokenizers[language], language)
+                layout = self.text.layout or parts.layout
+                batch.add_texts(_picked(ids, rows), _picked(parts.texts, rows), layout)
+                yield from self._if_full(batch)
             return
-        each = parts.documents() if isinstance(parts, DocumentBatch) else parts
-        for part, document, language in zip(each, ids, languages, strict=True):
+        for part, document, language in zip(parts, ids, languages, strict=True):
             if part.sentences is not None:
                 batch = self._batch(None, language)
                 batch.add_sentences(document, part.sentences)

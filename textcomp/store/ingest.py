@@ -117,7 +117,7 @@ class _Writer:
             "id": ids,
             "input": entry + self.first_input,
             "corpus": Coded([each.corpus for each in entries], entry),
-            "reader": Coded([each.source.reader or "" for each in entries], entry),
+            "reader": Coded([_reader(each.source) for each in entries], entry),
             "encoding": Coded([each.source.encoding or "" for each in entries], entry),
             "layout": Coded(LAYOUT_NAMES, self.layouts[: len(ids)]),
             "sentences": self.sentences[: len(ids)],
@@ -167,6 +167,12 @@ class _Writer:
             self.sentences, self.tokens, self.layouts = (
                 np.pad(column, (0, count)) for column in (self.sentences, self.tokens, self.layouts)
             )
+
+
+def _reader(source: Input) -> str:
+    """Files that were grouped together may have several."""
+    readers = {each.reader or "" for each in source.parts or [source]}
+    return ", ".join(sorted(filter(None, readers)))
 
 
 def _strings(column: list[str | None]) -> Coded | Texts:

@@ -16,9 +16,10 @@ TITLES = _words(
 )
 # These often end a sentence, and do so before any capital.
 CLOSING = _words(
-    "etc inc ltd co corp jr sr esq a.m p.m usw itd itp atd apod vb osv jne ecc enz гг вв т.д т.п "
+    "etc inc ltd corp jr esq a.m p.m usw itd itp atd apod vb osv jne ecc enz гг вв т.д т.п "
     "н.э др n.e chr j.-c"
 )
+ENGLISH_CLOSING = _words("co sr")
 YEARS = _words("г в r w")  # the same after a number
 LETTER_WORDS = _words("a à e é è i o y я")
 BEFORE_NUMBERS = _words("no nos art sec ch fig figs vol vols p pp mar jun jul sat sun")

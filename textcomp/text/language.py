@@ -10,6 +10,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 SAMPLE = 1500  # characters of a text
 LONG = 200  # characters from which a row is judged without its file
 PROBES = 60  # rows from which a file is judged
@@ -18,6 +20,7 @@ UNKNOWN = "und"
 ENGLISH_SHARE = 0.3  # of a text's words in the two lists below, from which it is English
 FOREIGN_SHARE = 0.15  # the same, below which a row of an English file may be foreign
 FOREIGN_ROWS = 0.05  # of such rows in a file, from which they are looked at
+COMMON_WORDS, SHARED_WORDS = 20, 3  # a long row with so many of a file's commonest is like it
 PLAUSIBLE = 0.7  # the probability of the two likeliest languages, below which nothing is known
 SURE = 0.9  # the probability at which a short row overrules its file
 
@@ -53,9 +56,11 @@ VARIETIES = {"pcm": "en", "wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar", "z
 
 _WORD = re.compile(r"[^\W\d_]+")
 _LATIN = re.compile("[A-Za-z\u00c0-\u024f\u1e00-\u1eff]+")
+_OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u3040-\ud7ff]")
 _HIRAGANA = re.compile("[\u3040-\u309f]+")
 _KANA = re.compile("[\u3040-\u30ff\uff66-\uff9d]+")
 _HAN = re.compile("[\u3400-\u9fff]+")
+_CHINESE_GRAMMAR = re.compile("[她們這很嗎]|[我他][是的叫在喜]")
 _SCRIPTS = {"ko": re.compile("[\uac00-\ud7a3\u1100-\u11ff]+"), "th": re.compile("[\u0e00-\u0e7f]+")}
 
 
@@ -100,17 +105,18 @@ class FileLanguages:
         if others := _other_languages(probes, usual):
             return [_among(text, [usual, *others]) for text in texts]
         pool = " ".join(probe[:LONG] for probe in probes)
-        is_latin = _is_latin(pool)
-        if max(map(len, texts)) < LONG and (not is_latin or all(map(str.isascii, texts))):
-            return [usual] * len(texts)
-        common = {word for word, _ in Counter(pool.split()).most_common(PROBES // 2)}
+        common = {word for word, _ in Counter(pool.split()).most_common(COMMON_WORDS)}
 
-        def stands_out(text: str) -> bool:
-            if len(text) < LONG:
-                return is_latin and not text.isascii() and not _is_latin(text)
-            return len(common.intersection(text[:LONG].split())) < 3
-
-        return [judge_language(text) if stands_out(text) else usual for text in texts]
+        languages = [usual] * len(texts)
+        is_long = np.fromiter(map(len, texts), int, len(texts)) >= LONG
+        for row in np.flatnonzero(is_long).tolist():
+            if len(common.intersection(texts[row][:LONG].split())) < SHARED_WORDS:
+                languages[row] = _unless_plausible(sample_of(texts[row]), usual)
+        is_ascii = np.fromiter(map(str.isascii, texts), bool, len(texts))
+        for row in np.flatnonzero(~is_ascii & ~is_long).tolist() if _is_latin(pool) else ():
+            if _OTHER_SCRIPT.search(texts[row]) and not _is_latin(texts[row]):
+                languages[row] = judge_language(texts[row])
+        return languages
 
 
 def _spread(texts: Sequence[str]) -> Sequence[str]:
@@ -140,6 +146,12 @@ def sure_language(text: str) -> str | None:
         return None if language == "zh" and len(text) < LONG // 10 else language  # or all kanji
     [(best, probability)] = _probabilities(text).most_common(1)
     return best if probability >= SURE and best != UNKNOWN else None
+
+
+def _unless_plausible(sample: str, usual: str) -> str:
+    """The text's own language, unless it may well be in the usual one."""
+    is_usual = not _at_a_glance(sample) and _probabilities(sample)[usual] > 1 - SURE
+    return usual if is_usual else judge_language(sample)
 
 
 def _among(text: str, languages: list[str]) -> str:
@@ -186,6 +198,10 @@ def _by_script(sample: str) -> str | None:
     # Japanese grammar is written in hiragana throughout; a quoted name is one run of kana.
     if len(_HIRAGANA.findall(sample)) > 2 and 3 * kana > han:
         return "ja"
+    if _CHINESE_GRAMMAR.search(sample) or b"?" in "".join(_HAN.findall(sample)).encode(
+        "cp932", "replace"
+    ):
+        return "zh"  # with characters that Japanese does not use
     return max(("ja", "zh"), key=_probabilities(sample).__getitem__)
 
 
@@ -194,7 +210,7 @@ def _probabilities(sample: str) -> Any:
     """A `Counter` of each language's probability. Repeating a word makes nothing surer."""
     weights: Any = Counter()
     words = dict.fromkeys(sample.split())
-    for label, probability in _identifier().rank(" ".join(words))[:PROBES]:
+    for label, probability in _identifier().rank(" ".join(words)):
         language = VARIETIES.get(label, label)
         is_usual = language in WIDELY_WRITTEN or language == UNKNOWN
         weights[language] += probability * (1 if is_usual else RARE_PRIOR)

@@ -105,8 +105,12 @@ class _Evidence:
         )
         by_case = goes_on_lower & (capitals > 2 * lowers) & (full >= MOSTLY * open_lines)
         by_case &= (periods * LINES_PER_SENTENCE >= open_lines) | (2 * ends >= open_lines)
+        # Prose starts and ends like a sentence, unless it is an excerpt.
+        is_last, scattered = lines.breaks == LAST, self._stops_fall_anywhere(usual, open_lines)
+        starts_well = count(np.roll(is_last, 1) & (opening != c.LOWER)) > 0
+        by_case &= scattered | (starts_well & (count((lines.breaks > 1) & self.is_closed) > 0))
         is_short = goes_on_lower & (open_lines <= FEW_LINES) & (2 * periods > open_lines)
-        by_shape = is_short | self._stops_fall_anywhere(usual, open_lines)
+        by_shape = is_short | scattered
         by_shape &= full >= NEARLY_ALL * open_lines
         is_open = (open_lines > 0) & (open_lines >= RUN_ON_SHARE * count(is_stacked))
         return is_open & (by_case | by_shape)

@@ -153,7 +153,7 @@ def _kind_of(form: str, language: str) -> int:
         return NUMBER if ORDINAL.fullmatch(form) else PLAIN
     if word in words.TITLES and not (len(word) == 2 and form.isupper() and word != "mr"):
         return TITLE
-    if word in words.CLOSING:
+    if word in words.CLOSING or (language == "en" and word in words.ENGLISH_CLOSING):
         return CLOSING
     if "." in word:
         return ABBREVIATION if len(word.partition(".")[2]) <= 2 and len(word) <= 6 else PLAIN

@@ -28,6 +28,6 @@ def accuracy(data, tagged):
         tags, lemmas = tagged(tag, [[word[0] for word in words] for words in gold])
         _, gold_lemmas, gold_tags = np.concatenate(gold).T
         same = np.char.lower(gold_lemmas) == np.char.lower(lemmas)
-        return np.mean(gold_tags == tags), same[gold_tags != "PUNCT"].mean()
+        return np.mean(gold_tags == (tags or "")), same[gold_tags != "PUNCT"].mean()
 
     return run
