@@ -14,11 +14,11 @@ from textcomp.kernels.threads import in_threads
 from textcomp.phonetics.alignment import align, numbered, unit_costs
 from textcomp.phonetics.channels import Channel
 from textcomp.phonetics.phones import unstressed
+from textcomp.phonetics.sweep import LANES
 from textcomp.phonetics.symbols import number_phones
 from textcomp.phonetics.words import Word
 from textcomp.ragged import offsets_of
 
-LANES = 128  # spoken forms that are scored at once
 MOST_IN_MATRIX = 5000
 
 Value = TypeVar("Value")

@@ -9,13 +9,12 @@ from textcomp.phonetics.alignment import FIRST, LAST, MIDDLE
 from textcomp.phonetics.channels import Channel
 from textcomp.phonetics.costs import HALF_MARGIN, Costs, phone_costs
 from textcomp.phonetics.models import Likelihoods, ModelOptions
-from textcomp.phonetics.sweep import FLOOR, sweep
+from textcomp.phonetics.sweep import FLOOR, LANES, sweep
 from textcomp.phonetics.word_costs import word_costs
 from textcomp.phonetics.words import Word
 from textcomp.ragged import Ragged
 
 COMPILE_ABOVE = 1.5e8  # alignment cells; numpy does this many in the time that numba takes to start
-LANE_GROUP = 32  # compiled loops take this many lanes at a time
 TIE_BREAK = 0.01  # of Levenshtein's costs, so that shown alignments pair equal phones
 
 
@@ -90,14 +89,18 @@ class Overlap(Likelihoods):
         return forms.values, forms.offsets, _shared_prefixes(forms), owners, is_first, appeal
 
     def _swept(self, spoken: np.ndarray) -> np.ndarray:
-        lanes = np.resize(spoken, -(-len(spoken) // LANE_GROUP) * LANE_GROUP)
-        clarity = self.options.clarity
+        lanes, clarity = np.resize(spoken, LANES), self.options.clarity
         gains, deleted, inserts = self._profile(lanes, 2 * FLOOR / min(clarity, 1))
-        arrays = (gains, deleted, self.pulls[lanes], inserts)
+        arrays = (gains.reshape(len(gains), -1), deleted.ravel(), self.pulls[lanes], inserts)
         profile = tuple(np.ascontiguousarray(array, np.float32) for array in arrays)
         settings = np.array([self.costs.margin, HALF_MARGIN, clarity, self.cutoff], np.float32)
-        block = np.empty((len(self.words), len(lanes)), np.float32)
-        sweep(profile, self._prefix_tree, settings, block, work=np.inf)
+        block, depths = (
+            np.empty((len(self.words), LANES), np.float32),
+            self.strings.lengths.max() + 1,
+        )
+        columns = np.zeros((depths, deleted.size), np.float32)
+        inserted, least = np.zeros(depths, np.float32), np.full(depths, -1e30, np.float32)
+        sweep(profile, self._prefix_tree, settings, (block, columns, inserted, least), work=np.inf)
         return block[:, : len(spoken)]
 
 

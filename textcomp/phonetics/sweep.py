@@ -4,13 +4,14 @@ import numpy as np
 
 from textcomp.kernels.jit import compiled, inlined
 
+LANES = 128  # spoken forms that are scored at once
 FLOOR = 60.0  # compiled log likelihoods stay within ± this, clear of float32's limits
 PRUNE_FROM, PRUNE_EVERY = 8, 4  # the depths at which a branch may be given up
 SUMMED_ROWS = 256  # float32 sums this many rows without losing the small ones
-FAST_MATH = ("nnan", "ninf", "nsz", "contract", "arcp")
+FAST_MATH = ("nnan", "ninf", "nsz", "contract")
 
 
-def _sweep(profile: tuple, tree: tuple, settings: np.ndarray, block: np.ndarray) -> None:
+def _sweep(profile: tuple, tree: tuple, settings: np.ndarray, work: tuple) -> None:
     """Fill `block[heard word, lane]` with likelihoods, walking down a prefix tree of the forms.
 
     A cell holds what the best alignment saves over deleting one form and inserting the other.
@@ -18,50 +19,37 @@ def _sweep(profile: tuple, tree: tuple, settings: np.ndarray, block: np.ndarray)
     """
     gains, deleted, pulls, inserts = profile
     phones, offsets, shared, owners, is_first, appeal = tree
-    margin, half, clarity, cutoff = settings
-    _, n, lanes = gains.shape
-    deepest = np.diff(offsets).max()
-    columns = np.zeros((deepest + 1, n + 1, lanes), np.float32)
-    inserted = np.zeros(deepest + 1, np.float32)
-    least = np.full(deepest + 1, -np.inf, np.float32)
-    above = np.empty(lanes, np.float32)  # a copy of the cell above; reading that stops vectorising
-    zero, floor, depth = np.float32(0), np.float32(FLOOR), 0
+    block, columns, inserted, least = work
+    margin, half, clarity, cutoff = settings[0], settings[1], settings[2], settings[3]
+    cells, depth = gains.shape[1], 0
+    zero, floor = np.float32(0), np.float32(FLOOR)
     for form in range(len(owners)):
         depth, length = min(depth, shared[form]), offsets[form + 1] - offsets[form]
         while depth < length and least[depth] - appeal[form] < cutoff:
             phone = phones[offsets[form] + depth]
-            for k in range(lanes):
-                above[k] = 0
-            for i in range(n):
-                for k in range(lanes):
-                    best = max(columns[depth, i, k] + gains[phone, i, k], columns[depth, i + 1, k])
-                    above[k] = max(best, above[k])
-                for k in range(lanes):
-                    columns[depth + 1, i + 1, k] = above[k]
+            gain, old, new = gains[phone], columns[depth], columns[depth + 1]
+            for at in range(cells):
+                new[at + LANES] = _max(_max(old[at] + gain[at], old[at + LANES]), new[at])
             depth += 1
             inserted[depth], least[depth] = inserted[depth - 1] + inserts[phone], least[depth - 1]
             if depth >= PRUNE_FROM and depth % PRUNE_EVERY == 0:
-                for k in range(lanes):
-                    above[k] = 0
-                for i in range(1, n + 1):
-                    for k in range(lanes):
-                        above[k] = min(above[k], deleted[i, k] - columns[depth, i, k])
                 bound = np.int32(2**30)  # whole numbers, since only their minimum is vectorised
-                for k in range(lanes):
-                    cost = clarity * (above[k] + inserted[depth] + pulls[k])
-                    bound = min(bound, np.int32(np.floor(cost)))
+                for start in range(0, len(new), LANES):
+                    saved, lost = new[start : start + LANES], deleted[start : start + LANES]
+                    for k in range(LANES):
+                        cost = clarity * (lost[k] + inserted[depth] - saved[k] + pulls[k])
+                        bound = min(bound, np.int32(np.floor(cost)))
                 least[depth] = bound
-        word, gain, added = owners[form], appeal[form], inserted[depth]
+        row, lift, added = block[owners[form]], appeal[form], inserted[depth]
         if is_first[form]:
-            for k in range(lanes):
-                block[word, k] = 0
+            for k in range(LANES):
+                row[k] = 0
         if depth == length:
-            for k in range(lanes):
-                cost = max(deleted[n, k] + added - columns[depth, n, k], zero)
-                score = gain - clarity * (pulls[k] + cost + margin * cost / (cost + half))
-                above[k] = _exp(min(max(score, -floor), floor))
-            for k in range(lanes):
-                block[word, k] = max(block[word, k], above[k])
+            saved, lost = columns[depth, cells:], deleted[cells:]
+            for k in range(LANES):
+                cost = _max(lost[k] + added - saved[k], zero)
+                score = lift - clarity * (pulls[k] + cost + margin * cost / (cost + half))
+                row[k] = _max(row[k], _exp(-_max(-_max(score, -floor), -floor)))
 
 
 def _sum_columns(block: np.ndarray, sums: np.ndarray) -> None:
@@ -75,7 +63,7 @@ def _sum_columns(block: np.ndarray, sums: np.ndarray) -> None:
                 value = block[row, k]
                 total[k] += value
                 spread[k] += value * _log2(value)
-                top[k] = max(top[k], value)
+                top[k] = _max(top[k], value)
         for k in range(lanes):
             sums[0, k] += total[k]
             sums[1, k] += spread[k]
@@ -84,14 +72,19 @@ def _sum_columns(block: np.ndarray, sums: np.ndarray) -> None:
 
 
 @inlined
+def _max(a: np.float32, b: np.float32) -> np.float32:
+    return a if a > b else b
+
+
+@inlined
 def _exp(x: np.float32) -> np.float32:
     """e^x to 7 digits: a power of two times a polynomial. Unlike numba's own, it vectorises."""
     power = x * np.float32(1.442695041)
-    whole = np.floor(power)
+    whole = np.float32(np.floor(power))
     f = power - whole
     tail = np.float32(0.055794164) + f * (np.float32(0.0090305754) + f * np.float32(0.001859036))
     rest = np.float32(1) + f * (np.float32(0.6931516) + f * (np.float32(0.24016425) + f * tail))
-    return rest * np.int32((np.int32(whole) + 127) << 23).view(np.float32)
+    return rest * np.int32((whole + np.float32(127)) * np.float32(2**23)).view(np.float32)
 
 
 @inlined
@@ -107,5 +100,5 @@ def _log2(x: np.float32) -> np.float32:
     return np.float32(np.int32((bits >> 23) - 127)) + t * series
 
 
-sweep = compiled(_sweep, *FAST_MATH)
+sweep = compiled(_sweep, *FAST_MATH, allocates=False)
 sum_columns = compiled(_sum_columns, *FAST_MATH)

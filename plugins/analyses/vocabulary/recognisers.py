@@ -119,9 +119,7 @@ class Recogniser(Scoring):
                 "that for other lists on the same recogniser."
             )
         elif len(words) > MEASURED_UP_TO:
-            session.notes.add(
-                f"Rates were checked on up to {MEASURED_UP_TO} words, where they run high."
-            )
+            session.notes.add(f"Rates were checked only on lists of up to {MEASURED_UP_TO} words.")
         session.notes.add(_assumption(model.channel))
         return model
 

@@ -93,7 +93,40 @@ def test_the_best_classes_keep_only_the_contrasts_that_the_words_need(write):
     assert not any({"AA", "IY"} <= group for group in groups)
 
 
-def test_saving_never_replaces_an_input(cli, write):
+@pytest.mark.parametrize("option", ["--save", "-o"])
+def test_saving_never_replaces_an_input(cli, write, option):
     path = write({"f.csv": "phone,F1\nAA,700\nIY,300\n"}) / "f.csv"
-    assert cli("channel", f"acoustic:{path}", "--save", path).status == 1
+    assert cli("channel", f"acoustic:{path}", option, path).status == 1
     assert path.read_text().startswith("phone,F1")
+
+
+def test_sphinx_files_pair_by_id_although_hypotheses_have_scores(write):
+    ref = "<s> turn it on </s> (a1)\n<s> stop </s> (a2)\n"
+    folder = write({"s.transcription": ref, "s.match": "stop (a2 -812)\nturn it off (a1 -4120)\n"})
+    result = textcomp.channel(ref=folder / "s.transcription", hyp=folder / "s.match", words=True)
+    found = cells(result)
+    assert (found["N", "F"], found["P", "P"], found["T", "T"]) == (1, 1, 3)
+    assert sum(count for (a, b), count in found.items() if "<eps>" in (a, b) and a != b) == 0
+
+
+def test_punctuation_in_an_nbest_list_is_no_error(write):
+    table = "utterance,spoken,heard,score\n1,go,go.,0.9\n1,go,no.,0.1\n2,Stop!,stop,1\n"
+    grid = textcomp.thresholds(nbest=write({"n.csv": table}) / "n.csv")["grid"]
+    assert grid["error_rate"].max() == 0
+
+
+def test_thresholds_count_only_a_change_of_intent():
+    commands = {"light on": "on", "lights on": "on", "cancel everything": "cancel"}
+    by_word, by_intent = (textcomp.thresholds(each)["grid"] for each in (list(commands), commands))
+    assert by_word["error_rate"][0] > 0.02
+    assert by_intent["error_rate"][0] < 0.001
+
+
+@pytest.mark.parametrize("place", ["lab.tsv", "lab.db", "lab.duckdb"])
+def test_saving_never_replaces_a_database(cli, write, place):
+    folder = write({"a.txt": "some words"})
+    cli("add", folder / "made.duckdb", folder / "a.txt", "--corpus", "c")
+    (folder / "made.duckdb").rename(folder / place)
+    cli("channel", "general", "--save", folder / place)
+    (folder / place).rename(folder / "made.duckdb")
+    assert textcomp.sql(folder / "made.duckdb", "FROM documents").first["tokens"].tolist() == [2]
