@@ -61,16 +61,14 @@ def costs_of(counts: np.ndarray) -> np.ndarray:
 
 def general_odds(symbols: Sequence[str], weights: Weights | None = None) -> np.ndarray:
     """The default channel's odds among another's symbols, which may be classes. The gap is last."""
-    known = [p for symbol in symbols for p in members(symbol) if describe(english_name(p))]
-    general = general_channel(known, weights)
-    places = find(known, general.phones)
-    belongs = np.zeros((len(symbols) + 1, len(general.spoken)))
-    belongs[-1, -1] = 1
-    for row, symbol in enumerate(symbols):
-        belongs[row, [places[phone] for phone in members(symbol) if phone in places]] = 1
-    table = belongs @ general.counts @ belongs.T
+    known = {phone for symbol in symbols for phone in members(symbol) if describe(phone)}
+    phones = (*ARPABET, *sorted(known - ARPABET.keys()))
+    classes = [*map(members, symbols), [Channel.GAP]]
+    belongs = np.array([np.isin([*phones, Channel.GAP], each) for each in classes], float)
+    general = odds_of(general_costs(phones, weights or shipped_weights()))
+    table = belongs @ general @ belongs.T
     odds = table / table.diagonal()[:, None].clip(1e-300)
-    odds[odds == 0] = np.median(general.counts)  # a symbol of unknown sound is an average one
+    odds[odds == 0] = np.median(general)  # a symbol of unknown sound is an average one
     np.fill_diagonal(odds, 1)
     return odds
 

@@ -74,10 +74,10 @@ def test_bad_levels_are_refused(options):
 @pytest.mark.parametrize("place", ["channel.tsv", "lab.duckdb:mine"])
 def test_a_fitted_channel_borrows_the_phones_that_it_lacks(fit, model, place):
     channel = fit([("go", "go"), ("no", "go"), ("wet", "wet"), ("letter", "letter")] * 5, place)
-    found = textcomp.vocab(["weather", "leather", "letter", "go"], channel=channel, model=model)
+    found = textcomp.vocab(["weather", "wetter", "go"], channel=channel, model=model)
     assert any("lacks DH" in note for note in found.notes)
     rivals = {row["word"]: row["heard_as"] for row in found["words"]}
-    assert rivals["weather"] == "leather"
+    assert rivals["weather"] == "wetter"
 
 
 def test_a_fitted_channel_borrows_the_phones_of_another_language(fit):

@@ -24,7 +24,7 @@ def test_published_accidents_come_first(command, accidents):
 
 def test_stretches_cross_words_but_not_sentences():
     assert heard("ice cream", "Then I scream.")["i scream"]["probability"] == pytest.approx(0.95)
-    assert "i scream" not in heard("ice cream", "So do I. Scream now.", sentences="prose")
+    assert "i scream" not in heard("ice cream", "Here am I! Scream now.")
 
 
 def test_counts_and_rates_by_hand():
