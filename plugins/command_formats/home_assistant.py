@@ -162,8 +162,7 @@ class _Templates:
             own = list(_numbers(definition["range"], slot))
         given = [key for key in self.files.slots if key.startswith(f"{name}.")]
         aliases = [f"{name}.{domain}" for domain in self.domains] or given
-        space = self._letters(" ")
-        return Expansion.sequence([space, self.files.slot(slot, own, [name, *aliases]), space])
+        return self.files.slot(slot, own, [name, *aliases], _letters)
 
     def _value(self, value: Any, slot: str) -> Expansion:
         said, meant = (value, value) if isinstance(value, str) else (value["in"], value.get("out"))
@@ -179,7 +178,7 @@ def _parsed(template: str) -> Any:
 
 def _letters(text: str) -> Expansion:
     """A hyphen parts words, and punctuation is not spoken."""
-    return Expansion.letters(re.sub(r"[-\s,!?;¿¡]+|\.(?!\w)", " ", text))
+    return Expansion.letters(re.sub(r"(?:[\s,!?;¿¡]|-(?!\d)|\.(?!\w))+", " ", text))
 
 
 def _numbers(limits: dict[str, Any], slot: str) -> Iterator[Expansion]:

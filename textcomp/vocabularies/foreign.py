@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from textcomp.errors import TextcompError, some
 from textcomp.phonetics.words import Word
 from textcomp.records import Notes
+from textcomp.text.language import sure_language
 
 # Any of these spares a list the time that it takes to load a list of English words.
 _PLAINLY_ENGLISH = {"the", "and", "off", "what", "with", "please", "yes", "turn", "down", "right"}
 SAMPLE = 200  # entries
 DOUBT_ABOVE = 1 / 3  # the share of words that are not English
 REFUSE_ABOVE = 1 / 4  # the share of entries with generated phones, if another language is likely
-LIKELY = 0.9
 
 
 def check_english(words: Sequence[Word], notes: Notes) -> None:
@@ -28,7 +28,7 @@ def check_english(words: Sequence[Word], notes: Notes) -> None:
     foreign = [token for token in sample if not is_known(token, "en")]
     if len(foreign) <= DOUBT_ABOVE * len(sample):
         return
-    if generated and (language := _likely_language(" ".join(sample))) not in (None, "en"):
+    if generated and (language := sure_language(" ".join(sample))) not in (None, "en"):
         raise TextcompError(
             f"these words do not look English: {some(foreign, 5)}. Give --language {language}, "
             "or --language en to pronounce them as English."
@@ -37,11 +37,3 @@ def check_english(words: Sequence[Word], notes: Notes) -> None:
         f"Pronounced as English, although these are not English words: {some(foreign, 5)}. "
         "For another language, give --language."
     )
-
-
-def _likely_language(text: str) -> str | None:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    language, probability = identifier.classify(text)
-    return language if probability > LIKELY else None

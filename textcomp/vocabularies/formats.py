@@ -34,18 +34,18 @@ class CommandFiles:
         self.workspace.notes.add(message)
 
     def slot(
-        self, name: str, own: Iterable[Expansion] = (), aliases: Sequence[str] = ()
+        self, name: str, own: Iterable[Expansion] = (), aliases: Sequence[str] = (), say: Callable[[str], Expansion] = Expansion.words,
     ) -> Expansion:
         """A choice among a slot's values: those that the user gave, or else the files' `own`.
 
-        The user may give them under `name` or any of `aliases`. Without any values, the commands
-        that need the slot are left out, and a note says so.
+        The user may give them under `name` or any of `aliases`, and `say` reads them. Without any
+        values, the commands that need the slot are left out, and a note says so.
         """
         self.asked.update([name, *aliases])
         given = [
             pair for key in dict.fromkeys([name, *aliases]) for pair in self.slots.get(key, ())
         ]
-        values = [Expansion.words(said).meaning(value, name) for said, value in given] or list(own)
+        values = [say(said).meaning(value, name) for said, value in given] or list(own)
         self.has_values[name] = self.has_values.get(name) or bool(values)
         return Expansion.choice(values)
 

@@ -9,6 +9,7 @@ from itertools import accumulate, islice
 
 import numpy as np
 
+from textcomp.errors import some
 from textcomp.records import Notes
 from textcomp.vocabularies.expansions import Tags, label_of
 from textcomp.vocabularies.lists import WordList
@@ -133,23 +134,19 @@ def _listed(automaton: Automaton, weights: Weights, notes: Notes) -> WordList:
 
 
 def _one_meaning_each(weights: Weights, notes: Notes) -> Weights:
-    """Meanings that share a wording become one, since only the context tells them apart."""
-    parents: dict[str, str] = {}
-
-    def root(meaning: str) -> str:
-        while meaning in parents:
-            meaning = parents[meaning]
-        return meaning
-
-    firsts: dict[Phrase, str] = {}
-    shared = []
+    """A wording whose meaning depends on the context must not clash with the others of each."""
+    meanings = defaultdict(list)
     for phrase, meaning in weights:
-        if (first := root(firsts.setdefault(phrase, meaning))) != root(meaning):
-            parents[root(meaning)] = first
-            shared.append(f"'{' '.join(phrase)}' ({firsts[phrase]}; {meaning})")
-    if shared:
-        notes.add(f"Meanings that share a wording count as one, as for {min(shared, key=len)}.")
-    merged: Weights = defaultdict(float)
-    for (phrase, meaning), weight in weights.items():
-        merged[phrase, root(meaning)] += weight
-    return merged
+        meanings[phrase].append(meaning)
+    plain = {own[0] for own in meanings.values() if len(own) == 1}
+    kept, left_out = {}, []
+    for phrase, own in meanings.items():
+        if len(shared := plain.intersection(own)) > 1:
+            left_out.append(" ".join(phrase))
+        else:
+            label = " or ".join(sorted(shared or own))
+            kept[phrase, label] = sum(weights[phrase, meaning] for meaning in own)
+    if left_out:
+        named = some(map(repr, sorted(left_out, key=len)), 3)
+        notes.add(f"Left out, since only the context decides what they mean: {named}.")
+    return kept

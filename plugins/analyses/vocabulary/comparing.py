@@ -1,13 +1,14 @@
 """What `vocab` and `phrases` share: comparing whole commands, and gating on the result."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 import textcomp
 from textcomp import Option, Session
 from textcomp.errors import some
-from textcomp.phonetics import Likelihoods, Prediction, Word, predict
+from textcomp.phonetics import Form, Likelihoods, Prediction, Word, likeliest, predict
 from textcomp.vocabularies import (
     Network,
     Phonemizer,
@@ -21,6 +22,7 @@ from .options import Speech, check_lengths, check_rate, pronounced
 from .recognisers import Recogniser
 
 FORMS_IN_SAMPLE = 2  # pronunciations of each phrase of a large grammar
+ALL_FORMS_UP_TO = 60_000  # phones in all; the work grows with the square
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class CommandSet(SetOptions):
         phonemizer = speech.phonemizer(session, vocabulary, automaton.grammar.language)
         words = pronounced(phonemizer, vocabulary, session, alone=False)
         if listed := all_commands(automaton, self.most_phrases, session.notes):
-            return listed, list(map(phonemizer.word, listed.texts)), phonemizer
+            return listed, in_fewer_forms(list(map(phonemizer.word, listed.texts))), phonemizer
         forms = {word.text: list(word.forms) for word in words}
         size = (self.most_phrases + 1) // 2
         listed = sampled_commands(network, forms, size, self.seed, session.notes)
@@ -60,6 +62,20 @@ class CommandSet(SetOptions):
         brief = replace(phonemizer, most_forms=FORMS_IN_SAMPLE)
         said = [(phonemizer if t in listed.homophones else brief).word(t) for t in listed.texts]
         return listed, said, phonemizer
+
+
+def in_fewer_forms(phrases: list[Word]) -> list[Word]:
+    """Many long phrases keep only their likeliest forms, and those that another has too."""
+    uses = Counter(form for phrase in phrases for form in phrase.forms)
+    if sum(map(len, uses)) <= ALL_FORMS_UP_TO:
+        return phrases
+
+    def kept(forms: dict[Form, float]) -> Iterator[tuple[Form, float]]:
+        for rank, (form, share) in enumerate(forms.items()):
+            if rank < FORMS_IN_SAMPLE or uses[form] > 1:
+                yield form, share
+
+    return [replace(phrase, forms=likeliest(kept(phrase.forms))) for phrase in phrases]
 
 
 @dataclass(frozen=True)
@@ -80,12 +96,20 @@ class Comparison:
 
 
 def inseparable(model: Likelihoods, intents: Sequence[str] | None) -> dict[str, list[int]]:
-    """By their commands, the groups of forms that sound the same but do not mean the same."""
-    return {
-        " = ".join(model.words[owner].text for owner in model.owners[forms]): forms
-        for forms in model.homophones()
-        if intents is None or len({intents[owner] for owner in model.owners[forms]}) > 1
-    }
+    """By their commands, the groups of forms that sound the same but do not mean the same.
+
+    Of groups with intents that differ in the same words, the shortest stands for all.
+    """
+    found: dict[object, tuple[str, list[int]]] = {}
+    for forms in model.homophones():
+        owners = model.owners[forms].tolist()
+        if intents is None or len({intents[owner] for owner in owners}) > 1:
+            texts = [model.words[owner].text for owner in owners]
+            name, words = " = ".join(texts), [frozenset(text.split()) for text in texts]
+            key = (intents and frozenset.union(*words) - frozenset.intersection(*words)) or name
+            if key not in found or len(name) < len(found[key][0]):
+                found[key] = name, forms
+    return dict(found.values())
 
 
 def compare(

@@ -30,7 +30,7 @@ from textcomp.vocabularies import (
 )
 
 from . import tables
-from .comparing import FORMS_IN_SAMPLE, CommandSet, Comparison, Gate, compare
+from .comparing import FORMS_IN_SAMPLE, CommandSet, Comparison, Gate, compare, in_fewer_forms
 from .options import MOST_PHONES, Speech, pronounced
 from .recognisers import Recogniser
 
@@ -143,7 +143,7 @@ def _of_list(
         raise listed.error(f"there is no phrase of up to {LONGEST} characters. Give some.")
     phonemizer = speech.phonemizer(session, sorted({word for words, _ in pairs for word in words}))
     if is_gated or len(counts) <= phrasing.most_phrases:
-        said = [phonemizer.word(listed.texts[at]) for at in entries]
+        said = in_fewer_forms([phonemizer.word(listed.texts[at]) for at in entries])
     else:
         brief = replace(phonemizer, most_forms=FORMS_IN_SAMPLE)
         said, allowance = [], phrasing.most_phrases * PHONES_A_PHRASE
