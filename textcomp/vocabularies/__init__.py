@@ -20,11 +20,10 @@ from textcomp.vocabularies.lexicons import (
     spoken_key,
     without_punctuation,
 )
-from textcomp.vocabularies.lists import TOTALS, Listing, WordList, read_synonyms
+from textcomp.vocabularies.lists import Listing, WordList, read_synonyms
 from textcomp.vocabularies.network import Network
 from textcomp.vocabularies.observed import (
     observed_forms,
-    paired,
     phones_of_words,
     read_pairs,
     tidy_phones,
@@ -41,7 +40,6 @@ __all__ = [
     "LONGEST",
     "MOST_LISTED",
     "SHEETS",
-    "TOTALS",
     "Automaton",
     "Chooser",
     "CommandFiles",
@@ -73,7 +71,6 @@ __all__ = [
     "measured_trials",
     "number_in_words",
     "observed_forms",
-    "paired",
     "phones_of_words",
     "predicted_trials",
     "read_flat_list",

@@ -25,7 +25,6 @@ COUNT_COLUMNS = ("frequency", "count", "freq", "weight", "probability", "prior",
 INTENT_COLUMNS = ("intent", "intents", "action", "meaning")
 SLOT_COLUMNS = ("slot", "slots", "value", "entity", "entities")
 ID_COLUMNS = ("id", "no", "#", "index", "rank", "number", "")
-TOTALS = ("total", "totals", "grand total", "sum")
 STRUCTURED = (".json", ".jsonl", ".yaml", ".yml", ".xml", ".toml", ".ini", ".html", ".py", ".js")
 _MARKUP = re.compile(
     r"[<{\[][^ ].*[>}\]]|\w.*\|.*\w|\w\(.*\)|\$[A-Za-z_]{2}|^[-*] +[^\W\d]|^---|^[\w.-]+:$"

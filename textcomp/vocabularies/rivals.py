@@ -21,6 +21,7 @@ class NearPhrases:
         self.network, self.forms = network, forms
         self._stretches = cache(self._find_stretches)
         self._near = cache(self._find_near)
+        self._phones, self._edits = cache(self._find_phones), cache(_edits)
 
     def of(self, phrase: Phrase) -> Iterator[Phrase]:
         """The nearest first."""
@@ -50,10 +51,10 @@ class NearPhrases:
 
     def _find_near(self, said: Phrase, stretches: frozenset[Phrase]) -> list[tuple[int, Phrase]]:
         phones = self._phones(said)
-        edits = ((_edits(phones, self._phones(heard)), heard) for heard in stretches)
+        edits = ((self._edits(phones, self._phones(heard)), heard) for heard in stretches)
         return [pair for pair in edits if pair[0] <= MOST_EDITS]
 
-    def _phones(self, words: Phrase) -> Form:
+    def _find_phones(self, words: Phrase) -> Form:
         return sum((self.forms[word][0] for word in words), ())
 
 

@@ -20,7 +20,7 @@ from textcomp.vocabularies.states import Automaton
 
 LONGEST_PHRASE = 40  # words
 PARSES_A_PHRASE = 50  # a grammar with more ways to say each phrase is sampled, not listed
-RIVALS = 6  # for each phrase of a sample
+RIVALS = 12  # for each phrase of a sample
 RIVALS_TRIED = 60  # near phrases among which those of another meaning are sought
 
 Weights = dict[tuple[Phrase, str], float]  # by phrase and meaning

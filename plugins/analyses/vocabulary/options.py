@@ -51,8 +51,6 @@ class Pronunciation:
             return replace(phonemizer, lexicon=as_phonemes(phonemizer.lexicon))
         return phonemizer
 
-    pronouncer = phonemizer
-
     def words(self, session: Session, texts: Sequence[str], alone: bool = True) -> list[Word]:
         return pronounced(self.phonemizer(session, texts), texts, session, alone)
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import pairwise
@@ -18,8 +19,8 @@ from textcomp.phonetics import COMPLETE_UP_TO, KEEP_ABOVE, Likelihoods
 from .comparing import Comparison, inseparable
 
 FIRST_ALIGNED, ALIGNED_AT_ONCE = 100, 4096  # rows; a terminal shows only some of the first
-CONTRASTED_PAIRS = 20_000
-SHORT_LIST = 100  # commands; the confusions of more are shown as contrasts
+CONTRASTED_PAIRS, LEAST_SHARE = 20_000, 1e-6  # of the confusions, and of the errors
+SHORT_LIST = 20  # commands with intents; the confusions of more are shown as contrasts
 STANDS_OUT = 0.01  # the probability of a confusion that is worth advice
 
 
@@ -80,25 +81,38 @@ def _confusions(comparison: Comparison, preview: int) -> Table:
     return Table.streamed(names, len(spoken), lambda: batches, percent=["probability"], **look)
 
 
+@dataclass
+class _Contrast:
+    words: tuple[str, str]
+    example: str
+    change: str | None
+    share: float = 0
+
+
 def _contrasts(comparison: Comparison, preview: int) -> Table:
-    """Confusions that differ in the same words, either way round, are one. So are all numbers."""
+    """A confusion joins a costlier one whose words it has too, if the change is the same."""
     listed, prediction = comparison.listed, comparison.prediction
     spoken, heard, probability = (side[:CONTRASTED_PAIRS] for side in prediction.pairs)
-    costs = prediction.priors[spoken] * probability
-    shares: dict[frozenset[str], float] = defaultdict(float)
-    examples: dict[frozenset[str], tuple] = {}
-    for v, w, cost in zip(spoken.tolist(), heard.tolist(), costs.tolist(), strict=True):
-        if cost > 1e-6 * prediction.error_rate:
-            words = _difference(listed.texts[v].split(), listed.texts[w].split(), " ")
-            key = frozenset(re.sub(r"\d[\d.,]*", "0", side) for side in words)
-            shares[key] += cost / prediction.error_rate
-            examples.setdefault(key, (words, v, w))
-    rows = []
-    for key in sorted(shares, key=lambda key: -shares[key]):
-        words, v, w = examples[key]
-        intents = listed.intents and (listed.intents[v].split(", "), listed.intents[w].split(", "))
-        change = " > ".join(_difference(*intents, ", ")) if intents else None
-        rows.append((" / ".join(words), shares[key], listed.texts[v], change))
+    shares = prediction.priors[spoken] * probability / (prediction.error_rate or 1)
+    by_words: dict[frozenset[str], _Contrast] = {}
+    by_change: dict[frozenset[str], list[frozenset[str]]] = defaultdict(list)
+    for v, w, share in zip(spoken.tolist(), heard.tolist(), shares.tolist(), strict=True):
+        if share < LEAST_SHARE:
+            break
+        words = _difference(listed.texts[v], listed.texts[w], " ")
+        change = (
+            _difference(listed.intents[v], listed.intents[w], ", ") if listed.intents else words
+        )
+        own, alike = _unordered(words), by_change[_unordered(change)]
+        key = next((earlier for earlier in alike if earlier <= own), own)
+        if key not in alike:
+            alike.append(key)
+        if key not in by_words:
+            shown = _either(change, " > ") if listed.intents else None
+            by_words[key] = _Contrast(words, listed.texts[v], shown)
+        by_words[key].share += share
+    ranked = sorted(by_words.values(), key=lambda contrast: -contrast.share)
+    rows = [(_either(c.words, " / "), c.share, c.example, c.change) for c in ranked]
     caption = (
         "The words that are confused, with their `share` of all errors, the costliest `example`, "
         "and what would `change` in its meaning. One pair of numbers stands for all."
@@ -107,11 +121,21 @@ def _contrasts(comparison: Comparison, preview: int) -> Table:
     return Table.from_rows(names, rows, caption=caption, preview=preview, percent=["share"])
 
 
-def _difference(a: list[str], b: list[str], between: str) -> tuple[str, str]:
+def _difference(said: str, heard: str, between: str) -> tuple[str, str]:
+    a, b = said.split(between), heard.split(between)
     changes = [op for op in SequenceMatcher(None, a, b, False).get_opcodes() if op[0] != "equal"]
     first = [word for _, start, end, _, _ in changes for word in a[start:end]]
     second = [word for _, _, _, start, end in changes for word in b[start:end]]
-    return between.join(first) or "(nothing)", between.join(second) or "(nothing)"
+    return between.join(first), between.join(second)
+
+
+def _unordered(sides: tuple[str, str]) -> frozenset[str]:
+    """The words of both sides, with all numbers alike. An empty side is a word too."""
+    return frozenset(re.sub(r"\d[\d.,]*", "0", " ".join(sides)).split(" "))
+
+
+def _either(sides: tuple[str, str], between: str) -> str:
+    return between.join(side or "(nothing)" for side in sides)
 
 
 def words_table(comparison: Comparison) -> Table:

@@ -84,7 +84,7 @@ def test_a_sample_estimates_the_error_rate(examples):
     path = examples / "vocabulary/thermostat.gram"
     whole, sample = (textcomp.vocab(path, most_phrases=most) for most in (2000, 230))
     assert any("drawn at random" in note for note in sample.notes)
-    assert sample.first["error_rate"][0] == pytest.approx(whole.first["error_rate"][0], rel=0.25)
+    assert sample.first["error_rate"][0] == pytest.approx(whole.first["error_rate"][0], rel=0.1)
 
 
 def test_contrasts_name_the_words_and_what_changes():

@@ -185,7 +185,8 @@ def test_it_follows_a_real_recogniser(data):
             errors[row["vocabulary"]] += [row["spoken"] != row["heard"]] * int(row["count"])
     session, measured = textcomp.Session(), np.array([np.mean(each) for each in errors.values()])
     lists = [folder / f"vocabularies/{name}.txt" for name in errors]
-    predicted = np.array([summary(session.run("vocab", path))["error_rate"] for path in lists])
+    results = (session.run("vocab", path, channel="articulatory") for path in lists)
+    predicted = np.array([summary(result)["error_rate"] for result in results])
     assert spearmanr(predicted, measured)[0] > 0.94
     assert abs(predicted - measured).mean() < 0.03
 

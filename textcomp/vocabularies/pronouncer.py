@@ -1,3 +1,0 @@
-from textcomp.vocabularies.phonemizer import Phonemizer as Pronouncer
-
-__all__ = ["Pronouncer"]
