@@ -3,7 +3,7 @@
 from textcomp.vocabularies.acceptance import LEVELS, Scale, measured_trials, predicted_trials
 from textcomp.vocabularies.allophones import as_phonemes, is_ipa
 from textcomp.vocabularies.choosing import Chooser
-from textcomp.vocabularies.commands import MOST_LISTED, SetOptions, read_flat_list, read_list
+from textcomp.vocabularies.commands import MOST_LISTED, SetOptions, read_list
 from textcomp.vocabularies.competition import Competition, compete
 from textcomp.vocabularies.expansions import Expansion, Grammar
 from textcomp.vocabularies.foreign import check_english
@@ -73,7 +73,6 @@ __all__ = [
     "observed_forms",
     "phones_of_words",
     "predicted_trials",
-    "read_flat_list",
     "read_lexicon",
     "read_list",
     "read_pairs",

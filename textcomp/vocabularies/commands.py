@@ -10,6 +10,7 @@ import numpy as np
 
 from textcomp.errors import TextcompError, UsageError
 from textcomp.options import Option
+from textcomp.reading.inputs import file_input
 from textcomp.safety.databases import database_place
 from textcomp.vocabularies.expansions import Grammar
 from textcomp.vocabularies.formats import CommandFiles, Values, read_grammar
@@ -39,55 +40,66 @@ class SetOptions:
     rule: Annotated[Sequence[str], Option(metavar="NAME")] = ()
     command_format: Annotated[str | None, Option(metavar="NAME")] = None
 
-    def grammar(
+    def read(
         self, listing: Listing, workspace: Workspace, language: str | None
+    ) -> Grammar | WordList:
+        """A command set, or a list from a file, from DB:NAME or from Python."""
+        if not isinstance(listing, Path) or database_place(listing):
+            self._refuse_options()
+            return _stored(listing, workspace) if isinstance(listing, Path) else list_of(listing)
+        if listing.is_dir():
+            if grammar := self.grammar(listing, workspace, language):
+                return grammar
+            raise TextcompError(
+                "this folder has no command set in a format that `textcomp plugins` lists. Name a "
+                "file with one command a line.",
+                file=listing,
+            )
+        source = file_input(listing, workspace.reading)  # once, since it may be a pipe
+        text = "" if source.extension in SHEETS else source.text()
+        grammar = self.grammar(listing, workspace, language, text)
+        return grammar or read_plain_list(source, workspace.notes)
+
+    def grammar(
+        self, path: Path, workspace: Workspace, language: str | None, text: str | None = None
     ) -> Grammar | None:
-        """The command set in a file or folder, or None if it is anything else."""
-        grammar = None
-        is_file = isinstance(listing, Path) and not database_place(listing)
-        if isinstance(listing, Path) and is_file and listing.suffix.lower() not in SHEETS:
-            slots: dict[str, Values] = {}
-            for name, _, values in (given.partition("=") for given in self.slot):
-                slots[name] = [*slots.get(name, ()), *_values(name, values, workspace)]
-            files = CommandFiles({}, workspace, slots, self.rule, language)
-            grammar = read_grammar(listing, files, self.command_format)
-        if grammar is None and (self.slot or self.rule or self.command_format):
+        """The command set in a folder, or in a file with this `text`, if there is one."""
+        slots: dict[str, Values] = {}
+        for name, _, values in (given.partition("=") for given in self.slot):
+            slots[name] = [*slots.get(name, ()), *_values(name, values, workspace)]
+        files = CommandFiles(
+            {} if text is None else {path: text}, workspace, slots, self.rule, language
+        )
+        if (grammar := read_grammar(path, files, self.command_format)) is None:
+            self._refuse_options()
+        return grammar
+
+    def _refuse_options(self) -> None:
+        if self.slot or self.rule or self.command_format:
             raise UsageError(
                 "--slot, --rule and --command-format are for a grammar or command set, and no "
                 "such file was found."
             )
-        return grammar
 
 
 def read_list(listing: Listing, workspace: Workspace) -> WordList:
     """Commands from a list, from DB:NAME, from Python, or from a command set of modest size."""
-    if (grammar := SetOptions().grammar(listing, workspace, workspace.text.language)) is None:
-        return read_flat_list(listing, workspace)
-    if listed := all_commands(Automaton(grammar), MOST_LISTED, workspace.notes):
+    found = SetOptions().read(listing, workspace, workspace.text.language)
+    if isinstance(found, WordList):
+        return found
+    if listed := all_commands(Automaton(found), MOST_LISTED, workspace.notes):
         return listed
-    raise grammar.error(
+    raise found.error(
         f"this set has over {MOST_LISTED:,} commands, too many to list. Check it with `vocab`."
     )
 
 
-def read_flat_list(listing: Listing, workspace: Workspace) -> WordList:
-    """As `read_list`, for what is known to be no command set."""
-    if not isinstance(listing, Path):
-        return list_of(listing)
-    if place := database_place(listing):
-        _, rows = load_stored(workspace, "command_list", *place)
-        texts, intents, frequencies = ([row[at] for row in rows] for at in range(3))
-        labels = [intent or text for text, intent, _ in rows] if any(intents) else None
-        return (
-            WordList(texts, np.array(frequencies, float), labels, file=place[0]).checked().merged()
-        )
-    if listing.is_dir():
-        raise TextcompError(
-            "this folder has no command set in a format that `textcomp plugins` lists. Name a "
-            "file with one command a line.",
-            file=listing,
-        )
-    return read_plain_list(listing, workspace.reading.encoding, workspace.notes)
+def _stored(place: Path, workspace: Workspace) -> WordList:
+    path, name = database_place(place) or (place, None)
+    _, rows = load_stored(workspace, "command_list", path, name)
+    texts, intents, frequencies = ([row[at] for row in rows] for at in range(3))
+    labels = [intent or text for text, intent, _ in rows] if any(intents) else None
+    return WordList(texts, np.array(frequencies, float), labels, file=path).checked().merged()
 
 
 def _values(name: str, given: str, workspace: Workspace) -> Values:
@@ -102,5 +114,5 @@ def _values(name: str, given: str, workspace: Workspace) -> Values:
         re.search(r"/|\.[a-z]{3,4}$", given) or Path(given).is_file()
     )
     listing = Path(given) if is_file else [said for said in given.split(",") if said.strip()]
-    listed = read_flat_list(listing, workspace)
+    listed = read_list(listing, workspace)
     return list(zip(listed.texts, listed.intents or listed.texts, strict=True))

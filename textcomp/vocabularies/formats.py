@@ -28,13 +28,18 @@ class CommandFiles:
 
     def read(self, path: Path) -> str:
         """The text of any file, such as one that another imports."""
-        return self.texts.get(path) or read_text(path, self.workspace.reading.encoding)
+        text = self.texts.get(path)
+        return read_text(path, self.workspace.reading.encoding) if text is None else text
 
     def note(self, message: str) -> None:
         self.workspace.notes.add(message)
 
     def slot(
-        self, name: str, own: Iterable[Expansion] = (), aliases: Sequence[str] = (), say: Callable[[str], Expansion] = Expansion.words,
+        self,
+        name: str,
+        own: Iterable[Expansion] = (),
+        aliases: Sequence[str] = (),
+        say: Callable[[str], Expansion] = Expansion.words,
     ) -> Expansion:
         """A choice among a slot's values: those that the user gave, or else the files' `own`.
 

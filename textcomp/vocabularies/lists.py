@@ -13,8 +13,9 @@ from textcomp.phonetics.phones import is_arpabet
 from textcomp.ragged import Coded
 from textcomp.reading.columns import find_column
 from textcomp.reading.delimited import FIGURE
-from textcomp.reading.inputs import read_text
-from textcomp.reading.tables import Sheet, read_table
+from textcomp.reading.inputs import Input, file_input, read_text
+from textcomp.reading.options import ReadOptions
+from textcomp.reading.tables import Sheet, read_sheet, read_table
 from textcomp.records import Notes
 from textcomp.vocabularies.lexicons import SHEETS, spoken_key
 
@@ -43,7 +44,7 @@ class WordList:
     frequencies: np.ndarray
     intents: list[str] | None = None
     lines: Sequence[int] = ()
-    file: Path | None = None
+    file: Path | str | None = None
     language: str | None = None
     is_sample: bool = False
     homophones: Collection[str] = ()
@@ -111,23 +112,24 @@ def list_of(given: Sequence[str] | Mapping[str, float] | Mapping[str, str]) -> W
     return WordList(texts, np.array(values, float)).checked().merged()
 
 
-def read_plain_list(path: Path, encoding: str | None, notes: Notes) -> WordList:
+def read_plain_list(source: Input, notes: Notes) -> WordList:
     """A text file, delimited file or workbook with a command in each row."""
-    if not set(STRUCTURED).isdisjoint(suffix.lower() for suffix in path.suffixes[-2:]):
+    path = source.file
+    if source.extension in STRUCTURED:
         raise TextcompError(
             "no command format knows this file, and its markup cannot be pronounced. See "
             "`textcomp plugins` for the formats, or list one command a line in a .txt file.",
             file=path,
         )
     columns = (*WORD_COLUMNS, *COUNT_COLUMNS[:-1], INTENT_COLUMNS[0])
-    sheet = read_table(path, columns, header=None, encoding=encoding)
+    sheet = read_sheet(source, columns, header=None)
     sheet = _without_title(_split_under_header(sheet), notes)
     words = sheet.find(*WORD_COLUMNS)
     if words is None:
         others = {*sheet.numeric_columns(), sheet.find(*INTENT_COLUMNS)} if sheet.header else ()
         words = next((at for at in range(len(sheet.rows[0].cells)) if at not in others), 0)
     texts, lines = sheet.texts(words), [row.line for row in sheet.rows]
-    _refuse_lexicon(path, [" ".join(row.cells) for row in sheet.rows[:200]])
+    _refuse_other_kinds(path, [" ".join(row.cells) for row in sheet.rows[:200]])
     frequencies = _frequencies(sheet, words, notes)
     return WordList(texts, frequencies, _intents(sheet, texts), lines, path).checked().merged()
 
@@ -158,12 +160,15 @@ def _without_title(sheet: Sheet, notes: Notes) -> Sheet:
     return sheet
 
 
-def _refuse_lexicon(path: Path, start: list[str]) -> None:
+def _refuse_other_kinds(path: str, start: list[str]) -> None:
     tails = [line.split()[1:] for line in start if not line.startswith(";;;")]
     spelt = [tail for tail in tails if tail and all(map(is_arpabet, tail))]
     has_vowels = any(len(phone) > 1 for tail in spelt if tail[1:] for phone in tail)
     if has_vowels and len(spelt) > 0.8 * len(tails):
         raise TextcompError("this is a lexicon. Put --lexicon before it.", file=path)
+    if sum(": " in line for line in start) > 0.8 * len(start):
+        message = "these lines are keys with values. For Talon's, give --command-format talon."
+        raise TextcompError(message, file=path)
 
 
 def _frequencies(sheet: Sheet, words: int, notes: Notes) -> np.ndarray:
@@ -183,11 +188,12 @@ def _frequencies(sheet: Sheet, words: int, notes: Notes) -> np.ndarray:
 
 def _frequency_column(sheet: Sheet, words: int, notes: Notes) -> int | None:
     if not sheet.header:
-        if len(sheet.rows[0].cells) > 2:
+        width = len(sheet.rows[0].cells)
+        if width > 2 or (width == 2 and not any(re.search(r"\d", cell) for cell in sheet.texts(1))):
             raise sheet.error(
                 "the columns have no names. Add a header with command, and intent or frequency."
             )
-        return 1 if len(sheet.rows[0].cells) == 2 else None
+        return 1 if width == 2 else None
     if (named := sheet.find(*COUNT_COLUMNS)) is not None:
         return named
     known = {words, *map(sheet.find, (*ID_COLUMNS, *INTENT_COLUMNS, *SLOT_COLUMNS))}
@@ -222,7 +228,7 @@ def read_synonyms(
     frequencies, lines, groups = [], [], []
     rows = _synonym_rows(listing, encoding)
     if file and any(find_column(cells, "intent") is not None for _, cells in rows[:6]):
-        return _by_intent(read_plain_list(file, encoding, notes))
+        return _by_intent(read_plain_list(file_input(file, ReadOptions(encoding=encoding)), notes))
     for line, row in rows:
         cells = list(filter(None, (cell.strip() for cell in row)))
         counted = re.fullmatch(rf"(.*?) *= *({FIGURE})", cells[-1]) if cells else None

@@ -62,8 +62,8 @@ class Phonemizer:
                 f"'{text}' has nothing to pronounce. Spell it out, or add it to a --lexicon."
             )
         forms = likeliest((plain[form], marked[form]) for form in plain)
-        source = max((part.source for part in parts), key=lambda name: _DOUBT.get(name, 1))
-        is_spelt_out = source == "guessed" or re.search(r"\d", text)
+        source = max([part.source for part in parts], key=lambda name: _DOUBT.get(name, 1))
+        is_spelt_out = source == "guessed" or any(map(str.isdecimal, text))
         reading = " ".join(part.said for part in parts) if is_spelt_out else None
         return Word(text, forms, source, reading, {plain[form]: form for form in reversed(plain)})
 
@@ -102,7 +102,7 @@ class Phonemizer:
     def _parts(self, text: str, alone: bool) -> list[_Part]:
         if (key := folded(text)) in self.lexicon:
             return [_Part(self.lexicon[key], "lexicon", text)]
-        if alone and re.fullmatch(r"[a-z]", key) and (letter := self._look_up(f"{key}.")):
+        if alone and len(key) == 1 and "a" <= key <= "z" and (letter := self._look_up(f"{key}.")):
             return [letter]
         if key.isalpha() and (known := self._look_up(text)):
             return [known]
@@ -168,13 +168,17 @@ class Phonemizer:
         for key in (word.casefold(), word.casefold().removesuffix(".")):
             if key in self.lexicon:
                 return _Part(self.lexicon[key], "lexicon", word)
-        claiming = (each for each in self._by_script if re.fullmatch(each.script or "", word))
+        scripts = () if word.isascii() else self._by_script
+        claiming = (each for each in scripts if re.fullmatch(each.script or "", word))
         pronouncer = next(claiming, self.pronouncer)
         with blame(pronouncer.name):
             forms = [tuple(map(_marked, form)) for form in pronouncer.pronounce(word, self.code)]
-        distinct = {self._without_stress(form): form for form in reversed(forms)}.values()
-        shares = {form: 1 / len(distinct) for form in forms if form in distinct}
-        return _Part(shares, pronouncer.source, word) if shares else None
+        if forms[1:]:  # those that differ only in stress count once
+            firsts = {self._without_stress(form): form for form in reversed(forms)}.values()
+            forms = [form for form in dict.fromkeys(forms) if form in firsts]
+        return (
+            _Part(dict.fromkeys(forms, 1 / len(forms)), pronouncer.source, word) if forms else None
+        )
 
     def _joined(self, words: list[Forms]) -> Forms:
         if not self.rules:

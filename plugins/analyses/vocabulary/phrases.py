@@ -25,7 +25,6 @@ from textcomp.vocabularies import (
     WordList,
     compete,
     language_of_phrases,
-    read_flat_list,
     spoken_key,
 )
 
@@ -90,29 +89,41 @@ def phrases(
     Example:
         textcomp phrases thermostat.gram
     """
-    is_stored = isinstance(grammar, Path) and (is_database(grammar) or grammar.is_dir())
-    rules = phrasing.grammar(grammar, session, speech.given_language(session))
-    if (phrasing.corpus or phrasing.where) and (rules or not is_stored):
-        raise textcomp.UsageError("--corpus and --where narrow a database. Give a .duckdb file.")
-    if phrasing.history is not None and (rules or phrasing.history < 0):
-        raise textcomp.UsageError("--history is for lists and corpora, and is at least 0.")
-    if rules:
-        found = _of_grammar(rules, phrasing, speech, session)
+    given, history = _read(grammar, phrasing, speech.given_language(session), session)
+    if isinstance(given, Grammar):
+        found = _of_grammar(given, phrasing, speech, session)
     else:
-        if is_stored and phrasing.history is None:
-            phrasing = replace(phrasing, history=1)
-        listed = (
-            _sentences(grammar, phrasing, session)
-            if is_stored
-            else read_flat_list(grammar, session)
-        )
-        found = _of_list(listed, phrasing, speech, session, limit.fail_above is not None)
+        is_gated = limit.fail_above is not None
+        found = _of_list(given, replace(phrasing, history=history), speech, session, is_gated)
     vocabulary = sorted({word for point in found.language.points for word in point.words})
     words = pronounced(found.phonemizer, vocabulary, session, alone=False)
     comparison = compare(found.listed, found.said, recogniser, session, words)
     result = _result(found, comparison, words)
     result.failure = limit.failure(comparison)
     return result
+
+
+def _read(
+    source: Listing, phrasing: Phrasing, language: str | None, session: Session
+) -> tuple[Grammar | WordList, int | None]:
+    """A grammar, a list or a corpus's sentences, and the history that words compete after."""
+    if isinstance(source, Path) and (is_database(source) or source.is_dir()):
+        text = None if source.is_dir() else ""
+        given: Grammar | WordList | None = phrasing.grammar(source, session, language, text)
+    else:
+        given = phrasing.read(source, session, language)
+    if phrasing.history is not None and (isinstance(given, Grammar) or phrasing.history < 0):
+        raise textcomp.UsageError("--history is for lists and corpora, and is at least 0.")
+    if given:
+        if phrasing.corpus or phrasing.where:
+            raise textcomp.UsageError(
+                "--corpus and --where narrow a database. Give a .duckdb file."
+            )
+        return given, phrasing.history
+    with session.open(source, corpus=list(phrasing.corpus), where=phrasing.where) as texts:
+        sentences = Counter(map(" ".join, filter(None, texts.words().words)))
+    listed = WordList(list(sentences), np.array(list(sentences.values()), float))
+    return listed, 1 if phrasing.history is None else phrasing.history
 
 
 def _of_grammar(grammar: Grammar, phrasing: Phrasing, speech: Speech, session: Session) -> Phrases:
@@ -123,12 +134,6 @@ def _of_grammar(grammar: Grammar, phrasing: Phrasing, speech: Speech, session: S
     if (listed.intents and len(automaton.arcs) > PER_WORD_UP_TO) or not network.explore():
         return Phrases(listed, said, phonemizer, Language([], network.count()))
     return Phrases(listed, said, phonemizer, network.language())
-
-
-def _sentences(source: Listing, phrasing: Phrasing, session: Session) -> WordList:
-    with session.open(source, corpus=list(phrasing.corpus), where=phrasing.where) as texts:
-        sentences = Counter(map(" ".join, filter(None, texts.words().words)))
-    return WordList(list(sentences), np.array(list(sentences.values()), float))
 
 
 def _of_list(

@@ -15,9 +15,9 @@ from textcomp.vocabularies import (
     Listing,
     Phonemizer,
     SetOptions,
+    WordList,
     lexicon_text,
     observed_forms,
-    read_flat_list,
     read_pairs,
     save_stored,
     without_punctuation,
@@ -110,10 +110,10 @@ def pronounce(
         phonemizer = speech.phonemizer(session)
         found = list(map(phonemizer.word, phonemizer.lexicon))
     else:
-        grammar = commands.grammar(words, session, speech.given_language(session))
-        texts = Automaton(grammar).vocabulary() if grammar else read_flat_list(words, session).texts
-        phonemizer = speech.phonemizer(session, texts, grammar.language if grammar else None)
-        found = pronounced(phonemizer, texts, session, alone=not grammar)
+        given = commands.read(words, session, speech.given_language(session))
+        texts = given.texts if isinstance(given, WordList) else Automaton(given).vocabulary()
+        phonemizer = speech.phonemizer(session, texts, given.language)
+        found = pronounced(phonemizer, texts, session, alone=isinstance(given, WordList))
     saving.write(found, phonemizer, session)
     rows, names = _rows(found), ["word", "phones", "probability", "source", "reading"]
     names = names if any(word.reading for word in found) else names[:-1]

@@ -9,7 +9,7 @@ import numpy as np
 import textcomp
 from textcomp import Option, Result, Session, Table
 from textcomp.phonetics import Likelihoods, Prediction, Word
-from textcomp.vocabularies import Automaton, Listing, Network, WordList, read_flat_list, spoken_key
+from textcomp.vocabularies import Automaton, Grammar, Listing, Network, WordList, spoken_key
 
 from . import tables
 from .comparing import CommandSet, Comparison, Gate, compare
@@ -82,14 +82,16 @@ def _read(
             raise textcomp.UsageError("give a list of commands. See `textcomp vocab --help`.")
         entries = list(speech.phonemizer(session).lexicon)
         old = WordList(entries, np.ones(len(entries)))
-    elif grammar := commands.grammar(words, session, speech.given_language(session)):
-        old, said, phonemizer = commands.commands(Network(Automaton(grammar)), speech, session)
+    elif isinstance(
+        found := commands.read(words, session, speech.given_language(session)), Grammar
+    ):
+        old, said, phonemizer = commands.commands(Network(Automaton(found)), speech, session)
         if old.is_sample and commands.add:
             session.notes.add("The new commands were compared with the sample only.")
         added = pronounced(phonemizer, commands.add, session)
         return old, _with_additions(old, commands.add), said + added
     else:
-        old = read_flat_list(words, session)
+        old = found
     listed = _with_additions(old, commands.add)
     return old, listed, speech.words_of(session, listed)
 

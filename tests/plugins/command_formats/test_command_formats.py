@@ -120,7 +120,8 @@ def test_talons_community_lists(data):
             'version: "3.1"\nnlu:\n- intent: fly\n  examples: |\n    - to [Paris](city)!\n'
             '    - to [the capital]{"entity": "city", "value": "Paris"}\n    - to [NYC](city)\n'
             "- intent: no\n  examples:\n  - text: no\n  - text: 👎\n"
-            "- synonym: new york\n  examples: |\n    - NYC\n- regex: zip\n  examples: |\n    - \\d+\n",
+            "- synonym: new york\n  examples: |\n    - NYC\n"
+            "- regex: zip\n  examples: |\n    - \\d+\n",
         ),
         (
             "nlu.md",
@@ -187,6 +188,8 @@ def test_the_words_of_a_command_set_are_pronounced():
         ("a.txt", "[Lights]\nturn (on | off)\n", ":1: '[Lights]' has markup"),
         ("a.txt", "commands:\n- go\n", "has markup"),
         ("a.txt", "tab close: app.tab_close()\n", "has markup"),
+        ("a.txt", "air: a\nbat: b\n", "keys with values"),
+        ("a.txt", "go\tstart\nno\tstop\n", "Add a header"),
         ("a.talon", "go: a()\npane (open: b()\n", ":2: expected ')'"),
         ("a.talon", "go: a()\nstop\n", ":2: this is no command"),
         ("a.talon", "go <user.text>: a()\n", "--slot"),

@@ -1,5 +1,7 @@
 """Intents as the unit of error, gates that hold, and grammars too large to list."""
 
+import subprocess
+import sys
 import tracemalloc
 
 import numpy as np
@@ -125,3 +127,10 @@ def test_long_numbers_are_refused_before_they_take_memory(command):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 100e6
+
+
+@pytest.mark.parametrize("text", ["go\nno\n", "#JSGF V1.0;\npublic <a> = go | no;"])
+def test_a_pipe_is_read_once(text):
+    command = [sys.executable, "-m", "textcomp", "vocab", "-"]
+    done = subprocess.run(command, input=text, capture_output=True, text=True, check=True)
+    assert "among 2 commands" in done.stdout
