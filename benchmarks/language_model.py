@@ -1,109 +1,68 @@
-"""A Kneser-Ney trigram model from a text file: textcomp beside NLTK and KenLM's `lmplz`.
+"""What mixing and pruning do to the perplexity of unseen text.
 
-Each tool is a whole process that trains on the same file and scores the same unseen sentences.
-textcomp and `lmplz` also write the model as ARPA. NLTK has one discount for all counts, so its
-perplexity differs. `lmplz` is used if it is on the PATH and the module `kenlm` is installed.
+A few sentences of each domain adapt a model of speeches and novels. Pruning is set beside the
+count cutoffs of KenLM's `lmplz`, if that is installed, at the same number of n-grams.
 """
 
 import argparse
-import importlib.util
-import json
-import os
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from training_data import DATA, corpora, first_tokens, hide, print_table, write_lines
 
-NLTK = """
-import time
-from nltk.lm import KneserNeyInterpolated
-from nltk.lm.preprocessing import pad_both_ends, padded_everygram_pipeline
-from nltk.util import ngrams
-model = KneserNeyInterpolated(3, discount=0.75)
-model.fit(*padded_everygram_pipeline(3, [line.split() for line in open("train.txt")]))
-test = [g for line in open("test.txt") for g in ngrams(pad_both_ends(line.split(), 3), 3)]
-started = time.perf_counter()
-known = [g for g in test if g[-1] in model.vocab and g[-2] != "</s>"]
-print(model.perplexity(known), time.perf_counter() - started)
-"""
-KENLM = """
-import kenlm
-model = kenlm.Model("kenlm.arpa")
-known = [p for line in open("test.txt") for p, _, oov in model.full_scores(line) if not oov]
-print(10 ** (-sum(known) / len(known)))
-"""
+import textcomp
+
+DOMAINS = ("atis", "clinc-banking", "bsd")
+CUTOFFS = ("0 0 1", "0 1 1", "0 4 4")
+LMPLZ = shutil.which("lmplz") or shutil.which("lmplz", path=Path(sys.executable).parent)
 
 
-def timed(command: list[str], folder: Path) -> tuple[str, float, float]:
-    """Output, seconds and peak megabytes."""
-    started = time.perf_counter()
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, cwd=folder, text=True, **pipes) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{command[:4]} failed")
-    return output, time.perf_counter() - started, usage.ru_maxrss / 1024
+def perplexity(source: Path, test: Path, **options: object) -> str:
+    result = textcomp.lm(source, test=test, lines=True, tokenizer="whitespace", **options)
+    return f"{result.first['perplexity_known'][0]:,.1f}"
 
 
-def run_textcomp(folder: Path):
-    command = [sys.executable, "-m", "textcomp", "lm", "train.txt", "--lines", "--test", "test.txt"]
-    command += ["--arpa", "textcomp.arpa", "--format", "json", "--table", "scores"]
-    output, seconds, memory = timed(command, folder)
-    return seconds, seconds, memory, json.loads(output)["scores"][0]["perplexity_known"]
+def mixing(found: dict[str, list[str]], background: list[str], folder: Path) -> None:
+    rows = []
+    general = write_lines(folder / "general.txt", background)
+    for name in DOMAINS:
+        own, unseen, _ = hide(found, [name], 500)
+        source, test = write_lines(folder / "own.txt", own), write_lines(folder / "t.txt", unseen)
+        both = write_lines(folder / "both.txt", own + background)
+        ways = [(source, {}), (both, {})]
+        ways += [(source, {"mix": general, "weights": [1, 1]}), (source, {"mix": general})]
+        rows.append([name, *(perplexity(text, test, vocabulary=both, **o) for text, o in ways)])
+    print_table(["Domain", "Alone", "Texts joined", "Equal weights", "Fitted weights"], rows)
 
 
-def run_nltk(folder: Path):
-    output, seconds, memory = timed([sys.executable, "-c", NLTK], folder)
-    perplexity, scoring = map(float, output.split())
-    return seconds, seconds - scoring, memory, perplexity
-
-
-def run_kenlm(folder: Path):
-    command = ["lmplz", "-o", "3", "-S", "1G", "--text", "train.txt", "--arpa", "kenlm.arpa"]
-    _, training, memory = timed(command, folder)
-    output, scoring, _ = timed([sys.executable, "-c", KENLM], folder)
-    return training + scoring, training, memory, float(output)
-
-
-def write_texts(folder: Path, options: argparse.Namespace, tokens: int) -> None:
-    test, _, pool = hide(corpora(options.data), ["sotu"], options.test_sentences)
-    write_lines(folder / "train.txt", first_tokens(pool, tokens))
-    write_lines(folder / "test.txt", test)
+def pruning(background: list[str], unseen: list[str], folder: Path) -> None:
+    source, test = write_lines(folder / "s.txt", background), write_lines(folder / "t.txt", unseen)
+    whole = textcomp.lm(source, lines=True)["ngrams"]["ngrams"].sum()
+    rows = [[f"{whole:,}", *[perplexity(source, test)] * 2]]
+    for cutoffs in CUTOFFS if LMPLZ else ():
+        arpa = folder / "cut.arpa"
+        command = [LMPLZ, "-o", "3", "-S", "200M", "--text", source, "--arpa", arpa, "--prune"]
+        subprocess.run([*command, *cutoffs.split()], check=True, capture_output=True)
+        size = int(textcomp.lm(arpa)["ngrams"]["ngrams"].sum())
+        rows.append([f"{size:,}", perplexity(source, test, prune=size), perplexity(arpa, test)])
+    print_table(["N-grams", "`--prune`", "`lmplz` count cutoffs"], rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=DATA)
-    parser.add_argument("--tokens", type=int, nargs="+", default=[700_000, 7_000_000])
-    parser.add_argument("--test-sentences", type=int, default=10, help="NLTK scores slowly")
-    parser.add_argument("--no-nltk", action="store_true")
+    parser.add_argument("--tokens", type=int, default=2_000_000)
     options = parser.parse_args()
-    tools = {"textcomp": run_textcomp} | ({} if options.no_nltk else {"NLTK": run_nltk})
-    if shutil.which("lmplz") and importlib.util.find_spec("kenlm"):
-        tools["KenLM"] = run_kenlm
-    else:
-        print("KenLM is skipped: it is not installed.\n")
-    rows = []
-    for tokens in options.tokens:
-        with tempfile.TemporaryDirectory() as temporary:
-            folder = Path(temporary)
-            with ProcessPoolExecutor(1) as apart:  # a child's peak memory includes its parent's
-                apart.submit(write_texts, folder, options, tokens).result()
-            if not rows:
-                run_textcomp(folder)  # compiles its kernels, if this is the first run
-            measured = {name: run(folder) for name, run in tools.items()}
-        for name, (seconds, training, memory, perplexity) in measured.items():
-            ratios = (f"{value / measured['textcomp'][0]:.1f}" for value in (seconds, training))
-            figures = (f"{seconds:.1f}", *ratios, f"{memory:,.0f}", f"{perplexity:.2f}")
-            rows.append([f"{tokens:,}", name, *figures])
-    header = ["Words", "Tool", "Seconds", "× textcomp", "Training alone, × textcomp", "Peak MB"]
-    print_table([*header, "Perplexity of known words"], rows)
+    found = corpora(options.data)
+    general = {name: found[name] for name in ("sotu", "fiction")}
+    unseen, _, pool = hide(general, list(general), 2_000)
+    background = first_tokens(pool, options.tokens)
+    with tempfile.TemporaryDirectory() as folder:
+        mixing(found, background, Path(folder))
+        pruning(background, unseen, Path(folder))
 
 
 if __name__ == "__main__":

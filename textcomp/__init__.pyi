@@ -309,7 +309,7 @@ def pcfg(
     test_where: str | None = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
-    """Train a probabilistic grammar on plain sentences, and see how many targets parse."""
+    """Train a probabilistic context-free grammar (PCFG), and see how many sentences parse."""
 
 class _PhrasesSettings(TypedDict, total=False):
     reader: str | None
@@ -710,6 +710,7 @@ def wer(
     hyp: _Source,
     *,
     by: str | None = ...,
+    hyp_column: str | None = ...,
     optional_words: bool = ...,
     sclite_costs: bool = ...,
     seed: int = ...,

@@ -11,6 +11,7 @@ from textcomp.ragged import Ragged
 from textcomp.runtime import Runtime
 
 BLOCK_TOKENS = 1_000
+SMALLEST = 1e-300  # the scaled probability of a sentence that can still be inverted
 MAX_WORDS = 150  # beyond this, probabilities can leave the range of floating point
 
 
@@ -35,9 +36,8 @@ def _block(
     inside, outside = np.empty((2, longest, longest + 1, items))
     out, counts = np.empty(len(text)), np.zeros(len(weights.probability))
     work = float((text.lengths**3).sum()) * items
-    _sentences(
-        layout, weights, text.values, text.offsets, count, inside, outside, out, counts, work=work
-    )
+    sentences = text.values, text.offsets
+    _sentences(layout, weights, sentences, count, (inside, outside), (out, counts), work=work)
     return out, counts
 
 
@@ -139,14 +139,12 @@ def _outside(
 def _sentences(
     g: Layout,
     w: Weights,
-    ids: np.ndarray,
-    offsets: np.ndarray,
+    sentences: tuple[np.ndarray, np.ndarray],
     count: bool,
-    inside: np.ndarray,
-    outside: np.ndarray,
-    out: np.ndarray,
-    counts: np.ndarray,
+    charts: tuple[np.ndarray, np.ndarray],
+    found: tuple[np.ndarray, np.ndarray],
 ) -> None:
+    (ids, offsets), (inside, outside), (out, counts) = sentences, charts, found
     for row in range(len(out)):
         words = ids[offsets[row] : offsets[row + 1]]
         _inside(g, w, words, inside)
@@ -154,5 +152,5 @@ def _sentences(
         out[row] = np.log(scaled) if scaled else -np.inf
         for word in words:
             out[row] -= np.log(w.word_scale[word])
-        if count and scaled > 1e-300:
+        if count and scaled > SMALLEST:
             _outside(g, w, words, inside, outside, counts)

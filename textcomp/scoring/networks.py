@@ -31,6 +31,7 @@ class ScoringRules:
 
     keep_case: bool = False
     keep_punctuation: bool = False
+    language: str | None = None
     optional_words: bool = False
     sclite_costs: bool = False
 
@@ -81,7 +82,7 @@ class Alphabet:
         """Each token's symbol, and whether it is optional. START comes last."""
         symbols, optional = [], []
         written = [token if token.isalnum() else without_marks(token) for token in tokens]
-        for word in normalised(written, self.rules.keep_case):
+        for word in normalised(written, self.rules.keep_case, self.rules.language):
             word, is_optional = (word, False) if word.isalnum() else self._bare(word)
             symbols.append(self.words.setdefault(word, len(self.words)))
             optional.append(is_optional)

@@ -2,10 +2,9 @@
 
 import os
 import re
-from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
 from pathlib import Path
 from typing import Any, Literal
 
@@ -16,12 +15,15 @@ from textcomp.reading.metadata import metadata_table
 from textcomp.reading.options import ReadOptions
 from textcomp.records import Notes
 from textcomp.runtime import Runtime
+from textcomp.scoring.ids import matching_ids
 from textcomp.scoring.marks import without_marks
-from textcomp.scoring.nist import Segment, plain_words
+from textcomp.scoring.nist import plain_words
+from textcomp.scoring.segments import by_segment
 from textcomp.scoring.transcripts import CTM, STM, TRN, Transcript, read_transcript
 
 # How plain files hold utterances: as an id and words on each line, one a line, or one in all.
 Layout = Literal["ids", "lines", "prose"]
+MANY_LINES = 30  # that hardly all start with different words, each heard right
 _SPEAKER = re.compile(r"[^-_]+(?=[-_])")
 
 
@@ -29,7 +31,7 @@ _SPEAKER = re.compile(r"[^-_]+(?=[-_])")
 class Paired:
     """The reference's utterances as written, and each system's in the same order.
 
-    `metadata` has the known facts about utterances, by id.
+    `metadata` has columns of values by id.
     """
 
     name: str
@@ -47,9 +49,9 @@ class Paired:
 
     def column(self, name: str) -> list[str]:
         """A metadata column. Without a column `speaker`, it is each id up to its first - or _."""
-        known = list(dict.fromkeys(key for facts in self.metadata.values() for key in facts))
+        known = list(self.metadata)
         if (place := find_column(known, name)) is not None:
-            values = (self.metadata.get(id_, {}).get(known[place]) for id_ in self.ids)
+            values = map(self.metadata[known[place]].get, self.ids)
             return [as_text(value).strip() or f"(no {name})" for value in values]
         if name.lower() != "speaker":
             raise unknown("column", name, dict.fromkeys(["speaker", *known]))
@@ -62,6 +64,7 @@ def pair_transcripts(
     runtime: Runtime,
     options: ReadOptions,
     layout: Layout | None = None,
+    hypothesis_column: str | None = None,
 ) -> Paired:
     """Pair utterances by id, by time or by line. One that a system lacks is empty there.
 
@@ -70,12 +73,12 @@ def pair_transcripts(
     """
     named = hypotheses if isinstance(hypotheses, Mapping) else _by_name(hypotheses)
     said = read_transcript(reference, runtime, options)
-    heard = [read_transcript(each, runtime, options, is_hypothesis=True) for each in named.values()]
+    own = replace(options, text_column=hypothesis_column or options.text_column)
+    heard = [read_transcript(each, runtime, own, is_hypothesis=True) for each in named.values()]
     said, *heard = _with_ids([said, *heard], layout, runtime.notes)
     if not any(map(str.strip, said.texts.values())):
         raise TextcompError("the reference has no words. Give what was said.", file=said.file)
-    if said.format == STM and all(each.format == CTM or _are_alike(said, each) for each in heard):
-        said, heard = _segmented(said), [_cut(each, said) for each in heard]
+    said, heard = by_segment(said, heard)
     texts = [_in_order(said, each, runtime.notes) for each in heard]
     return Paired(
         stem(Path(said.file).name),
@@ -121,10 +124,12 @@ def _layout(every: list[Transcript]) -> Layout:
         if not plain or not others[0].texts.keys().isdisjoint(firsts[0]):
             return "ids"
         return "prose" if all(len(each.texts) == 1 for each in others) else "lines"
-    # Ids that look like words show only when the files have them in different orders.
-    are_ids = len(set(firsts[0])) == len(firsts[0]) and plain[0].format
-    is_reordered = any(own != firsts[0] and sorted(own) == sorted(firsts[0]) for own in firsts)
-    return "ids" if are_ids and is_reordered else "lines"
+    # Ids that look like words show when there are many, or when their order differs.
+    ids = set(firsts[0])
+    is_reordered = any(own != firsts[0] and set(own) == ids for own in firsts)
+    are_shared = len(ids) == len(firsts[0]) and all(map(ids.issuperset, firsts))
+    has_ids = plain[0].format and are_shared and (is_reordered or len(ids) >= MANY_LINES)
+    return "ids" if has_ids else "lines"
 
 
 def _by_line(every: list[Transcript]) -> list[Transcript]:
@@ -156,54 +161,12 @@ def _whole(transcript: Transcript) -> Transcript:
     return replace(transcript, texts=texts, lines=None, format=None)
 
 
-def _segment_id(segment: Segment) -> str:
-    speaker = "" if segment.speaker is None else f"-{segment.speaker}"
-    return f"{segment.side}{speaker}-{segment.start:.3f}-{segment.end:.3f}"
-
-
-def _segmented(transcript: Transcript) -> Transcript:
-    """An utterance for each line of an stm file."""
-    texts: dict[str, str] = {}
-    metadata = {}
-    for segment in (segment for side in transcript.segments.values() for segment in side):
-        if segment.text is not None:
-            id_ = _segment_id(segment)
-            texts[id_] = f"{texts.get(id_, '')} {segment.text}"
-            metadata[id_] = {
-                "speaker": segment.speaker,
-                "recording": segment.side.rpartition("-")[0],
-            }
-    return replace(transcript, texts=texts, metadata=metadata)
-
-
-def _are_alike(said: Transcript, heard: Transcript) -> bool:
-    return heard.format == STM and _segmented(heard).texts.keys() <= _segmented(said).texts.keys()
-
-
-def _cut(heard: Transcript, said: Transcript) -> Transcript:
-    """As in sclite, a timed word goes to the first segment that ends after the word's middle."""
-    if heard.format == STM:
-        return _segmented(heard)
-    texts: dict[str, list[str]] = {}
-    matches = _matches(said.segments, heard.segments)
-    for side, match in matches.items():
-        segments = said.segments[side]
-        ends = list(accumulate((segment.end for segment in segments[:-1]), max))
-        ids = [None if segment.text is None else _segment_id(segment) for segment in segments]
-        texts |= {id_: [] for id_ in ids if id_}
-        for word in heard.segments[match]:
-            if id_ := ids[bisect_right(ends, (word.start + word.end) / 2)]:
-                texts[id_].append(word.text or "")
-    strays = {side: heard.texts[side] for side in heard.texts.keys() - set(matches.values())}
-    return replace(heard, texts={id_: " ".join(words) for id_, words in texts.items()} | strays)
-
-
 def _in_order(said: Transcript, heard: Transcript, notes: Notes) -> list[str]:
     if said.texts.keys() == heard.texts.keys():
         return [heard.texts[id_] for id_ in said.texts]
     if len(said.texts) == len(heard.texts) == 1 and any(map(_is_named_by_file, (said, heard))):
         return list(heard.texts.values())
-    matches = _matches(said.texts, heard.texts)
+    matches = matching_ids(said.texts, heard.texts)
     if not matches and any(heard.texts.values()):
         raise TextcompError(
             f"none of its ids ({some(heard.texts, 3)}) is in {said.file} ({some(said.texts, 3)}). "
@@ -224,46 +187,23 @@ def _is_named_by_file(transcript: Transcript) -> bool:
     return stem(Path(transcript.file).name) in transcript.texts
 
 
-def _audio_name(id_: str) -> str:
-    return re.sub(r"\.(wav|flac|mp3|ogg|opus|m4a|sph)$", "", id_.casefold().rpartition("/")[2])
-
-
-def _matches(said: Mapping[str, Any], heard: Mapping[str, Any]) -> dict[str, str]:
-    """Each id's match: the same, or else in another case, without a path or without a channel."""
-    best = {id_: id_ for id_ in said if id_ in heard}
-    keys: list[Callable[[str], str]] = [
-        str.casefold,
-        _audio_name,
-        lambda id_: re.sub(r"-[ab01]$", "", _audio_name(id_)),
-    ]
-    for key in keys:
-        if len(best) == min(len(said), len(heard)):
-            break
-        ours, theirs = ({key(id_): id_ for id_ in ids} for ids in (said, heard))
-        found = {id_: theirs[plain] for plain, id_ in ours.items() if plain in theirs}
-        if len(ours) == len(said) and len(theirs) == len(heard) and len(found) > len(best):
-            best = found
-    return best
-
-
 def _metadata(said: Transcript, options: ReadOptions) -> dict[str, dict[str, Any]]:
     """What the reference says, with --label-pattern and the rows of --metadata."""
-    table, pattern = metadata_table(options), options.label_pattern
-    if table is None and pattern is None:
-        return said.metadata
-    metadata, joined = {}, 0
-    for id_ in said.texts:
-        metadata[id_] = facts = dict(said.metadata.get(id_, {}))
-        if pattern and (found := re.search(pattern, id_)):
-            facts["label"] = found[min(found.re.groups, 1)]
-        speaker = facts.get("speaker") or re.split("[-_]", id_)[0]
-        if table and (row := table.row(id_, facts.get("recording", id_), str(speaker))):
-            facts.update(row)
+    metadata, joined = defaultdict(dict, said.metadata), 0
+    if pattern := options.label_pattern:
+        matches = ((id_, re.search(pattern, id_)) for id_ in said.texts)
+        metadata["label"] = {id_: found[min(found.re.groups, 1)] for id_, found in matches if found}
+    recordings, speakers = (said.metadata.get(column, {}) for column in ("recording", "speaker"))
+    for id_ in said.texts if (table := metadata_table(options)) else ():
+        speaker = str(speakers.get(id_) or re.split("[-_]", id_)[0])
+        if table and (row := table.row(id_, recordings.get(id_, id_), speaker)):
             joined += 1
+            for column, value in row.items():
+                metadata[column][id_] = value
     if table and not joined:
         raise TextcompError(
             f"the column '{table.key}' has none of the utterances' ids ({some(said.texts, 3)}) or "
             "speakers. Name the right one with --name-column.",
             file=options.metadata,
         )
-    return metadata
+    return dict(metadata)

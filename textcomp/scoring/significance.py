@@ -19,7 +19,8 @@ def rate_interval(errors: np.ndarray, words: np.ndarray) -> tuple[float, float]:
     variance = np.square(errors - words * total / words.sum()).sum() * units / (units - 1)
     spread = stdtrit(units - 1, (1 + CONFIDENCE) / 2) ** 2 * max(variance / max(total, 1), 1)
     middle, half = total + spread / 2, np.sqrt(spread * total + spread**2 / 4)
-    return max(middle - half, 0) / words.sum(), (middle + half) / words.sum()
+    highest = max(1, total / words.sum(), (errors / np.maximum(words, 1)).max())
+    return max(middle - half, 0) / words.sum(), min((middle + half) / words.sum(), highest)
 
 
 def paired_test(differences: np.ndarray, seed: int = 0) -> float:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from textcomp.errors import TextcompError
+from textcomp.reading.batches import DocumentBatch
 from textcomp.reading.choosing import PLAIN, choose_reader
 from textcomp.reading.discover import find_inputs
-from textcomp.reading.documents import read_documents
+from textcomp.reading.documents import read_parts
 from textcomp.reading.inputs import Input
 from textcomp.reading.options import ReadOptions
 from textcomp.records import Document, Notes
@@ -19,7 +20,7 @@ from textcomp.scoring.nist import Segment, ctm_words, stm_segments, trn_id, trn_
 KALDI, TRN, STM, CTM = "kaldi", "trn", "stm", "ctm"
 NEMO_HYPOTHESIS = "pred_text"  # in NeMo's output, `text` still holds the reference
 SHARE_WITH_IDS = 0.9  # of its lines, for a plain file to have ids
-_ID_SIGN = re.compile(r"[\d_]")
+_ID_SIGN = re.compile(r"[\d_]|\w-\w")
 
 
 @dataclass
@@ -27,6 +28,7 @@ class Transcript:
     """Utterances as written, by id, or the `lines` of a plain file that may have no ids.
 
     An stm or ctm file has timed `segments` for each channel of each recording as well.
+    `metadata` has columns of values by id.
     """
 
     file: str
@@ -48,7 +50,9 @@ class Transcript:
         """Whether most lines start with something other than a word, such as utt7 or a_b."""
         sample = [line for line in (self.lines or [])[:1000] if line.strip()]
         signs = sum(bool("\t" in line or _ID_SIGN.search(line.split()[0])) for line in sample)
-        return self.format is not None and signs >= SHARE_WITH_IDS * len(sample) > 0
+        repeats = len(sample) - len({line.split()[0] for line in sample})
+        allowed = (1 - SHARE_WITH_IDS) * len(sample)
+        return bool(self.format and sample) and max(len(sample) - signs, repeats - 1) <= allowed
 
     def fewest_utterances(self) -> int:
         """How many utterances there are, less blank lines at the end."""
@@ -69,7 +73,7 @@ def read_transcript(
     if len(inputs) == 1 and inputs[0].path and not (is_path and os.path.isdir(source)):  # noqa: PTH112
         found.format = _format(inputs[0], runtime)
         if found.format == PLAIN:
-            return replace(found, lines=list(inputs[0].lines()))
+            return _read_plain(inputs[0])
         inputs = [replace(inputs[0], reader=found.format)]
     pairs: list[tuple[str, str]] = []
     for each in inputs:
@@ -83,13 +87,22 @@ def read_transcript(
     return found
 
 
+def _read_plain(source: Input) -> Transcript:
+    """Kaldi's `text` has its speakers in a file beside it."""
+    found = Transcript(source.file, PLAIN, lines=list(source.lines()))
+    if source.sidecar is None:
+        return found
+    speakers = _read_plain(source.sidecar).by_first_field().texts
+    return replace(found.by_first_field(), metadata={"speaker": speakers})
+
+
 def _format(source: Input, runtime: Runtime) -> str | None:
     """The file's reader, or PLAIN for lines that hold nothing but words and perhaps an id."""
     if source.options.reader:
         return source.reader
     if source.extension == ".tsv" and not choose_reader(source, runtime.registry.all("reader"))[1]:
         return PLAIN  # with no header, it holds ids and words
-    if source.reader == KALDI and source.filename != "text":  # `text` may have speakers beside it
+    if source.reader == KALDI:
         return PLAIN
     if source.reader == PLAIN and source.first_lines and all(map(trn_id, source.first_lines)):
         return TRN
@@ -119,13 +132,15 @@ def _read_documents(
     source: Input, runtime: Runtime, transcript: Transcript
 ) -> list[tuple[str, str]]:
     """Parts of a file with the same name are one utterance, except in Kaldi's format."""
-    pairs = []
-    for document in read_documents(source, runtime.registry):
-        pairs.append((document.name, _text(document)))
-        label = {} if document.label is None else {"label": document.label}
-        if known := label | (document.metadata or {}):
-            transcript.metadata.setdefault(document.name, known)
-    if source.reader == KALDI:
+    pairs: list[tuple[str, str]] = []
+    for part in read_parts(source, runtime.registry):
+        batch = part if isinstance(part, DocumentBatch) else _as_batch(part)
+        pairs += zip(batch.names, batch.texts, strict=True)
+        for column, values in [("label", batch.labels), *batch.metadata.items()]:
+            if any(value is not None for value in values):
+                known = transcript.metadata.setdefault(column, {})
+                known.update(zip(batch.names, values, strict=True))
+    if source.reader == KALDI or len(dict(pairs)) == len(pairs):
         return pairs
     parts: dict[str, list[str]] = {}
     for name, text in pairs:
@@ -133,10 +148,11 @@ def _read_documents(
     return [(name, " ".join(texts)) for name, texts in parts.items()]
 
 
-def _text(document: Document) -> str:
-    if document.sentences is not None:
-        return " ".join(word for sentence in document.sentences for word in sentence.words)
-    return " ".join("".join(document.text).split())
+def _as_batch(document: Document) -> DocumentBatch:
+    words = (word for sentence in document.sentences or () for word in sentence.words)
+    text = document.text if isinstance(document.text, str) else "".join(document.text)
+    columns: dict[str, Any] = {key: [value] for key, value in (document.metadata or {}).items()}
+    return DocumentBatch([document.name], [" ".join(words) or text], [document.label], columns)
 
 
 def _each_once(pairs: list[tuple[str, str]], file: str) -> dict[str, str]:
@@ -144,6 +160,8 @@ def _each_once(pairs: list[tuple[str, str]], file: str) -> dict[str, str]:
     if len(texts) < len(pairs):
         [(name, _)] = Counter(name for name, _ in pairs).most_common(1)
         raise TextcompError(
-            f"the id '{name}' occurs twice. Give each utterance an id of its own.", file=file
+            f"the id '{name}' occurs twice. Give each utterance an id of its own, or give --lines "
+            "if the lines have no ids.",
+            file=file,
         )
     return texts

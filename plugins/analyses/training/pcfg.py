@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -41,18 +42,37 @@ TREES = """
 """
 
 
+@dataclass(frozen=True)
+class TrainingOptions:
+    """Inside-outside training.
+
+    Args:
+        iterations: The most rounds of training; 0 scores the grammar as it is.
+        smoothing: Add this to every rule's count, so that unused rules survive training.
+        max_words: Skip longer sentences, since time grows with the cube of the length.
+    """
+
+    iterations: int = 5
+    smoothing: float = 0.0
+    max_words: int = 60
+
+    def __post_init__(self) -> None:
+        if self.iterations < 0 or not 0 <= self.smoothing < math.inf:
+            raise UsageError("--iterations and --smoothing must be 0 or more.")
+        if not 1 <= self.max_words <= MAX_WORDS:
+            raise UsageError(f"--max-words must be from 1 to {MAX_WORDS}.")
+
+
 def pcfg(
     source: Corpus,
     *,
     grammar: Path | None = None,
     trees: Corpus | None = None,
     test: Corpus | None = None,
-    iterations: int = 5,
-    smoothing: float = 0.0,
-    max_words: int = 60,
+    training: TrainingOptions,
     save: Annotated[Path | None, Option(writes=True)] = None,
 ) -> Result:
-    """Train a probabilistic grammar on plain sentences, and see how many targets parse.
+    """Train a probabilistic context-free grammar (PCFG), and see how many sentences parse.
 
     The rules come from a file or are read off bracketed trees. Inside-outside
     then fits their probabilities to the sentences of SOURCE.
@@ -62,15 +82,13 @@ def pcfg(
         grammar: Rules such as NP -> Det N [0.7] | 'it' [0.3]; the probabilities are optional.
         trees: Bracketed trees to read the rules off (default: those of SOURCE).
         test: Target sentences to parse after each iteration.
-        iterations: The most rounds of training; 0 scores the grammar as it is.
-        smoothing: Add this to every rule's count, so that unused rules survive training.
-        max_words: Skip longer sentences, since time grows with the cube of the length.
         save: Write the trained grammar to this file.
 
     Example:
         textcomp pcfg examples/training/pool/travel --grammar examples/training/travel.cfg
     """
-    _check_options(grammar, trees, iterations, smoothing, max_words)
+    if grammar and trees is not None:
+        raise UsageError("--grammar and --trees both give the rules. Use one.")
     check_texts(training_text=source, test_text=test, treebank=trees)
     encoding = source.reading.encoding
     rules = (
@@ -81,8 +99,8 @@ def pcfg(
     found = {"training": source} | ({} if test is None else {"test": test})
     words = {name: corpus.words() for name, corpus in found.items()}
     parser = Parser(rules, _speller(source, [each.words.tokens for each in words.values()]))
-    texts = [_Text(name, found[name], words[name], parser, max_words) for name in found]
-    rules, scores = _train(rules, parser, texts, iterations, smoothing)
+    texts = [_Text(name, found[name], words[name], parser, training.max_words) for name in found]
+    rules, scores = _train(rules, parser, texts, training)
     if save:
         write_grammar(rules, save)
     tables = {"scores": scores, "rules": _rules(rules), "sentences": texts[-1].table()}
@@ -157,8 +175,9 @@ def _in_terminals(words: Words, terminals: Container[str]) -> tuple[Coded, np.nd
 
 
 def _train(
-    grammar: Grammar, parser: Parser, texts: list[_Text], iterations: int, smoothing: float
+    grammar: Grammar, parser: Parser, texts: list[_Text], options: TrainingOptions
 ) -> tuple[Grammar, Table]:
+    iterations, smoothing = options.iterations, options.smoothing
     training, rows = texts[0], list[tuple]()
     with training.corpus.runtime.progress("Training", iterations + 1) as advance:
         for iteration in range(iterations + 1):
@@ -185,17 +204,6 @@ def _nothing_parses(training: _Text) -> TextcompError:
         "to train on. `--iterations 0 --table sentences` shows why; a grammar with punctuation "
         "needs --keep-punctuation."
     )
-
-
-def _check_options(
-    grammar: Path | None, trees: Corpus | None, iterations: int, smoothing: float, max_words: int
-) -> None:
-    if grammar and trees is not None:
-        raise UsageError("--grammar and --trees both give the rules. Use one.")
-    if iterations < 0 or not 0 <= smoothing < math.inf:
-        raise UsageError("--iterations and --smoothing must be 0 or more.")
-    if not 1 <= max_words <= MAX_WORDS:
-        raise UsageError(f"--max-words must be from 1 to {MAX_WORDS}.")
 
 
 def _read_off(treebank: Corpus) -> Grammar:

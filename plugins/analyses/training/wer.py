@@ -23,7 +23,7 @@ from textcomp.scoring import (
 
 from .texts import counted
 
-FEWEST_SPEAKERS = 8  # with fewer as units, a test could hardly ever find a difference
+FEWEST_UNITS = 8  # with fewer, a test could hardly ever find a difference
 SIGNIFICANCE = 0.05
 KINDS = ("substitutions", "deletions", "insertions")
 RATES = ("wer", "low", "high", "cer")
@@ -31,15 +31,17 @@ SUMMARY = ("system", "words", *KINDS, *RATES, "utterances")
 
 
 @dataclass(frozen=True)
-class NistOptions:
-    """Conventions of NIST's sclite.
+class ScoringOptions:
+    """What is scored, and how.
 
     Args:
+        hyp_column: The column or JSON key of the hypotheses, where it is not that of the reference.
         optional_words: Count a word in (brackets) as correct if it is left out, like sclite -D.
         sclite_costs: Align with sclite's costs, 4 for a substitution and 3 for a deletion or an
             insertion (default: the fewest errors).
     """
 
+    hyp_column: Annotated[str | None, Option(metavar="COLUMN")] = None
     optional_words: bool = False
     sclite_costs: bool = False
 
@@ -50,7 +52,7 @@ def wer(
     hyp: Sequence[Path],
     *,
     by: Annotated[str | None, Option(metavar="COLUMN")] = None,
-    nist: NistOptions,
+    scoring: ScoringOptions,
     seed: int = 0,
 ) -> Result:
     """Score speech recognisers by word and character error rate (WER, CER), and compare them.
@@ -68,21 +70,31 @@ def wer(
     Example:
         textcomp wer examples/scoring/said.txt examples/scoring/general.txt --by speaker
     """
-    text = session.text
-    layout = "lines" if text.lines else "prose" if text.prose else None
-    paired = pair_transcripts(ref, _systems(hyp), session.runtime, session.reading, layout)  # type: ignore[arg-type]
-    rules = ScoringRules(text.keep_case, text.keep_punctuation, **vars(nist))
+    text, heard = session.text, _systems(hyp)
+    layout: Any = "lines" if text.lines else "prose" if text.prose else None
+    paired = pair_transcripts(
+        ref, heard, session.runtime, session.reading, layout, scoring.hyp_column
+    )
+    rules = ScoringRules(
+        text.keep_case,
+        text.keep_punctuation,
+        text.language,
+        scoring.optional_words,
+        scoring.sclite_costs,
+    )
     systems = count_errors(paired, rules, session.notes)
-    speakers = Coded.of(paired.column("speaker")).codes
-    units, unit = _units(speakers, np.arange(len(speakers)))
+    utterances = next(iter(systems.values())).stretches["utterance"]
+    levels = {"utterance": utterances}
+    if len((speakers := Coded.of(paired.column("speaker"))).values) < len(speakers):
+        levels = {"speaker": speakers.codes[utterances], **levels}
     everything = Coded([paired.name], np.zeros(len(speakers), int))
-    overall = _summary(None, everything, systems, speakers)
+    overall = _summary(None, everything, systems, levels)
     tables = {"summary": overall}
     if by:
-        groups = _summary(by, Coded.of(paired.column(by)), systems, speakers)
+        groups = _summary(by, Coded.of(paired.column(by)), systems, levels)
         tables = {"summary": groups, "overall": overall}
     if len(systems) > 1:
-        tables["comparisons"] = _comparisons(systems, units, unit, seed)
+        tables["comparisons"] = _comparisons(systems, levels, seed)
     tables |= {"errors": _commonest(systems), "utterances": _utterances(paired, systems)}
     labels = (tables["summary"].names[0], "system") if by else ("system",)
     chart = Bars("Word error rate", "summary", labels, "wer", terminal=False)
@@ -100,16 +112,13 @@ def _systems(hyp: Any) -> Sequence[Any] | Mapping[str, Any]:
     return hyp if is_several else [hyp]
 
 
-def _units(speakers: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, str]:
-    """The unit of each of some utterances: its speaker if there are enough, or else itself."""
-    names, numbers = np.unique(speakers[rows], return_inverse=True)
-    if FEWEST_SPEAKERS <= len(names) < len(rows):
-        return numbers, "speaker"
-    return np.arange(len(rows)), "utterance"
-
-
-def _total(errors: Errors) -> np.ndarray:
-    return np.sum([errors.counts[kind] for kind in KINDS], axis=0)
+def _units(levels: Mapping[str, np.ndarray], rows: np.ndarray) -> tuple[np.ndarray, str]:
+    """The unit of each of some stretches: the largest kind of which there are enough."""
+    for kind, codes in levels.items():
+        distinct, units = np.unique(codes[rows], return_inverse=True)
+        if len(distinct) >= FEWEST_UNITS or len(distinct) == len(rows):
+            return units, kind
+    return np.arange(len(rows)), "passage"
 
 
 def _rate(errors: Any, words: Any) -> Any:
@@ -117,22 +126,28 @@ def _rate(errors: Any, words: Any) -> Any:
 
 
 def _summary(
-    by: str | None, groups: Coded, systems: dict[str, Errors], speakers: np.ndarray
+    by: str | None, groups: Coded, systems: dict[str, Errors], levels: Mapping[str, np.ndarray]
 ) -> Table:
-    order = np.argsort(groups.codes, kind="stable")
-    members = np.split(order, np.cumsum(np.bincount(groups.codes))[:-1])
-    totals = {name: _total(errors) for name, errors in systems.items()}
+    sums = {
+        name: {
+            key: np.bincount(groups.codes, own).astype(int) for key, own in errors.counts.items()
+        }
+        for name, errors in systems.items()
+    }
+    codes, sizes = groups.codes[levels["utterance"]], np.bincount(groups.codes)
+    members = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes)))
     rows = []
-    for group, own in sorted(zip(groups.values, members, strict=True), key=lambda pair: pair[0]):
-        units = _units(speakers, own)[0]
+    for code, group in sorted(enumerate(groups.values), key=lambda pair: pair[1]):
+        units = _units(levels, own := members[code])[0]
         for name, errors in systems.items():
-            sums = {key: int(values[own].sum()) for key, values in errors.counts.items()}
-            wrong, words = totals[name][own], errors.counts["words"][own]
-            interval = rate_interval(np.bincount(units, wrong), np.bincount(units, words))
-            cer = _rate(sums["character_errors"], sums["characters"])
-            counts = (sums[key] for key in ("words", *KINDS))
-            rates = (_rate(wrong.sum(), sums["words"]), *interval, cer)
-            row = (name, *counts, *rates, len(own))
+            wrong, words = (
+                np.bincount(units, errors.stretches[k][own]) for k in ("errors", "words")
+            )
+            total = {key: int(values[code]) for key, values in sums[name].items()}
+            cer = _rate(total["character_errors"], total["characters"])
+            counts = (total[key] for key in ("words", *KINDS))
+            rates = (_rate(wrong.sum(), words.sum()), *rate_interval(wrong, words), cer)
+            row = (name, *counts, *rates, int(sizes[code]))
             rows.append((group, *row) if by else (*row, group))
     return Table.from_rows(
         ["group" if by in SUMMARY else by, *SUMMARY] if by else [*SUMMARY, "target"],
@@ -143,8 +158,9 @@ def _summary(
     )
 
 
-def _comparisons(systems: dict[str, Errors], units: np.ndarray, unit: str, seed: int) -> Table:
-    wrong = {name: np.bincount(units, _total(errors)) for name, errors in systems.items()}
+def _comparisons(systems: dict[str, Errors], levels: Mapping[str, np.ndarray], seed: int) -> Table:
+    units, unit = _units(levels, np.arange(len(levels["utterance"])))
+    wrong = {name: np.bincount(units, own.stretches["errors"]) for name, own in systems.items()}
     rates = {name: _rate(wrong[name].sum(), e.counts["words"].sum()) for name, e in systems.items()}
     pairs = list(combinations(sorted(systems, key=rates.__getitem__), 2))
     p = np.array([paired_test(wrong[a] - wrong[b], seed) for a, b in pairs])
@@ -181,7 +197,7 @@ def _utterances(paired: Paired, systems: dict[str, Errors]) -> Table:
             "id": paired.ids,
             "system": Coded([name], np.zeros(len(paired.ids), np.int32)),
             **{key: errors.counts[key] for key in ("words", *KINDS)},
-            "wer": _rate(_total(errors), errors.counts["words"]),
+            "wer": _rate(sum(errors.counts[kind] for kind in KINDS), errors.counts["words"]),
             "reference": errors.reference,
             "hypothesis": errors.hypothesis,
         }

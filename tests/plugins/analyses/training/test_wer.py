@@ -142,6 +142,7 @@ def test_any_format_pairs_with_any_other(write, ref, hyp):
         ("a b\nc d\ne\n", "a b\n\ne\n\n", [5, 0, 2, 0]),
         ("first a b\nsecond c\n", "second c\nfirst a\n", [3, 0, 1, 0]),
         ("1 a b\n2 c\n", "", [3, 0, 3, 0]),
+        ("1 2 3\n1 5\n1\n", "1 2\n1 5\n7\n", [6, 1, 1, 0]),
     ],
 )
 def test_plain_files_with_and_without_ids(write, ref, hyp, expected):
@@ -194,6 +195,12 @@ def test_groups_come_from_ids_or_metadata(write):
     assert [(row["room"], row["words"]) for row in rows] == [("car", 2), ("hall", 2)]
 
 
+def test_kaldis_speakers_are_used(write):
+    ref = write({"text": "one a b\ntwo c\n", "utt2spk": "one x\ntwo y\n"}, "ref") / "text"
+    rows = textcomp.wer(ref, write({"h.txt": "two c\n"}) / "h.txt", by="speaker").first
+    assert [(row["speaker"], row["wer"]) for row in rows] == [("x", 1), ("y", 0)]
+
+
 def test_a_better_system_is_found_and_a_copy_is_not():
     said = spoken(200)
     good = noisy(said, 0.1, 1)
@@ -201,6 +208,21 @@ def test_a_better_system_is_found_and_a_copy_is_not():
     p = {(row["a"], row["b"]): row["p"] for row in result["comparisons"]}
     assert p["good", "copy"] == 1
     assert p["good", "bad"] < 0.001
+
+
+def test_one_long_utterance_is_tested_by_its_passages():
+    said = [" ".join(spoken(600))]
+    result = textcomp.wer(said, [noisy(said, rate, 1) for rate in (0.1, 0.3)])
+    assert result["comparisons"]["p"][0] < 0.01
+    for row in result.first:
+        assert row["wer"] == pytest.approx(sum(row[kind] for kind in COUNTS[1:]) / row["words"])
+        assert row["wer"] - 0.05 < row["low"] < row["wer"] < row["high"] < row["wer"] + 0.05
+
+
+def test_one_table_may_hold_both_sides(write):
+    table = write({"t.csv": "id,truth,guess\n1,a b,a\n2,c,d\n"}) / "t.csv"
+    result = textcomp.wer(table, table, text_column="truth", hyp_column="guess")
+    assert counts(result) == [3, 1, 1, 0]
 
 
 def test_systems_that_differ_only_by_speaker_are_equal():
