@@ -2,11 +2,18 @@
 -- A property test holds the two together.
 
 CREATE OR REPLACE MACRO store.mark_pattern() AS
-'</?\pL[\pL\pM\pN_-]*>|\[\pL[\pL\pM\pN_-]+\]|\{\pL[\pL\pM\pN_-]+\}|\+\+\pL[\pL\pM\pN_-]*\+\+';
+replace('</?[\pL]N*>|\[[\pL]N+\]|\{[\pL]N+\}|\+\+[\pL]N*\+\+', ']N', '][\pL\pM\pN_-]');
 
+-- For a token that one of these patterns found.
 CREATE OR REPLACE MACRO store.is_dropped_mark(token) AS
-regexp_full_match(token, store.mark_pattern())
+token[1] IN ('<', '[', '{', '+') AND token[-1] IN ('>', ']', '}', '+') AND length(token) > 1
 AND token NOT IN ('<unk>', '<UNK>', '[unk]', '[UNK]');
+
+-- Unicode's classes take longer to compile than a query takes to run, so ASCII goes without.
+CREATE OR REPLACE MACRO store.pattern_for(pattern, written) AS
+if(strlen(written) > length(written), pattern,
+   pattern.replace('\pL', 'A-Za-z').replace('\PL', '\W\d_').replace('\pN', '0-9')
+          .replace('\pM', '').replace('\pZ\p{Cc}\p{Cf}', '\0- \x7f'));
 
 -- A mark, a character of a script without spaces, a word, or any other sign. A word is made of
 -- numbers, Hebrew letters with quotes between them, other letters and the wildcard.
@@ -15,7 +22,7 @@ store.mark_pattern() || '|' || replace(replace(replace(
     '[UNSPACED][\pM\x{ff9e}\x{ff9f}JOINER]*'
     || '|(?:(?:^|\s)\.DIGITS|PART)(?:[JOINER]|[''·׳״]?PART)*|[^\pZ\p{Cc}\p{Cf}JOINER][JOINER]*',
     'PART', '(?:DIGITS|[א-ת](?:"[א-ת])*|[^\PLUNSPACED]|[\pM*])'),
-    'DIGITS', '\pN(?:[.．,:٫٬/]\pN|[\x{a0}\x{2009}\x{202f}]\pN{3})*'),
+    'DIGITS', '[\pN](?:[.．,:٫٬/][\pN]|[\x{a0}\x{2009}\x{202f}][\pN]{3})*'),
     'JOINER', '\x{200c}\x{200d}\x{ad}\x{2060}\x{fe0e}\x{fe0f}'
 ).replace(
     'UNSPACED',
@@ -62,9 +69,9 @@ ELSE [token] END;
 
 -- The words of a query in the language `code`.
 CREATE OR REPLACE MACRO store.query_words(phrase, code, punctuation) AS
-regexp_extract_all(store.straight(phrase), store.token_pattern())
+regexp_extract_all(store.straight(phrase), store.pattern_for(store.token_pattern(), phrase))
     .list_filter(lambda token: NOT store.is_dropped_mark(token)
-                               AND (punctuation OR regexp_matches(token, '[\pL\pN*]')))
+                               AND (punctuation OR regexp_matches(token, store.pattern_for('[\pL\pN*]', phrase))))
     .list_transform(lambda token: store.elisions(trim(token), code))
     .flatten()
     .list_transform(lambda token: store.folded(store.normal(token), code));
@@ -74,9 +81,10 @@ CREATE OR REPLACE MACRO store.shape(written, punctuation) AS
 if(punctuation, regexp_replace(written, '[\pZ\pC\x{fe0e}\x{fe0f}]', ' ', 'g'),
    regexp_replace(written, '[^\pL\pN\pM ]|[ʼ\x{fe0e}\x{fe0f}]', ' ', 'g'));
 
+-- The same for its marks, as far as they are ASCII.
 CREATE OR REPLACE MACRO store.without_marks(written) AS
 if(regexp_matches(written, '[<\[{+]'),
-   regexp_extract_all(written, store.mark_pattern() || '|[^<\[{+]+|.')
+   regexp_extract_all(written, store.pattern_for(store.mark_pattern(), '') || '|[^<\[{+]+|.')
        .list_transform(lambda part: if(store.is_dropped_mark(part), repeat(' ', length(part)), part))
        .array_to_string(''),
    written);

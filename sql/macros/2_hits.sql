@@ -29,13 +29,13 @@ WITH RECURSIVE styles AS (
         )
     )
 ), steps AS (
-    SELECT style, parts, t.id, place AS here, place + 1 AS next, size
+    SELECT style, hash(parts) AS cut, t.id, t.text, place AS here, place + 1 AS next, size
     FROM (SELECT *, unnest(parts) AS part, unnest(range(size)) AS place FROM cuts)
     JOIN store.terms t ON CASE
         WHEN is_regex THEN regexp_full_match(t.text, '(?i)' || part)
         ELSE store.folded(t.text, language) LIKE store.wildcard(part) ESCAPE '\' END
     UNION ALL
-    SELECT style, [], t.id, place, place + length(t.text), length(letters)
+    SELECT style, 0, t.id, t.text, place, place + length(t.text), length(letters)
     FROM (
         SELECT style, unnest(range(length(letters))) AS place, letters
         FROM (SELECT style, array_to_string(parts, '') AS letters FROM cuts
@@ -57,26 +57,28 @@ WITH RECURSIVE styles AS (
     FROM (SELECT unnest(parts) AS part, unnest(range(len(parts))) AS place
           FROM (SELECT regexp_extract_all(tags, '\S+') AS parts))
     JOIN store.terms t ON t.text ILIKE store.wildcard(part) ESCAPE '\'
+), candidates AS MATERIALIZED (
+    FROM tokens WHERE id IN (SELECT id FROM steps)
 ), taken AS MATERIALIZED (
-    SELECT document, sentence, position, hash(parts) AS cut, here, next, size
-    FROM tokens t
+    SELECT document, sentence, position, text, cut, here, next, size
+    FROM candidates t
     JOIN steps s ON s.id = t.id
     JOIN styles d ON d.id = t.document AND d.style = s.style
     WHERE tags IS NULL OR here >= len(regexp_extract_all(tags, '\S+'))
        OR (here, tag) IN (SELECT (place, id) FROM wanted_tags)
 ), runs AS (
-    SELECT document, sentence, position AS first, position AS last, cut, next, size
+    SELECT document, sentence, position AS first, position AS last, text AS ngram, cut, next, size
     FROM taken WHERE here = 0
     UNION ALL
-    SELECT r.document, r.sentence, r.first, t.position, r.cut, t.next, r.size
+    SELECT r.document, r.sentence, r.first, t.position, r.ngram || ' ' || t.text, r.cut, t.next, r.size
     FROM runs r
     JOIN taken t ON (t.document, t.sentence, t.cut) = (r.document, r.sentence, r.cut)
                 AND t.position = r.last + 1 AND t.here = r.next
     WHERE r.next < r.size
 )
-SELECT DISTINCT document, sentence, first, last FROM runs WHERE next = size
+SELECT DISTINCT document, sentence, first, last, ngram FROM runs WHERE next = size
 UNION ALL
-SELECT NULL, NULL, NULL, NULL
+SELECT NULL, NULL, NULL, NULL, NULL
 FROM (
     SELECT count_if(coalesce(len(if(kind = 'lemma', lemmas, pos)), 0) = 0
                     OR tags IS NOT NULL AND coalesce(len(pos), 0) = 0) AS untagged

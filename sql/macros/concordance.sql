@@ -40,7 +40,7 @@ WITH hits AS MATERIALIZED (
                   .list_filter(lambda place: place > 0) AS at_
     FROM shapes
 ), edges AS (
-    SELECT corpus, name, sentence, first, text, array_to_string(line[first:last], ' ') AS words,
+    SELECT corpus, name, sentence, first, text, ngram,
            if(first - span > 1, at_[letters[first - span - 1] + 1], 1) AS opening,
            at_[if(first > 1, letters[first - 1], 0) + 1] AS start,
            at_[letters[last]] + if(punctuation, 0, length(regexp_extract(line[last], '[.'']*$')))
@@ -49,6 +49,6 @@ WITH hits AS MATERIALIZED (
     FROM hits JOIN placed USING (document, sentence)
 )
 SELECT corpus, name AS document, sentence, trim(text[opening:start - 1]) AS before,
-       text[start:stop] AS hit, trim(text[stop + 1:closing]) AS after, words
+       text[start:stop] AS hit, trim(text[stop + 1:closing]) AS after, ngram
 FROM edges
 ORDER BY corpus, name, sentence, first;
