@@ -16,6 +16,7 @@ from textcomp.statistics.significance import (
 
 LEAST_TEXTS = 3  # that must have an n-gram, and that must lie on each side of a break
 BREAK_FEATURES, BREAK_AXES, BREAK_TEXTS = 300, 10, 5000
+EVEN_KURTOSIS = 1.8  # of ranks without ties
 MOST_BREAKS = 4
 PERMUTATIONS = 399
 
@@ -67,8 +68,8 @@ def slopes(counts: Counts, values: np.ndarray) -> Slopes:
     pooled = summed(counts.counts * is_used[counts.rows]) / counts.totals[is_used].sum()
     poisson = pooled * np.sum(x**2 / counts.totals.clip(1))
     t = slope / np.sqrt(np.maximum(usual, np.maximum(sandwich, poisson) / spread**2))
-    # Satterthwaite's degrees of freedom: a few texts may carry most of the weight.
-    p = two_sided_p(t, min(size - 2.0, float(spread**2 / np.sum(x**4))))
+    # Where ties leave a few texts with most of the weight, there are fewer degrees of freedom.
+    p = two_sided_p(t, np.clip(EVEN_KURTOSIS * spread**2 / np.sum(x**4) - 2, 1, size - 2))
     return Slopes(columns, texts[columns], slope, t, p, false_discovery_rates(p))
 
 

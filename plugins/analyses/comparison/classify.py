@@ -137,8 +137,8 @@ class _Report:
         if len(rows) == 1:
             name, verdict = self.source.names[rows[0]], tally[0][0]
             return f"{name} {'fits' if verdict == NO_FIT else 'goes to'} {verdict}.\n"
-        listed = some(f"{count:,} to {label}" for label, count in tally)
-        return f"Of {len(rows):,} texts to classify, {listed.replace(' to ', ' go to ', 1)}.\n"
+        listed = some(f"{label} ({count:,})" for label, count in tally)
+        return f"The {len(rows):,} texts to classify go to {listed}.\n"
 
     def add_accuracy(self, result: Result, method: str) -> None:
         """The tables `summary`, `labels` and `confusion`."""
@@ -184,7 +184,7 @@ class _Report:
             )
         if scored.any() and size <= DRAWN_LABELS:
             title = "Held-out texts, by their label (rows) and the predicted one (columns)"
-            sides = (labels.values, labels.values)
+            sides = (labels.values, [f"as {label}" for label in labels.values])
             result.charts.append(textcomp.Heatmap(title, *sides, confusion, value_title="texts"))
         if self.found.probabilities is None:
             result.headline += (

@@ -1,6 +1,5 @@
 import random
 import runpy
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -105,12 +104,35 @@ def test_neither_long_nor_short_texts_are_near_to_all():
     assert short == pytest.approx(long, rel=0.03)
 
 
-@pytest.mark.parametrize("target_is_short", [True, False])
-def test_the_own_set_mostly_beats_one_of_the_targets_length(shared, target_is_short):
-    trap = runpy.run_path(Path(__file__).parents[3] / "benchmarks/neighbours.py")["trap"]
-    draw = random.Random(0)
-    addresses = list(runpy.run_path(shared / "tools/neighbours.py")["speaker"](draw))
-    assert np.mean([trap(addresses, target_is_short, draw)[-1] for _ in range(8)]) > 0.5
+@pytest.mark.parametrize(("own_size", "other_size"), [(6000, 400), (400, 6000)])
+def test_the_own_topic_beats_texts_of_the_targets_length(own_size, other_size):
+    """The target is as long as the other topics' texts. Plain cosine fails one way round."""
+    right = []
+    for seed in range(20):
+        sizes, topics = [other_size] + [own_size] * 5 + [other_size] * 10, [0] * 6 + [1, 2] * 5
+        right.append(np.argmin(distances(drawn(sizes, topics, seed))[0, 1:]) < 5)
+    assert np.mean(right) >= 0.9
+
+
+@pytest.mark.parametrize("edits", [0, 15])
+def test_a_copy_moves_no_distance(edits):
+    table = drawn([1500] * 20, np.arange(20) % 3)
+    copy = table[4].copy()
+    copy[np.flatnonzero(copy)[::7][:edits]] -= 1
+    with_copy = distances(np.vstack([table, copy]))
+    assert with_copy[:20, :20] == pytest.approx(distances(table), abs=0.004 if edits else 1e-9)
+    assert with_copy[4, 20] < 0.1
+
+
+def test_a_second_version_does_not_make_a_paper_remote(data):
+    def place(**options):
+        square = textcomp.distances(
+            data / "federalist", metrics="word:profile", square=True, **options
+        ).first
+        names = square["document"][np.argsort(-square.to_numpy().mean(axis=1))].tolist()
+        return names.index("hamilton/70")
+
+    assert place() >= place(where="name <> 'hamilton/70_2'") - 5
 
 
 def test_neighbours_on_real_texts(shared):

@@ -2,10 +2,12 @@
 
 import numpy as np
 import pytest
+from skbio import TreeNode
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 import textcomp
+from textcomp.statistics import clustering, consensus, newick
 
 
 def test_it_finds_the_topics(examples):
@@ -45,3 +47,35 @@ def test_identical_and_empty_texts(cli, write, options):
 def test_too_many_groups_are_refused(cli, examples):
     run = cli("cluster", examples / "texts", "-k", 10)
     assert (run.status, "from 1 to 9" in run.err) == (2, True)
+
+
+@pytest.mark.parametrize("metric", ["word:profile", "word:hellinger", "word:manhattan"])
+def test_the_topics_have_support(examples, metric):
+    result = textcomp.cluster(examples / "texts", metric=metric, resamples=30)
+    merges = result["merges"]
+    assert np.all(merges["support"][merges["texts"] == 3] > 0.8)
+    assert np.nanmin(merges["support"]) < 0.8
+    assert set(result.charts[0].groups) == {"cooking", "travel", "weather"}
+
+
+def test_the_consensus_tree_keeps_what_most_trees_have(examples):
+    result = textcomp.cluster(examples / "texts", consensus=True, metric="word:cosine-delta")
+    tree = TreeNode.read([result["tree"]["newick"][0]])
+    branches = {frozenset(tip.name for tip in node.tips()): node.name for node in tree.non_tips()}
+    assert branches[frozenset(f"travel/{name}" for name in ("flight", "hotel", "train"))] == "100"
+    assert all(int(support) > 50 for support in branches.values())
+    assert tree.count(tips=True) == 9
+
+
+def test_branches_in_half_of_the_trees_are_dissolved():
+    shares = {frozenset({0, 1}): 0.9, frozenset({2, 3}): 0.5, frozenset(range(4)): 1}
+    tree, support = consensus(shares, 4)
+    assert newick(tree, "abcd", support, lengths=False) == "(('b','a')90,'d','c');"
+
+
+def test_computing_the_distances_twice_changes_nothing(monkeypatch, zipf_texts):
+    expected = textcomp.cluster(zipf_texts(30) | {"t0003": ""}, k=3, resamples=0).first.rows()
+    monkeypatch.setattr(clustering, "KEPT_UP_TO", 0)
+    assert (
+        textcomp.cluster(zipf_texts(30) | {"t0003": ""}, k=3, resamples=0).first.rows() == expected
+    )

@@ -106,3 +106,24 @@ def test_an_asymmetric_matrix_is_refused(write):
     file = write({"m.csv": ",a,b,c\na,0,1,2\nb,1,0,3\nc,2,4,0"}) / "m.csv"
     with pytest.raises(textcomp.TextcompError, match="b to c is 3, but the way back is 4"):
         textcomp.correlate(matrix=[file, file])
+
+
+def test_many_texts_stop_early_and_say_so():
+    random = np.random.default_rng(0)
+    points = random.random((320, 3))
+    matrices = [squareform(pdist(each)) for each in (points, points**2, random.random((320, 3)))]
+    result = textcomp.correlate(matrix=matrices)
+    related, unrelated, _ = result.first
+    assert (related["p"], related["permutations"]) == (0.001, 0)
+    assert unrelated["p"] > 0.05
+    assert 0 < unrelated["permutations"] < 999
+    assert "stopped early" in result.notes[0]
+    exact = textcomp.correlate(matrix=matrices[:2], permutations=199)
+    assert (exact.first["p"][0], exact.first["permutations"][0], exact.notes) == (0.005, 199, [])
+
+
+def test_each_point_names_its_texts(zipf_texts):
+    pairs = textcomp.correlate(zipf_texts(6), metrics=["word", "bigram"])["pairs"]
+    expected = textcomp.distances(zipf_texts(6)).first
+    assert (list(pairs["a"]), list(pairs["b"])) == (list(expected["a"]), list(expected["b"]))
+    assert pairs["word"] == pytest.approx(expected["distance"])

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from skbio.stats.distance import DistanceMatrix, permanova
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import pairwise_distances
 from sklearn.preprocessing import normalize
@@ -117,3 +118,42 @@ def test_the_disputed_federalist_papers_go_to_madison(data):
     asked = {file.stem: body(file) for file in (data / "federalist/disputed").iterdir()}
     proposed = textcomp.nearest(asked, among=known, top=100)["labels"]["proposed"].tolist()
     assert proposed.count("madison") >= 10
+
+
+def test_explain_gives_rates_of_all_the_words(write):
+    folder = write({"x/1.txt": "a a b c d", "x/2.txt": "a b e f g", "y/1.txt": "a b b b h"})
+    stop = write({"stop.txt": "c d"}, "lists") / "stop.txt"
+    for options in ({"top": 2}, {"stop_words": stop}):
+        rows = {row["ngram"]: row for row in textcomp.explain(folder, "x", "y", **options).first}
+        assert (rows["b"]["a"], rows["b"]["b"]) == pytest.approx((0.2, 0.6))
+
+
+def test_explain_tests_two_labels(examples):
+    texts, sides = examples / "letters", "label IN ('aunt', 'cousin')"
+    square = textcomp.distances(texts, where=sides, square=True).first.to_numpy()
+    f = permanova(DistanceMatrix(square), [0] * 4 + [1] * 4, permutations=0)["test statistic"]
+    result = textcomp.explain(texts, "aunt", "cousin")
+    assert list(result.tables)[1] == "test"
+    assert result["test"]["r2"] == pytest.approx([f / (f + 6)])
+    assert result["test"]["p"] == pytest.approx([1 / 35], abs=0.015)
+
+
+def test_two_texts_in_windows_cannot_be_tested(zipf_texts):
+    result = textcomp.explain(zipf_texts(2), "t0000", "t0001", window=10)
+    assert result["test"].rows()[0]["p"] is None
+
+
+def test_folders_after_in_are_labels(examples, cli):
+    letters = examples / "letters"
+    known = ["--in", letters / "aunt", letters / "cousin"]
+    found = cli("nearest", letters / "unsigned", *known, "--format", "json").json
+    assert [row["proposed"] for row in found["labels"]] == ["cousin", "aunt"]
+
+
+def test_nearest_finds_what_leaked_from_a_test_set():
+    train = ["Turn on the kitchen light.", "What time is it?", "Play some jazz. " * 30]
+    test = {"leak": "turn on the kitchen light", "new": "book a table", "long": "play some jazz"}
+    found = textcomp.nearest(test, among=train, max_distance=0).first
+    assert found["text"].tolist() == ["turn on the kitchen light", "play some jazz"]
+    assert found["neighbour_text"].tolist() == [train[0], train[2][:199] + "…"]
+    assert len(textcomp.nearest({"a": "x"}, among=train, max_distance=0).first) == 0

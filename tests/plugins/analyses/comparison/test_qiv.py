@@ -1,4 +1,4 @@
-"""`qiv`, `sample` and `compare`. Principal coordinates are checked against scikit-bio 0.7.4."""
+"""`qiv` and `sample`. Principal coordinates are checked against scikit-bio 0.7.4."""
 
 import numpy as np
 import pytest
@@ -7,12 +7,10 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from skbio import DistanceMatrix
 from skbio.stats.ordination import pcoa
-from textcomp_plugins.analyses.comparison import compare
 
 import textcomp
 from textcomp.statistics import scaling
 from textcomp.statistics.mesh import mesh_sample
-from textcomp.statistics.metrics import CHOOSING_METRIC
 
 
 def coordinates(result):
@@ -67,6 +65,7 @@ def test_axis_one_follows_the_year(data):
     result = textcomp.qiv(data / "sotu")
     years = [int(name[:4]) for name in result.first["document"]]
     assert abs(np.corrcoef(years, result.first["axis1"])[0, 1]) == pytest.approx(0.87, abs=0.01)
+    assert result["axes"]["follows"][0] == "year"
 
 
 @given(arrays(float, (12, 2), elements=st.integers(0, 4)), st.integers(1, 12))
@@ -79,34 +78,29 @@ def test_a_crowd_does_not_dominate_the_sample():
     assert sorted(mesh_sample(np.vstack([crowd, [[1, 0], [0, 1]]]), 3).rows) == [4, 9, 10]
 
 
-def test_compare_agrees_with_the_single_commands(examples):
-    texts = examples / "texts"
-    result = textcomp.compare(texts)
-    assert result.first.names[:4] == ["name", "label", "sentences", "tokens"]
-    assert result["correlations"]["r"] == pytest.approx(textcomp.correlate(texts).first["r"])
-    all_pairs = np.sort(textcomp.distances(texts, metrics=CHOOSING_METRIC).first["distance"])
-    assert result["closest"]["distance"] == pytest.approx(all_pairs[:5])
-    assert result["farthest"]["distance"] == pytest.approx(all_pairs[::-1][:5])
-    on_its_own = textcomp.qiv(texts, metric=CHOOSING_METRIC)
-    np.testing.assert_allclose(coordinates(result), coordinates(on_its_own))
+def test_negative_eigenvalues_count_against_the_shares():
+    matrix = np.array([[0, 1, 1, 1], [1, 0, 4, 1], [1, 4, 0, 1], [1, 1, 1, 0]])
+    centring = np.eye(4) - 1 / 4
+    values = np.linalg.eigvalsh(-centring @ matrix**2 @ centring)
+    result = textcomp.qiv(matrix=matrix)
+    assert result["axes"]["share"][0] == pytest.approx(values[-1] / abs(values).sum())
+    assert "100%" not in result.headline
+    assert "negative eigenvalues" in result.notes[0]
 
 
-@pytest.mark.parametrize(
-    "texts",
-    [
-        {"a": "one two", "b": "three"},
-        {"a": "same", "b": "same", "c": "same", "d": ""},
-        {"a": "le chat est dans les arbres", "b": "il est dans les rues", "c": "je suis et il est"},
-        {"a": "猫が好き。", "b": "犬が好き。", "c": "I like cats."},
-    ],
-)
-def test_compare_copes_with_odd_collections(texts, write, cli):
-    folder = write({f"{name}.txt": text for name, text in texts.items()})
-    assert len(cli("compare", folder, "--format", "json").json["documents"]) == len(texts)
-    assert cli("compare", folder).status == 0
-
-
-def test_compare_samples_a_large_collection(zipf_texts, monkeypatch):
-    monkeypatch.setattr(compare, "SAMPLED", 10)
-    result = textcomp.compare(zipf_texts(30))
-    assert (len(result["documents"]), set(result["correlations"]["texts"])) == (30, {10})
+def test_an_axis_names_the_metadata_that_it_follows():
+    texts = [
+        {
+            "id": f"t{n}",
+            "age": n,
+            "town": "ab"[n % 2],
+            "text": "x " * n + "y " * (40 - n) + ("p " if n % 2 else "q ") * 9,
+        }
+        for n in range(40)
+    ]
+    result = textcomp.qiv(texts, axes=2)
+    assert result["axes"]["follows"].tolist() == ["age", "town"]
+    [chart] = result.charts
+    assert (chart.group, result.first["age"].dtype.kind) == ("age", "f")
+    assert "% of the variation; follows age" in chart.x_title
+    assert textcomp.qiv(texts, colour="town").charts[0].group == "town"
