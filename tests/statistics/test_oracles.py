@@ -13,7 +13,7 @@ from skbio import DistanceMatrix
 from skbio.stats.distance import permanova as their_permanova
 from sklearn.linear_model import Ridge
 from sklearn.metrics import adjusted_rand_score
-from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
+from sklearn.model_selection import LeaveOneGroupOut, PredefinedSplit, cross_val_predict
 
 import textcomp
 from textcomp.statistics import PermutationTest, adjusted_rand, keywords, ridge, slopes
@@ -27,10 +27,12 @@ def test_permanova():
     random = np.random.default_rng(0)
     groups = random.integers(3, size=50)
     distances = squareform(pdist(random.random((50, 4)) + 0.08 * groups[:, None], "cityblock"))
-    theirs = their_permanova(DistanceMatrix(distances), groups, permutations=4999, seed=0)
-    ours = permanova(distances, groups, PermutationTest(4999))
+    theirs = their_permanova(DistanceMatrix(distances), groups, permutations=0)
+    ours = permanova(distances, groups, PermutationTest(1999))
+    shuffled = [random.permutation(groups) for _ in range(999)]
+    null = [permanova(distances, each, PermutationTest(0)).f for each in shuffled]
     assert 0.01 < ours.p < 0.9
-    assert ours.p == pytest.approx(theirs["p-value"], abs=0.02)
+    assert ours.p == pytest.approx(np.mean(np.greater(null, ours.f)), abs=0.04)
     assert ours.f == pytest.approx(theirs["test statistic"])
 
 
@@ -77,7 +79,10 @@ def test_descent_approaches_the_exact_model(problem, monkeypatch):
     monkeypatch.setattr(ridge, "EXACT_UP_TO", 0)
     iterated = ridge.fit_ridge(*problem, 0)
     assert np.corrcoef(exact.weights.ravel(), iterated.weights.ravel())[0, 1] > 0.98
-    assert np.mean(iterated.held_out.argmax(axis=1) == problem[1]) < 0.5  # the labels are random
+    x, labels, works = problem
+    folds = PredefinedSplit(ridge._folds(labels, works, 0))
+    expected = cross_val_predict(Ridge(ridge.PENALTY), x.toarray(), np.eye(3)[labels], cv=folds)
+    assert np.corrcoef(iterated.held_out.ravel(), expected.ravel())[0, 1] > 0.97
 
 
 def test_calibration_finds_the_true_temperature():

@@ -1,4 +1,4 @@
-"""Every figure of confidence finds nothing in labels or dates that have nothing to do with the texts.
+"""Every figure of confidence finds nothing in random labels and dates.
 
 The texts are bursty, as real ones are. Each bound is one that a true 5% would seldom pass.
 """
@@ -56,7 +56,7 @@ def test_keywords_in_sql_take_windows_of_a_text_as_one(tmp_path):
     textcomp.add(tmp_path / "t.duckdb", texts, window=100)
     with duckdb.connect(tmp_path / "t.duckdb", read_only=True) as client:
         query = "SELECT min(q), count(*) FILTER (log_likelihood > 15.13) FROM keywords('a')"
-        least, by_likelihood = client.sql(query).fetchone()
+        [(least, by_likelihood)] = client.sql(query).fetchall()
     assert least > 0.05
     assert by_likelihood > 20
 
@@ -143,7 +143,7 @@ def test_compare_claims_nothing():
     result = textcomp.compare(written(bursty(30, lengths=(300, 300)), **columns))
     assert "within chance" in result.headline
     assert result["keywords"]["q"].min() > 0.05
-    assert not any(result["axes"]["follows"])
+    assert not any(row["follows"] for row in result["axes"])
     assert len(result["duplicates"]) == len(result["outliers"]) == 0
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textcomp.statistics.metrics import Narrowing, spaces
+from textcomp.statistics.metrics import Narrowing, pair_distances, spaces
 from textcomp.statistics.permutation import PermutationTest, square_of, standardised
 from textcomp.store.corpus import Corpus
 
@@ -78,10 +78,10 @@ def triangles(
     """The distances under each metric in turn, between all texts or between these rows."""
     if rows is not None and 2 * len(rows) < len(source):
         for metric, space in zip(metrics, spaces(source, metrics, narrowing), strict=True):
-            yield triangle_of(metric, space.between(rows, rows), space.counts.totals[rows])
+            yield triangle_of(metric, space.between(rows, rows), space.totals[rows])
         return
-    for metric, pairs in zip(metrics, spaces(source, metrics, narrowing), strict=True):
-        whole = Triangle(metric, pairs.size, pairs.condensed(), pairs.counts.totals)
+    for metric, pairs in zip(metrics, pair_distances(source, metrics, narrowing), strict=True):
+        whole = Triangle(metric, pairs.size, pairs.condensed(), pairs.totals)
         yield whole if rows is None else whole.among(rows)
 
 

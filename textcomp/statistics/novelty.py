@@ -36,14 +36,17 @@ class Membership:
 
         lengths, count = self.words.sum(axis=1).clip(1), int(reference.sum())
         shortness = np.maximum(np.median(lengths[reference]) / lengths, 1)
-        fits = np.ones(len(lengths), bool)
+        fits, given = np.ones(len(lengths), bool), self.given[reference]
+        size = self.given.max() + 1
         if count * LEVEL >= 1:  # short texts score low whoever wrote them, so they are spared
             fits = (best_scores >= np.quantile(best_scores[reference], LEVEL)) | (shortness > 2)
         for values in (self._divergence(lengths), self._cross_entropy()):
             usual = values[reference]
             spread = stdtrit(count - 1, 1 - LEVEL) * usual.std(ddof=1) * np.sqrt(1 + 1 / count)
             margin = max(spread, np.quantile(usual, 1 - LEVEL) - usual.mean())
-            fits &= values - usual.mean() <= margin * shortness**LENGTH_POWER + 1e-9
+            by_label = np.bincount(given, usual, size) / np.bincount(given, minlength=size).clip(1)
+            centre = np.maximum(by_label, usual.mean())[self.likeliest]  # some labels vary more
+            fits &= values - centre <= margin * shortness**LENGTH_POWER + 1e-9
         return fits
 
     def _divergence(self, lengths: np.ndarray) -> np.ndarray:

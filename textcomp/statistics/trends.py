@@ -90,11 +90,14 @@ def breaks(counts: Counts, values: np.ndarray, seed: int) -> list[Break]:
             sums = np.cumsum(ordered, axis=0)[cuts - 1]
             return np.einsum("ij,ij->i", sums, sums) * size / (cuts * (size - cuts))
 
-        if len(cuts) and (gain := (observed := gains(part)).max()) > 0:
-            shuffled = (gains(part[random.permutation(size)]).max() for _ in range(PERMUTATIONS))
-            p = (1 + sum(each >= gain * (1 - 1e-9) for each in shuffled)) / (1 + PERMUTATIONS)
-            if p <= SIGNIFICANT / MOST_BREAKS:
-                yield gain, start, start + cuts[observed.argmax()], end, p
+        if not len(cuts) or (gain := (observed := gains(part)).max()) <= 0:
+            return
+        hits = 0
+        for _ in range(PERMUTATIONS):
+            hits += gains(part[random.permutation(size)]).max() >= gain * (1 - 1e-9)
+            if (p := (1 + hits) / (1 + PERMUTATIONS)) > SIGNIFICANT / MOST_BREAKS:
+                return
+        yield gain, start, start + cuts[observed.argmax()], end, p
 
     found: list[Break] = []
     waiting = list(best_cut(0, len(rows)))

@@ -46,6 +46,7 @@ class Search:
 
 FIVE_NEAREST = Search()
 ROUNDING = 1e-9
+SHOWN_WORDS = 30  # a terminal leaves out longer texts
 
 
 def nearest(
@@ -92,7 +93,9 @@ def nearest(
         "text": openings(source, ours),
         "neighbour_text": openings(searched, theirs),
     }
-    result = Result({"nearest": Table(columns)}, f"The nearest texts by {title}.")
+    is_short = max(source.sizes.mean(), searched.sizes.mean()) <= SHOWN_WORDS
+    hidden = ["metric"] if is_short else ["metric", "text", "neighbour_text"]
+    result = Result({"nearest": Table(columns, hidden=hidden)}, f"The nearest texts by {title}.")
     if search.max_distance is not None:
         result.headline = (
             f"By {title}, {is_found[:, 0].sum():,} of {len(rows):,} texts have a neighbour within "
@@ -100,12 +103,14 @@ def nearest(
         )
     elif any(searched.labels) or len(set(searched.corpora)) > 1:
         texts = whole_texts(searched)
-        if among is None and texts.has_windows:
+        if skips_windows := among is None and texts.has_windows:
             found = nearest_elsewhere(space, rows, texts.of_row)[:, None]
         neighbours = np.where(found >= 0, found - first, -1)
         labels = _labels(searched, texts, by_corpus=among is not None)
         own = labels if among is None else whole_texts(source).row_labels
-        proposals = _Proposals(Coded(source.names, rows), [own[row] for row in rows], labels)
+        proposals = _Proposals(
+            Coded(source.names, rows), [own[row] for row in rows], labels, skips_windows
+        )
         proposals.add_to(result, neighbours, metric, is_same=among is None)
     return result
 
@@ -132,6 +137,7 @@ class _Proposals:
     documents: Coded
     own: list[str | None]
     searched: list[str | None]
+    skips_windows: bool
 
     def add_to(self, result: Result, neighbours: np.ndarray, metric: str, *, is_same: bool) -> None:
         if not any(self.searched):
@@ -158,7 +164,7 @@ class _Proposals:
                 percent=["accuracy", "baseline"],
                 preview=0,
             )
-            how = "leaving out each text's own windows; " * is_same
+            how = "not counting a text's own windows; " * self.skips_windows
             result.headline += (
                 f"\nThe nearest has the same label for {accuracy:.0%} of {scored:,} texts ({how}"
                 f"the commonest label alone gives {baseline:.0%})."

@@ -77,7 +77,12 @@ def test_a_stranger_fits_no_label_whatever_its_length(words):
 
 def test_texts_of_one_work_are_held_out_together():
     texts = [
-        {"id": f"{work}-{n}", "label": "ab"[work % 2], "work": work, "text": author(work, 500, n)}
+        {
+            "id": f"{work}-{n}",
+            "label": "ab"[work % 2],
+            "work": work,
+            "text": author(work, 500, n, 0.8),
+        }
         for work in range(16)
         for n in range(4)
     ]
