@@ -14,7 +14,7 @@ def classify(source):
     from sklearn.svm import LinearSVC
 
     def step():
-        rows = [json.loads(line) for line in Path(source).open()]
+        rows = [json.loads(line) for line in Path(source).read_text().splitlines()]
         texts, labels, works = ([row[key] for row in rows] for key in ("text", "label", "work"))
         vectors = TfidfVectorizer(token_pattern=WORD, ngram_range=(1, 2), sublinear_tf=True)
         pipeline = make_pipeline(vectors, LinearSVC())

@@ -87,9 +87,9 @@ def test_permanova_and_mantel_have_uniform_p_values():
 
 def test_stopping_early_finds_nothing_either():
     random = np.random.default_rng(4)
-    distances = squareform(pdist(random.standard_cauchy((320, 3))))
+    distances = squareform(pdist(random.standard_cauchy((510, 3))))
     found = [
-        permanova(distances, random.integers(2, size=320), PermutationTest()) for _ in range(30)
+        permanova(distances, random.integers(2, size=510), PermutationTest()) for _ in range(30)
     ]
     assert sum(each.p < 0.05 for each in found) <= 3
     assert np.median([each.permutations for each in found]) < 100

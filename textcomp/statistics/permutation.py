@@ -14,7 +14,7 @@ from textcomp.statistics.metrics import check_seed
 ROUNDING = 1e-10  # a permutation this close to the observed value is a hit
 PERMUTED_TOGETHER = 20
 USUAL_PERMUTATIONS = 999
-STOPS_EARLY_FROM = 300  # texts
+STOPS_EARLY_FROM = 500  # texts
 SETTLED_BELOW = 0.01  # a p this small needs no more digits
 ENOUGH_HITS = 20  # Besag and Clifford's rule: p is then known to about a fifth of itself
 FEW_TEXTS = 40  # too little work to load a compiled loop for
@@ -33,7 +33,7 @@ class PermutationTest:
 
     Args:
         permutations: Make exactly this many permutations; 0 skips the test (default: 999, but
-            past 300 texts only until p is settled).
+            past 500 texts only until p is settled).
         seed: The seed of the permutations.
     """
 

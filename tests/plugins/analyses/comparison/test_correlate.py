@@ -110,8 +110,8 @@ def test_an_asymmetric_matrix_is_refused(write):
 
 def test_many_texts_stop_early_and_say_so():
     random = np.random.default_rng(0)
-    points = random.random((320, 3))
-    matrices = [squareform(pdist(each)) for each in (points, points**2, random.random((320, 3)))]
+    points = random.random((510, 3))
+    matrices = [squareform(pdist(each)) for each in (points, points**2, random.random((510, 3)))]
     result = textcomp.correlate(matrix=matrices)
     related, unrelated, _ = result.first
     assert (related["p"], related["permutations"]) == (0.001, 0)
