@@ -107,7 +107,14 @@ def _by_name(hypotheses: Sequence[Any]) -> dict[str, Any]:
 def _with_ids(every: list[Transcript], layout: Layout | None, notes: Notes) -> list[Transcript]:
     """Turn the lines of plain files into utterances."""
     if layout is None:
-        every = [each.by_first_field() if each.starts_with_ids() else each for each in every]
+        # What starts the lines of a reference without ids is a word in the other files too.
+        words = set() if every[0].starts_with_ids() else set(every[0].first_fields())
+        every = [
+            each.by_first_field()
+            if each.starts_with_ids() and not (words and words.intersection(each.first_fields()))
+            else each
+            for each in every
+        ]
         layout = _layout(every)
     if layout == "lines":
         if any(each.lines and each.format for each in every):
@@ -119,7 +126,7 @@ def _with_ids(every: list[Transcript], layout: Layout | None, notes: Notes) -> l
 def _layout(every: list[Transcript]) -> Layout:
     """The layout of plain files whose lines start with words."""
     plain = [each for each in every if each.lines]
-    firsts = [[word for line in t.lines or () for word in line.split()[:1]] for t in plain]
+    firsts = [list(each.first_fields()) for each in plain]
     if not plain or (others := [each for each in every if each.lines is None]):
         if not plain or not others[0].texts.keys().isdisjoint(firsts[0]):
             return "ids"

@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -45,6 +46,9 @@ class Transcript:
         rows = [row for line in self.lines if (row := line.split(None, 1))]
         pairs = [(row[0], row[1] if row[1:] else "") for row in rows if row[0] not in ("#", ";;")]
         return replace(self, texts=_each_once(pairs, self.file), lines=None)
+
+    def first_fields(self) -> Iterator[str]:
+        return (field for line in self.lines or () for field in line.split(None, 1)[:1])
 
     def starts_with_ids(self) -> bool:
         """Whether most lines start with something other than a word, such as utt7 or a_b."""
