@@ -105,7 +105,7 @@ def test_results_keep_their_types(rows, flags, database, cli, monkeypatch):
 
 def test_a_streamed_result_equals_a_held_one(database, monkeypatch):
     query = (
-        "SELECT n AS rowid, if(n % 2, NULL, n) AS gaps, if(n % 3, n / 2, NULL) AS half, "
+        "SELECT if(n % 2, NULL, n) AS gaps, n AS rowid, if(n % 3, n / 2, NULL) AS half, "
         "if(n = 3, NULL, 'é' || n % 2) AS text, [n] AS list FROM range(7) t(n) ORDER BY n DESC"
     )
     held = textcomp.sql(database, query).first.rows()

@@ -10,9 +10,10 @@ import numpy as np
 
 from textcomp.errors import TextcompError
 from textcomp.ragged import Coded
-from textcomp.store.connection import explained, identifier
+from textcomp.store.connection import explained, identifier, script
 from textcomp.store.database import Database
 from textcomp.store.read_only import check_reading, noting_reads
+from textcomp.tables.arrow import fetch
 from textcomp.tables.table import Column, Columns, Table
 
 if TYPE_CHECKING:
@@ -83,13 +84,14 @@ def _streamed(connection: "DuckDBPyConnection", name: str, length: int) -> Table
     names = connection.sql(f"FROM {name}").columns
     query, types = _portable(connection, name)
 
+    renamed = f"{name} t({', '.join(f'c{n}' for n in range(len(names)))})"  # one may be `rowid`
+
     def blocks() -> Iterator[Columns]:
         cursor = connection.cursor()
         for start in range(0, length, HELD_ROWS):
-            block = f"FROM {name} t(c) WHERE rowid BETWEEN {start} AND {start + HELD_ROWS - 1}"
             yield {
-                column: _column(cursor.execute(f"SELECT #{place} {block}"), kind)
-                for place, (column, kind) in enumerate(zip(names, types, strict=True), 1)
+                column: _column(cursor, renamed, number, kind, start)
+                for number, (column, kind) in enumerate(zip(names, types, strict=True), 1)
             }
 
     table = Table.streamed(names, length, blocks)
@@ -112,13 +114,22 @@ def _portable(connection: "DuckDBPyConnection", name: str) -> tuple[str, list[st
     return f"SELECT {', '.join(listed)} FROM {name}", types
 
 
-def _column(result: "DuckDBPyConnection", kind: str) -> Column:
-    """The one column of a result. Numbers come without a Python object for each cell."""
-    if kind not in ("VARCHAR", "DOUBLE", "INTEGER", "BIGINT"):
-        return [value for (value,) in result.fetchall()]
-    (values,) = result.fetchnumpy().values()
+def _column(cursor: "DuckDBPyConnection", table: str, number: int, kind: str, start: int) -> Column:
+    """One block of a column. Strings and numbers come without a Python object for each cell."""
+    block = f"{table} WHERE rowid BETWEEN {start} AND {start + HELD_ROWS - 1}"
     if kind == "VARCHAR":
-        return Coded.of(values.tolist())
+        query = script("coded_block").format(column=number, start=start, block=block)
+        found = fetch(cursor.sql(query))
+        strings: list[Any] = list(found["value"])
+        for place in np.flatnonzero(found["is_null"]):
+            strings[place] = None
+        places, codes = found["places"], np.empty(len(found["places"].values), np.int32)
+        codes[places.values] = np.repeat(np.arange(len(strings)), np.diff(places.offsets))
+        return Coded(strings, codes)
+    cursor.execute(f"SELECT #{number} FROM {block}")
+    if kind not in ("DOUBLE", "INTEGER", "BIGINT"):
+        return [value for (value,) in cursor.fetchall()]
+    (values,) = cursor.fetchnumpy().values()
     if kind == "DOUBLE":
         return np.ma.filled(values, np.nan)
     return values.tolist() if np.ma.is_masked(values) else np.asarray(values)
