@@ -76,6 +76,21 @@ def test_reading_sql_runs(query, database):
     assert len(textcomp.sql(database, query).first) >= 1
 
 
+@pytest.mark.parametrize(
+    "query",
+    [
+        "CREATE TABLE mine (n INT); COMMIT; SELECT nope",
+        "CREATE TABLE mine (n INT); SELECT nope",
+        "COPY (SELECT 1) TO 't.duckdb' (FORMAT csv)",
+    ],
+)
+def test_write_is_all_or_nothing_and_replaces_no_database(query, database, cli):
+    before = database.read_bytes()
+    assert cli("sql", database, query, "--write").status == 1
+    assert database.read_bytes() == before
+    assert cli("sql", database, "COPY documents TO 'd.csv'", "--write").status == 0
+
+
 def test_files_that_sql_reads_are_inputs(database, cli):
     (listed := database.with_name("names.csv")).write_text("name\na\n")
     for words in (

@@ -153,6 +153,7 @@ def test_a_kill_leaves_a_whole_file(after, database):
         ["--corpus", ""],
         ["", "--corpus", "texts"],
         ["--where", "tokens"],
+        ["--where", "label = 'open'", "--label-pattern", "^.+$"],
         ["note", "--table", "nope"],
         ["note", "--store", "t.duckdb", "--store-as", "corpora", "--plot", "p.png"],
     ],

@@ -9,7 +9,7 @@ import numpy as np
 from textcomp.errors import TextcompError, some, unknown
 from textcomp.store.connection import explained, identifier, literal, script
 from textcomp.store.database import Database
-from textcomp.store.read_only import check_reading, noting_reads
+from textcomp.store.guarding import check_reading, noting_reads
 from textcomp.tables.arrow import fetch
 
 OWN_COLUMNS = ("corpus", "name", "label", "language", "sentences", "tokens", "metadata")

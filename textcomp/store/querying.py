@@ -12,7 +12,7 @@ from textcomp.errors import TextcompError
 from textcomp.ragged import Coded
 from textcomp.store.connection import explained, identifier, script
 from textcomp.store.database import Database
-from textcomp.store.read_only import check_reading, noting_reads
+from textcomp.store.guarding import check_reading, check_writing, noting_reads
 from textcomp.tables.arrow import fetch
 from textcomp.tables.table import Column, Columns, Table
 
@@ -45,8 +45,8 @@ def run_query(
         statements = connection.extract_statements(sql)
         if not statements:
             raise TextcompError("the query is empty. Try: SELECT * FROM documents")
-        for statement in () if write else statements:
-            check_reading(statement.query)
+        for statement in statements:
+            (check_writing if write else check_reading)(statement.query)
         *earlier, last = statements
         # A transaction writes to one database only, but may always make temporary tables.
         name = f"{'temp.main' if write else 'memory.scratch'}.result_{next(_results)}"

@@ -68,6 +68,7 @@ def _compact(runtime: Runtime, source: Path, target: Path) -> None:
         triggers = database.rows("SELECT sql FROM duckdb_triggers()")  # COPY leaves them out
         database.execute(f"ATTACH {literal(target)} AS fresh (ROW_GROUP_SIZE {ROW_GROUP})")
         database.execute("COPY FROM DATABASE db TO fresh; USE fresh; DETACH db; BEGIN")
+        source.unlink()
         merge_shard(database, shard)
         for (trigger,) in triggers:
             database.execute(trigger)

@@ -9,6 +9,8 @@ from textcomp import Corpus, Option, Result, Session
 from textcomp.errors import some
 from textcomp.store import AddOptions, add_texts, remove_texts, rewrite_database
 
+from .stored import refuse_rearranging
+
 DatabaseFile = Annotated[Path, Option(metavar="DB")]
 
 
@@ -83,6 +85,7 @@ def remove(
         raise textcomp.UsageError("--where is empty. Give a condition, or leave it out.")
     if not (names or corpus or where):
         raise textcomp.UsageError("say what to remove: document names, --corpus or --where.")
+    refuse_rearranging(session, "remove")
     if not database.exists():
         raise textcomp.TextcompError("no such database. Check the path.", file=database)
     with rewrite_database(session.runtime, database) as opened:

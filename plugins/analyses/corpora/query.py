@@ -8,6 +8,8 @@ import textcomp
 from textcomp import Option, Result, Session, Table
 from textcomp.store import run_query
 
+from .stored import refuse_rearranging
+
 COMPLETIONS = """
 SELECT table_name FROM information_schema.tables WHERE table_schema = 'main'
 UNION SELECT column_name FROM information_schema.columns WHERE table_schema = 'main'
@@ -53,6 +55,8 @@ def sql(
         raise textcomp.UsageError(
             "--write needs one existing database, without --corpus or --where."
         )
+
+    refuse_rearranging(session, "--write")
 
     def run_and_commit(text: str) -> Table:
         with session.database(source[0], write=True) as database:

@@ -1,7 +1,8 @@
-"""Holds a user's SQL to reading, and enters the files that it reads in the run's ledger.
+"""Guards a user's SQL: what it may write, and which files it reads.
 
-The database file is attached read-only. SQL has two other ways to write: COPY ... TO with its
-relatives, which are refused by their words, and settings that name a file, which are locked.
+Without --write the database is attached read-only. SQL has two other ways to write: COPY ... TO
+and its relatives, which are refused by their words, and settings that name a file, which are
+locked.
 """
 
 import re
@@ -12,8 +13,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textcomp.errors import TextcompError
-from textcomp.safety.ledger import note_read
+from textcomp.safety.ledger import current_ledger, note_read
 from textcomp.safety.scratch import scratch_folder
+from textcomp.safety.writing import check_not_database
 from textcomp.store.connection import script
 
 if TYPE_CHECKING:
@@ -29,7 +31,7 @@ INDIRECT = ("import_database", "copy_database", "json_execute_serialized_sql", "
 
 def check_reading(statement: str) -> None:
     """Refuse a statement that could write."""
-    words = _words(statement)
+    words = [word.lower() for word in _words(statement)]
     if words[:1] == ["explain"]:
         has_options = words[1:2] == ["("] and not READING.match(" ".join([*words[2:5], ""]))
         words = words[words.index(")") + 1 :] if has_options else words[1:]
@@ -41,6 +43,19 @@ def check_reading(statement: str) -> None:
             "this SQL writes, and the database is open read-only. Give --write to change it, "
             "or --output to save the rows."
         )
+
+
+def check_writing(statement: str) -> None:
+    """Refuse what --write does not allow: to commit early, or to copy over a database or input."""
+    words = _words(statement)
+    if words[0].lower() in ("begin", "start", "commit", "end", "rollback", "abort"):
+        raise TextcompError(f"the query is one transaction already. Leave out {words[0]}.")
+    if "copy" in map(str.lower, words):
+        for word, following in pairwise(words):
+            if word.lower() == "to" and following[0] in "'\"":
+                path = Path(following[1:-1].replace("''", "'")).expanduser()
+                check_not_database(path)
+                current_ledger().check_output(path)
 
 
 @contextmanager
@@ -60,12 +75,12 @@ def noting_reads(connection: "DuckDBPyConnection", *, lock: bool) -> Iterator[No
 
 
 def _words(sql: str) -> list[str]:
-    """The tokens of some SQL in lower case, without its comments."""
+    """The tokens of some SQL, without its comments."""
     import duckdb
 
     encoded, tokens = sql.encode(), duckdb.tokenize(sql)
     return [
-        encoded[start:end].decode().strip().lower()
+        encoded[start:end].decode().strip()
         for (start, kind), (end, _) in pairwise([*tokens, (len(encoded), None)])
         if kind != duckdb.token_type.comment
     ]
