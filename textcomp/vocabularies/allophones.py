@@ -18,11 +18,13 @@ _SYLLABIC, _NASAL_TAP = "\u0329", "ɾ̃"
 
 
 def is_ipa(lexicon: Lexicon) -> bool:
+    """Whether a lexicon's phones are IPA symbols."""
     phones = {phone for forms in lexicon.values() for form in forms for phone in form}
     return not all(map(is_arpabet, phones)) and all(map(describe, phones))
 
 
 def as_phonemes(lexicon: Lexicon) -> Lexicon:
+    """An English lexicon in IPA, in ARPAbet: `tʰ ʉː` becomes `T UW`."""
     return {
         word: likeliest((sum(map(_phonemes, form), ()), share) for form, share in forms.items())
         for word, forms in lexicon.items()

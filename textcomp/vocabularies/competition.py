@@ -33,6 +33,7 @@ class Competition:
 
 
 def compete(model: Likelihoods, points: Sequence[Point]) -> Competition:
+    """Predict the errors at each point, among the model's words that are allowed there."""
     numbers = {word.text: number for number, word in enumerate(model.words)}
     sizes = np.array([len(point.words) for point in points])
     offsets, point = offsets_of(sizes), np.repeat(np.arange(len(points)), sizes)

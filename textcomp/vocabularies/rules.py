@@ -69,6 +69,7 @@ def apply_rules(rules: Sequence[Rule], forms: Forms) -> Forms:
 
 
 def read_rules(path: Path, encoding: str | None = None) -> list[Rule]:
+    """The phonological rules in a file, one a line."""
     rules = []
     for line, text in enumerate(read_text(path, encoding).split("\n"), 1):
         if (tidy := " ".join(text.partition(";")[0].split())) and not tidy.startswith("#"):

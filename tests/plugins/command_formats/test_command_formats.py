@@ -187,7 +187,7 @@ def test_the_words_of_a_command_set_are_pronounced():
         ("a.txt", "go\nturn on {name}\n", ":2: 'turn on {name}' has markup"),
         ("a.txt", "[Lights]\nturn (on | off)\n", ":1: '[Lights]' has markup"),
         ("a.txt", "commands:\n- go\n", "has markup"),
-        ("a.txt", "tab close: app.tab_close()\n", "has markup"),
+        ("a.txt", "go\ntab close: app.tab_close()\n", "has markup"),
         ("a.txt", "air: a\nbat: b\n", "keys with values"),
         ("a.txt", "go\tstart\nno\tstop\n", "Add a header"),
         ("a.talon", "go: a()\npane (open: b()\n", ":2: expected ')'"),
