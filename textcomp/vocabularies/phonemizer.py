@@ -76,7 +76,8 @@ class Phonemizer:
         found: list[Word | None] = []
         for text in words:
             try:
-                needs_guess = not guess and text.isalpha() and not self._look_up(text)
+                is_word = text.replace("'", "").isalpha()
+                needs_guess = not guess and is_word and not self._look_up(text)
                 found.append(None if needs_guess else self.word(text, alone=False))
             except TextcompError:
                 found.append(None)

@@ -88,7 +88,7 @@ def test_stress_reaches_the_word():
 
 
 def test_many_words_and_spelling_out():
-    found = ENGLISH.many(["go", "zorblax", "стоп"], guess=False)
+    found = ENGLISH.many(["go", "zorblax's", "стоп"], guess=False)
     assert [word and word.phones for word in found] == ["G OW", None, None]
     assert ENGLISH.spell_out("pay $21 on May 2") == "pay twenty one dollars on may second"
     assert Phonemizer(language="de").spell_out("21,5 Grad") == "einundzwanzig Komma fünf Grad"
