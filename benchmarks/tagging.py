@@ -1,4 +1,4 @@
-"""Accuracy and speed of the taggers, beside HanTa and TextBlob.
+"""Accuracy of sentence ends, languages and tags, and the taggers' speed beside two peers.
 
 python benchmarks/tagging.py [DATA]
 """
@@ -13,9 +13,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import sentencex
 
 import textcomp
 from textcomp.extend.registry import Registry
+from textcomp.text import TextOptions, split_texts
+from textcomp.text.language import judge_language
 
 TREEBANKS = {
     "PUD English": ("english", "pud/en_pud-ud-test"),
@@ -23,6 +26,10 @@ TREEBANKS = {
     "ATIS test": ("english", "atis/en_atis-ud-test"),
     "PUD Japanese": ("japanese", "pud/ja_pud-ud-test"),
 }
+PARALLEL = {code: f"pud/{code}_pud-ud-test" for code in ("en", "ja")} | {
+    code: f"languages/{code}_pud-ud-test" for code in ("fr", "pl", "ru", "tr")
+}
+PARAGRAPH = 10  # sentences
 BATCH = 15_000  # sentences, about 500,000 tokens
 FIRST_CALL = """
 import time, textcomp
@@ -59,6 +66,23 @@ def accuracy(tagger: textcomp.Tagger, gold: Treebank) -> str:
     _, lemmas, tags = np.array([word for sentence in gold for word in sentence]).T
     same = np.char.lower(lemmas) == np.char.lower(found.lemmas.tolist())
     return f"{np.mean(tags == found.pos.tolist()):.1%} | {same[tags != 'PUNCT'].mean():.1%}"
+
+
+def raw_text_row(registry: Registry, code: str, path: Path) -> str:
+    """True sentences that textcomp and sentencex find, their language, and simplemma's lemmas."""
+    gold = re.findall(r"^# text = (.*)", read(path), re.MULTILINE)
+    space = "" if code == "ja" else " "
+    texts = [space.join(gold[at : at + PARAGRAPH]) for at in range(0, len(gold), PARAGRAPH)]
+    ours = set(split_texts(registry, texts, TextOptions(language=code)).texts)
+    theirs = {each.strip() for text in texts for each in sentencex.segment(code, text)}
+    shares = [np.mean([each in found for each in gold]) for found in (ours, theirs)]
+    shares.append(np.mean([judge_language(each) == code for each in gold]))
+    if code not in ("en", "ja"):
+        tokens = [word for words in treebank(path) for word in words if word[2] != "PUNCT"]
+        words = textcomp.Words.of([[form for form, _, _ in tokens]])
+        found = registry.get("tagger", "simplemma").tag(words, None, code).lemmas.tolist()
+        shares.append(np.mean(np.char.lower(found) == np.char.lower([word[1] for word in tokens])))
+    return " | ".join([*(f"{share:.1%}" for share in shares), ""][:4])
 
 
 def rate(work: Callable[[], object], sentences: list[list[str]]) -> str:
@@ -101,6 +125,10 @@ def main(data: Path) -> None:
     split = registry.get("tokenizer", "japanese").split
     japanese = list(split(textcomp.Texts.of(works.split("。"))))
     print(f"| japanese | {own_speed(registry.get('tagger', 'japanese'), japanese)} |")
+
+    print("\n| PUD | Sentences | sentencex | Language | simplemma |\n" + "| --- " * 5 + "|")
+    for code, file in PARALLEL.items():
+        print(f"| {code} | {raw_text_row(registry, code, data / f'{file}.conllu.gz')} |")
 
     print("\n| Treebank | Tags | Lemmas | Tags, as a transcript | Lemmas |\n" + "| --- " * 5 + "|")
     for title, (name, file) in TREEBANKS.items():

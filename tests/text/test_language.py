@@ -31,6 +31,8 @@ POLISH = "Wczoraj wieczorem poszliśmy do kina i zjedliśmy kolację."
         (POLISH, "pl"),
         ("Jeg har en hund, og vi går en tur hver morgen.", "da"),
         ("Saya mau makan nasi goreng karena sudah lapar sekali.", "id"),
+        ("Allume la lampe du salon", "fr"),
+        ("set reminder for 2 pm", "en"),
         ("Zet het licht aan", "nl"),
         ("Это мой дом", "ru"),
         ("iPhoneが好き", "ja"),

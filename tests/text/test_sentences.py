@@ -87,6 +87,7 @@ FOUR = "Turn on the light\nPlay some music\nSet a timer\nWhat time is it"
         ("A title\n\nFirst one here.\nThe second runs\nover two lines.", 3),
         ("book a flight at 5 p.m. today\nwhat time is it\nwake me at 7 a.m.\nstop", 4),
         ("what is it?\nplay music\nstop it.\ngo on\nhi", 5),
+        ("turn on the light\nplay some music.\nset the timer now.", 3),
         ("turn it up\n" * 30 + "ok. go\n", 31),
         ("one\n \t\ntwo. three\n\n\n", 3),
         *((case(FOUR) + end, 4) for case in (str, str.lower, str.upper) for end in ("", "?", ".")),

@@ -21,7 +21,9 @@ ENGLISH_SHARE = 0.3  # of a text's words in the two lists below, from which it i
 FOREIGN_SHARE = 0.15  # the same, below which a row of an English file may be foreign
 FOREIGN_ROWS = 0.05  # of such rows in a file, from which they are looked at
 COMMON_WORDS, SHARED_WORDS = 20, 3  # a long row with so many of a file's commonest is like it
-PLAUSIBLE = 0.7  # the probability of the two likeliest languages, below which nothing is known
+TELLING_WORDS = 4
+# ASCII text is English unless two other languages together are clear, or one is likely.
+CLEAR, LIKELY, ODDS_AGAINST_ENGLISH = 0.7, 0.3, 20
 SURE = 0.9  # the probability at which a short row overrules its file
 
 # Common English words that other languages lack, and those that they share.
@@ -81,9 +83,13 @@ def judge_language(text: str) -> str:
     sample = sample_of(text)
     if language := _at_a_glance(sample):
         return language
-    (best, first), (_, second) = _probabilities(sample).most_common(2)
-    is_unclear = first + second < PLAUSIBLE or best == UNKNOWN
-    return "en" if is_unclear and all(map(str.isascii, _WORD.findall(sample))) else best
+    probabilities, words = _probabilities(sample), _WORD.findall(sample)
+    (best, first), (_, second) = probabilities.most_common(2)
+    if not all(map(str.isascii, words)):
+        return best
+    is_likely = len(words) >= TELLING_WORDS and best in WIDELY_WRITTEN and first >= LIKELY
+    is_clear = best != UNKNOWN and (is_likely or first + second >= CLEAR)
+    return best if is_clear and first > ODDS_AGAINST_ENGLISH * probabilities["en"] else "en"
 
 
 def judge_pooled(texts: Sequence[str]) -> str:
@@ -136,7 +142,7 @@ def _other_languages(probes: list[str], usual: str) -> list[str]:
 
 def _may_be_foreign(text: str) -> bool:
     words = _WORD.findall(text.lower())
-    is_telling = len(words) > 3 or not all(map(str.isascii, words))
+    is_telling = len(words) >= TELLING_WORDS or not all(map(str.isascii, words))
     return is_telling and sum(map(_is_english, words)) < FOREIGN_SHARE * len(words)
 
 

@@ -110,6 +110,7 @@ class _Evidence:
         starts_well = count(np.roll(is_last, 1) & (opening != c.LOWER)) > 0
         by_case &= scattered | (starts_well & (count((lines.breaks > 1) & self.is_closed) > 0))
         is_short = goes_on_lower & (open_lines <= FEW_LINES) & (2 * periods > open_lines)
+        is_short &= (open_lines == count(is_stacked)) & (count(is_last & self.is_closed) > 0)
         by_shape = is_short | scattered
         by_shape &= full >= NEARLY_ALL * open_lines
         is_open = (open_lines > 0) & (open_lines >= RUN_ON_SHARE * count(is_stacked))
