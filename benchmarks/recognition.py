@@ -1,10 +1,13 @@
-"""The ATR report's experiment on pocketsphinx: does the closer training set recognise better?
+"""Two experiments on pocketsphinx, scored by `wer`.
+
+pipeline: select text, mix its model with a background model, prune it, and decode.
+sets: the ATR report's question, whether the closer training set recognises better.
 
 The speech is synthetic: flite (from Debian) speaks each test sentence, and white noise is added.
-Models come from `lm`, and the word error rates go to `accuracy`.
 """
 
 import argparse
+import csv
 import subprocess
 import tempfile
 import wave
@@ -15,12 +18,10 @@ from pathlib import Path
 
 import numpy as np
 import pocketsphinx
-from rapidfuzz.distance import Levenshtein
 from training_data import DATA, corpora, first_tokens, hide, print_table, write_lines
 
 import textcomp
 from textcomp.kernels.threads import thread_count
-from textcomp.statistics.metrics import CHOOSING_METRIC
 
 SETS = ("atis", "clinc-travel", "clinc-banking", "clinc-home", "bsd", "sotu", "fiction")
 TARGETS = (
@@ -31,12 +32,28 @@ TARGETS = (
     "clinc-utility",
     "clinc-auto_and_commute",
 )
-METRICS = (CHOOSING_METRIC, "word", "content", "bigram", "trigram", "word:jensen-shannon")
+# No constant of `select` was set on these domains.
+UNSEEN = (
+    "clinc-credit_cards",
+    "clinc-work",
+    "clinc-utility",
+    "clinc-auto_and_commute",
+    "clinc-home",
+)
+METRICS = (
+    "perplexity",
+    "word:profile",
+    "word",
+    "content",
+    "bigram",
+    "trigram",
+    "word:jensen-shannon",
+)
 METHODS = ("greedy", "moore-lewis", "random")
 VOICES = ("awb", "rms", "slt", "kal16")
 SAMPLE_SENTENCES = 200  # of each target, for distances and selection; never spoken
 SET_TOKENS, TEXTS_PER_SET = 12_000, 12
-SELECTED_TOKENS = 6_000
+SELECTED_TOKENS, BACKGROUND_TOKENS, KEPT_NGRAMS = 6_000, 300_000, 40_000
 
 
 @cache
@@ -65,133 +82,142 @@ def speak(sentence: str, number: int, snr: float, folder: Path) -> bytes:
     return noisy.clip(-32768, 32767).astype(np.int16).tobytes()
 
 
-def train(sentences: list[str], model: Path) -> Path:
-    textcomp.lm({"training": sentences}, arpa=model)
-    words = sorted({word for sentence in sentences for word in sentence.split()})
-    write_lines(model.with_suffix(".dict"), (e for w in words for e in dictionary().get(w, [])))
+def train(sentences: list[str], model: Path, **options) -> Path:
+    textcomp.lm({"training": sentences}, arpa=model, lexicon=model.with_suffix(".dict"), **options)
     return model
 
 
-def word_errors(model: Path, spoken: list[tuple[str, bytes]]) -> list[int]:
+def recognise(model: Path, speech: list[bytes]) -> list[str]:
     words = str(model.with_suffix(".dict"))
-    decoder = pocketsphinx.Decoder(lm=str(model), dict=words, loglevel="FATAL")
-    errors = []
-    for sentence, audio in spoken:
+    decoder, heard = pocketsphinx.Decoder(lm=str(model), dict=words, loglevel="FATAL"), []
+    for audio in speech:
         decoder.reinit_feat()
         decoder.start_utt()
         decoder.process_raw(audio, full_utt=True)
         decoder.end_utt()
-        heard = decoder.hyp().hypstr if decoder.hyp() else ""
-        errors.append(Levenshtein.distance(sentence.split(), heard.split()))
-    return errors
+        heard.append(decoder.hyp().hypstr if decoder.hyp() else "")
+    return heard
 
 
-def split_corpora(found: dict[str, list[str]], sentences: int):
-    """Each target's sample and test sentences, and a pool and sets that have none of them."""
+def split_corpora(found: dict[str, list[str]], targets: tuple[str, ...], sentences: int):
+    """Each target's sample and test sentences, and the corpora without them."""
     samples, tests = {}, {}
-    for name in TARGETS:
+    for name in targets:
         samples[name], unseen, _ = hide({name: found[name]}, [name], SAMPLE_SENTENCES)
         tests[name] = speakable(unseen)[:sentences]
     taken = {sentence for part in (*samples.values(), *tests.values()) for sentence in part}
-    rest = {name: [s for s in corpus if s not in taken] for name, corpus in found.items()}
-    sets = {name: first_tokens(hide({name: rest[name]}, [name], 0)[2], SET_TOKENS) for name in SETS}
-    return samples, tests, sets, hide(rest, [], 0)[2]
+    return samples, tests, {name: [s for s in own if s not in taken] for name, own in found.items()}
 
 
-def report_sets(rates: dict, samples: dict, sets: dict, path: Path, save: Path | None) -> None:
-    print("Word error rate, % (a star marks the target's own corpus):\n")
-    cells = [[t, *(f"{100 * rates[t, s]:.1f}{'*' * (s == t)}" for s in SETS)] for t in TARGETS]
-    print_table(["Target", *SETS], cells)
+def score(models_for, tests: dict[str, list[str]], folder: Path, options) -> textcomp.Result:
+    """Decode each target's sentences with each of its models, and score them by target."""
+    jobs: dict[str, list] = {}
+    with ProcessPoolExecutor(options.jobs, get_context("spawn")) as workers:
+        for target, sentences in tests.items():
+            speech = [speak(s, n, options.snr, folder) for n, s in enumerate(sentences)]
+            for system, model in models_for(target).items():
+                jobs.setdefault(system, []).append(workers.submit(recognise, model, speech))
+    targets = [target for target, sentences in tests.items() for _ in sentences]
+
+    def transcript(name: str, parts) -> Path:
+        rows = zip(targets, (text for part in parts for text in part), strict=True)
+        with (path := folder / f"{name}.csv").open("w", newline="") as file:
+            numbered = ((f"u{number}", *row) for number, row in enumerate(rows))
+            csv.writer(file).writerows([("id", "target", "text"), *numbered])
+        return path
+
+    heard = [transcript(name, (job.result() for job in own)) for name, own in jobs.items()]
+    result = textcomp.wer(transcript("said", tests.values()), heard, by="target")
+    rates = {(row["target"], row["system"]): f"{100 * row['wer']:.1f}" for row in result.first}
+    print(f"Word error rate, %, on {options.sentences} sentences a target at {options.snr:g} dB:\n")
+    print_table(["Target", *jobs], [[t, *(rates[t, system] for system in jobs)] for t in tests])
+    return result
+
+
+def pipeline(found: dict[str, list[str]], folder: Path, options) -> None:
+    samples, tests, rest = split_corpora(found, UNSEEN, options.sentences)
+    pool = write_lines(folder / "pool.txt", hide(rest, [], 0)[2])
+    general = hide({name: own for name, own in rest.items() if "clinc" not in name}, [], 0)[2]
+    background = train(first_tokens(general, BACKGROUND_TOKENS), folder / "background.arpa")
+
+    def models_for(target: str) -> dict[str, Path]:
+        sample, models = {"sample": samples[target]}, {}
+        for method in METHODS:
+            chosen = textcomp.select(sample, pool, tokens=SELECTED_TOKENS, method=method).first
+            mixing = {"mix": background, "held_out": sample, "prune": KEPT_NGRAMS}
+            models[method] = train(
+                list(chosen["text"]), folder / f"{target}-{method}.arpa", **mixing
+            )
+        return models | {"background": background}
+
+    result = score(models_for, tests, folder, options)
+    for name in ("overall", "comparisons"):
+        rows = result[name].rows()
+        print_table(
+            rows[0], [[f"{v:.4g}" if isinstance(v, float) else v for v in r.values()] for r in rows]
+        )
+
+
+def sets(found: dict[str, list[str]], folder: Path, options) -> None:
+    samples, tests, rest = split_corpora(found, TARGETS, options.sentences)
+    own = {name: first_tokens(hide({name: rest[name]}, [name], 0)[2], SET_TOKENS) for name in SETS}
+    if options.rates:
+        rows = list(csv.DictReader(options.rates.read_text().splitlines()))
+    else:
+        models = {name: train(text, folder / f"{name}.arpa") for name, text in own.items()}
+        scores = score(lambda target: models, tests, folder, options).first
+        rows = [row | {"set": row["system"]} for row in scores]
     texts = [
         textcomp.Document(
-            f"{name}{n}", "\n".join(own[n::TEXTS_PER_SET]), label=name, layout="lines"
+            f"{name}{n}", "\n".join(text[n::TEXTS_PER_SET]), label=name, layout="lines"
         )
-        for name, own in sets.items()
+        for name, text in own.items()
         for n in range(TEXTS_PER_SET)
     ]
-    results = []
-    for with_own in (True, False):
-        rows = [f"{t},{s},{rates[t, s]}" for t in TARGETS for s in SETS if with_own or s != t]
-        write_lines(path, ["target,set,wer", *rows])
-        results.append(
-            textcomp.accuracy(path, target_texts=samples, set_texts=texts, metrics=METRICS)
-        )
-    paired = {row["metric"]: row["r"] for row in results[0].first if row["view"] == "paired"}
+
+    def relate(kept) -> textcomp.Result:
+        lines = (f"{row['target']},{row['set']},{row['wer']}" for row in kept)
+        path = write_lines(folder / "rates.csv", ["target,set,wer", *lines])
+        return textcomp.accuracy(path, target_texts=samples, set_texts=texts, metric=METRICS)
+
+    whole, foreign = relate(rows), relate(row for row in rows if row["set"] != row["target"])
+    cells = [
+        [(f"{row['wins']} of {row['targets']}", f"{100 * row['loss']:.1f}") for row in each["wins"]]
+        for each in (whole, foreign)
+    ]
     print("How often the closest set has the lowest error rate:\n")
     print_table(
-        ["Metric", "All sets", "Points lost", "Without own corpus", "Points lost", "Paired r"],
-        [
-            [
-                a["metric"],
-                *(
-                    cell
-                    for w in (a, b)
-                    for cell in (f"{w['wins']} of {w['targets']}", f"{100 * w['loss']:.1f}")
-                ),
-                f"{paired[a['metric']]:.2f}",
-            ]
-            for a, b in zip(results[0]["wins"], results[1]["wins"], strict=True)
-        ],
+        ["Metric", "All sets", "Points lost", "Without own corpus", "Points lost"],
+        [[metric, *a, *b] for metric, a, b in zip(METRICS, *cells, strict=True)],
     )
-    if save:
-        points = {(r["target"], r["set"], r["metric"]): r["distance"] for r in results[0]["points"]}
-        rows = [
-            ",".join(
-                [t, s, *(f"{v:.4f}" for v in (rates[t, s], *(points[t, s, m] for m in METRICS)))]
-            )
-            for t in TARGETS
-            for s in SETS
-        ]
-        write_lines(save, [",".join(["target,set,wer", *METRICS]), *rows])
+    if options.save:
+        save_points(whole["points"], options.save)
 
 
-def report_selection(rates: dict, errors: dict, words: dict) -> None:
-    print(f"Word error rate, %, with {SELECTED_TOKENS:,} tokens chosen from the whole pool:\n")
-    lengths = np.concatenate([words[t] for t in TARGETS])
-    joined = [np.concatenate([errors[t, method] for t in TARGETS]) for method in METHODS]
-    rows = [[t, *(f"{100 * rates[t, method]:.1f}" for method in METHODS)] for t in TARGETS]
-    total = [
-        f"all {lengths.sum():,} words",
-        *(f"{100 * e.sum() / lengths.sum():.1f}" for e in joined),
-    ]
-    print_table(["Target", *METHODS], [*rows, total])
-    draws = np.random.default_rng(0).integers(len(lengths), size=(2000, len(lengths)))
-    for method, other in zip(METHODS[1:], joined[1:], strict=True):
-        gaps = 100 * (other - joined[0])[draws].sum(axis=1) / lengths[draws].sum(axis=1)
-        low, high = np.quantile(gaps, [0.025, 0.975])
-        print(f"Greedy's lead over {method}: {low:.1f} to {high:.1f} points (95% bootstrap).")
+def save_points(points: textcomp.Table, path: Path) -> None:
+    """A row for each target and set, with a column for each metric."""
+    rows: dict[tuple[str, str], list[float]] = {}
+    for row in points:
+        rows.setdefault((row["target"], row["set"]), [row["rate"]]).append(row["distance"])
+    lines = (",".join([*pair, *(f"{v:.4f}" for v in values)]) for pair, values in rows.items())
+    write_lines(path, [",".join(["target,set,wer", *METRICS]), *lines])
 
 
 def main() -> None:
+    experiments = {each.__name__: each for each in (pipeline, sets)}
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("experiment", choices=experiments)
     parser.add_argument("--data", type=Path, default=DATA)
     parser.add_argument("--sentences", type=int, default=24, help="spoken for each target")
     parser.add_argument("--snr", type=float, default=25, help="decibels")
     parser.add_argument("--jobs", type=int, default=thread_count())
-    parser.add_argument("--save", type=Path, help="write the rates and distances to this CSV file")
+    parser.add_argument(
+        "--save", type=Path, help="sets: write the rates and distances to this file"
+    )
+    parser.add_argument("--rates", type=Path, help="sets: take the rates from such a file")
     options = parser.parse_args()
-    samples, tests, sets, rest = split_corpora(corpora(options.data), options.sentences)
-    session = textcomp.Session()
-    pool, decoding = session.open({"pool": rest}), {}
-    workers = ProcessPoolExecutor(options.jobs, get_context("spawn"))
-    with tempfile.TemporaryDirectory() as temporary, workers:
-        folder = Path(temporary)
-        shared = {name: train(own, folder / f"{name}.arpa") for name, own in sets.items()}
-        for target, sentences in tests.items():
-            spoken = [(s, speak(s, n, options.snr, folder)) for n, s in enumerate(sentences)]
-            models = dict(shared)
-            for method in METHODS:
-                settings = {"tokens": SELECTED_TOKENS, "method": method}
-                chosen = session.run("select", {"sample": samples[target]}, pool, **settings).first
-                models[method] = train(list(chosen["text"]), folder / f"{target}-{method}.arpa")
-            for name, model in models.items():
-                decoding[target, name] = workers.submit(word_errors, model, spoken)
-        errors = {key: job.result() for key, job in decoding.items()}
-        words = {target: [len(s.split()) for s in sentences] for target, sentences in tests.items()}
-        rates = {key: sum(counts) / sum(words[key[0]]) for key, counts in errors.items()}
-        print(f"Synthetic speech at {options.snr:g} dB, {options.sentences} sentences a target.\n")
-        report_sets(rates, samples, sets, folder / "rates.csv", options.save)
-    report_selection(rates, errors, words)
+    with tempfile.TemporaryDirectory() as folder:
+        experiments[options.experiment](corpora(options.data), Path(folder), options)
 
 
 if __name__ == "__main__":

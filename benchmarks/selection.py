@@ -1,4 +1,4 @@
-"""`select` against random choice, Moore-Lewis and DSIR: perplexity on unseen text, and time.
+"""`select` against random choice, Moore-Lewis and DSIR: perplexity on unseen text.
 
 Each target is hidden in a pool of all the English corpora. A trigram model with one fixed
 vocabulary is trained on each method's choice. DSIR needs `pip install data-selection`.
@@ -10,7 +10,6 @@ import json
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -37,24 +36,16 @@ dsir.resample("out", num_to_sample=8000, cache_dir="resampled")
 """
 
 
-def timed(folder: Path, *arguments: str) -> float:
-    started = time.perf_counter()
-    subprocess.run([sys.executable, *arguments], cwd=folder, check=True, capture_output=True)
-    return time.perf_counter() - started
-
-
-def run_select(folder: Path, method: str, pool: str = "pool.txt") -> tuple[list[str], float]:
-    """The whole command, from the files to the chosen text, with its perplexity curve."""
-    options = ["--lines", "--tokens", str(SIZES[-1]), "--method", method, "-o", "chosen.txt"]
-    seconds = timed(folder, "-m", "textcomp", "select", "target.txt", pool, *options)
-    return (folder / "chosen.txt").read_text("utf-8").splitlines(), seconds
+def run_select(folder: Path, method: str) -> list[str]:
+    files = folder / "target.txt", folder / "pool.txt"
+    return list(textcomp.select(*files, lines=True, tokens=SIZES[-1], method=method).first["text"])
 
 
 def run_dsir(folder: Path, target: list[str], pool: list[str]):
-    """Its two orders, by weight and by weighted sampling, and the time of one selection."""
+    """Its two orders, by weight and by weighted sampling."""
     for name, texts in (("pool.jsonl", pool), ("target.jsonl", target)):
         write_lines(folder / name, (json.dumps({"text": text}) for text in texts))
-    seconds = timed(folder, "-c", DSIR)
+    subprocess.run([sys.executable, "-c", DSIR], cwd=folder, check=True, capture_output=True)
     weights, shards = np.empty(len(pool)), folder / "cache/log_importance_weights"
     count = len(list(shards.iterdir()))
     for shard in range(count):
@@ -65,7 +56,7 @@ def run_dsir(folder: Path, target: list[str], pool: list[str]):
     return {
         name: list(dict.fromkeys(pool[row] for row in np.argsort(-values)))
         for name, values in orders.items()
-    }, seconds
+    }
 
 
 def perplexities(chosen: dict[str, list[str]], test: list[str], words: set[str]):
@@ -102,35 +93,28 @@ def main() -> None:
     has_dsir = not options.no_dsir and importlib.util.find_spec("data_selection")
     if not has_dsir:
         print("DSIR is skipped: it is switched off or not installed.\n")
-    found, curves, shares, times = corpora(options.data), [], [], []
+    found, curves, shares = corpora(options.data), [], []
     for name in options.targets:
         target, test, pool = hide(found, *TARGETS[name], options.seed)
         with tempfile.TemporaryDirectory() as temporary:
-            folder, chosen, seconds = Path(temporary), {}, {}
+            folder, chosen = Path(temporary), {}
             write_lines(folder / "target.txt", target)
             write_lines(folder / "pool.txt", pool)
             for method in ["greedy", *options.methods]:
-                chosen[method], seconds[method] = run_select(folder, method)
-            timed(folder, "-m", "textcomp", "add", "pool.duckdb", "pool.txt", "--lines")
-            seconds["greedy, stored pool"] = run_select(folder, "greedy", "pool.duckdb")[1]
+                chosen[method] = run_select(folder, method)
             if has_dsir:
-                orders, seconds["DSIR"] = run_dsir(folder, target, pool)
-                chosen |= orders
+                chosen |= run_dsir(folder, target, pool)
         words = {word for text in (*pool, *target, *test) for word in text.split()}
         measured = perplexities(chosen, test, words)
         curves += [[name, m, *(f"{v:,.1f}" for v in values)] for m, values in measured.items()]
         peers = [v for m, v in measured.items() if m.startswith(("DSIR", "moore", "random"))]
         best = zip(np.min(peers, axis=0)[1:], SIZES[1:], strict=True)
         shares.append([name, *(tokens_needed(measured["greedy"], *point) for point in best)])
-        ratio = [f"{seconds['DSIR'] / seconds['greedy']:.1f}"] if has_dsir else []
-        times.append([name, *(f"{value:.1f}" for value in seconds.values()), *ratio])
     sizes = [f"{size:,}" for size in SIZES]
     print("Perplexity on unseen target text, by tokens chosen:\n")
     print_table(["Target", "Method", *sizes], curves)
-    print("Share of the best peer's tokens that greedy needs to equal it, by the peer's tokens:\n")
+    print("How much text greedy needs to equal the best peer, as a share of the peer's:\n")
     print_table(["Target", *sizes[1:]], shares)
-    print(f"Seconds to choose from {sum(text.count(' ') + 1 for text in pool):,} words:\n")
-    print_table(["Target", *seconds, *["DSIR / greedy"] * bool(has_dsir)], times)
 
 
 if __name__ == "__main__":

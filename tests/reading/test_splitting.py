@@ -1,5 +1,6 @@
 import gzip
 import json
+import textwrap
 
 import duckdb
 import pytest
@@ -10,7 +11,8 @@ from textcomp.reading.splitting import excerpts, slices
 from textcomp.text import TextOptions, split_texts
 
 LINES = [f"Line {n} is about café number {n % 7}" for n in range(3000)]
-PROSE = "".join(f"Mr. Né saw {n} boats.\r\nThey cost\r\n3.5 each, he said. " for n in range(2000))
+SAID = " ".join(f"Mr. Né saw {n} boats. They cost 3.5 each, he said." for n in range(2000))
+PROSE = "\r\n".join(textwrap.wrap(SAID))
 
 
 @pytest.fixture(scope="module")

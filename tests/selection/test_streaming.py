@@ -93,6 +93,15 @@ def test_an_error_deep_in_a_sliced_file_names_its_line(folder, small_pieces, wri
         select(write({"a.jsonl": "\n".join(lines)}))
 
 
+def test_long_records_are_read_again_for_the_sentences_that_are_chosen(small_pieces, write):
+    texts = ("\n".join(POOL[start : start + 30]) for start in range(0, len(POOL), 30))
+    lines = [json.dumps({"text": text, "n": n}) for n, text in enumerate(texts)]
+    small_pieces()
+    table = textcomp.select(TARGET, write({"a.jsonl": "\n".join(lines)}), tokens=300).first
+    assert all(row["text"] == POOL[30 * row["n"] + row["sentence"] - 1] for row in table)
+    assert list(table.json_lines()) == [lines[n] + "\n" for n in dict.fromkeys(table["n"])]
+
+
 def test_documents_stay_whole_across_passages(small_pieces, monkeypatch, write):
     rows = [{"id": f"d{n // 7}", "text": line} for n, line in enumerate(POOL)]
     pool = write({"a.jsonl": "".join(json.dumps(row) + "\n" for row in rows)})

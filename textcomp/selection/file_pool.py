@@ -1,9 +1,10 @@
 """A pool that is read straight from its files, piece by piece, with no database."""
 
 import re
-from collections import Counter, deque
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from bisect import bisect_left
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from itertools import islice
 
@@ -19,7 +20,7 @@ from textcomp.reading.discover import find_inputs
 from textcomp.reading.documents import read_documents
 from textcomp.reading.inputs import Input
 from textcomp.reading.splitting import Slice, excerpts, slices
-from textcomp.records import Notes
+from textcomp.records import Layout, Notes
 from textcomp.resources import MB
 from textcomp.selection.passages import Passage
 from textcomp.selection.records import Numbering, Records
@@ -63,10 +64,12 @@ class FilePool:
     def sources(self, harvest: Harvest) -> Counter[str]:
         return harvest.sources
 
-    def origins(self, units: Units, harvest: Harvest) -> tuple[list[Origin], np.ndarray]:
+    def origins(
+        self, units: Units, harvest: Harvest, run: Callable
+    ) -> tuple[list[Origin], np.ndarray]:
         """Each sentence's origin and number. Those of a slice count on from the slices before."""
         before = self._extents_before(harvest)
-        origins, numbers = units.origins.tolist(), units.numbers.copy()
+        origins, numbers = self._with_records(units.origins.tolist(), run), units.numbers.copy()
         for row, origin in enumerate(origins if before else ()):
             records, sentences = before.get(origin.piece, (0, 0))
             if self.pieces[origin.piece].inputs[0].reader == PLAIN:
@@ -74,6 +77,20 @@ class FilePool:
             elif counted := re.fullmatch(rf"({re.escape(origin.file)}/)(\d+)", origin.name):
                 origins[row] = origin._replace(name=f"{counted[1]}{int(counted[2]) + records}")
         return origins, numbers
+
+    def _with_records(self, origins: list[Origin], run: Callable) -> list[Origin]:
+        wanted = defaultdict(set)
+        for origin in origins:
+            if origin.left_out is not None:
+                wanted[origin.piece].add(origin.left_out)
+        jobs = [(self.pieces[piece], numbers) for piece, numbers in wanted.items()]
+        found = dict(zip(wanted, run(_read_records, jobs) if jobs else (), strict=True))
+        return [
+            each
+            if each.left_out is None
+            else each._replace(record=found[each.piece][each.left_out])
+            for each in origins
+        ]
 
     def _extents_before(self, harvest: Harvest) -> dict[int, tuple[int, int]]:
         before: dict[int, tuple[int, int]] = {}
@@ -100,10 +117,21 @@ class FilePool:
 
     def _piece(self, number: int, inputs: list[Input]) -> "FilePiece":
         text = self._text
-        if inputs and isinstance(first := inputs[0], Slice) and first.layout in ("lines", "prose"):
-            text = replace(text, lines=first.layout == "lines", prose=first.layout == "prose")
+        if inputs and isinstance(first := inputs[0], Slice) and first.layout:
+            text = _SliceOptions(**asdict(text), judged=first.layout)
         corpora = [self._corpora.get(each.origin) for each in inputs]
         return FilePiece(number, inputs, corpora, self._registry, text)
+
+
+@dataclass(frozen=True)
+class _SliceOptions(TextOptions):
+    """A slice has the layout that was judged for its whole file."""
+
+    judged: Layout | None = None
+
+    @property
+    def layout(self) -> Layout | None:
+        return self.judged
 
 
 def _is_as_long_as_its_text(source: Input) -> bool:
@@ -155,7 +183,7 @@ class _Reading:
     def __init__(self, piece: FilePiece) -> None:
         self.piece, self.numbering, self.waiting = piece, Numbering(), deque[list[Records]]()
         self.batcher = Batcher(piece.registry, piece.text, self._describe, remember=False)
-        self.batcher.largest_batch = PIECE
+        self.batcher.batch_size = self.batcher.largest_batch = PIECE
         self._records: list[Records] = []
         self._current = 0
 
@@ -185,6 +213,16 @@ class _Reading:
         for batch in [*full, *self.batcher.finish()]:
             self.waiting.append(records)
             yield batch
+
+
+def _read_records(job: tuple[FilePiece, set[int]]) -> dict[int, str | None]:
+    """Some of a piece's records, by number."""
+    reading, wanted, found = _Reading(job[0]), sorted(job[1]), dict[int, str | None]()
+    for _ in reading.batches(only_starts=False):
+        for each in reading.waiting.popleft():
+            start, end = (bisect_left(wanted, each.first + n) for n in (0, len(each)))
+            found |= {number: each.record(number - each.first) for number in wanted[start:end]}
+    return found
 
 
 def _passage(tokenised: Tokenised, records: list[Records], numbering: Numbering) -> Passage | None:

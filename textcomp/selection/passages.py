@@ -39,12 +39,13 @@ class Passage:
         words, texts = self.words.take(rows), self.texts.take(rows)
         return replace(self, words=words, texts=texts, places=self.places[:, rows])
 
-    def origins(self, rows: np.ndarray) -> np.ndarray:
+    def origins(self, rows: np.ndarray, by_document: bool) -> np.ndarray:
         """An `Origin` for each of these sentences, or the id of its stored document."""
         if not self.parts:
             return self.places[0, rows]
         records, which = np.unique(self.places[0, rows], return_inverse=True)
-        is_divided = np.bincount(self.places[0] - (least := self.places[0].min())) > 1
+        sentences = np.bincount(self.places[0] - (least := self.places[0].min()))
+        is_divided = (sentences > 1) & (not by_document)
         owners, found = self._owners(records), list[Origin]()
         for owner in np.unique(owners).tolist():
             parts, own = self.parts[owner], records[owners == owner]

@@ -1,6 +1,6 @@
 """The records of a stream of files: their documents, sentence numbers and sources."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import repeat
 
 import numpy as np
@@ -11,6 +11,7 @@ from textcomp.selection.sentences import Origin
 from textcomp.store.batching import Described
 
 REMEMBERED_NAMES = 200_000
+LONGEST_KEPT = 600  # characters of a record
 RING = 1 << 22  # the latest documents, whose sentences are being counted
 
 
@@ -60,12 +61,12 @@ class Records:
     ) -> None:
         self.first, self._names, parts = described.first, described.names, described.parts
         self._place = place
-        self._record: Callable[[int], str | None] | None
+        self.record: Callable[[int], str | None]
         if isinstance(parts, DocumentBatch):
-            self._record, self.has_records = parts.record, parts.record is not None
+            self.record, self.has_records = parts.record or (lambda row: None), bool(parts.record)
         else:
             lines = [part.record for part in parts]
-            self._record, self.has_records = lines.__getitem__, any(lines)
+            self.record, self.has_records = lines.__getitem__, any(lines)
         is_numbered = isinstance(parts, DocumentBatch) and parts.is_numbered
         self.documents = numbering.documents(self._names, may_repeat=not is_numbered)
         if place.source or (is_file and not any(described.labels)):
@@ -77,14 +78,21 @@ class Records:
     def __len__(self) -> int:
         return len(self._names)
 
-    def origins(self, rows: np.ndarray, is_divided: np.ndarray) -> Iterable[Origin]:
-        listed = rows.tolist()
-        return map(
-            Origin,
-            map(self._names.__getitem__, listed),
-            self.sources[rows].tolist(),
-            repeat(self._place.file),
-            repeat(self._place.piece),
-            map(self._record, listed) if self._record else repeat(None),
-            (is_divided & self.has_records).tolist(),
+    def origins(self, rows: np.ndarray, is_divided: np.ndarray) -> list[Origin]:
+        """A long record is not kept for the sake of one sentence: it is read again if chosen."""
+        listed, is_divided = rows.tolist(), is_divided & self.has_records
+        origins = list(
+            map(
+                Origin,
+                map(self._names.__getitem__, listed),
+                self.sources[rows].tolist(),
+                repeat(self._place.file),
+                repeat(self._place.piece),
+                map(self.record, listed),
+                is_divided.tolist(),
+            )
         )
+        for at in np.flatnonzero(is_divided).tolist():
+            if len(origins[at].record or "") > LONGEST_KEPT:
+                origins[at] = origins[at]._replace(record=None, left_out=self.first + listed[at])
+        return origins

@@ -129,7 +129,10 @@ class Scan:
         if len(admitted := admitted[lengths[admitted] <= self.longest]):
             rows = units.rows(admitted)
             texts = np.fromiter(passage.texts.take(rows), object, len(rows))
-            details = {"numbers": passage.places[2, rows], "origins": passage.origins(rows)}
+            details = {
+                "numbers": passage.places[2, rows],
+                "origins": passage.origins(rows, self.by_document),
+            }
             found.candidates.put(
                 replace(units.take(admitted), texts=texts, **details), ranks[:, admitted]
             )

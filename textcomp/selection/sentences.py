@@ -19,7 +19,8 @@ class Origin(NamedTuple):
     file: str
     piece: int = 0
     record: str | None = None  # the line of JSON that it was read from
-    is_divided: bool = False  # the record has several sentences
+    is_divided: bool = False  # only a part of the record is chosen
+    left_out: int | None = None  # the record's number in its piece, if it was too long to keep
     fields: str | None = None  # as a JSON object, where only those were stored
 
 

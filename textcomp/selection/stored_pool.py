@@ -1,7 +1,7 @@
 """A pool that is read from a database, piece by piece."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -60,7 +60,9 @@ class StoredPool:
         query = f"SELECT source, sum(tokens) FROM ({self._described()}) GROUP BY ALL"
         return Counter(dict(self._database.rows(query)))
 
-    def origins(self, units: Units, harvest: Harvest) -> tuple[list[Origin], np.ndarray]:
+    def origins(
+        self, units: Units, harvest: Harvest, run: Callable
+    ) -> tuple[list[Origin], np.ndarray]:
         """Each sentence's origin and number."""
         columns = "id, name, source, corpus, metadata"
         query = f"SELECT {columns} FROM offered JOIN ({self._described()}) USING (id)"

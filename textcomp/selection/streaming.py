@@ -25,7 +25,7 @@ from textcomp.store.corpus import Corpus
 from textcomp.store.phrases import text_options
 from textcomp.store.unopened import Source
 
-OPEN_ENDED_TOKENS = 4_000_000  # are shortlisted when there is no budget
+OPEN_ENDED_TOKENS = 2_500_000  # are shortlisted when there is no budget, which keeps to 1 GB
 MARGIN = 1.5  # a shortlist is scored again, against a better sample of the pool
 BYTES_PER_TOKEN = 100  # of a shortlist and the models of its curve
 
@@ -86,7 +86,7 @@ def stream(runtime: Runtime, pool: Pool, plan: Plan, space_of: SpaceOf | None = 
     with runtime.progress("Choosing", None):
         [choice] = (map if space_of else run)(partial(choose, plan, space_of), [harvest])
     return Selection(
-        choice, *pool.origins(choice.units, harvest), pool.sources(harvest), harvest.totals
+        choice, *pool.origins(choice.units, harvest, run), pool.sources(harvest), harvest.totals
     )
 
 

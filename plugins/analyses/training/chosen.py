@@ -28,7 +28,7 @@ def chosen_table(selection: Selection, targets: Sequence[str], score: str) -> Ta
         columns["target"] = Coded(targets, choice.targets[unit])
     table = Table(columns | _fields(origins, columns), caption=f"score: {score}.", preview=8)
     if all(origin.record for origin in origins):
-        table.json_lines = lambda: (str(origin.record) for origin in dict.fromkeys(origins))
+        table.json_lines = lambda: (f"{origin.record}\n" for origin in dict.fromkeys(origins))
     return table
 
 
@@ -41,16 +41,15 @@ def _distinct_names(origins: list[Origin]) -> list[str]:
 
 
 def _fields(origins: list[Origin], taken: dict[str, Any]) -> dict[str, list[Any]]:
-    """The records' fields as columns. One whose name is taken gets `record_` before it."""
+    """The records' other fields as columns. One whose name is taken gets `record_` before it."""
     lines = [origin.record or origin.fields for origin in origins]
     parsed = {line: json.loads(line, strict=False) for line in dict.fromkeys(lines) if line}
     records = {line: value for line, value in parsed.items() if isinstance(value, dict)}
     columns: dict[str, list[Any]] = {}
     names = {name.lower() for name in taken}
-    for key in list(dict.fromkeys(key for each in records.values() for key in each))[:MOST_FIELDS]:
+    keys = dict.fromkeys(key for each in records.values() for key in each if key != "text")
+    for key in list(keys)[:MOST_FIELDS]:
         values = [records[line].get(key) if line in records else None for line in lines]
-        if key == "text" and values == taken["text"]:
-            continue
         name = key
         while not name or name.lower() in names:
             name = f"record_{name}"
