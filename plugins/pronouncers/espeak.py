@@ -15,6 +15,7 @@ from textcomp.vocabularies import Pronouncer
 _SYNCHRONOUS, _DO_NOT_EXIT, _UTF8, _IPA = 2, 0x8000, 1, 2
 _SEPARATOR = "_"
 _VOICES = {"zh": "cmn", "no": "nb"}  # where eSpeak's name is not the usual code
+_TONES = dict(zip("12ɜ34567", "˩˨˧˧˦˥˪˫", strict=True))  # its IPA writes tone 3 as a vowel
 _lock = threading.Lock()  # the library has one current voice
 
 
@@ -37,7 +38,8 @@ def pronounce(word: str, language: str) -> list[Form]:
 
 
 def _phones(symbol: str) -> Iterator[str]:
-    """A symbol without eSpeak's own marks and tones, in parts if it is no single phone."""
+    """A symbol without eSpeak's own marks, in parts if it is no single phone."""
+    symbol = re.sub(r"(?<=[^ˈˌ])[1-7ɜ]$", lambda tone: _TONES[tone[0]], symbol)
     symbol = re.sub(r'[-\d.#^"`?:]', "", symbol)
     if symbol and describe(symbol):
         yield symbol

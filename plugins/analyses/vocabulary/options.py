@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from textwrap import shorten
 from typing import Annotated
 
 import textcomp
@@ -111,7 +112,10 @@ def pronounced(
 
 
 def _as_read(word: Word) -> str:
-    return f"'{word.text}'" + f" as '{word.reading}'" * (word.reading != word.text)
+    text, reading = (
+        shorten(each or "", 50, placeholder="...") for each in (word.text, word.reading)
+    )
+    return f"'{text}'" + f" as '{reading}'" * (reading != text)
 
 
 def check_rate(option: str, rate: float | None) -> None:

@@ -115,6 +115,10 @@ def test_a_plainly_foreign_list_is_refused_without_its_language():
     assert not any("--language" in note for note in textcomp.vocab(["go", "stop", "Spotify"]).notes)
 
 
+def test_tones_tell_words_apart():
+    assert "homophones" not in textcomp.vocab(["ma", "mà", "má", "mạ"], language="vi").tables
+
+
 def test_an_unknown_language_is_named():
     with pytest.raises(textcomp.TextcompError, match="no language 'xx'"):
         textcomp.vocab(["a", "b"], language="xx")
