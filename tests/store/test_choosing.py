@@ -10,12 +10,13 @@ t_2,The dog ran off.,bob,1946,pets,1946-01-31,12,007
 u_3,Rain fell all day. The sun set.,ann,2001,weather,2001-12-01,-1e2,8
 u_4,Snow fell.,,n/a,weather,,,9
 """
-VIEWS = ("documents", "sentences", "tokens", "ngrams")
+# A group of several formats has no one reader.
+VIEWS = ("(SELECT * EXCLUDE (reader) FROM documents)", "sentences", "tokens", "ngrams")
 
 
 @pytest.fixture
 def sources(write, tmp_path):
-    notes = {"notes/a_x.txt": "One two three four five. Six.", "notes/b_y.txt": "Seven eight."}
+    notes = {"notes/a_x.txt": "One two three four five. Six.", "notes/b_y.txt": "It is here."}
     folder = write({"talks.csv": TALKS} | notes)
     (tmp_path / "about.csv").write_text("name,author,born\na_x,Eve,1900\nb_y,Eve,1950\nt_1,Al,5\n")
     textcomp.add(tmp_path / "t.duckdb", folder)
@@ -69,6 +70,13 @@ def test_a_label_column_is_taken_from_stored_or_joined_metadata(sources, cli):
             assert [row["label"] for row in rows] == labels
     assert "no column 'nope' among" in cli("list", sources[1], "--label-column", "nope").err
     assert "no text has a 'nope'" in cli("list", sources[1], "--group-by", "nope").err
+
+
+def test_options_that_were_given_to_add_can_be_given_again(sources, tmp_path):
+    talks = sources[0] / "talks.csv"
+    for number, options in enumerate([{"group_by": "file"}, {"label_column": "speaker"}]):
+        textcomp.add(database := tmp_path / f"{number}.duckdb", talks, **options)
+        assert seen(database, **options) == seen(database)
 
 
 def test_groups_take_only_the_chosen_corpora_and_keep_their_tags(sources):

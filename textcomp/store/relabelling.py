@@ -26,6 +26,8 @@ from textcomp.store.connection import script
 from textcomp.store.database import Database
 from textcomp.store.grouping import Part, as_json, join_parts
 
+OWN_NAME = "\0"  # a column that no metadata has, to stand for a document's name
+
 
 class _Stored(NamedTuple):
     """A row of groups/stored.sql."""
@@ -67,7 +69,7 @@ def regroup(database: Database, options: ReadOptions, corpora: Sequence[str]) ->
     stored = _stored(database, corpora)
     if not stored or all(each.group_by == options.group_by for each in stored):
         # They were grouped when they were added, so only those of one name are still to join.
-        options = replace(options, group_by="\0", name_column="\0")
+        options = replace(options, group_by=OWN_NAME, name_column=OWN_NAME)
     _check_groups(database, stored, options, corpora)
     inputs = tuple(_inputs(database, stored, options))
     whole = Input("", "", "the database", options=options, parts=inputs)
