@@ -97,7 +97,7 @@ def test_views_hold_what_was_added(write, tmp_path):
     folder = write({"g/one.txt": "The cat sat. The cat!"})
     textcomp.add(tmp_path / "t.duckdb", folder, corpus="c")
     seen = contents(tmp_path / "t.duckdb")
-    assert seen["documents"] == [("c", "g/one", "g", "en", 2, 5, None)]
+    assert seen["documents"] == [("c", "g/one", "g", "en", 2, 5, None, "text", "utf-8", "prose")]
     assert [row[2:4] for row in seen["sentences"]] == [(1, "The cat sat."), (2, "The cat!")]
     assert seen["tokens"][-1] == ("c", "g/one", 2, 2, "cat", None, None)
     assert {row[2:] for row in seen["ngrams"]} == {
@@ -189,7 +189,7 @@ def test_windows_are_exactly_equal():
 def test_terms_are_found_again_after_the_cache_is_emptied(monkeypatch, zipf_texts):
     expected = textcomp.distances(zipf_texts(8)).first["distance"]
     monkeypatch.setattr("textcomp.store.database.REMEMBERED_TERMS", 3)
-    monkeypatch.setattr("textcomp.store.ingest.PIECE", 200)
+    monkeypatch.setattr("textcomp.store.batching.PIECE", 200)
     assert textcomp.distances(zipf_texts(8)).first["distance"] == pytest.approx(expected)
 
 

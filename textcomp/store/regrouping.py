@@ -22,20 +22,16 @@ from textcomp.store.schema import delete_documents
 
 def parent_for(database: Database, corpus: str, whole: Input, given: Sequence[Given]) -> int:
     """The parent that these files or their folder had under the same option, or else a new one."""
-    had = [row.parent for each in given for row in each.earlier]
-    row = [corpus, whole.options.group_by, whole.origin]
-    known = database.value(
-        "SELECT min(id) FROM store.inputs WHERE parent IS NULL AND corpus = ? AND group_by = ? "
-        "AND (origin = ? OR list_contains(?::INTEGER[], id))",
-        [*row, list(set(had))],
-    )
+    had = list({row.parent for each in given for row in each.earlier})
+    row = {"corpus": corpus, "group_by": whole.options.group_by, "origin": whole.origin}
+    known = database.value(script("groups/parent"), row | {"had": had, "separator": os.sep})
     if known is not None:
         return int(known)
     id_ = database.next_id("inputs")
     database.execute(
         "INSERT INTO store.inputs (corpus, group_by, origin, name, label_column, id) "
         "VALUES (?, ?, ?, ?, ?, ?)",
-        [*row, whole.name, whole.options.label_column, id_],
+        [*row.values(), whole.name, whole.options.label_column, id_],
     )
     return id_
 
