@@ -1,6 +1,8 @@
 """How well metrics find a text's kin when lengths are uneven.
 
-python benchmarks/neighbours.py [--seeds 0 1 2] [--shared FOLDER]
+python benchmarks/neighbours.py [--seeds 100 101 102] [--data FOLDER]
+
+docs/default-metric.md says where the data comes from.
 """
 
 import argparse
@@ -8,7 +10,6 @@ import gzip
 import json
 import random
 import re
-import runpy
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -31,6 +32,34 @@ def passage(words: list[str] | str, low: int, high: int, draw: random.Random) ->
     return words[start : start + size]
 
 
+def unzipped(path: Path) -> str:
+    return gzip.decompress(path.read_bytes()).decode(errors="replace")
+
+
+def topic(data: Path, draw: random.Random) -> Rows:
+    """10 to 100 requests of each CLINC intent, by domain."""
+    pairs = json.loads(unzipped(data / "clinc/data_full.json.gz"))["train"]
+    for domain, intents in json.loads((data / "clinc/domains.json").read_bytes()).items():
+        for intent in intents:
+            own = [text for text, name in pairs if name == intent]
+            yield domain, "\n\n".join(passage(draw.sample(own, len(own)), 10, 100, draw))
+
+
+def author(data: Path, draw: random.Random) -> Rows:
+    """2,000 to 50,000 words of each novel, by author."""
+    for path in sorted(data.glob("fiction/*.gz")):
+        words = unzipped(path).split()[1000:]
+        yield path.name.partition("_")[0], " ".join(passage(words, 2000, 50_000, draw))
+
+
+def speaker(data: Path, draw: random.Random) -> Rows:
+    """The first 20 to 100% of each State of the Union address, by president."""
+    for path in sorted(data.glob("sotu/*.gz")):
+        words = unzipped(path).split()
+        kept = draw.randint(len(words) // 5, len(words))
+        yield path.name[5:].rpartition("_")[0], " ".join(words[:kept])
+
+
 def federalist(data: Path, draw: random.Random) -> Rows:
     """500 to 4,000 words of each undisputed paper, after its header, by author."""
     for path in sorted(data.glob("federalist/*/*")):
@@ -42,7 +71,7 @@ def federalist(data: Path, draw: random.Random) -> Rows:
 def genre(data: Path, draw: random.Random) -> Rows:
     """From 300 words of each GUM document to all of it, by genre."""
     for path in sorted(data.glob("gum/*.gz")):
-        for document in gzip.decompress(path.read_bytes()).decode().split("# newdoc id = ")[1:]:
+        for document in unzipped(path).split("# newdoc id = ")[1:]:
             words = " ".join(re.findall("# text = (.*)", document)).split()
             yield document.split("_")[1], " ".join(passage(words, 300, 2000, draw))
 
@@ -67,7 +96,7 @@ def story(data: Path, draw: random.Random) -> Rows:
 
 def request(data: Path, draw: random.Random) -> Rows:
     """1,500 single CLINC requests, by intent."""
-    pairs = json.loads(gzip.decompress((data / "clinc/data_full.json.gz").read_bytes()))["train"]
+    pairs = json.loads(unzipped(data / "clinc/data_full.json.gz"))["train"]
     return ((intent, text) for text, intent in draw.sample(pairs, 1500))
 
 
@@ -78,15 +107,10 @@ def shortened(task: Task, draw: random.Random) -> Rows:
     return ((label, text[: len(text) // 10] if label in short else text) for label, text in rows)
 
 
-def shares_right(distances: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
-    """How often a text shares its label with the nearest other text, and the nearest set."""
+def share_right(distances: np.ndarray, labels: np.ndarray) -> float:
+    """How often a text shares its label with the nearest other text."""
     others = ~np.eye(len(labels), dtype=bool) & ~np.isnan(distances)
-    nearest = np.where(others, distances, np.inf).argmin(axis=1)
-    sets = np.unique(labels)
-    members = (labels[:, None] == sets).astype(float)
-    sizes = others @ members
-    means = np.where(sizes > 0, np.where(others, distances, 0) @ members / sizes.clip(1), np.inf)
-    return np.mean(labels[nearest] == labels), np.mean(sets[means.argmin(axis=1)] == labels)
+    return np.mean(labels[np.where(others, distances, np.inf).argmin(axis=1)] == labels)
 
 
 def matrices(rows: Rows) -> list[np.ndarray]:
@@ -102,10 +126,10 @@ def matrices(rows: Rows) -> list[np.ndarray]:
         ]
 
 
-def scores(rows: Rows) -> list[tuple[float, float]]:
+def scores(rows: Rows) -> list[float]:
     listed = list(rows)
     labels = np.array([label for label, _ in listed])
-    return [shares_right(distances, labels) for distances in matrices(iter(listed))]
+    return [share_right(distances, labels) for distances in matrices(iter(listed))]
 
 
 def trap(rows: list[tuple[str, str]], target_is_short: bool, draw: random.Random) -> list[bool]:
@@ -132,11 +156,11 @@ def print_table(title: str, rows: dict[str, np.ndarray]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
-    parser.add_argument("--shared", type=Path, default=Path(__file__).parents[2] / "shared")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[100, 101, 102])
+    parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared/data")
     options = parser.parse_args()
-    builders, data = runpy.run_path(options.shared / "tools/neighbours.py"), options.shared / "data"
-    three = {name: builders[name] for name in ("topic", "author", "speaker")}
+    data = options.data
+    three = {task.__name__: partial(task, data) for task in (topic, author, speaker)}
     others = {
         "Federalist author": partial(federalist, data),
         "GUM genre": partial(genre, data),
@@ -154,12 +178,11 @@ def main() -> None:
         "**Mean of these three**": np.mean([found[name] for name in three], axis=0),
         **found,
     }
-    for column, title in enumerate(["Nearest text", "Nearest set"]):
-        print_table(title, {name: shares[:, column] for name, shares in found.items()})
+    print_table("Nearest text", found)
     draw = random.Random(options.seeds[0])
     addresses = list(three["speaker"](draw))
     traps = {
-        title: np.mean([trap(addresses, is_short, draw) for _ in range(50)], axis=0)
+        title: np.mean([trap(addresses, is_short, draw) for _ in range(30)], axis=0)
         for title, is_short in [("short target", True), ("long target", False)]
     }
     print_table("Own set, against one of the target's length", traps)
