@@ -13,6 +13,7 @@ from textcomp.language_models.vocabulary import Windows
 
 BLOCK_ROWS = 200_000
 IMPOSSIBLE = -99.0  # the customary log10 of a probability of zero
+_TOGETHER = 256  # searches
 _NEGLIGIBLE = 1e-7  # what rounding may leave of a sum of probabilities
 
 
@@ -56,7 +57,7 @@ class Level:
             return np.where((suffixes == 0) & (first < len(self)), first, -1).astype(np.int32)
         rows = suffixes.astype(np.int32)
         words = np.ascontiguousarray(first, np.int32)
-        _search(self.first, self.offsets, words, rows, work=5 * len(rows))
+        _search(self.first, self.offsets, words, rows, work=10 * len(rows))
         return rows
 
 
@@ -159,18 +160,27 @@ def _contexts(lower: Level, level: Level, below: np.ndarray) -> np.ndarray:
 
 @compiled
 def _search(first: np.ndarray, offsets: np.ndarray, words: np.ndarray, rows: np.ndarray) -> None:
-    """Replace each suffix's row by that of the n-gram with a word before it."""
-    last = -1
-    for at in range(len(rows)):
-        suffix = rows[at]
-        if suffix >= 0 and suffix == last and words[at] == words[at - 1]:
-            rows[at] = rows[at - 1]
-        elif suffix >= 0:
-            low = np.int64(offsets[suffix])
-            size = np.int64(offsets[suffix + 1]) - low
-            while size > 1:
-                half = size >> 1
-                low += half * (first[np.uint64(low + half)] <= words[at])
-                size -= half
-            rows[at] = low if size and first[low] == words[at] else -1
-        last = suffix
+    """Replace each suffix's row by that of the n-gram with a word before it.
+
+    Binary searches advance together, so that the processor waits for their memory at once.
+    """
+    low, size = np.empty(_TOGETHER, np.int64), np.empty(_TOGETHER, np.int64)
+    open_ = np.empty(_TOGETHER, np.uint64)
+    for start in range(0, len(rows), _TOGETHER):
+        own, wanted, left = rows[start : start + _TOGETHER], words[start:], 0
+        for at in range(len(own)):
+            suffix = np.uint64(max(own[at], 0))
+            low[at], open_[left] = offsets[suffix], at
+            size[at] = (offsets[suffix + np.uint64(1)] - low[at]) * (own[at] >= 0)
+            left += size[at] > 1
+        while left:
+            searching, left = left, 0
+            for place in range(searching):
+                one = open_[place]
+                half = size[one] >> 1
+                low[one] += half * (first[np.uint64(low[one] + half)] <= wanted[one])
+                size[one] -= half
+                open_[left] = one
+                left += size[one] > 1
+        for at in range(len(own)):
+            own[at] = low[at] if size[at] and first[np.uint64(low[at])] == wanted[at] else -1
