@@ -1,6 +1,7 @@
 """Linear interpolation of models, as one back-off model."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,6 @@ from textcomp.language_models.vocabulary import END, START, UNKNOWN, Vocabulary,
 
 MOST_ITERATIONS = 1_000
 TOLERANCE = 1e-6  # the change in a weight at which fitting stops
-LEAST_WEIGHT = 0.001  # so that the words of every model stay possible
 
 
 class Component:
@@ -25,6 +25,11 @@ class Component:
         """The probability of each window's last word."""
         own = [self.to_own[words] for words in windows]
         return 10 ** self.model.log10(own) * ((own[-1] != UNKNOWN) | (windows[-1] == UNKNOWN))
+
+    def left_out(self) -> float:
+        """The probability of its words that the mixture lacks."""
+        lacking = np.flatnonzero(self.to_shared == UNKNOWN)[1:]
+        return np.sum(10 ** self.model.levels[0].log10[lacking], dtype=float)
 
     def ngrams(self, order: int) -> np.ndarray:
         """Those whose words the mixture has."""
@@ -41,27 +46,18 @@ def mix(components: Sequence[Component], weights: np.ndarray) -> BackoffModel:
     ]
     model = trie_of(ngrams, len(components[0].to_own))[0]
     del ngrams
+    left_out = weights @ [each.left_out() for each in components]
+
+    def mixed(order: int, rows: slice) -> np.ndarray:
+        windows = model.ngrams(order, rows)
+        mean = weights @ [each.probability(windows) for each in components]
+        if order == 1 and rows.start == 0:
+            mean[[START, UNKNOWN]] = 0, mean[UNKNOWN] + left_out
+        return np.log10(np.maximum(mean, 10**IMPOSSIBLE)).astype(np.float32)
+
     for order, level in enumerate(model.levels, 1):
-
-        def mixed(rows: slice, order: int = order) -> np.ndarray:
-            windows = list(model.ngrams(order, rows))
-            mean = weights @ [each.probability(windows) for each in components]
-            if order == 1 and rows.start == 0:
-                mean[START] = 0
-            return np.log10(np.maximum(mean, 10**IMPOSSIBLE)).astype(np.float32)
-
-        level.log10 = np.concatenate([level.log10, *in_threads(mixed, level.blocks())])
-    words = model.levels[0]
-    # The words that a smaller vocabulary leaves out become unknown ones.
-    left_out = sum(
-        weight
-        * np.sum(
-            10 ** each.model.levels[0].log10[END + 1 :][each.to_shared[END + 1 :] == UNKNOWN],
-            dtype=float,
-        )
-        for weight, each in zip(weights, components, strict=True)
-    )
-    words.log10[UNKNOWN] = np.log10(10 ** float(words.log10[UNKNOWN]) + left_out)
+        blocks = in_threads(partial(mixed, order), level.blocks())
+        level.log10 = np.concatenate([level.log10, *blocks])
     model.normalise()
     return model
 
@@ -72,10 +68,9 @@ def fit_weights(probabilities: np.ndarray) -> np.ndarray:
     weights = np.full(len(probabilities), 1 / len(probabilities))
     for _ in range(MOST_ITERATIONS if probabilities.size else 0):
         before = weights
-        weights = (
-            weights * (probabilities @ (1 / (weights @ probabilities))) / probabilities.shape[1]
-        )
+        shares = weights * (probabilities @ (1 / (weights @ probabilities)))
+        weights = shares / shares.sum()
         if np.abs(weights - before).max() < TOLERANCE:
             break
-    weights = np.maximum(weights, LEAST_WEIGHT)
+    weights = np.maximum(weights, 1 / sum(probabilities.shape))  # a few words rule no model out
     return weights / weights.sum()

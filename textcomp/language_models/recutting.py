@@ -8,15 +8,18 @@ from itertools import groupby
 import numpy as np
 
 from textcomp.language_models.vocabulary import MARKERS
-from textcomp.ragged import Coded, Ragged, Words, offsets_of
+from textcomp.ragged import Coded, Ragged, Texts, Words, offsets_of
 from textcomp.store.corpus import Corpus, CorpusWords
 from textcomp.store.phrases import text_options
-from textcomp.text.normal import normalised
+from textcomp.text.normal import MARK, normalised
 from textcomp.text.options import TextOptions
+from textcomp.text.scan import split_at
 from textcomp.text.tokenising import split_phrases
 
 _BRACKETS = '"“”„«»()[]{},;:!?…*_'
-_NEEDS_SPELLING = re.compile(r"[^\w\s.,;:!?'’\"“”()—-]|\d|[½¼¾]|\b[IVX]{2,}\b")
+_NUMBER = re.compile(r"[\d¼-¾$£€¥%&+=°@]|\b[IVX]{2,}\b")  # or a sign that is spoken
+_TYPOGRAPHY = re.compile(r"--+|(?<!\d) - |[_\[\]{}<>|]|(?<![\d ]) ?[*/]|[*/](?! ?\d)")
+_MARKS = re.compile(f"({MARK.pattern})")
 
 
 @dataclass(frozen=True)
@@ -36,12 +39,12 @@ class Recutting:
             return None
         found = corpus.words()
         texts = _as_written(corpus, found)
-        whole = _whole_strings({s for text in texts for s in text.split()}, listed, options)
-        rows = [
-            row
-            for row, text in enumerate(texts)
-            if not whole.keys().isdisjoint(text.split()) or self._has_numbers(text)
-        ]
+        strings = split_at(Texts.of(texts), " \t\n\xa0")
+        distinct = strings.tokens.values
+        whole = _whole_strings(distinct, listed, options)
+        matters = np.array([string in whole or self._has_numbers(string) for string in distinct])
+        places = np.flatnonzero(matters[strings.tokens.codes])
+        rows = np.unique(strings.offsets.searchsorted(places, "right") - 1).tolist()
         runs = [list(self._runs(texts[row].split(), whole)) for row in rows]
         phrases = [run for own in runs for run in own if isinstance(run, str)]
         cuts = iter(split_phrases(corpus.runtime.registry, phrases, options))
@@ -56,16 +59,13 @@ class Recutting:
         words = [word for word in self.known if word not in MARKERS]
         normal = dict(zip(words, normalised(words, options.keep_case), strict=True))
         odd = [word for word in words if word != normal[word] or not word.isalpha()]
-        cuts = split_phrases(corpus.runtime.registry, odd, options)
-        odd = [
-            w
-            for w, cut in zip(odd, cuts, strict=True)
-            if cut != [w] or (self._has_numbers(w) and not w[0].isdigit())
-        ]
+        cuts = zip(odd, split_phrases(corpus.runtime.registry, odd, options), strict=True)
+        # A name with digits, such as mp3, is not read as a number.
+        odd = [w for w, cut in cuts if cut != [w] or (w[0].isalpha() and self._has_numbers(w))]
         return {normal[w]: w for w in odd if normal[w] not in normal} | {w: w for w in odd}
 
     def _has_numbers(self, text: str) -> bool:
-        return self.spell is not None and bool(_NEEDS_SPELLING.search(text))
+        return self.spell is not None and bool(_NUMBER.search(text))
 
     def _runs(self, strings: list[str], whole: dict[str, str]) -> Iterator[str | list[str]]:
         """Stretches of text for the tokenizer, and lists of finished words."""
@@ -76,8 +76,14 @@ class Recutting:
             if is_whole:
                 yield [word for _, word in pairs if word]
             else:
-                text = " ".join(string for string, _ in pairs)
-                yield self.spell(text) if self.spell and self._has_numbers(text) else text
+                yield self._spelt(" ".join(string for string, _ in pairs))
+
+    def _spelt(self, text: str) -> str:
+        pieces = _MARKS.split(text)
+        for place in range(0, len(pieces), 2):
+            if self.spell and self._has_numbers(pieces[place]):
+                pieces[place] = self.spell(_TYPOGRAPHY.sub(" ", pieces[place]))
+        return " ".join(pieces)
 
 
 def _as_written(corpus: Corpus, found: CorpusWords) -> list[str]:
@@ -96,16 +102,12 @@ def _whole_strings(
     """The listed word that each string between spaces is, punctuation around it aside."""
     whole = {}
     for string, normal in zip(strings, normalised(list(strings), options.keep_case), strict=True):
-        for form in (string, normal):
-            bare = form if options.keep_punctuation else form.strip(_BRACKETS)
-            shorter = (
-                []
-                if options.keep_punctuation
-                else [bare.rstrip("."), bare.strip(_BRACKETS + ".'‘’")]
-            )
-            if word := next(filter(None, map(listed.get, [form, bare, *shorter])), None):
-                whole[string] = word
-                break
+        forms = [string, normal]
+        for form in () if options.keep_punctuation else (string, normal):
+            bare = form.strip(_BRACKETS)
+            forms += bare, bare.rstrip("."), bare.strip(_BRACKETS + ".'‘’")
+        if word := next(filter(None, map(listed.get, forms)), None):
+            whole[string] = word
     return whole
 
 

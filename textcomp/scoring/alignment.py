@@ -35,7 +35,7 @@ def align(said: Networks, heard: Networks, costs: Costs) -> tuple[np.ndarray, np
     cells = np.diff(said.offsets) * np.diff(heard.offsets)
     is_short = cells <= TABLE_CELLS
     table = np.empty(cells[is_short].max(initial=0), np.int64)
-    _sweep(*sides, jobs[is_short], table, costs.substitution, True, work=10 * cells[is_short].sum())
+    _sweep(*sides, jobs[is_short], table, costs.substitution, True, work=3 * cells[is_short].sum())
     for job in jobs[~is_short].tolist():
         _align_long(sides, job, costs)
     return sides[0][-1], sides[1][-1]

@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 import textcomp
-from textcomp import Coded, Corpus, Option, Result, Table
+from textcomp import Coded, Corpus, Option, Result, Table, UsageError
 from textcomp.errors import some
 from textcomp.language_models import (
     FALLBACK_DISCOUNTS,
@@ -85,34 +85,23 @@ def lm(
     Example:
         textcomp lm examples/training/pool --test examples/training/unseen.txt --arpa model.arpa
     """
-    if held_out and (not model.mix or model.weights):
-        raise textcomp.UsageError(
-            "--held-out fits the weights of --mix. Give that, and no --weights."
-        )
     check_texts(test_text=test, held_out_text=held_out)  # before the long work
+    if held_out:
+        _check_held_out(held_out, test, model)
     listed = listed_words(vocabulary, model.of) if vocabulary else None
     builder = Builder(model, listed, lambda corpus: _phonemizer(source, corpus).spell_out)
     built, words = builder.build(source, held_out)
-    texts = [part.text for part in builder.parts if part.text]
-    training = builder.parts[0].text
+    training, notes = builder.parts[0].text, builder.notes
     corpus = training.corpus if training else None
     check_texts(training_text=corpus, test_text=test, held_out_text=held_out)
-    notes = builder.notes
     if test:
+        texts = [part.text for part in builder.parts if part.text]
         tables = _test_tables(built, words, builder.sentences(test), texts)
-        if held_out and builder.sentences(held_out).has(builder.sentences(test).words).all():
-            raise textcomp.UsageError(
-                "--held-out has all of --test. Fit the weights on other text."
-            )
     else:
         tables = {"scores": _scores("training", _training_totals(built, words, training), None)}
     if model.mix:
-        rows = zip((part.name for part in builder.parts), builder.weights, strict=True)
-        tables = {
-            "scores": tables.pop("scores"),
-            "weights": Table.from_rows(["model", "weight"], rows),
-            **tables,
-        }
+        names = [part.name for part in builder.parts]
+        tables["weights"] = Table({"model": names, "weight": builder.weights})
     tables["ngrams"] = _sizes(built)
     if files.lexicon:
         phonemizer = _phonemizer(source, corpus or test)
@@ -125,6 +114,13 @@ def lm(
             write_arpa(built, words, files.arpa)
     notes += _notes(builder, built, tables["scores"].rows()[0], files)
     return Result(tables, _headline(tables["scores"].rows()[0], built, files.arpa), notes)
+
+
+def _check_held_out(held_out: Corpus, test: Corpus | None, model: ModelOptions) -> None:
+    if not model.mix or model.weights:
+        raise UsageError("--held-out fits the weights of --mix. Give that, and no --weights.")
+    if test and Sentences(held_out).has(Sentences(test).words).all():
+        raise UsageError("--held-out has all of --test. Fit the weights on other text.")
 
 
 def _phonemizer(source: Source, corpus: Corpus | None) -> Phonemizer:

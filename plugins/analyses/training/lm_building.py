@@ -130,6 +130,7 @@ class Builder:
             if part is None:
                 corpus = (each if each is source else source.enter_context(each)).corpus
                 check_texts(training_text=corpus)
+                _check_not_model(corpus)
                 text = self.sentences(corpus)
                 part = Part(_name(each), *text.train(self.options.order, fixed), text)
             self.parts.append(part)
@@ -137,7 +138,8 @@ class Builder:
     def _agree_on_case(self, loaded: list[Part], source: Source, has_text: bool) -> None:
         """A model in capitals would share no word with one in lower case."""
         upper = [p for p in loaded if "".join(p.vocabulary.words[len(MARKERS) :]).isupper()]
-        if not source.text.keep_case and (has_text or self.listed or len(upper) < len(loaded)):
+        keeps_case = source.text.keep_case or self.options.of == "pos"
+        if not keeps_case and (has_text or self.listed or len(upper) < len(loaded)):
             for part in upper:
                 part.vocabulary.respell(str.lower)
                 self.notes.append(
@@ -148,25 +150,24 @@ class Builder:
         words = {word for part in self.parts for word in part.vocabulary.words}
         shared = Vocabulary(words.intersection(self.listed.words) if self.listed else words)
         components = [Component(part.model, part.vocabulary, shared) for part in self.parts]
-        if self.options.weights or len(components) == 1:
-            self.weights = np.array(self.options.weights or [1.0]) / sum(
-                self.options.weights or [1]
-            )
-            return mix(components, self.weights), shared
+        weights = self.options.weights or self._fitted(components, shared, held_out)
+        self.weights = np.divide(weights, np.sum(weights))
+        return mix(components, self.weights), shared
+
+    def _fitted(
+        self, components: list[Component], shared: Vocabulary, held_out: Corpus | None
+    ) -> np.ndarray:
         if held_out:
             seen = windows(shared.encode(self.sentences(held_out).words), MAX_ORDER)
-            probabilities = [np.array([each.probability(seen) for each in components])]
-        else:
-            probabilities = self._cross_validated(components[1:], shared)
-        if probabilities:
-            self.weights = fit_weights(np.hstack(probabilities))
-        else:
-            self.weights = np.full(len(components), 1 / len(components))
+            return fit_weights(np.array([each.probability(seen) for each in components]))
+        if probabilities := self._cross_validated(components[1:], shared):
+            return fit_weights(np.hstack(probabilities))
+        if self.options.mix:
             self.notes.append(
                 "The source has no text to hold out, so the models have equal weights. Give "
                 "--held-out or --weights."
             )
-        return mix(components, self.weights), shared
+        return np.ones(len(components))
 
     def _cross_validated(self, others: list[Component], shared: Vocabulary) -> list[np.ndarray]:
         """Each model's probabilities of held-out sentences. Copies of a sentence share a fold."""
@@ -198,6 +199,12 @@ def _loaded(source: Source) -> Part | None:
         raise UsageError("an ARPA model has no texts for --corpus or --where to choose from.")
     with source.runtime.progress(f"Loading {files[0].filename}", None):
         return Part(_name(source), *read_arpa(files[0], source.runtime.resources))
+
+
+def _check_not_model(corpus: Corpus) -> None:
+    """A model that comes through a pipe has been read as text by now."""
+    if any("\\data\\" in text for text in corpus.texts_at(np.zeros(3, int), np.arange(1, 4))):
+        raise TextcompError("this text is an ARPA model. Name its file, alone, to load it.")
 
 
 def _name(source: Source) -> str:

@@ -337,6 +337,18 @@ def test_marks_are_no_words(tmp_path):
     assert {("<s>", "the", "<unk>"), ("lamp", "<unk>", "is")} <= read_arpa(path).keys()
 
 
+def test_marks_and_typography_are_not_read_aloud(tmp_path):
+    text = ["<s> pay *5%* -- now and/or <unk> [noise] 1/2 </s>", "an mp3"]
+    path = trained(text, tmp_path, spell_numbers=True, lines=True)[1]
+    assert {"pay", "five", "percent", "now", "and", "or", "half"} <= words_of(path)
+    assert not {"s", "unk", "noise", "star", "slash", "minus"} & words_of(path)
+
+
+def test_a_model_is_never_trained_on():
+    with pytest.raises(TextcompError, match="is an ARPA model"):
+        textcomp.lm({"piped": ARPA})
+
+
 def test_pruning_below_the_vocabulary_is_refused():
     with pytest.raises(TextcompError, match="words alone are 6"):
         textcomp.lm(["a b c"], prune=5)
