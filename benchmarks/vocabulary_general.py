@@ -26,10 +26,16 @@ from vocabulary_phones import GUESSED_WEIGHTS
 
 from textcomp import Channel
 from textcomp.phonetics.costs import vowels_among
-from textcomp.phonetics.general import general_costs, general_odds
-from textcomp.phonetics.word_costs import PLACES, corrected_costs, placed_costs
+from textcomp.phonetics.general import borrow, general_costs
+from textcomp.phonetics.word_costs import PLACES, closest_prior, corrected_costs, placed_costs
 
 NEURAL = {"wav2vec2": "recognition-neural", "wav2vec2, human speech": "recognition-neural/people"}
+# How much the errors of each set count: PocketSphinx's three, wav2vec2's two, the listeners and
+# the large recognisers. The neural weights leave the last two out.
+SAYS = {
+    "general": (0.5, 0.5, 0.15, 1.2, 1.0, 0.7, 0.4),
+    "neural": (0.1, 0.1, 0.05, 1.3, 1.6),
+}
 DRAWN = 120  # vocabularies from the scores of each wav2vec2 set
 VOWELS = vowels_among(PHONES)
 KINDS = [
@@ -50,28 +56,31 @@ TRUST_RIDGE = 0.003
 
 
 class Training:
-    """All the measurements, each with the say that its errors have in the fit."""
+    """All the measurements, and the channels of each fold's word transcripts."""
 
     def __init__(self, data: Path):
         self.folders = {name: data / folder for name, folder in NEURAL.items()}
         self.drawn = {name: drawn_vocabularies(f, DRAWN, 0) for name, f in self.folders.items()}
         self.closed = [
-            (vocabularies(data / "recognition/confusions.csv"), 0.5),
-            (vocabularies(MEASURED / "synthetic.csv"), 0.5),
-            (vocabularies(MEASURED / "human.csv", "fit"), 0.15),
-            (self.drawn["wav2vec2"], 1.2),
-            (self.drawn["wav2vec2, human speech"], 1.0),
+            vocabularies(data / "recognition/confusions.csv"),
+            vocabularies(MEASURED / "synthetic.csv"),
+            vocabularies(MEASURED / "human.csv", "fit"),
+            *self.drawn.values(),
         ]
-        self.open = [(listeners(data), 0.7), (large_recognisers(data), 0.4)]
+        self.open = [listeners(data), large_recognisers(data)]
         self.channels = {
-            name: [word_channel(folder, fold) for fold in range(FOLDS)]
+            name: [borrow(word_channel(folder, fold), PHONES)[0] for fold in range(FOLDS)]
             for name, folder in self.folders.items()
         }
 
-    def fit_general(self, without_fold=None) -> dict:
+    def fit_both(self, without_fold=None) -> dict:
+        return {name: self.fit_weights(name, without_fold) for name in SAYS}
+
+    def fit_weights(self, name: str, without_fold=None) -> dict:
         """Each set has its own clarity and bonus. The closed sets' mean level is the default's."""
-        sets = [(Evidence(closed_choices(each, without_fold)), say) for each, say in self.closed]
-        sets += [(Evidence(open_choices(each, without_fold)), say) for each, say in self.open]
+        choices = [closed_choices(each, without_fold) for each in self.closed]
+        choices += [open_choices(each, without_fold) for each in self.open if name == "general"]
+        sets = list(zip(map(Evidence, choices), SAYS[name], strict=True))
         start = np.array([value for group in GUESSES.values() for value in group.values()])
         ridge = np.repeat(list(RIDGES.values()), [len(group) for group in GUESSES.values()])
         size, centring = len(start), np.eye(len(sets))
@@ -95,23 +104,22 @@ class Training:
         return _grouped(found[:size].round(2))
 
     def fit_trust(self, by_fold: list[dict], without_fold=None) -> dict[str, float]:
-        """On words that neither the channel nor the general weights in `by_fold` have seen."""
+        """On words that neither the channel nor the weights in `by_fold` have seen."""
         parts = [
             (
                 Evidence(spoken_in(fold, closed_choices(self.drawn[name], without_fold))),
                 self.channels[name][fold].square(PHONES),
-                general_odds(PHONES, by_fold[fold]),
-                by_fold[fold],
+                closest_prior(self.channels[name][fold], by_fold[fold]),
             )
             for name in NEURAL
             for fold in range(FOLDS)
             if fold != without_fold
         ]
 
-        def of_part(values, evidence, counts, odds, weights):
+        def of_part(values, evidence, counts, prior):
             def costs(at):
-                trust = {"transcripts": dict(zip(GUESSED_TRUST, at, strict=True))}
-                return corrected_costs(counts, odds, VOWELS, weights | trust)
+                trust = dict(zip(GUESSED_TRUST, at, strict=True))
+                return corrected_costs(counts, prior, VOWELS, trust)
 
             loss, by_cost, _ = evidence.loss(costs(values))
             return (

@@ -23,11 +23,10 @@ from vocabulary_data import (
     scores,
     vocabularies,
 )
-from vocabulary_evidence import PHONES
 from vocabulary_general import NEURAL, Training
 from vocabulary_phones import fit_constants
 
-from textcomp.phonetics import Overlap, articulatory_channel, borrow, calibrated, general_channel
+from textcomp.phonetics import Overlap, articulatory_channel, calibrated, general_channel
 from textcomp.phonetics.costs import phone_costs
 from textcomp.phonetics.word_costs import word_costs
 
@@ -37,7 +36,7 @@ sphinx = {
     "PocketSphinx": vocabularies(data / "recognition/confusions.csv"),
     "PocketSphinx, second set": vocabularies(MEASURED / "synthetic.csv"),
 }
-general = [training.fit_general(fold) for fold in range(FOLDS)]
+general = [training.fit_both(fold) for fold in range(FOLDS)]
 weights = [general[k] | {"transcripts": training.fit_trust(general, k)} for k in range(FOLDS)]
 everything = [each for measured in sphinx.values() for each in measured]
 constants = [fit_constants(phones, everything, fold) for fold in range(FOLDS)]
@@ -67,7 +66,7 @@ def error_after_one_measurement(measured):
 everywhere = {
     "Levenshtein": levenshtein,
     "articulatory": overlap(articulatory_channel("articulatory", ())),
-    "general": of_words([general_channel((), own) for own in general]),
+    "general": of_words([general_channel((), own["general"]) for own in general]),
 }
 of_phones = {
     "fitted": by_fold([overlap(phones, phone_costs(phones, own)) for own in constants]),
@@ -75,7 +74,7 @@ of_phones = {
 }
 closed = {name: (measured, of_phones) for name, measured in sphinx.items()}
 for name, folder in NEURAL.items():
-    fitted = {"fitted": of_words([borrow(each, PHONES)[0] for each in training.channels[name]])}
+    fitted = {"fitted": of_words(training.channels[name])}
     closed[name] = (vocabularies(data / folder / "confusions.csv"), fitted)
     closed[f"{name}, 60 drawn lists"] = (drawn_vocabularies(data / folder, 60, seed=1), fitted)
 print(header(f"Recogniser | Measured errors | Model | {SCORES}"))

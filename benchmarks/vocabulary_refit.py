@@ -25,6 +25,6 @@ if options.phones:
     print("WEIGHTS =", json.dumps(weights, indent=4))
 else:
     training = Training(options.data)
-    trust = training.fit_trust([training.fit_general(fold) for fold in range(FOLDS)])
-    weights = training.fit_general() | {"transcripts": trust}
+    trust = training.fit_trust([training.fit_both(fold) for fold in range(FOLDS)])
+    weights = training.fit_both() | {"transcripts": trust}
     WEIGHTS_FILE.write_text(json.dumps(weights, indent=1) + "\n", "utf-8")

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from textcomp.phonetics.channels import Channel
 from textcomp.phonetics.phones import ARPABET, describe, english_name
 from textcomp.phonetics.symbols import find, members
 
-# By "features", "spoken", "heard", "constants" and "transcripts": a weight for each name.
+# By "features", "spoken", "heard" and "constants": a weight for each name.
 Weights = Mapping[str, Mapping[str, float]]
 
 SIDES = ("spoken", "heard")
@@ -28,14 +29,15 @@ SLOPE, OFFSET, INSERTION_OFFSET = 0.6, 2.5, 4.5
 
 
 @cache
-def shipped_weights() -> Weights:
+def shipped_weights() -> dict[str, Any]:
+    """The `Weights` "general" and "neural", and the constants for "transcripts"."""
     return json.loads(WEIGHTS_FILE.read_text("utf-8"))
 
 
 def general_channel(phones: Iterable[str] = (), weights: Weights | None = None) -> Channel:
     """The default channel, for the phones of English and any other IPA `phones`."""
     symbols = inventory(phones, "general")
-    odds = odds_of(general_costs(symbols, weights or shipped_weights()))
+    odds = odds_of(general_costs(symbols, weights or shipped_weights()["general"]))
     sides = [*symbols, Channel.GAP]
     return Channel("general", sides, sides, odds / odds.sum(axis=1, keepdims=True), of_words=True)
 
@@ -65,7 +67,7 @@ def general_odds(symbols: Sequence[str], weights: Weights | None = None) -> np.n
     phones = (*ARPABET, *sorted(known - ARPABET.keys()))
     classes = [*map(members, symbols), [Channel.GAP]]
     belongs = np.array([np.isin([*phones, Channel.GAP], each) for each in classes], float)
-    general = odds_of(general_costs(phones, weights or shipped_weights()))
+    general = odds_of(general_costs(phones, weights or shipped_weights()["general"]))
     table = belongs @ general @ belongs.T
     odds = table / table.diagonal()[:, None].clip(1e-300)
     odds[odds == 0] = np.median(general)  # a symbol of unknown sound is an average one

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,7 +10,6 @@ from textcomp.phonetics.alignment import FIRST, LAST, MIDDLE
 from textcomp.phonetics.channels import Channel
 from textcomp.phonetics.costs import NEVER, Costs, vowels_among
 from textcomp.phonetics.general import (
-    Weights,
     at_level_of,
     costs_of,
     general_odds,
@@ -19,28 +19,55 @@ from textcomp.phonetics.general import (
 PLACES = {FIRST: "first", MIDDLE: "middle", LAST: "last"}
 MOST_PULL = 5.0  # so that a confusion which never happens cannot outweigh all others
 SHARPNESS = 2.0  # of the curve that keeps costs above 0
+NEURAL_SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)
+NEURAL_DOUBT = 10.0  # log likelihood, so that a few utterances keep the general weights
+POWERS = (0.5, 0.7, 0.85, 1.0, 1.2)  # recognisers differ in how far their errors stray
 
 
-def word_costs(channel: Channel, weights: Weights | None = None) -> Costs:
-    """Counts from transcripts are few, so they correct the default instead of replacing it."""
-    weights = weights or shipped_weights()
+class Prior(NamedTuple):
+    """What is assumed of a recogniser before its own counts are taken in."""
+
+    odds: np.ndarray
+    constants: Mapping[str, float]
+
+
+def word_costs(channel: Channel, fitted: Mapping[str, Any] | None = None) -> Costs:
+    """Counts from transcripts are few, so they correct the shipped weights, not replace them."""
+    fitted = fitted or shipped_weights()
     counts, vowels = channel.square(channel.phones), vowels_among(channel.phones)
     if not channel.is_fitted:
-        return placed_costs(costs_of(counts), vowels, weights["constants"])
-    return corrected_costs(counts, general_odds(channel.phones, weights), vowels, weights)
+        return placed_costs(costs_of(counts), vowels, fitted["general"]["constants"])
+    return corrected_costs(counts, closest_prior(channel, fitted), vowels, fitted["transcripts"])
+
+
+def closest_prior(channel: Channel, fitted: Mapping[str, Any]) -> Prior:
+    """The blend of the general and the neural weights under which the counts are likeliest."""
+    counts, ends = channel.square(channel.phones), (fitted["general"], fitted["neural"])
+    general, neural = (general_odds(channel.phones, weights) for weights in ends)
+
+    def odds(share: float) -> np.ndarray:
+        return general ** (1 - share) * neural**share
+
+    def evidence(share: float) -> float:
+        tables = (at_level_of(counts, odds(share) ** power) for power in POWERS)
+        return max((counts * np.log(table)).sum() for table in tables) - NEURAL_DOUBT * share
+
+    share = max(NEURAL_SHARES, key=evidence)
+    first, last = (weights["constants"] for weights in ends)
+    return Prior(odds(share), {key: (1 - share) * first[key] + share * last[key] for key in first})
 
 
 def corrected_costs(
-    counts: np.ndarray, odds: np.ndarray, vowels: np.ndarray, weights: Weights
+    counts: np.ndarray, prior: Prior, vowels: np.ndarray, trust: Mapping[str, float]
 ) -> Costs:
-    """The costs of the default's `odds`, moved towards what the `counts` show."""
-    trust, expected = weights["transcripts"], at_level_of(counts, odds)
+    """The costs of the prior, moved towards what the `counts` show."""
+    expected = at_level_of(counts, prior.odds)
     surprise = costs_of(counts + np.exp(trust["log prior count"]) * expected) - costs_of(expected)
-    costs = costs_of(odds) + trust["same way"] * surprise + trust["other way"] * surprise.T
+    costs = costs_of(prior.odds) + trust["same way"] * surprise + trust["other way"] * surprise.T
     spoken = counts[:-1].sum()
     error_rate = (spoken - counts[:-1].trace() + 1) / (spoken + 2)
     scale = np.exp(trust["log scale"]) * (-np.log(error_rate)) ** trust["accuracy"]
-    placed = placed_costs(scale * costs, vowels, weights["constants"])
+    placed = placed_costs(scale * costs, vowels, prior.constants)
     return replace(placed, pull=placed.pull + trust["length"])
 
 

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -103,8 +102,3 @@ def _cut_into_words(
     for token, phone in zip(owners[places[kept]].tolist(), steps.heard[kept].tolist(), strict=True):
         forms[token].append(symbols[phone])
     return ((tokens[token], tuple(form)) for token, form in forms.items())
-
-
-def paired(ref: Path, hyp: Path, session: Any) -> tuple[Utterances, Utterances]:
-    """See `read_pairs`."""
-    return read_pairs(ref, hyp, session.runtime, session.reading)

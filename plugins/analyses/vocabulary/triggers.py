@@ -16,7 +16,7 @@ from textcomp.vocabularies import Listing, Phonemizer, read_list
 from .options import Pronunciation, pronounced
 from .recognisers import DEFAULT_CHANNEL, open_channel
 
-MOST_GUESSED = 1000  # the commonest words outside the dictionary; guessing is slow
+MOST_GUESSED = 200  # the commonest words outside the dictionary; guessing is slow
 MOST_COST = 10.0  # about four wrong phones
 # A detector is trained to reject talk, so it is stricter than a choice among words. At 1, the
 # many far-fetched stretches would outweigh the near ones in every rate.
@@ -36,7 +36,7 @@ class Detector:
 
     channel: Annotated[Path | Channel, Option(metavar="CHANNEL")] = Path(DEFAULT_CHANNEL)
     sensitivity: Annotated[float, Option(metavar="RATE")] = 0.95
-    most_rows: Annotated[int, Option(metavar="N")] = 10_000
+    most_rows: Annotated[int, Option(metavar="N")] = 20_000
 
     def __post_init__(self) -> None:
         if not 0 < self.sensitivity < 1:
