@@ -25,7 +25,6 @@ from vocabulary_evidence import (
 from vocabulary_phones import GUESSED_WEIGHTS
 
 from textcomp import Channel
-from textcomp.phonetics.costs import vowels_among
 from textcomp.phonetics.general import borrow, general_costs
 from textcomp.phonetics.word_costs import PLACES, closest_prior, corrected_costs, placed_costs
 
@@ -37,7 +36,6 @@ SAYS = {
     "neural": (0.1, 0.1, 0.05, 1.3, 1.6),
 }
 DRAWN = 120  # vocabularies from the scores of each wav2vec2 set
-VOWELS = vowels_among(PHONES)
 KINDS = [
     f"{place} {kind}" for place in PLACES.values() for kind in ("consonant", "vowel", "deletion")
 ]
@@ -119,7 +117,7 @@ class Training:
         def of_part(values, evidence, counts, prior):
             def costs(at):
                 trust = dict(zip(GUESSED_TRUST, at, strict=True))
-                return corrected_costs(counts, prior, VOWELS, trust)
+                return corrected_costs(counts, prior, PHONES, trust)
 
             loss, by_cost, _ = evidence.loss(costs(values))
             return (
@@ -135,7 +133,7 @@ class Training:
 
 
 def default_costs(weights: dict):
-    return placed_costs(general_costs(PHONES, weights), VOWELS, weights["constants"])
+    return placed_costs(general_costs(PHONES, weights), PHONES, weights["constants"])
 
 
 def _grouped(values: np.ndarray) -> dict:

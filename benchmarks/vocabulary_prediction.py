@@ -93,9 +93,13 @@ print(header("Shipped weights, clarity from one list | Mean error on the others,
 for name in ("PocketSphinx", *NEURAL):
     print(f"| {name} | {error_after_one_measurement(closed[name][0]):.1f} |")
 
+checks = vocabularies(MEASURED / "checks.csv")
 shipped = {"general": overlap(general_channel()), "fitted": overlap(phones)}
 print(header(f"Never fitted on | Words | Measured errors | {' | '.join(shipped)}"))
-for each in vocabularies(MEASURED / "checks.csv"):
+for each in checks:
     rates = [1 - predicted([each], model)[0].diagonal().mean() for model in shipped.values()]
     cells = " | ".join(f"{rate:.1%}" for rate in (each.error_rate, *rates))
     print(f"| {each.name} | {len(each.words)} | {cells} |")
+print(header(f"Model, on those lists together | {SCORES}"))
+for label, model in ({"Levenshtein": levenshtein} | shipped).items():
+    print(f"| {label} | {scores(checks, predicted(checks, model))} |")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,11 +11,13 @@ from textcomp.phonetics.alignment import FIRST, LAST, MIDDLE
 from textcomp.phonetics.channels import Channel
 from textcomp.phonetics.costs import NEVER, Costs, vowels_among
 from textcomp.phonetics.general import (
+    SLOPE,
     at_level_of,
     costs_of,
     general_odds,
     shipped_weights,
 )
+from textcomp.phonetics.symbols import members
 
 PLACES = {FIRST: "first", MIDDLE: "middle", LAST: "last"}
 MOST_PULL = 5.0  # so that a confusion which never happens cannot outweigh all others
@@ -34,10 +37,11 @@ class Prior(NamedTuple):
 def word_costs(channel: Channel, fitted: Mapping[str, Any] | None = None) -> Costs:
     """Counts from transcripts are few, so they correct the shipped weights, not replace them."""
     fitted = fitted or shipped_weights()
-    counts, vowels = channel.square(channel.phones), vowels_among(channel.phones)
+    symbols = tuple(channel.phones)
+    counts = channel.square(symbols)
     if not channel.is_fitted:
-        return placed_costs(costs_of(counts), vowels, fitted["general"]["constants"])
-    return corrected_costs(counts, closest_prior(channel, fitted), vowels, fitted["transcripts"])
+        return placed_costs(costs_of(counts), symbols, fitted["general"]["constants"])
+    return corrected_costs(counts, closest_prior(channel, fitted), symbols, fitted["transcripts"])
 
 
 def closest_prior(channel: Channel, fitted: Mapping[str, Any]) -> Prior:
@@ -58,7 +62,7 @@ def closest_prior(channel: Channel, fitted: Mapping[str, Any]) -> Prior:
 
 
 def corrected_costs(
-    counts: np.ndarray, prior: Prior, vowels: np.ndarray, trust: Mapping[str, float]
+    counts: np.ndarray, prior: Prior, symbols: tuple[str, ...], trust: Mapping[str, float]
 ) -> Costs:
     """The costs of the prior, moved towards what the `counts` show."""
     expected = at_level_of(counts, prior.odds)
@@ -67,13 +71,16 @@ def corrected_costs(
     spoken = counts[:-1].sum()
     error_rate = (spoken - counts[:-1].trace() + 1) / (spoken + 2)
     scale = np.exp(trust["log scale"]) * (-np.log(error_rate)) ** trust["accuracy"]
-    placed = placed_costs(scale * costs, vowels, prior.constants)
+    placed = placed_costs(scale * costs, symbols, prior.constants)
     return replace(placed, pull=placed.pull + trust["length"])
 
 
-def placed_costs(costs: np.ndarray, vowels: np.ndarray, constants: Mapping[str, float]) -> Costs:
+def placed_costs(
+    costs: np.ndarray, symbols: tuple[str, ...], constants: Mapping[str, float]
+) -> Costs:
     """Make the costs positive, and scale them by the step's kind and its place in the word."""
-    costs = costs.clip(-NEVER, NEVER)
+    vowels, crowding = _kinds(symbols)
+    costs = (costs + crowding).clip(-NEVER, NEVER)
     positive = np.logaddexp(0, SHARPNESS * costs) / SHARPNESS * (1 - np.eye(len(costs)))
     factors = np.zeros((len(PLACES), *costs.shape))
     for place, name in PLACES.items():
@@ -84,3 +91,10 @@ def placed_costs(costs: np.ndarray, vowels: np.ndarray, constants: Mapping[str, 
     attraction = (costs - costs.T)[:-1, :-1].clip(-MOST_PULL, MOST_PULL).mean(axis=1)
     pull = constants["length"] + constants["pull"] * attraction
     return Costs(positive * np.exp(factors), pull, constants["margin"])
+
+
+@lru_cache
+def _kinds(symbols: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
+    """Which are vowels, and what makes hearing a class cost as much as hearing one member."""
+    sizes = [len(members(symbol)) for symbol in symbols]
+    return vowels_among(symbols), SLOPE * np.log([*sizes, 1])

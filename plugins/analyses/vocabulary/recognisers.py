@@ -120,7 +120,7 @@ class Recogniser(Scoring):
             )
         elif len(words) > MEASURED_UP_TO:
             session.notes.add(f"Rates were checked only on lists of up to {MEASURED_UP_TO} words.")
-        session.notes.add(_assumption(model.channel))
+        session.notes.add(_assumption(model))
         return model
 
 
@@ -169,10 +169,11 @@ def reduced(channel: Channel, classes: Path | None) -> Channel:
     return segment_types(channel) if str(classes) == "segments" else own_classes(channel, classes)
 
 
-def _assumption(channel: Channel) -> str:
-    if channel.name == DEFAULT_CHANNEL:
+def _assumption(model: Likelihoods) -> str:
+    name, clarity = model.channel.name, model.options.clarity
+    if name == DEFAULT_CHANNEL and clarity == 1:
         return (
             "Assumes the general channel, a typical recogniser in some noise: trust the ranking "
             "more than the rates, or give --measured-error-rate."
         )
-    return f"Assumes the channel {channel.name}."
+    return f"Assumes the channel {name}" + f", at clarity {clarity:.3g}" * (clarity != 1) + "."

@@ -138,3 +138,8 @@ def test_it_follows_real_recognisers(data, tmp_path, folder, fitted, precision, 
         gaps.append(sum(found.values()) / len(words) - (1 - right))
     assert average_precision_score(twice, chances) > precision
     assert 100 * np.abs(gaps).mean() < points
+
+
+def test_a_large_class_is_no_easier_to_mishear_than_its_members():
+    words = ["sat", "bat"]  # they differ in segment type, so merging loses nothing here
+    assert error_rate(words, classes="segments") < 3 * error_rate(words)
