@@ -48,9 +48,10 @@ GUESSES = {
 }
 RIDGES = {"features": 0.002, "spoken": 0.01, "heard": 0.01, "constants": 0.02}
 LEVEL_RIDGE = 0.05
-GUESSED_TRUST = {"log prior count": 4.0, "same way": 0.4, "other way": 0.0}
+GUESSED_TRUST = {"log prior count": 5.0, "same way": 0.35, "other way": 0.0}
 GUESSED_TRUST |= {"log scale": 0.0, "accuracy": 0.0, "length": 0.0}
-TRUST_RIDGE = 0.003
+# These transcripts repeat few words, so a free fit would trust even plentiful counts too little.
+TRUST_RIDGE = np.array([0.3 if name == "same way" else 0.003 for name in GUESSED_TRUST])
 
 
 class Training:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import pairwise, product
 from typing import Self, TypeVar
@@ -19,6 +19,7 @@ from textcomp.phonetics.symbols import number_phones
 from textcomp.phonetics.words import Word
 from textcomp.ragged import offsets_of
 
+MOST_ALIGNED = 4  # pairs of forms that are tried for two words
 MOST_IN_MATRIX = 5000
 
 Value = TypeVar("Value")
@@ -109,11 +110,10 @@ class Likelihoods(ABC):
 
     def aligned(self, spoken: np.ndarray, heard: np.ndarray) -> list[str]:
         """For pairs of words, their closest forms with the differences marked: `K AE>OW T`."""
-        starts = self.starts.tolist()
         candidates = [
             (pair, *forms)
             for pair, (a, b) in enumerate(zip(spoken.tolist(), heard.tolist(), strict=True))
-            for forms in product(range(*starts[a : a + 2]), range(*starts[b : b + 2]))
+            for forms in self._forms_to_align(a, b)
         ]
         pairs, said, got = np.array(candidates, np.int64).reshape(-1, 3).T
         costs = self.step_costs()
@@ -126,6 +126,15 @@ class Likelihoods(ABC):
             _marked(self.forms[said[best]], self.forms[got[best]], sides[start:end])
             for best, (start, end) in zip(closest.tolist(), ends, strict=True)
         ]
+
+    def _forms_to_align(self, spoken: int, heard: int) -> Iterable[tuple[int, int]]:
+        """Of many pairs of forms, only one that sounds the same, or else the likeliest."""
+        said, got = (range(self.starts[word], self.starts[word + 1]) for word in (spoken, heard))
+        if len(said) * len(got) <= MOST_ALIGNED:
+            return product(said, got)
+        places = {self.forms[form]: form for form in got}
+        alike = ((form, places[self.forms[form]]) for form in said if self.forms[form] in places)
+        return [next(alike, (said[0], got[0]))]
 
     def step_costs(self) -> np.ndarray:
         """The costs under which `aligned` aligns."""
