@@ -21,6 +21,8 @@ def sentences(text, layout=None, language="en"):
     ("language", "expected"),
     [
         ("en", "Mr. Smith paid 3.5 dollars.|Dr. Who did not."),
+        ("en", "Hello there!|how are you?|Fine."),
+        ("ru", "— Где он? — спросила она.|Никто не знал."),
         ("en", "the cat sat.|the dog ran!|did it?"),
         ("en", "J. K. Rowling saw the U.S. Army, e.g. at No. 5.|She said no.|So did I.|Fine."),
         ("en", "He left at 5 p.m. on Monday.|We met at 6 p.m.|Then it rained."),

@@ -65,7 +65,9 @@ def find_stops(scan: Scan, language: str) -> Stops:
     is_cased = _is_cased(scan, word)
 
     is_end = ~is_lower | (stop == c.WIDE_STOP) | (stop == c.WIDE_PERIOD)
-    is_end |= (stop == c.STOP) & ~is_cased & ~is_quoted
+    # Other languages go on after a question without quotes: Pourquoi ? dit-il.
+    may_go_on = is_cased & ((language != "en") | np.isin(after, (c.HYPHEN, c.DASH)))
+    is_end |= (stop == c.STOP) & ~may_go_on & ~is_quoted
     periods = np.flatnonzero((stop == c.PERIOD) & (first == final))
     is_end[periods] = _period_ends(scan, first[periods], word[periods], is_cased[periods], language)
 
