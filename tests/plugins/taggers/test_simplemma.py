@@ -40,3 +40,10 @@ def test_lemmas_are_stored_without_parts_of_speech(tmp_path):
 
 def test_a_treebank(accuracy):
     assert accuracy(partial(tag, language="fr"), "languages/fr_pud-ud-test.conllu.gz")[1] > 0.9
+
+
+def test_texts_without_parts_of_speech_are_named_beside_others():
+    session = textcomp.Session()
+    with session.open({"en": "The geese were here.", "fr": "Les chevaux sont là."}) as corpus:
+        assert corpus.counts("noun").shape == (2, 1)
+    assert "language 'fr', as in fr" in " ".join(session.runtime.notes.messages)
