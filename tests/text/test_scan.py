@@ -68,6 +68,8 @@ def test_a_list_is_cut_like_the_text():
 def test_a_stop_list_finds_its_words():
     with textcomp.Session().open({"t": "A well-known 3.5 is here"}) as corpus:
         assert corpus.counts("word", stop_words=["well-known", "3.5"]).shape == (1, 3)
+    with textcomp.Session(language="fr").open({"t": "L'arbre d'ici qu'il voit"}) as corpus:
+        assert corpus.counts("word", stop_words=["l'", "d", "qu’il"]).shape == (1, 3)
 
 
 @given(st.text("ab é\t\n-", max_size=30))

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from textcomp.store.database import Database
+from textcomp.text.normal import ELIDED
 from textcomp.text.options import TextOptions
 from textcomp.text.tokenising import split_phrases
 
@@ -27,5 +28,10 @@ def text_options(database: Database) -> list[TextOptions]:
 def stored_forms(database: Database, phrases: Collection[str]) -> set[str]:
     """Every word that these phrases would give in one of the documents."""
     registry = database.runtime.registry
-    cuts = (split_phrases(registry, phrases, options) for options in text_options(database))
-    return {word for words in cuts for word in words.tokens.tolist()}
+    found: set[str] = set()
+    for options in text_options(database):
+        words = split_phrases(registry, phrases, options).tokens.tolist()
+        found.update(words)
+        if options.language in ELIDED:  # a list has l or l' for the start of l'arbre
+            found.update(f"{word}'" for word in words)
+    return found

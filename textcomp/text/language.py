@@ -15,11 +15,12 @@ import numpy as np
 SAMPLE = 1500  # characters of a text
 LONG = 200  # characters from which a row is judged without its file
 PROBES = 60  # rows from which a file is judged
+GOLDEN_RATIO = (1 + 5**0.5) / 2
 UNKNOWN = "und"
 
 ENGLISH_SHARE = 0.3  # of a text's words in the two lists below, from which it is English
 FOREIGN_SHARE = 0.15  # the same, below which a row of an English file may be foreign
-FOREIGN_ROWS = 0.05  # of such rows in a file, from which they are looked at
+FOREIGN_ROWS = 0.05  # of rows in other languages, from which a file is mixed
 COMMON_WORDS, SHARED_WORDS = 20, 3  # a long row with so many of a file's commonest is like it
 TELLING_WORDS = 4
 # ASCII text is English unless two other languages together are clear, or one is likely.
@@ -112,7 +113,6 @@ class FileLanguages:
             return [_among(text, [usual, *others]) for text in texts]
         pool = " ".join(probe[:LONG] for probe in probes)
         common = {word for word, _ in Counter(pool.split()).most_common(COMMON_WORDS)}
-
         languages = [usual] * len(texts)
         is_long = np.fromiter(map(len, texts), int, len(texts)) >= LONG
         for row in np.flatnonzero(is_long).tolist():
@@ -129,15 +129,16 @@ def _spread(texts: Sequence[str]) -> Sequence[str]:
     """Some of the texts, at uneven steps, since languages may take turns."""
     if len(texts) <= PROBES:
         return texts
-    return [texts[int(len(texts) * (n * 0.6180339887 % 1))] for n in range(PROBES)]
+    return [texts[int(len(texts) * (n * GOLDEN_RATIO % 1))] for n in range(PROBES)]
 
 
 def _other_languages(probes: list[str], usual: str) -> list[str]:
-    if usual == "en":
-        foreign = [probe for probe in probes if _may_be_foreign(probe)]
-        probes = foreign if len(foreign) >= FOREIGN_ROWS * len(probes) else []
-    found = {sure_language(probe) for probe in probes}
-    return sorted(language for language in found if language and language != usual)
+    """Those that enough rows surely have. English rows that look it are not asked about."""
+    asked = list(filter(_may_be_foreign, probes)) if usual == "en" else probes
+    fewest = FOREIGN_ROWS * len(probes)
+    judged = map(sure_language, asked) if len(asked) >= fewest else ()
+    found = [language for language in judged if language and language != usual]
+    return sorted(set(found)) if len(found) >= fewest else []
 
 
 def _may_be_foreign(text: str) -> bool:

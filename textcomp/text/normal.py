@@ -24,7 +24,7 @@ _GERSHAYIM = re.compile('"(?<=[א-ת]")(?=[א-ת])')
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 
 # The starts of a word that are words of their own. In Italian, any is.
-_ELIDED = {
+ELIDED = {
     "fr": "[cçdjlmnst]|qu|jusqu|lorsqu|puisqu|quoiqu",
     "it": r"[^\W\d_]+",
     "ca": "[dlmnst]",
@@ -54,9 +54,9 @@ def normalised(forms: Sequence[str], keep_case: bool, language: str | None = Non
 
 def split_elisions(words: Words, language: str) -> Words:
     """`l'arbre` is `l'` and `arbre` in French, but `aujourd'hui` is one word."""
-    if language not in _ELIDED:
+    if language not in ELIDED:
         return words
-    elided = re.compile(rf"(?:{_ELIDED[language]})[{APOSTROPHES}](?=.)", re.IGNORECASE)
+    elided = re.compile(rf"(?:{ELIDED[language]})[{APOSTROPHES}](?=.)", re.IGNORECASE)
 
     def parts(form: str) -> list[str]:
         found, at = [], 0
