@@ -54,6 +54,18 @@ def test_a_shortlist_is_the_best_distinct_units_in_any_order_of_its_own(step):
     ]
 
 
+def test_a_list_that_was_cut_back_passes_its_limit_on():
+    words = Words.of([f"w{n}"] for n in range(500))
+    units, piece, whole = (
+        Units(words, np.arange(501), sentence_keys(words)),
+        *map(shortlist_for, (200, 200)),
+    )
+    piece.put(units, np.arange(500, dtype=np.uint64)[None])
+    piece.cut_back()
+    whole.absorb(piece)
+    assert (len(whole.contents()[0]), whole.limits.tolist()) == (200, [199])
+
+
 @pytest.mark.parametrize(("count", "error"), [(1_000, 0), (600_000, 0.01)])
 def test_the_vocabulary_is_counted_in_flat_memory(count, error):
     harvest = Harvest(shortlist_for(1), shortlist_for(1))

@@ -53,7 +53,11 @@ class FilePool:
         self.word_rules = {(text.keep_case, text.keep_punctuation)}
         self.size = sum(each.size for each in inputs)
         self.most_tokens = self.size if all(map(_is_as_long_as_its_text, inputs)) else np.inf
-        parts = [part for each in inputs for part in self._parts(each, by_document)]
+        huge = [each for each in inputs if each.size >= 2 * PIECE_BYTES]
+        run: Callable = source.runtime.map if huge and source.runtime.resources.scheduler else map
+        cut = partial(_sliced, self._registry, PIECE_BYTES, text.layout, by_document)
+        sliced = dict(zip(map(id, huge), run(cut, huge), strict=True))
+        parts = [part for each in inputs for part in sliced.get(id(each), [each])]
         self.pieces = [self._piece(*numbered) for numbered in enumerate(_grouped(parts))]
 
     def excerpts(self) -> list["FilePiece"]:
@@ -100,21 +104,6 @@ class FilePool:
                 before[number] = (earlier[0] + last[0], earlier[1] + last[1])
         return before
 
-    def _parts(self, source: Input, by_document: bool) -> list[Input]:
-        parts = slices(source, PIECE_BYTES, self._text.layout)
-        if by_document and len(parts) > 1 and not self._has_short_documents(source):
-            return [source]
-        return parts
-
-    def _has_short_documents(self, source: Input) -> bool:
-        """Whether each record is a document, to judge by the first ones."""
-        if source.reader == PLAIN:
-            return False
-        names = [
-            each.name for each in islice(read_documents(source, self._registry), FIRST_RECORDS)
-        ]
-        return len(set(names)) == len(names)
-
     def _piece(self, number: int, inputs: list[Input]) -> "FilePiece":
         text = self._text
         if inputs and isinstance(first := inputs[0], Slice) and first.layout:
@@ -132,6 +121,17 @@ class _SliceOptions(TextOptions):
     @property
     def layout(self) -> Layout | None:
         return self.judged
+
+
+def _sliced(
+    registry: Registry, size: int, layout: Layout | None, by_document: bool, source: Input
+) -> list[Input]:
+    """If documents must stay whole, only a file whose first records are one each is cut."""
+    if by_document:
+        names = [each.name for each in islice(read_documents(source, registry), FIRST_RECORDS)]
+        if len(set(names)) < max(len(names), 2):
+            return [source]
+    return slices(source, size, layout)
 
 
 def _is_as_long_as_its_text(source: Input) -> bool:

@@ -1,6 +1,7 @@
 """The best units of a stream, in bounded memory, whatever the pieces that it came in."""
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from textcomp.selection.sentences import Units, compacted, reaching
 
 WORST = np.iinfo(np.uint64).max
 FEWEST_UNITS = 100  # so that there is a choice among long documents too
-SLACK = 1.5  # times its room, a list is cut back
+SLACK = 1.5  # times its room in new units, the limits are worked out again
 
 
 def priorities(scores: np.ndarray, chance: np.ndarray) -> np.ndarray:
@@ -16,6 +17,15 @@ def priorities(scores: np.ndarray, chance: np.ndarray) -> np.ndarray:
     bits = np.nan_to_num(scores.astype(np.float32), nan=np.inf).view(np.uint32)
     ordered = np.where(bits >> 31, ~bits, bits | np.uint32(1 << 31))
     return ordered.astype(np.uint64) << np.uint64(32) | chance >> np.uint64(32)
+
+
+class Standing(NamedTuple):
+    """Units that may still be in, by their rows among all those held."""
+
+    rows: np.ndarray
+    keys: np.ndarray
+    lengths: np.ndarray
+    ranks: np.ndarray
 
 
 @dataclass
@@ -28,9 +38,13 @@ class Shortlist:
 
     tokens: float
     limits: np.ndarray
+    patience: float = SLACK  # times its room is held before the units that fell out are dropped
     _parts: list[tuple[Units, np.ndarray]] = field(default_factory=list)
-    _held: int = 0
-    _settled: int = 0
+    _standing: list[Standing] = field(default_factory=list)
+    _rows: int = 0  # units in the parts
+    _held: int = 0  # their tokens
+    _in_doubt: int = 0  # the tokens of those that may still be in
+    _settled: int = 0  # that were in when the limits were last worked out
 
     def admits(self, ranks: np.ndarray) -> np.ndarray:
         """The units that may get in, given their priorities as orders × units."""
@@ -38,14 +52,21 @@ class Shortlist:
 
     def put(self, units: Units, ranks: np.ndarray) -> None:
         self._parts.append((units, ranks))
+        rows = np.arange(self._rows, self._rows + len(units))
+        self._standing.append(Standing(rows, units.keys, units.lengths, ranks))
+        self._rows += len(units)
         self._held += len(units.words.tokens)
+        self._in_doubt += len(units.words.tokens)
 
     def absorb(self, later: "Shortlist") -> None:
         """Add a list that was made from later text."""
+        self.limits = np.minimum(self.limits, later.limits)
         for part in later._parts:
             self.put(*part)
-        if self._held > SLACK * max(self._settled, self.tokens):
+        if self._held > self.patience * (room := max(self._settled, self.tokens)):
             self.cut_back()
+        elif self._in_doubt > SLACK * room:
+            self._tighten()
 
     def emptied(self) -> "Shortlist":
         return Shortlist(self.tokens, self.limits.copy())
@@ -60,21 +81,27 @@ class Shortlist:
         return replace(units, words=compacted(units.words)), ranks
 
     def cut_back(self) -> None:
-        if self._held == self._settled:
-            return
-        parts, part_ranks = zip(*self._parts, strict=True)
-        ranks, lengths = np.hstack(part_ranks), np.concatenate([part.lengths for part in parts])
-        firsts = _firsts(np.concatenate([part.keys for part in parts]))
+        """Drop the units that fell out, and join the others."""
+        stays, standing = np.zeros(self._rows, bool), self._tighten()
+        stays[standing.rows] = True
+        masks = np.split(stays, np.cumsum([len(units) for units, _ in self._parts])[:-1])
+        pairs = zip(self._parts, masks, strict=True)
+        kept = Units.joined([units.take(np.flatnonzero(mask)) for (units, _), mask in pairs])
+        self._parts, self._standing, self._rows, self._held, self._in_doubt = [], [], 0, 0, 0
+        self.put(kept, standing.ranks)
+
+    def _tighten(self) -> Standing:
+        """Lower the limits. This looks only at keys, and so is much quicker than dropping."""
+        rows, keys, lengths, ranks = map(np.hstack, zip(*self._standing, strict=True))
+        firsts = np.sort(_firsts(keys))
         for number, own in enumerate(ranks):
             best = firsts[np.argsort(own[firsts])]
             if (count := max(reaching(lengths[best], self.tokens), FEWEST_UNITS)) < len(best):
                 self.limits[number] = min(self.limits[number], own[best[count - 1]])
-        stays = np.zeros(len(lengths), bool)
-        stays[firsts[self.admits(ranks[:, firsts])]] = True
-        self._held = self._settled = int(lengths[stays].sum())
-        masks = np.split(stays, np.cumsum(list(map(len, parts)))[:-1])
-        kept = [part.take(np.flatnonzero(mask)) for part, mask in zip(parts, masks, strict=True)]
-        self._parts = [(Units.joined(kept), ranks[:, stays])]
+        stay = firsts[self.admits(ranks[:, firsts])]
+        self._standing = [Standing(rows[stay], keys[stay], lengths[stay], ranks[:, stay])]
+        self._in_doubt = self._settled = int(lengths[stay].sum())
+        return self._standing[0]
 
 
 def _firsts(keys: np.ndarray) -> np.ndarray:

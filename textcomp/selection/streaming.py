@@ -26,6 +26,7 @@ from textcomp.store.phrases import text_options
 from textcomp.store.unopened import Source
 
 OPEN_ENDED_TOKENS = 2_500_000  # are shortlisted when there is no budget, which keeps to 1 GB
+WAITING_TOKENS = 20_000_000  # of samples from workers may wait to be merged
 MARGIN = 1.5  # a shortlist is scored again, against a better sample of the pool
 BYTES_PER_TOKEN = 100  # of a shortlist and the models of its curve
 
@@ -75,6 +76,8 @@ def stream(runtime: Runtime, pool: Pool, plan: Plan, space_of: SpaceOf | None = 
     longest = plan.budget or np.inf
     scan = Scan(plan.selector.name, scores, barred, plan.by_document, longest, plan.seed)
     sample = shortlist_for(max(BACKGROUND_TOKENS, plan.budget or OPEN_ENDED_TOKENS))
+    if is_remote:  # merging is left to the worker that chooses, as far as memory allows
+        sample.patience = max(sample.patience, WAITING_TOKENS / sample.tokens)
     harvest = Harvest(shortlist_for(room, len(scores)), sample)
     with runtime.progress("Scoring the pool", len(pool.pieces)) as advance:
         for found in run(scan, ((piece, harvest.emptied()) for piece in pool.pieces)):
