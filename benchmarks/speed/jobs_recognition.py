@@ -87,7 +87,7 @@ def lm(inputs: Inputs, scale: float) -> Iterator[Job]:
     ours = [python("lm", [model], {"test": test}, "scores", "perplexity")]
     peer = function("kenlm", "peers_recognition.perplexity", model, test, None)
     yield Job("Loading that trigram model and scoring", ours, (peer,))
-    adapt = ["lm", test, "--mix", model, "--prune", words // 20, "--arpa", out]
+    adapt = ["lm", test, "--mix", model, "--prune", max(words // 20, 50_000), "--arpa", out]
     yield Job("Mixing with it and pruning", [terminal(*adapt)])
 
 

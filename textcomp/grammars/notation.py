@@ -41,6 +41,7 @@ class _Fault(Exception):
 
 
 def read_grammar(path: Path, encoding: str | None = None) -> Grammar:
+    """The grammar in a file in NLTK's notation."""
     start, written = None, list[_Written]()
     try:
         for number, line in _lines(read_text(path, encoding)):
@@ -56,6 +57,7 @@ def read_grammar(path: Path, encoding: str | None = None) -> Grammar:
 
 
 def write_grammar(grammar: Grammar, path: Path) -> None:
+    """Write a grammar so that NLTK and `read_grammar` load it."""
     names = _plain_names(grammar)
     with atomic_path(path) as temporary, temporary.open("w", encoding="utf-8") as file:
         file.write(f"%start {names[grammar.start]}\n")

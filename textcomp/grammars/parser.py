@@ -37,6 +37,8 @@ class Layout(NamedTuple):
 
 
 class Weights(NamedTuple):
+    """A grammar's probabilities, in the form that the chart uses."""
+
     probability: np.ndarray
     word_scale: np.ndarray
     above: np.ndarray  # with `below` and `chain`: the total probability of unary chains
@@ -45,7 +47,7 @@ class Weights(NamedTuple):
 
 
 class Parser:
-    """`spell` gives the words that a terminal stands for in text."""
+    """A grammar laid out for parsing. `spell` gives the words that a terminal stands for."""
 
     def __init__(self, grammar: Grammar, spell: Callable[[str], Sequence[str]]) -> None:
         self.words: dict[str, int] = {}

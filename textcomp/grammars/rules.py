@@ -30,6 +30,8 @@ class Rule(NamedTuple):
 
 @dataclass(frozen=True)
 class Grammar:
+    """A start category and rules, each with its probability given its parent."""
+
     start: str
     rules: list[Rule]
     probabilities: np.ndarray

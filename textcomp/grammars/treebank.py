@@ -12,7 +12,7 @@ _TAGGED = re.compile(r"\(([^\s()]*) ([^()]+)\)")
 
 
 def grammar_of(trees: Iterable[tuple[str, list[str]]]) -> Grammar:
-    """Each tree comes with its words as stored, so rules have the spelling of all other text."""
+    """The rules of some trees. Each comes with its stored words, which spell the terminals."""
     counts: Counter[Rule] = Counter()
     roots: Counter[str] = Counter()
     for tree, words in trees:

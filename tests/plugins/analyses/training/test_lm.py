@@ -236,7 +236,7 @@ ngram 3=2
         ("m.gz", gzip.compress(ARPA.encode())),
     ],
 )
-def test_a_model_with_gaps_capitals_and_spaces_loads(write, tmp_path, name, content):
+def test_a_model_with_gaps_capitals_and_spaces_loads(write, tmp_path, name, content, either_mode):
     test, copy = {"t": ["Go x-ray.", "go go go zebra"]}, tmp_path / "copy.arpa"
     expected = [-0.3 - 0.1 - 0.2, -0.3 - (0.4 - 0.1 + 0.6) - 0.4 + (0.1 - 1.5) - 0.7]
     for source, arpa in [(write({name: content}) / name, copy), (copy, None)]:
@@ -256,7 +256,7 @@ def test_a_model_with_gaps_capitals_and_spaces_loads(write, tmp_path, name, cont
         ("GO GO GO", "GO GO", ":21: expected"),
     ],
 )
-def test_a_damaged_model_is_refused(write, old, new, message):
+def test_a_damaged_model_is_refused(write, old, new, message, either_mode):
     with pytest.raises(TextcompError, match=message):
         textcomp.lm(write({"m.arpa": ARPA.replace(old, new)}) / "m.arpa")
 
