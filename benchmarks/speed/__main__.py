@@ -26,7 +26,7 @@ GROUPS = {
     for name, group in importlib.import_module(file.stem).GROUPS.items()
 }
 # These time their own jobs beside their own peers, and judge quality as well.
-SCRIPTS = ("language_model", "selection", "grammar", "vocabulary_speed", "tagging", "export")
+SCRIPTS = ("language_model", "selection", "grammar", "tagging", "export")
 ON_REQUEST = ("select_billion",)
 COLUMNS = ("Job", "textcomp", "Seconds", "MB", "Peer", "Seconds", "MB", "Times faster", "Answers")
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -129,7 +130,10 @@ class Corpus:
         return self.database.summary()
 
     def query(self, sql: str, parameters: Any = None, *, with_counts: bool = False) -> Table:
-        """Read the views with SQL. For files, `ngrams` is filled only `with_counts`."""
+        """Read the views with SQL. Files are counted, and tagged if need be, only `with_counts`."""
+        if with_counts and self.is_temporary and len(self):
+            with suppress(counting.MissingAnnotationError):
+                self._tag(counting.tags_asked(sql))
         if with_counts and self.is_temporary and not self._has_counts:
             self._store_default_counts()
         self._make_views()
@@ -200,13 +204,16 @@ class Corpus:
         """Tag the texts and make the views, as far as these features need them."""
         if not len(self):
             raise TextcompError("there are no texts. Give some, or store some with `add`.")
-        if (needed := counting.tags_needed(features)) - self._tagged:
-            with explained():
-                ensure_tags(self.database, needed, self.text.tagger)
-            self._tagged |= needed
+        self._tag(counting.tags_needed(features))
         counting.check_countable(self.database, features)
         if features.sql:
             self._make_views()
+
+    def _tag(self, needed: set[str]) -> None:
+        if needed - self._tagged:
+            with explained():
+                ensure_tags(self.database, needed, self.text.tagger)
+            self._tagged |= needed
 
     def _make_views(self) -> None:
         if not self._has_views:

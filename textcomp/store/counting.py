@@ -41,22 +41,37 @@ def stored_features(connection: "DuckDBPyConnection") -> dict[int, Features]:
 def tags_needed(features: Features) -> set[str]:
     """Which of the columns `lemmas` and `pos` the features read."""
     if features.sql:
-        read = _columns_read(features.sql) & {"lemma", "pos"}
+        read = _names_in(features.sql)["COLUMN_REF"] & {"lemma", "pos"}
     else:
         read = {features.column, *(["pos"] if features.keep else [])} & {"lemma", "pos"}
     return {COLUMNS[column] for column in read}
 
 
+def tags_asked(query: str) -> set[str]:
+    """The same for a user's query, which may also ask a macro for lemmas or tags."""
+    names = _names_in(query)
+    read = (
+        names["COLUMN_REF"] | names["CONSTANT"] | ({"pos"} if "tags" in names["alias"] else set())
+    )
+    return {COLUMNS[column] for column in read & {"lemma", "pos"}}
+
+
 @cache
-def _columns_read(query: str) -> set[str]:
-    """The names of the columns that a query refers to, by DuckDB's parser."""
+def _names_in(query: str) -> dict[str, set[str]]:
+    """A query's column names, constants and aliases, by DuckDB's parser."""
     import duckdb
 
-    names = set()
+    names: dict[str, set[str]] = {"COLUMN_REF": set(), "CONSTANT": set(), "alias": set()}
 
-    def visit(node: dict[str, Any]) -> None:
+    def visit(node: dict[str, Any]) -> dict[str, Any]:
+        names["alias"].add(str(node.get("alias") or node.get("name")).lower())
         if node.get("class") == "COLUMN_REF":
-            names.add(node["column_names"][-1].lower())
+            names["COLUMN_REF"].add(node["column_names"][-1].lower())
+        elif node.get("class") == "CONSTANT":
+            names["CONSTANT"].update(
+                str(v) for part in node.values() if isinstance(part, dict) for v in part.values()
+            )
+        return node
 
     with duckdb.connect() as connection:
         tree = connection.execute("SELECT json_serialize_sql(?)", [query]).fetchall()[0][0]
@@ -139,7 +154,7 @@ def table_for(database: Database, features: Features) -> int:
     database.execute(
         f"CREATE TABLE store.counts_{id_} (document INTEGER, {columns}, count INTEGER)"
     )
-    create_views(database.connection)
+    _create_ngrams_view(database.connection)
     return id_
 
 
@@ -182,10 +197,14 @@ def store_counts(database: Database, id_: int, features: Features) -> None:
 def create_views(connection: "DuckDBPyConnection") -> None:
     """Make the documented views and the macros, over whatever schema `store` holds."""
     connection.execute(script("tagged") + script("views"))
+    _create_ngrams_view(connection)
+    connection.execute(script("macros"))
+
+
+def _create_ngrams_view(connection: "DuckDBPyConnection") -> None:
     branches = [_branch(id_, features) for id_, features in stored_features(connection).items()]
     union = "\nUNION ALL\n".join(branches) or _NO_NGRAMS
     connection.execute(f"CREATE OR REPLACE VIEW main.ngrams AS\n{union}")
-    connection.execute(script("macros"))
 
 
 def _branch(id_: int, features: Features) -> str:
