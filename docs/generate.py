@@ -73,7 +73,7 @@ _Source: TypeAlias = Any  # paths, an open Corpus, strings by name or a data fra
 def built_in() -> list[textcomp.Analysis]:
     registry = textcomp.Session().registry
     found = [
-        a for a in registry.all("analysis") if registry.origins["analysis", a.name] == "builtin"
+        a for a in registry.all("analysis") if registry.origin("analysis", a.name) == "builtin"
     ]
     return sorted(found, key=lambda analysis: analysis.name)
 

@@ -1,5 +1,10 @@
-"""The built-in plugins. All are imported at start-up, so heavy imports stay in functions."""
+"""The built-in plugins, in a folder for each hook. A folder is imported when it is first needed."""
 
 import pkgutil
+from pathlib import Path
 
-textcomp_plugins = [module.name for module in pkgutil.walk_packages(__path__, f"{__name__}.")]
+
+def modules_in(folder: str) -> list[str]:
+    place = [str(Path(__file__).with_name(folder))]
+    found = pkgutil.walk_packages(place, f"{__name__}.{folder}.")
+    return [module.name for module in found if not module.ispkg]

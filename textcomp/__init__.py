@@ -47,9 +47,9 @@ def __getattr__(name: str) -> Any:
     if not name.startswith("_"):
         if importlib.util.find_spec(f"textcomp.{name}"):
             return importlib.import_module(f"textcomp.{name}")
-        from textcomp.commands.functions import command_function, installed_commands
+        from textcomp.commands.functions import command_function, installed_command
 
-        if analysis := installed_commands().get(name):
+        if analysis := installed_command(name):
             return command_function(analysis)
     raise AttributeError(f"module 'textcomp' has no attribute '{name}'")
 

@@ -103,7 +103,7 @@ class Session:
                 inspect.signature(function).bind(**bound)
             except TypeError as error:
                 raise UsageError(f"{analysis} is {error}.") from error
-            if (origin := self.registry.origins["analysis", analysis]) != "builtin":
+            if (origin := self.registry.origin("analysis", analysis)) != "builtin":
                 opened.enter_context(blame(origin))
                 opened.enter_context(watching(named))
             with explained():

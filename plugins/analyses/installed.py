@@ -11,8 +11,9 @@ def plugins(session: textcomp.Session) -> textcomp.Result:
     """
     registry = session.registry
     rows = sorted(
-        (kind, name, origin, registry.get(kind, name).summary)
-        for (kind, name), origin in registry.origins.items()
+        (kind, each.name, registry.origin(kind, each.name), each.summary)
+        for kind in registry.kinds
+        for each in registry.all(kind)
     )
     table = textcomp.Table.from_rows(["kind", "name", "origin", "summary"], rows, preview=len(rows))
     return textcomp.Result({"plugins": table})

@@ -66,7 +66,7 @@ def _command_list(registry: Registry) -> str:
 
 
 def _topic(registry: Registry, analysis: Analysis) -> tuple[float, str]:
-    if registry.origins["analysis", analysis.name] != "builtin":
+    if registry.origin("analysis", analysis.name) != "builtin":
         return math.inf, "From plugins"
     package = sys.modules[analysis.function.__module__.rpartition(".")[0]]
     return package.HELP_ORDER, (package.__doc__ or "").rstrip(".")

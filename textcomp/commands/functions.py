@@ -26,6 +26,12 @@ def installed_commands() -> dict[str, Analysis]:
     return {} if is_loading.get() else {a.name: a for a in registry_with(()).all("analysis")}
 
 
+def installed_command(name: str) -> Analysis | None:
+    if is_loading.get() or not (registry := registry_with(())).has("analysis", name):
+        return None
+    return registry.get("analysis", name)
+
+
 def own_parameters(analysis: Analysis) -> list[Parameter]:
     """The arguments, the options, and the keywords that narrow each source."""
     declared = [p for p in parameters(analysis.function) if p.kind is not Session]

@@ -33,10 +33,9 @@ def dispatch(words: list[str]) -> str | None:
     if not rest or rest[0].startswith("-"):
         _about(registry, rest)
         return None
-    commands = {analysis.name: analysis for analysis in registry.all("analysis")}
-    if rest[0] not in commands:
-        raise _unknown_command(rest[0], commands)
-    analysis = commands[rest[0]]
+    if not registry.has("analysis", rest[0]):
+        raise _unknown_command(rest[0], {each.name: each for each in registry.all("analysis")})
+    analysis = registry.get("analysis", rest[0])
     parser = command_parser(analysis)
     given = parse(parser, rest[1:])
     output = take_group(OutputOptions, given)

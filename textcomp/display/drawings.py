@@ -87,7 +87,7 @@ def heatmap(chart: Heatmap, width: int) -> Iterator[Text]:
     count = len(matrix.columns)
     names, margin = _margin(matrix.rows, min(30, width - count - 1))
     cell = min((width - margin - 1) // count, 8)
-    show = formatter(known.tolist())
+    show = shapes.cell_formatter(known)
     levels = np.digitize(
         matrix.values, np.linspace(*shapes.usual_span(known), len(SHADES) + 1)[1:-1]
     )

@@ -34,7 +34,7 @@ def write_file(result: Findings, path: Path, context: ExportContext) -> str:
     exporter = exporter_for(path, registry)
     if exporter.holds == "charts" and not result.charts:
         raise TextcompError("this result has no chart to draw. Leave out --plot or --table.")
-    origin = registry.origins["exporter", exporter.name]
+    origin = registry.origin("exporter", exporter.name)
     with atomic_path(path) as draft, nullcontext() if origin == "builtin" else blame(origin):
         exporter.write(result, draft, context)
     if exporter.holds != "table" or not result.tables:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import Any
@@ -101,6 +101,11 @@ def span(values: np.ndarray, margin: float = 0) -> tuple[float, float]:
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
     room = (high - low) * margin if high > low else abs(low) / 10 or 1
     return low - room, high + room
+
+
+def cell_formatter(values: np.ndarray) -> Callable[[float], str]:
+    """How a heat map prints its values: counts without decimals."""
+    return "{:,.0f}".format if (values == values.round()).all() else formatter(values.tolist())
 
 
 def usual_span(values: np.ndarray) -> tuple[float, float]:

@@ -82,9 +82,7 @@ def _describer(
     """A function for a file's two hashes: of its bytes, and of all that decides its documents."""
     registry = database.runtime.registry
     tokenizers = [
-        (name, registry.version(kind, name))
-        for kind, name in registry.origins
-        if kind == "tokenizer"
+        (each.name, registry.version("tokenizer", each.name)) for each in registry.all("tokenizer")
     ]
     text = replace(text, tagger=None, keep_case=False, keep_punctuation=False)
     tables = {each.options.metadata for each in files}

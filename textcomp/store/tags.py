@@ -61,7 +61,7 @@ def ensure_tags(
     unserved: dict[str, list[_Unserved]] = defaultdict(list)
     for row in database.rows(script("untagged"), asked) if wanted else ():
         language, tokenizer, *rules, kept, was, version, has_pos, needs, ids, example = row
-        if was and not named and ("tagger", kept or was) not in registry.origins:
+        if was and not named and not registry.has("tagger", kept or was):
             continue  # tagged by a plugin that is not loaded now
         choice = _choose(registry, named or kept, language, is_optional=bool(was and not named))
         tagger = choice.tagger

@@ -61,7 +61,7 @@ def tag(registry: Registry, plan: TaggingPlan, job: TaggingJob) -> Tags:
 def _as_written(registry: Registry, plan: TaggingPlan, job: TaggingJob) -> tuple[Words, np.ndarray]:
     """Split the texts again. Where that does not give the stored words, use those."""
     stored = job.words
-    if plan.tokenizer is None or ("tokenizer", plan.tokenizer) not in registry.origins:
+    if plan.tokenizer is None or not registry.has("tokenizer", plan.tokenizer):
         return Words(compact(stored.tokens), stored.offsets), np.ones(len(stored.tokens), bool)
     tokenizer = registry.get("tokenizer", plan.tokenizer)
     written, keep = Splitter(tokenizer, plan.language, plan.rules).tokens(job.texts)

@@ -19,7 +19,7 @@ from textcomp.export.vega.parts import (
     layer,
     layered,
 )
-from textcomp.tables.cells import formatter, printable
+from textcomp.tables.cells import printable
 
 WIDEST, SMALLEST_CELL, LARGEST_CELL, PRINTED_FROM = 800, 8, 56, 40  # pixels
 
@@ -30,7 +30,7 @@ def heatmap(chart: Heatmap, page: Page) -> Spec:
     matrix = shapes.shrunk(chart, most, most)
     cell = min(room // max(*matrix.values.shape), LARGEST_CELL)
     known = matrix.values[np.isfinite(matrix.values)]
-    show = formatter(known.tolist())
+    show = shapes.cell_formatter(known)
     cells = [
         {
             "y": y,
