@@ -125,10 +125,12 @@ def test_nearest_holds_out_a_texts_own_windows():
     assert result["summary"]["accuracy"][0] < 0.5
 
 
-@pytest.mark.parametrize("metric", ["word:profile", "word:burrows"])
-def test_a_tree_of_unrelated_texts_has_no_groups_and_little_support(metric):
+@pytest.mark.parametrize(
+    ("metric", "resamples"), [("word:profile", 40), ("word:burrows", 40), ("word:profile", 0)]
+)
+def test_a_tree_of_unrelated_texts_has_no_groups_and_little_support(metric, resamples):
     texts = written(bursty(30, lengths=(800, 1000)), label=list("ab") * 15)
-    result = textcomp.cluster(texts, metric=metric, resamples=40)
+    result = textcomp.cluster(texts, metric=metric, resamples=resamples)
     assert "no clear groups" in result.headline
     assert set(result.first["cluster"]) == {1}
     assert np.nanmean(result["merges"]["support"] > 0.9) < 0.05

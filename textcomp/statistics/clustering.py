@@ -14,6 +14,7 @@ MOST_GROUPS = 30
 KEPT_UP_TO = 5000  # texts; for more, distances are computed twice and never held twice
 CLEAR_SILHOUETTE = 0.25  # Kaufman and Rousseeuw's bar for any substantial structure
 CLEAR_SUPPORT = 0.7
+CLEAR_GAP = 2  # the ratio of the lowest join that is undone to the highest that is kept
 
 
 @dataclass(frozen=True)
@@ -58,9 +59,15 @@ class Clustering:
         return max(map(into, range(count or 2, most + 1)), key=lambda each: each.silhouettes.mean())
 
     def is_clear(self, partition: Partition, support: np.ndarray) -> bool:
-        """Whether the groups stand well apart, or else all survive resampling."""
+        """Whether the groups stand well apart, or else all survive resampling.
+
+        Where there was no resampling, a long gap between the tree's joins stands in for it.
+        """
         if partition.count == 1 or partition.silhouettes.mean() >= CLEAR_SILHOUETTE:
             return True
+        if np.isnan(support).all():
+            kept = self._size - partition.count
+            return kept > 0 and self.tree[kept, 2] >= CLEAR_GAP * self.tree[kept - 1, 2]
         undone = self.tree[self._size - partition.count :, :2].astype(int).ravel() - self._size
         groups = undone[(undone >= 0) & (undone < self._size - partition.count)]
         return len(groups) > 0 and bool(np.all(support[groups] >= CLEAR_SUPPORT))

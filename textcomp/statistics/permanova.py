@@ -31,9 +31,11 @@ class Permanova(NamedTuple):
 
     def verdict(self, labels: str) -> str:
         """The result in a sentence."""
-        if np.isnan(self.p):
-            return f"{labels} cannot be tested: that needs several different texts for each."
+        if np.isnan(self.r2):
+            return f"{labels} cannot be tested: that needs the distances of several texts in each."
         figures = f"{self.r2:.1%} of the variation among {self.texts:,} texts"
+        if np.isnan(self.p):
+            return f"{labels} explain {figures} (chance gives {self.chance:.1%})."
         test = f"chance gives {self.chance:.1%}; PERMANOVA p {'=' if self.permutations else '≤'}"
         end = "" if self.p <= SIGNIFICANT else ", which is within chance"
         return f"{labels} explain {figures} ({test} {self.p:.2g}){end}."

@@ -1,5 +1,6 @@
 """`explain`."""
 
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Annotated
 
@@ -20,13 +21,36 @@ from textcomp.statistics import (
 )
 
 
+@dataclass(frozen=True)
+class Detail:
+    """How much to give.
+
+    Args:
+        limit: Give only this many n-grams (default: all that differ).
+        permutations: How many permutations test two groups; 0 skips the test (default: 999, or
+            until p is settled).
+        seed: The seed of the permutations.
+    """
+
+    limit: Annotated[int | None, Option(short="-n")] = None
+    permutations: int | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.limit is not None and self.limit < 1:
+            raise textcomp.UsageError("-n must be 1 or more.")
+
+
+FULL_DETAIL = Detail()
+
+
 def explain(
     source: Corpus,
     a: str,
     b: str,
     *,
     metric: OneMetric = "word",
-    limit: Annotated[int | None, Option(short="-n")] = None,
+    detail: Detail = FULL_DETAIL,
     narrowing: Narrowing = ALL_FEATURES,
 ) -> Result:
     """The n-grams that make up the distance between two texts or groups, with PERMANOVA.
@@ -39,13 +63,11 @@ def explain(
             then count as one.
         b: The other side.
         metric: The metric.
-        limit: Give only this many n-grams (default: all that differ).
 
     Example:
         textcomp explain examples/texts cooking travel -m content
     """
-    if limit is not None and limit < 1:
-        raise textcomp.UsageError("-n must be 1 or more.")
+    test = PermutationTest(detail.permutations, detail.seed)
     known, title = source.runtime.registry.metric(metric), narrowing.title(metric)
     texts = whole_texts(source)
     sides = [_rows_of(source, texts, a), _rows_of(source, texts, b)]
@@ -66,7 +88,7 @@ def explain(
     columns = np.flatnonzero(parts > 0)
     ngrams, share = np.array(counts.spell(columns), object), parts[columns] / parts[columns].sum()
     order = np.argsort(ngrams, kind="stable")
-    order = order[np.argsort(-share[order].astype(np.float32), kind="stable")][:limit]
+    order = order[np.argsort(-share[order].astype(np.float32), kind="stable")][: detail.limit]
     whole = source.counts(known.features) if narrowing.stop_words else each
     totals = whole.totals if whole.full_totals is None else whole.full_totals
     p, q = (
@@ -90,17 +112,20 @@ def explain(
     headline = f"By {title}, {a} and {b} are {distance:.4g} apart."
     result = Result({"contributions": table}, headline, charts=[chart][: len(order)])
     if max(map(len, sides)) > 1:
-        _add_test(result, textcomp.Space(each, known.measure), texts, sides)
+        _add_test(result, textcomp.Space(each, known.measure), texts, sides, test)
     summary: dict = {"metric": [metric], "a": [a], "b": [b], "distance": [distance]}
     result.tables["summary"] = Table(summary, preview=0)
     return result
 
 
 def _add_test(
-    result: Result, space: textcomp.Space, texts: WholeTexts, sides: list[np.ndarray]
+    result: Result,
+    space: textcomp.Space,
+    texts: WholeTexts,
+    sides: list[np.ndarray],
+    test: PermutationTest,
 ) -> None:
     """PERMANOVA, on the texts that are on one side only."""
-    test = PermutationTest()
     in_a, in_b = (np.isin(np.arange(len(texts.names)), texts.of_row[side]) for side in sides)
     tested = permanova_of_texts(space, texts, np.where(in_a != in_b, in_b, -1), test)
     result.tables["test"] = tested.table()

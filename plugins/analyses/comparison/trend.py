@@ -106,10 +106,12 @@ def trend(
     result.headline = _headline(span, table, sides)
     if cuts:
         result.headline += f"\nThe sharpest turn comes at {along.written(cuts[0].at)}."
-    if len(drawn := np.concatenate([side[:NAMED] for side in sides])):
+    is_found = table["q"] <= SIGNIFICANT
+    clearest = [side[is_found[side]][:NAMED] if is_found.any() else side[:1] for side in sides]
+    if len(drawn := np.concatenate(clearest)):
         result.tables["curves"] = _curves(counts, values, columns[drawn])
         chart = textcomp.Lines(
-            f"The clearest trends in {narrowing.title(features)}",
+            f"The clearest trends by {along.name}, counting {narrowing.title(features)}",
             *("curves", "at", "relative", "ngram"),
             mark=[cut.at for cut in cuts],
             x_title="year" if along.is_date else along.name,

@@ -79,3 +79,13 @@ def test_computing_the_distances_twice_changes_nothing(monkeypatch, zipf_texts):
     assert (
         textcomp.cluster(zipf_texts(30) | {"t0003": ""}, k=3, resamples=0).first.rows() == expected
     )
+
+
+def test_faint_groups_are_found_among_many_texts():
+    random = np.random.default_rng(0)
+    laws = np.exp(0.5 * random.normal(size=(3, 500))) / np.arange(1, 501)
+    drawn = (random.choice(500, 300, p=law / law.sum()) for law in laws.repeat(110, axis=0))
+    texts = {f"t{n:03}": " ".join(f"w{word}" for word in own) for n, own in enumerate(drawn)}
+    result = textcomp.cluster(texts)
+    assert result.first["silhouette"].mean() < 0.25
+    assert result["groups"]["texts"] == pytest.approx([110] * 3, abs=3)
