@@ -228,6 +228,8 @@ def explain(
     *,
     metric: str = ...,
     limit: int | None = ...,
+    permutations: int | None = ...,
+    seed: int = ...,
     top: int | None = ...,
     stop_words: _Path | None = ...,
     corpus: str | Sequence[str] | None = ...,

@@ -127,13 +127,10 @@ class _Report:
             "fits": [None] * len(rows) if fits is None else fits[rows],
         }
 
-    def verdicts(self, rows: np.ndarray) -> list[str]:
+    def tally(self, rows: np.ndarray) -> str:
         predicted, fits = self.found.predicted[rows], self.found.fits
         fitting = predicted >= 0 if fits is None else fits[rows]
-        return np.where(fitting, self.names[predicted], NO_FIT).tolist()
-
-    def tally(self, rows: np.ndarray) -> str:
-        tally = Counter(self.verdicts(rows)).most_common()
+        tally = Counter(np.where(fitting, self.names[predicted], NO_FIT)).most_common()
         if len(rows) == 1:
             name, verdict = self.source.names[rows[0]], tally[0][0]
             return f"{name} {'fits' if verdict == NO_FIT else 'goes to'} {verdict}.\n"
@@ -199,16 +196,19 @@ class _Report:
         """The tables `stretches` and `rolling`: the labels along each text that was cut."""
         rows = rows[np.lexsort((texts.starts[rows], texts.of_row[rows]))]
         middles = texts.starts + self.source.sizes // 2
+        fits = np.full(len(self.source), np.nan) if self.found.fits is None else self.found.fits
         stretches = []
-        placed = zip(texts.of_row[rows], self.verdicts(rows), rows, strict=True)
-        for (text, verdict), run in groupby(placed, lambda window: window[:2]):
+        placed = zip(texts.of_row[rows], self.names[self.found.predicted[rows]], rows, strict=True)
+        for (text, label), run in groupby(placed, lambda window: window[:2]):
             own = [row for *_, row in run]
-            stretches.append((texts.names[text], *middles[[own[0], own[-1]]], verdict, len(own)))
+            first, last = middles[own[0]], middles[own[-1]]
+            stretches.append((texts.names[text], first, last, label, len(own), fits[own].mean()))
         result.tables["stretches"] = Table.from_rows(
-            ["text", "from_word", "to_word", "predicted", "windows"],
+            ["text", "from_word", "to_word", "predicted", "windows", "fitting"],
             stretches,
             caption="Runs of windows with one label, from the middle of the first to that of the "
-            "last.",
+            "last. fitting: the share of them that fit.",
+            percent=["fitting"],
         )
         if (probabilities := self.found.probabilities) is None:
             return

@@ -96,7 +96,7 @@ def test_a_change_of_author_shows_along_a_text(tmp_path):
     textcomp.add(tmp_path / "t.duckdb", [*known(words=1300), mixed], window=600, step=200)
     result = textcomp.classify(tmp_path / "t.duckdb")
     assert result["summary"]["works"].tolist() == [18]
-    first, *_, last = result["stretches"]
+    first, last = result["stretches"]
     assert (first["predicted"], last["predicted"]) == ("a0", "a2")
     assert 1400 < first["to_word"] < last["from_word"] < 2200
     assert result.charts[0].table == "rolling"
