@@ -68,7 +68,7 @@ def predict(
         is_kept = block >= (0 if len(priors) <= COMPLETE_UP_TO else least)
         others, lanes = np.divmod(np.flatnonzero(is_kept), len(rows))
         pairs = (rows[lanes], others, block[others, lanes] / totals[lanes])
-        return rows, tally.part(rows, block, kept, totals, spread), errors / totals, pairs
+        return rows, tally.part(_Block(rows, block, kept, totals, spread)), errors / totals, pairs
 
     risks, found = np.zeros_like(priors), []
     said = np.flatnonzero(priors) if is_sample else None
@@ -87,6 +87,16 @@ def predict(
         Information(math.nan, noise) if is_sample else Information.of(before, heard, noise)
     )
     return Prediction(priors, information, risks, costliest)
+
+
+class _Block(NamedTuple):
+    """Spoken words, their errors' L[heard, spoken], and each one's Σ L and Σ L log2 L of errors."""
+
+    rows: np.ndarray
+    errors: np.ndarray
+    kept: np.ndarray  # by `take_correct`
+    totals: np.ndarray
+    spread: np.ndarray
 
 
 def _column_sums(block: np.ndarray) -> np.ndarray:
@@ -110,15 +120,9 @@ class _WordTally:
         block[rows, np.arange(len(rows))] = 0
         return correct, correct
 
-    def part(
-        self,
-        rows: np.ndarray,
-        errors: np.ndarray,
-        kept: np.ndarray,
-        totals: np.ndarray,
-        spread: np.ndarray,
-    ) -> Any:
-        """A block's part of the sums. `spread` is Σ L log2 L over its errors."""
+    def part(self, block: _Block) -> Any:
+        """A block's part of the sums."""
+        rows, errors, kept, totals, spread = block
         weights = self.priors[rows] / totals
         heard = (errors @ weights.astype(errors.dtype)).astype(float)
         heard[rows] += weights * kept
@@ -149,15 +153,8 @@ class _IntentTally:
         block[self.intents[:, None] == self.intents[rows]] = 0
         return by_intent[np.arange(len(rows)), self.intents[rows]], by_intent
 
-    def part(
-        self,
-        rows: np.ndarray,
-        errors: np.ndarray,
-        kept: np.ndarray,
-        totals: np.ndarray,
-        spread: np.ndarray,
-    ) -> Any:
-        return kept / totals[:, None]
+    def part(self, block: _Block) -> Any:
+        return block.kept / block.totals[:, None]
 
     def add(self, rows: np.ndarray, part: Any) -> None:
         for prior, intent, row in zip(self.priors[rows], self.intents[rows], part, strict=True):
