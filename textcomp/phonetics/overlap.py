@@ -1,6 +1,7 @@
 """The default word model: likelihoods fall with the cost of the best alignment of two words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -15,12 +16,16 @@ from textcomp.phonetics.words import Word
 from textcomp.ragged import Ragged
 
 COMPILE_ABOVE = 1.5e8  # alignment cells; numpy does this many in the time that numba takes to start
+COST_UNIT = 1 / 256  # far below what the fit can tell apart
 TIE_BREAK = 0.01  # of Levenshtein's costs, so that shown alignments pair equal phones
 
 
 def step_costs(channel: Channel) -> Costs:
     """What the overlap model charges for each substitution, deletion and insertion."""
-    return word_costs(channel) if channel.of_words else phone_costs(channel)
+    if not channel.of_words:
+        return phone_costs(channel)
+    costs = word_costs(channel)
+    return replace(costs, steps=(costs.steps / COST_UNIT).round() * COST_UNIT)
 
 
 class Overlap(Likelihoods):
@@ -91,17 +96,27 @@ class Overlap(Likelihoods):
     def _swept(self, spoken: np.ndarray) -> np.ndarray:
         lanes, clarity = np.resize(spoken, LANES), self.options.clarity
         gains, deleted, inserts = self._profile(lanes, 2 * FLOOR / min(clarity, 1))
-        arrays = (gains.reshape(len(gains), -1), deleted.ravel(), self.pulls[lanes], inserts)
-        profile = tuple(np.ascontiguousarray(array, np.float32) for array in arrays)
-        settings = np.array([self.costs.margin, HALF_MARGIN, clarity, self.cutoff], np.float32)
+        cells, unit = _compact(gains)
+        others = (np.asarray(a, np.float32).ravel() for a in (deleted, self.pulls[lanes], inserts))
+        profile = (np.ascontiguousarray(cells.reshape(len(cells), -1)), *others)
+        numbers = (self.costs.margin, HALF_MARGIN, clarity, self.cutoff, unit)
+        settings = np.array(numbers, np.float32)
         block, depths = (
             np.empty((len(self.words), LANES), np.float32),
             self.strings.lengths.max() + 1,
         )
-        columns = np.zeros((depths, deleted.size), np.float32)
+        columns = np.zeros((depths, deleted.size), cells.dtype)
         inserted, least = np.zeros(depths, np.float32), np.full(depths, -1e30, np.float32)
         sweep(profile, self._prefix_tree, settings, (block, columns, inserted, least), work=np.inf)
         return block[:, : len(spoken)]
+
+
+def _compact(gains: np.ndarray) -> tuple[np.ndarray, float]:
+    """As 16-bit multiples of a unit where that is exact, since SIMD then does twice as many."""
+    units = gains.clip(0) / COST_UNIT
+    if (units == units.round()).all() and units.max(axis=0).sum(axis=0).max() < 2**15:
+        return units.astype(np.int16), COST_UNIT
+    return gains.astype(np.float32), 1.0
 
 
 def _shared_prefixes(forms: Ragged) -> np.ndarray:

@@ -14,13 +14,15 @@ FAST_MATH = ("nnan", "ninf", "nsz", "contract")
 def _sweep(profile: tuple, tree: tuple, settings: np.ndarray, work: tuple) -> None:
     """Fill `block[heard word, lane]` with likelihoods, walking down a prefix tree of the forms.
 
-    A cell holds what the best alignment saves over deleting one form and inserting the other.
+    A cell holds what the best alignment saves over deleting one form and inserting the other,
+    in multiples of `unit`.
     Costs are never negative, so a prefix's cheapest cell bounds every form that starts with it.
     """
     gains, deleted, pulls, inserts = profile
     phones, offsets, shared, owners, is_first, appeal = tree
     block, columns, inserted, least = work
     margin, half, clarity, cutoff = settings[0], settings[1], settings[2], settings[3]
+    unit, cell = settings[4], columns.dtype.type
     cells, depth = gains.shape[1], 0
     zero, floor = np.float32(0), np.float32(FLOOR)
     for form in range(len(owners)):
@@ -29,7 +31,7 @@ def _sweep(profile: tuple, tree: tuple, settings: np.ndarray, work: tuple) -> No
             phone = phones[offsets[form] + depth]
             gain, old, new = gains[phone], columns[depth], columns[depth + 1]
             for at in range(cells):
-                new[at + LANES] = _max(_max(old[at] + gain[at], old[at + LANES]), new[at])
+                new[at + LANES] = _max(_max(cell(old[at] + gain[at]), old[at + LANES]), new[at])
             depth += 1
             inserted[depth], least[depth] = inserted[depth - 1] + inserts[phone], least[depth - 1]
             if depth >= PRUNE_FROM and depth % PRUNE_EVERY == 0:
@@ -37,7 +39,7 @@ def _sweep(profile: tuple, tree: tuple, settings: np.ndarray, work: tuple) -> No
                 for start in range(0, len(new), LANES):
                     saved, lost = new[start : start + LANES], deleted[start : start + LANES]
                     for k in range(LANES):
-                        cost = clarity * (lost[k] + inserted[depth] - saved[k] + pulls[k])
+                        cost = clarity * (lost[k] + inserted[depth] - unit * saved[k] + pulls[k])
                         bound = min(bound, np.int32(np.floor(cost)))
                 least[depth] = bound
         row, lift, added = block[owners[form]], appeal[form], inserted[depth]
@@ -47,9 +49,11 @@ def _sweep(profile: tuple, tree: tuple, settings: np.ndarray, work: tuple) -> No
         if depth == length:
             saved, lost = columns[depth, cells:], deleted[cells:]
             for k in range(LANES):
-                cost = _max(lost[k] + added - saved[k], zero)
+                cost = _max(lost[k] + added - unit * saved[k], zero)
                 score = lift - clarity * (pulls[k] + cost + margin * cost / (cost + half))
-                row[k] = _max(row[k], _exp(-_max(-_max(score, -floor), -floor)))
+                # A plain maximum would become a masked store, which is slow on AMD's cores.
+                value = _exp(min(_max(score, -floor), floor))
+                row[k] += _max(value - row[k], zero)
 
 
 def _sum_columns(block: np.ndarray, sums: np.ndarray) -> None:
