@@ -10,7 +10,7 @@ import textcomp
 from textcomp import Channel, Coded, Corpus, Option, Result, Session, Table, Words
 from textcomp.errors import some
 from textcomp.phonetics import Spotter, Stretches, Word
-from textcomp.ragged import Ragged
+from textcomp.ragged import Ragged, offsets_of
 from textcomp.vocabularies import Listing, Phonemizer, read_list
 
 from .options import Pronunciation, pronounced
@@ -74,7 +74,7 @@ def triggers(
     Example:
         textcomp triggers wake-words.txt transcripts/
     """
-    listed, text = read_list(words, session), source.words().words
+    listed, text = read_list(words, session), _spoken(source.words().words)
     phonemizer = speech.phonemizer(session, [*listed.texts, *text.tokens.values], listed.language)
     commands = pronounced(phonemizer, listed.texts, session)
     counts = np.bincount(text.tokens.codes, minlength=len(text.tokens.values))
@@ -106,6 +106,17 @@ def triggers(
     )
     note = f"Assumes the channel {channel.name}. No real detector was measured: trust the ranking."
     return Result({"triggers": stretches, "commands": ranking}, _headline(rates, searched), [note])
+
+
+def _spoken(text: Words) -> Words:
+    """Without the punctuation that a corpus may have kept."""
+    is_word = np.array([any(map(str.isalnum, word)) for word in text.tokens.values], bool)
+    if not is_word.all():
+        kept = is_word[text.tokens.codes]
+        text = Words(text.tokens[kept], offsets_of(kept)[text.offsets])
+    if not len(text.tokens):
+        raise textcomp.TextcompError("the text has no words. Give some talk to search.")
+    return text
 
 
 def _pronounce(text: Words, counts: np.ndarray, phonemizer: Phonemizer) -> list[Word | None]:

@@ -73,3 +73,10 @@ def test_a_database_gives_the_same(cli, write):
 def test_bad_options_are_refused(cli, write, option):
     folder = write({"words.txt": "alexa\n", "talk.txt": TALK})
     assert cli("triggers", folder / "words.txt", folder / "talk.txt", option).status == 2
+
+
+def test_kept_punctuation_changes_nothing():
+    text = "Well, I, scream! Then (stop)."
+    assert heard("ice cream", text, keep_punctuation=True) == heard("ice cream", text)
+    with pytest.raises(textcomp.TextcompError, match="no words"):
+        heard("ice cream", "...", keep_punctuation=True)
