@@ -9,7 +9,7 @@ from textcomp.phonetics.information import Information
 from textcomp.phonetics.levels import CLARITIES, calibrated
 from textcomp.phonetics.models import Likelihoods, ModelOptions, WordModel
 from textcomp.phonetics.overlap import Overlap
-from textcomp.phonetics.phones import ARPABET, Phone, describe, english_name
+from textcomp.phonetics.phones import describe
 from textcomp.phonetics.prediction import (
     COMPLETE_UP_TO,
     KEEP_ABOVE,
@@ -23,7 +23,6 @@ from textcomp.phonetics.symbols import MOST_PHONES, find, members
 from textcomp.phonetics.words import Form, Word, likeliest
 
 __all__ = [
-    "ARPABET",
     "CLARITIES",
     "COMPLETE_UP_TO",
     "GAPS",
@@ -35,7 +34,6 @@ __all__ = [
     "Likelihoods",
     "ModelOptions",
     "Overlap",
-    "Phone",
     "Prediction",
     "Spotter",
     "Stretches",
@@ -48,7 +46,6 @@ __all__ = [
     "confusion_matrix",
     "counts_of",
     "describe",
-    "english_name",
     "find",
     "fit_channel",
     "general_channel",

@@ -11,7 +11,7 @@ from textcomp.phonetics.channels import Channel
 from textcomp.phonetics.phones import ARPABET, Phone, describe, english_name, respelt, unstressed
 
 # What each difference takes from the log probability of a confusion.
-# `python benchmarks/vocabulary_refit.py --phones` prints these.
+# `python benchmarks/vocabulary_refit.py --phones` gives these again, to within 0.1.
 WEIGHTS = {
     "consonants": 0.98,
     "voicing": 1.43,

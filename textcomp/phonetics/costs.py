@@ -11,7 +11,7 @@ from textcomp.phonetics.phones import describe
 from textcomp.phonetics.symbols import members
 
 # All but the last two are logarithms of factors on a step's Bhattacharyya distance.
-# `python benchmarks/vocabulary_refit.py --phones` prints these.
+# `python benchmarks/vocabulary_refit.py --phones` gives these again, to within 0.1.
 CONSTANTS = {
     "scale": 0.43,
     "deletion": -0.06,
