@@ -96,7 +96,7 @@ def stream(runtime: Runtime, pool: Pool, plan: Plan, space_of: SpaceOf | None = 
 def _room(plan: Plan) -> float:
     """The tokens on each target's shortlist."""
     if plan.budget is None:
-        return max(OPEN_ENDED_TOKENS / len(plan.weights), MARGIN * searched_tokens(None))
+        return max(OPEN_ENDED_TOKENS / len(plan.weights), MARGIN * searched_tokens(1))
     return MARGIN * max(plan.budget, searched_tokens(plan.budget_of(int(plan.weights.argmax()))))
 
 
