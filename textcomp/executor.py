@@ -3,6 +3,7 @@
 import pickle
 import signal
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -66,7 +67,10 @@ def map_on_cluster(
         packed = client.submit(bytes, _pack(function), pure=False)
 
         def submit(item: Item) -> Any:
-            return client.submit(_run, registry, packed, _pack(item), pure=False)
+            # An item goes through the scheduler, however large, so that it outlives any worker.
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Sending large graph")
+                return client.submit(_run, registry, packed, _pack(item), pure=False)
 
         try:
             yield from in_order(submit, items, 2 * sum(client.nthreads().values()))
