@@ -18,7 +18,7 @@ DENSE_FROM = 0.04  # the share of texts from which a feature is cheaper in a den
 DENSE_CELLS = 1 << 22
 FREE_INTERCEPT = 100.0  # added to the kernel: a constant feature with next to no penalty
 SLOW_INTERCEPT = 0.1  # the same in descent, where a large one would shorten every step
-LANES = 8  # labels are padded to a multiple of this, for vector instructions
+LANES = 32  # regressions in one pass over the texts: enough to fill the vector instructions
 
 
 class Fitted(NamedTuple):
@@ -38,17 +38,9 @@ def fit_ridge(x: "csr_array", labels: np.ndarray, works: np.ndarray, seed: int) 
     sizes = (np.bincount(labels) - within.reshape(-1, count)).astype(np.float32)[folds]
     if is_exact:
         held_out, weights, intercept = _exactly(x, np.eye(count)[labels], works)
-        return Fitted(held_out, sizes, weights, intercept)
-    held_out = np.empty(sizes.shape, np.float32)
-
-    def fit(fold: int) -> tuple[np.ndarray, np.ndarray] | None:
-        weights, intercept = _by_descent(x, labels, np.flatnonzero(folds != fold), seed)
-        held_out[folds == fold] = x[folds == fold] @ weights + intercept
-        return (weights, intercept) if fold == FOLDS else None
-
-    *_, model = in_threads(fit, [*np.unique(folds), FOLDS])
-    assert model is not None
-    return Fitted(held_out, sizes, *model)
+    else:
+        held_out, weights, intercept = _by_descent(x, labels, folds, seed)
+    return Fitted(held_out, sizes, weights, intercept)
 
 
 def balanced(outputs: np.ndarray, sizes: np.ndarray, strength: float) -> np.ndarray:
@@ -83,23 +75,35 @@ def _exactly(x: "csr_array", targets: np.ndarray, works: np.ndarray) -> tuple[np
 
 
 def _by_descent(
-    x: "csr_array", labels: np.ndarray, rows: np.ndarray, seed: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Dual coordinate descent on some rows, for all labels at once."""
-    count = labels.max() + 1
-    width = -(-count // LANES) * LANES
-    weights, residuals = (np.zeros((size, width), np.float32) for size in x.shape[::-1])
-    residuals[rows, labels[rows]] = 1
-    random = np.random.default_rng(seed)
-    order = np.concatenate([random.permutation(rows) for _ in range(EPOCHS)])
-    matrix = (x.indptr.astype(np.int64), x.indices.astype(np.int32, copy=False).view(np.uint32))
-    _descend(
-        (*matrix, x.data), order, residuals, weights, work=len(order) * width * x.nnz / len(labels)
-    )
-    shares = np.zeros(len(labels), np.float32)
-    shares[rows] = 1 / max(len(rows), 1)
-    weights = np.ascontiguousarray(weights[:, :count])
-    return weights, np.bincount(labels, shares) - (shares @ x) @ weights
+    x: "csr_array", labels: np.ndarray, folds: np.ndarray, seed: int
+) -> tuple[np.ndarray, ...]:
+    """Dual coordinate descent. Each label in each fold is a regression, and they run in lanes.
+
+    The fold number FOLDS holds nothing out, and gives the final model.
+    """
+    (size, width), count, random = x.shape, labels.max() + 1, np.random.default_rng(seed)
+    order = np.concatenate([random.permutation(size) for _ in range(EPOCHS)])
+    columns = x.indices.astype(np.int32, copy=False).view(np.uint32)
+    matrix = (x.indptr.astype(np.int64), columns, x.data)
+    held_out, model = np.empty((size, count), np.float32), np.empty((width, count), np.float32)
+    intercept = np.empty(count)
+
+    def fit(first: int) -> None:
+        lane_folds, lane_labels = np.divmod(np.arange(first, first + LANES), count)
+        learns = (folds[:, None] != lane_folds).astype(np.float32)
+        targets = (labels[:, None] == lane_labels).astype(np.float32)
+        weights = np.zeros((width, LANES), np.float32)
+        _descend(matrix, order, learns, targets.copy(), weights, work=EPOCHS * LANES * x.nnz)
+        outputs = x @ weights
+        offsets = np.sum((targets - outputs) * learns, axis=0) / learns.sum(axis=0).clip(1)
+        rows, lanes = np.nonzero(learns == 0)
+        held_out[rows, lane_labels[lanes]] = outputs[rows, lanes] + offsets[lanes]
+        is_final = lane_folds == FOLDS
+        model[:, lane_labels[is_final]] = weights[:, is_final]
+        intercept[lane_labels[is_final]] = offsets[is_final]
+
+    list(in_threads(fit, range(0, (FOLDS + 1) * count, LANES)))
+    return held_out, model, intercept
 
 
 def _folds(labels: np.ndarray, works: np.ndarray, seed: int) -> np.ndarray:
@@ -109,28 +113,30 @@ def _folds(labels: np.ndarray, works: np.ndarray, seed: int) -> np.ndarray:
     return (np.argsort(order) % FOLDS)[works]
 
 
-def _descent(matrix: tuple, order: np.ndarray, residuals: np.ndarray, weights: np.ndarray) -> None:
+def _descent(
+    matrix: tuple, order: np.ndarray, learns: np.ndarray, residuals: np.ndarray, weights: np.ndarray
+) -> None:
     """`residuals` holds each text's target less PENALTY times its dual variable."""
     starts, columns, values = matrix
     width = weights.shape[1]
     step, intercept = np.zeros(width, np.float32), np.zeros(width, np.float32)
     for text in order:
         curvature = PENALTY + SLOW_INTERCEPT
-        for label in range(width):
-            step[label] = residuals[text, label] - intercept[label]
+        for lane in range(width):
+            step[lane] = residuals[text, lane] - intercept[lane]
         for entry in range(starts[text], starts[text + 1]):
             column, value = columns[entry], values[entry]
             curvature += value * value
-            for label in range(width):
-                step[label] -= value * weights[column, label]
-        for label in range(width):
-            step[label] /= curvature
-            residuals[text, label] -= PENALTY * step[label]
-            intercept[label] += SLOW_INTERCEPT * step[label]
+            for lane in range(width):
+                step[lane] -= value * weights[column, lane]
+        for lane in range(width):
+            step[lane] *= learns[text, lane] / curvature
+            residuals[text, lane] -= PENALTY * step[lane]
+            intercept[lane] += SLOW_INTERCEPT * step[lane]
         for entry in range(starts[text], starts[text + 1]):
             column, value = columns[entry], values[entry]
-            for label in range(width):
-                weights[column, label] += value * step[label]
+            for lane in range(width):
+                weights[column, lane] += value * step[lane]
 
 
 _descend = compiled(_descent, "contract")

@@ -54,8 +54,8 @@ def test_a_database_gives_what_files_give(examples, tmp_path):
 @pytest.mark.parametrize("exact_up_to", [2000, 0], ids=["exact", "descent"])
 def test_probabilities_are_calibrated_on_new_texts(exact_up_to, monkeypatch):
     monkeypatch.setattr(ridge, "EXACT_UP_TO", exact_up_to)
-    asked = [{"id": f"q{n % 3}-{n}", "text": author(n % 3, 60, 1000 + n)} for n in range(900)]
-    found = textcomp.classify(known(each=150, words=60) + asked).first
+    asked = [{"id": f"q{n % 3}-{n}", "text": author(n % 3, 60, 1000 + n)} for n in range(1800)]
+    found = textcomp.classify(known(each=400, words=60) + asked).first
     is_right = np.array([row["document"][1] == row["predicted"][1] for row in found])
     assert 0.6 < is_right.mean() < 0.97
     assert found["probability"].mean() == pytest.approx(is_right.mean(), abs=0.05)
