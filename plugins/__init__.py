@@ -7,4 +7,4 @@ from pathlib import Path
 def modules_in(folder: str) -> list[str]:
     place = [str(Path(__file__).with_name(folder))]
     found = pkgutil.walk_packages(place, f"{__name__}.{folder}.")
-    return [module.name for module in found if not module.ispkg]
+    return [module.name for module in found]

@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from textcomp.extend.registry import Registry
+
 HEADER = "import textcomp\n@textcomp.hookimpl\n"
 ANALYSIS = '''
 from typing import Literal
@@ -92,3 +94,7 @@ def test_wrong_sql_in_features_is_named(write, texts, cli):
     )
     plugin = write({"p.py": HEADER + source}, "plugin") / "p.py"
     assert "the features 'f' failed" in cli("distances", texts, "-m", "f", "--plugin", plugin).err
+
+
+def test_a_built_in_that_is_a_package_is_found():
+    assert Registry().has("pronouncer", "english")
