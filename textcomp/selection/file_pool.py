@@ -182,17 +182,17 @@ class _Reading:
 
     def __init__(self, piece: FilePiece) -> None:
         self.piece, self.numbering, self.waiting = piece, Numbering(), deque[list[Records]]()
-        self.batcher = Batcher(piece.registry, piece.text, self._describe, remember=False)
+        self._described: list[Described] = []
+        self.batcher = Batcher(piece.registry, piece.text, self._described.append, remember=False)
         self.batcher.batch_size = self.batcher.largest_batch = PIECE
         self._records: list[Records] = []
-        self._current = 0
 
     def batches(self, only_starts: bool) -> Iterator[Batch]:
         for number, source in enumerate(self.piece.inputs):
-            self._current = number
             self.numbering.forget_names()
             try:
                 for full in self.batcher.add(source):
+                    self._take_records(number)
                     yield from self._with_the_pending(full)
                     if only_starts and source.size > PIECE and not isinstance(source, Slice):
                         break
@@ -200,12 +200,16 @@ class _Reading:
                 if isinstance(source, Slice) and error.line and source.start:
                     raise source.error(error.message, error.line + source.lines_before()) from error
                 raise
+            self._take_records(number)
         yield from self._with_the_pending()
 
-    def _describe(self, described: Described) -> None:
-        piece, at = self.piece, self._current
-        place = Origin("", piece.corpora[at] or "", piece.inputs[at].name, piece.number)
-        self._records.append(Records(described, place, bool(piece.inputs[at].path), self.numbering))
+    def _take_records(self, number: int) -> None:
+        """Those that were just read from one of the inputs."""
+        piece, source = self.piece, self.piece.inputs[number]
+        place = Origin("", piece.corpora[number] or "", source.name, piece.number)
+        for described in self._described:
+            self._records.append(Records(described, place, bool(source.path), self.numbering))
+        self._described.clear()
 
     def _with_the_pending(self, *full: Batch) -> Iterator[Batch]:
         """With no batch left half filled, only the latest records can come again."""

@@ -25,7 +25,7 @@ from textcomp.store.corpus import Corpus
 from textcomp.store.phrases import text_options
 from textcomp.store.unopened import Source
 
-OPEN_ENDED_TOKENS = 2_500_000  # are shortlisted when there is no budget, which keeps to 1 GB
+OPEN_ENDED_TOKENS = 2_000_000  # are shortlisted when there is no budget, which keeps to 1 GB
 WAITING_TOKENS = 20_000_000  # of samples from workers may wait to be merged
 MARGIN = 1.5  # a shortlist is scored again, against a better sample of the pool
 BYTES_PER_TOKEN = 100  # of a shortlist and the models of its curve
