@@ -1,5 +1,5 @@
 -- The corpus, file and name of the documents that meet a condition. A group has several files.
-SELECT DISTINCT d.corpus, i.origin, d.name
+SELECT DISTINCT d.corpus, i.origin, i.content, d.name
 FROM (
     SELECT corpus, input, coalesce(metadata ->> 'window_of', given_name) AS name
     FROM {store}.documents WHERE {condition}

@@ -1,9 +1,11 @@
 """`remove` leaves no trace of a text and all of the user's own, and `--store` knows its tables."""
 
+import io
 import os
 import signal
 import subprocess
 import sys
+import zipfile
 
 import duckdb
 import pytest
@@ -110,12 +112,40 @@ def test_the_users_own_objects_stay(database):
     assert textcomp.sql(database, inserted, write=True).first.rows() == [{"id": 3}]
 
 
-@pytest.mark.parametrize("link", [os.symlink, os.link])
-def test_links_and_permissions_stay(link, database):
+def test_another_hard_link_is_never_written(database):
+    os.link(database, other := database.with_name("backup"))
+    before = other.read_bytes()
+    assert "hard links keep the old" in " ".join(textcomp.remove(database, "note").notes)
+    assert (other.read_bytes(), traces(database)) == (before, [])
+
+
+@pytest.mark.parametrize("route", ["copy", "stdin", "archive", "edited since"])
+def test_results_from_a_copy_go_too(route, cli, tmp_path, monkeypatch):
+    database, text = tmp_path / "t.duckdb", b"my password is hunter2"
+    for name, content in {"a": text, "copy": text, "b": b"the cat", "c": b"the dog"}.items():
+        (tmp_path / f"{name}.txt").write_bytes(content)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text)))
+    with zipfile.ZipFile("z.zip", "w") as archive:
+        archive.write("copy.txt")
+    textcomp.add(database, ["a.txt", "b.txt"], corpus="c")
+    source = {"stdin": "-", "archive": "z.zip"}.get(route, "copy.txt")
+    for name, texts in ("leak", source), ("other", "c.txt"):
+        command = ["sql", texts, "FROM tokens", "--store", str(database), "--store-as", name]
+        assert cli(*command).status == 0
+    if route == "edited since":
+        (tmp_path / "a.txt").write_bytes(text + b" still")
+        textcomp.add(database, ["a.txt", "b.txt"], corpus="c")
+    textcomp.remove(database, "a")
+    assert b"hunter2" not in database.read_bytes()
+    assert len(rows(database, "FROM store.results")) == 1
+
+
+def test_symbolic_links_and_permissions_stay(database):
     database.chmod(0o640)
-    link(database, other := database.with_name("other.duckdb"))
+    (other := database.with_name("other.duckdb")).symlink_to(database)
     textcomp.remove(other, "note")
-    assert (other.samefile(database), other.is_symlink()) == (True, link is os.symlink)
+    assert (other.samefile(database), other.is_symlink()) == (True, True)
     assert database.stat().st_mode & 0o777 == 0o640
     assert (traces(database), len(rows(database, "FROM documents"))) == ([], 2)
     assert not list(database.parent.glob(".*"))

@@ -19,7 +19,7 @@ from textcomp.reading.inputs import Input, file_input, stem, tidy_name
 from textcomp.reading.objects import object_input, split_sources
 from textcomp.reading.options import ReadOptions
 from textcomp.records import Notes
-from textcomp.safety.ledger import note_read
+from textcomp.safety.ledger import current_ledger, note_read
 
 HIDDEN = re.compile(r"\..*|__MACOSX|~\$.*|.*~|Thumbs\.db|desktop\.ini")
 
@@ -40,6 +40,7 @@ def find_inputs(
     inputs = _distinct(_each_once(found, finder.links, notes))
     inputs += [object_input(data, number, options) for number, data in enumerate(objects)]
     check_join(inputs, registry, notes)
+    current_ledger().texts.extend(inputs)
     return [_composite(inputs, paths, options)] if options.group_by and inputs else inputs
 
 

@@ -87,6 +87,10 @@ class Input:
                         digest.update(block)
         return digest.hexdigest()[:32]
 
+    def content_hash(self) -> str:
+        """A hash of the bytes alone, which a copy shares."""
+        return replace(self, name="", label=None, reader=None, options=ReadOptions()).fingerprint()
+
     @property
     def sidecar(self) -> "Input | None":
         """The `utt2spk` file that goes with a Kaldi `text` file."""

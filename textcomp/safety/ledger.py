@@ -43,6 +43,7 @@ class Ledger:
     read: set[Identity] = field(default_factory=set)
     outputs: dict[Path, set[Identity | None]] = field(default_factory=dict)
     paths: set[str] = field(default_factory=set)  # the inputs, by absolute path
+    texts: list[Any] = field(default_factory=list)  # each `Input` that gave documents
     documents: list[Any] = field(default_factory=list)  # what was read of each database
 
     def add_input(self, path: str | Path) -> None:
@@ -53,6 +54,7 @@ class Ledger:
     def merge(self, other: "Ledger") -> None:
         self.include(other.read)
         self.paths |= other.paths
+        self.texts += other.texts
         self.documents += other.documents
 
     def include(self, inputs: set[Identity]) -> None:

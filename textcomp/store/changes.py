@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from textcomp.kernels.threads import in_threads
 from textcomp.reading.inputs import Input, file_input
-from textcomp.reading.options import ReadOptions
 from textcomp.store.connection import script
 from textcomp.store.database import Database
 from textcomp.text.options import TextOptions
@@ -89,8 +88,7 @@ def _describer(
     joined = {table: file_input(table).fingerprint() for table in tables if table}
 
     def describe(source: Input) -> tuple[str, str]:
-        bare = replace(source, name="", label=None, reader=None, options=ReadOptions())
-        content, options = bare.fingerprint(), source.options
+        content, options = source.content_hash(), source.options
         reader = source.reader and (source.reader, registry.version("reader", source.reader))
         read = (source.name, source.label, reader, options, options.metadata and joined)
         described = repr((content, read, text, tokenizers)).encode()

@@ -9,7 +9,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
 
 from textcomp.runtime import Runtime
 from textcomp.safety.transaction import deferred
@@ -48,12 +47,14 @@ def _rewritten(runtime: Runtime, path: Path) -> Iterator[Database]:
         for used in set(folder.iterdir()) - {fresh}:
             used.unlink()
         _copy_permissions(target, fresh)
-        if target.stat().st_nlink > 1:
-            _replace_linked(original, locks.enter_context(exclusive(fresh)), target)
-        else:
-            if sys.platform == "win32":  # which replaces no open file
-                locks.close()
-            fresh.replace(target)
+        if target.stat().st_nlink > 1:  # to overwrite what they share would not survive a kill
+            runtime.notes.add(
+                f"{path} is now a file of its own. Its other hard links keep the old database, "
+                "with the removed texts: delete them, or link them again."
+            )
+        if sys.platform == "win32":  # which replaces no open file
+            locks.close()
+        fresh.replace(target)
 
 
 def _compact(runtime: Runtime, source: Path, target: Path) -> None:
@@ -83,15 +84,3 @@ def _copy_permissions(source: Path, target: Path) -> None:
             os.chown(target, status.st_uid, -1)
     shutil.copystat(source, target)
     target.touch()
-
-
-def _replace_linked(original: BinaryIO, fresh: BinaryIO, path: Path) -> None:
-    """Hard links share the old file, so overwrite that, while the new one stands in at `path`."""
-    spare = Path(fresh.name).with_name("linked.duckdb")
-    spare.hardlink_to(path)
-    Path(fresh.name).replace(path)
-    original.seek(0)
-    shutil.copyfileobj(fresh, original)
-    original.truncate()
-    os.fsync(original.fileno())
-    spare.replace(path)

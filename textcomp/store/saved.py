@@ -43,6 +43,7 @@ def save_result(connection: "DuckDBPyConnection", name: str, table: Table) -> No
     _record(connection, name)
     ledger = current_ledger()
     files = [os.path.realpath(path) for path in ledger.paths if Path(path).is_file()]
+    files += [text.content_hash() for text in ledger.texts]  # by which copies and pipes are known
     whole_files = {"corpus": [None] * len(files), "origin": files, "name": [None] * len(files)}
     for sources in (whole_files, *ledger.documents):
         _with_offered(connection, sources, script("results/add_sources"), [name])
@@ -60,8 +61,8 @@ def drop_results(connection: "DuckDBPyConnection", condition: str) -> list[str]:
     # A run that read an archive knows only the archive's path.
     texts = [
         (corpus, str(place), name)
-        for corpus, origin, name in found.fetchall()
-        for place in (origin, *Path(origin).parents)
+        for corpus, origin, content, name in found.fetchall()
+        for place in (origin, content or origin, *Path(origin).parents)
     ]
     if not texts:
         return []

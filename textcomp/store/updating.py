@@ -179,7 +179,9 @@ def _follow_moves(database: Database, given: Sequence[Given], due: Sequence[Give
     """Keep the records of files, and of results, pointing at texts that have moved or changed."""
     moved = [(each.moved, each.source.origin) for each in given if each.moved]
     changed = [(each.here, each.source.origin) for each in due if each.here]
-    for rows, statement in (moved, "inputs/move"), (changed + moved, "results/follow"):
+    # A result from a copy knows the file by the hash of the bytes that it had.
+    copied = [(row._replace(origin=row.content), now) for row, now in changed if row.content]
+    for rows, statement in (moved, "inputs/move"), (changed + moved + copied, "results/follow"):
         columns = {
             "id": [row.id for row, _ in rows],
             "was": [row.origin for row, _ in rows],
