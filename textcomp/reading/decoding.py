@@ -65,8 +65,9 @@ class Decoder:
                 return self._declared
         import chardet
 
-        if not _is_wide_or_escaped(data):  # lines of ASCII say nothing of the code page
-            data = b"".join(line for line in data.splitlines(True) if not line.isascii())
+        if not _is_wide_or_escaped(data):  # ASCII lines and repeats say nothing of the code page
+            lines = (line for line in data.splitlines() if not line.isascii())
+            data = b" ".join(dict.fromkeys(word for line in lines for word in line.split()))
         name = chardet.detect(
             data,
             encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
