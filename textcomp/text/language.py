@@ -22,7 +22,8 @@ ENGLISH_SHARE = 0.3  # of a text's words in the two lists below, from which it i
 FOREIGN_SHARE = 0.15  # the same, below which a row of an English file may be foreign
 FOREIGN_ROWS = 0.05  # of rows in other languages, from which a file is mixed
 COMMON_WORDS, SHARED_WORDS = 20, 3  # a long row with so many of a file's commonest is like it
-TELLING_WORDS = 4
+TELLING_WORDS, TELLING_LETTERS = 4, 4
+FEW_WORDS, DICTIONARIES_TRIED = 8, 2  # for a text that leaves the model in doubt
 # ASCII text is English unless two other languages together are clear, or one is likely.
 CLEAR, LIKELY, ODDS_AGAINST_ENGLISH = 0.7, 0.3, 20
 SURE = 0.9  # the probability at which a short row overrules its file
@@ -90,7 +91,29 @@ def judge_language(text: str) -> str:
         return best
     is_likely = len(words) >= TELLING_WORDS and best in WIDELY_WRITTEN and first >= LIKELY
     is_clear = best != UNKNOWN and (is_likely or first + second >= CLEAR)
-    return best if is_clear and first > ODDS_AGAINST_ENGLISH * probabilities["en"] else "en"
+    if is_clear and first > ODDS_AGAINST_ENGLISH * probabilities["en"]:
+        return best
+    return _by_dictionary(words, probabilities) or "en"
+
+
+def _by_dictionary(words: list[str], probabilities: Any) -> str | None:
+    """The likely language that has all of a few words, if English lacks one that is no name."""
+    likely = [
+        language
+        for language, probability in probabilities.most_common(DICTIONARIES_TRIED)
+        if language in WIDELY_WRITTEN and probability > probabilities["en"]
+    ]
+    if not likely or not 1 < len(words) <= FEW_WORDS:
+        return None
+    import simplemma
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    is_known = functools.partial(simplemma.is_known, low_memory=True)
+    common = [words[0], *filter(str.islower, words)]
+    if all(len(word) < TELLING_LETTERS or is_known(word, "en") for word in common):
+        return None
+    tried = filter(SUPPORTED_LANGUAGES.__contains__, likely)
+    return next((code for code in tried if all(is_known(word, code) for word in words)), None)
 
 
 def judge_pooled(texts: Sequence[str]) -> str:
