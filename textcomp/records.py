@@ -47,6 +47,7 @@ class Document:
     layout: Layout | None = None
     metadata: dict[str, Any] | None = None
     record: str | None = field(default=None, compare=False, repr=False)  # its line of JSON
+    line: int | None = field(default=None, compare=False, repr=False)  # in its file, for messages
 
 
 @dataclass(frozen=True)

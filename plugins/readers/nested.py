@@ -77,7 +77,7 @@ class Records:
     def _many(self, columns: dict[str, Any], items: Items) -> Iterator[Document | DocumentBatch]:
         self._usual_keys[items.key,].update(columns)
         first, self._count = self._count + 1, self._count + len(items.values)
-        return self._documents.many(columns, first, items.lines)
+        return self._documents.many(columns, first, items.lines, items.numbers)
 
     def _each(self, items: Items) -> Iterator[Document]:
         for place, item in enumerate(items.values):
@@ -93,7 +93,7 @@ class Records:
             if self._usual_keys:  # some item has had a text
                 for record, number, original in self._waiting:
                     document = self._documents.one(record, number)
-                    document.record = original
+                    document.record, document.line = original, self._line
                     yield document
                 self._waiting.clear()
 

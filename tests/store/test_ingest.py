@@ -25,7 +25,8 @@ def test_one_document_cannot_have_two_labels(write, monkeypatch, between):
     monkeypatch.setattr(batches, "BATCH_ROWS", 4)
     others = "".join(f"x{n},a,more\n" for n in range(between))
     table = write({"t.csv": f"id,label,text\n1,a,one\n{others}1,b,two\n"}) / "t.csv"
-    with pytest.raises(textcomp.TextcompError, match=r"t\.csv.*'1' has two labels, 'a' and 'b'"):
+    message = rf"t\.csv:{between + 3}: .*'1' has two labels, 'a' and 'b'"
+    with pytest.raises(textcomp.TextcompError, match=message):
         textcomp.sql(table, "FROM documents")
 
 

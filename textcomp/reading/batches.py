@@ -23,6 +23,7 @@ class DocumentBatch:
 
     A value of `metadata` that is None or empty is missing. `is_numbered` says that the names are
     `FILE/NUMBER`, and so never repeat. `record(row)` gives a whole row as a line of JSON.
+    `line_numbers` places the rows in their file, for messages.
     """
 
     names: Sequence[str]
@@ -32,6 +33,7 @@ class DocumentBatch:
     layout: Layout | None = None
     is_numbered: bool = False
     record: Callable[[int], str] | None = field(default=None, compare=False, repr=False)
+    line_numbers: Sequence[int] = field(default=(), compare=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -44,6 +46,7 @@ class DocumentBatch:
             document = Document(name, text, label=label, layout=self.layout)
             document.metadata = metadata or None
             document.record = self.record(row) if self.record else None
+            document.line = self.line_numbers[row] if self.line_numbers else None
             yield document
 
     def metadata_json(self) -> list[str | None]:

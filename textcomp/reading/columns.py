@@ -105,14 +105,19 @@ class Columns:
         return document
 
     def parts(
-        self, columns: Sequence[Sequence[Any]], first: int, lines: Sequence[str] = ()
+        self,
+        columns: Sequence[Sequence[Any]],
+        first: int,
+        lines: Sequence[str] = (),
+        line_numbers: Sequence[int] = (),
     ) -> Iterator[Document | DocumentBatch]:
         """The documents of many rows, given column by column and numbered from `first`."""
         texts = columns[self._text]
         record = lines.__getitem__ if lines else partial(_record, self._header, columns)
         if not {list, tuple}.isdisjoint(map(type, texts)):
             for place, row in enumerate(zip(*columns, strict=True)):
-                yield replace(self.document(row, first + place), record=record(place))
+                line = line_numbers[place] if line_numbers else None
+                yield replace(self.document(row, first + place), record=record(place), line=line)
             return
         names, labels = (
             [""] * len(texts) if place is None else list(map(str.strip, _as_texts(columns[place])))
@@ -124,7 +129,9 @@ class Columns:
         metadata = {key: columns[place] for place, key in self._others}
         given = [label or None for label in labels]
         is_numbered = self._name is None
-        yield DocumentBatch(names, _as_texts(texts), given, metadata, None, is_numbered, record)
+        yield DocumentBatch(
+            names, _as_texts(texts), given, metadata, None, is_numbered, record, line_numbers
+        )
 
     def _role(self, role: str, given: str | None, default: str) -> int | None:
         # With --metadata, the column may be in that table.
@@ -154,7 +161,13 @@ class RecordDocuments:
         return self._columns(tuple(record)).document(tuple(record.values()), number)
 
     def many(
-        self, columns: Mapping[Any, Sequence[Any]], first: int, lines: Sequence[str] = ()
+        self,
+        columns: Mapping[Any, Sequence[Any]],
+        first: int,
+        lines: Sequence[str] = (),
+        line_numbers: Sequence[int] = (),
     ) -> Iterator[Document | DocumentBatch]:
         """Records with the same keys, column by column, and any lines of JSON that held them."""
-        return self._columns(tuple(columns)).parts(list(columns.values()), first, lines)
+        return self._columns(tuple(columns)).parts(
+            list(columns.values()), first, lines, line_numbers
+        )

@@ -74,9 +74,10 @@ def grid_documents(source: Input) -> Iterator[Document | DocumentBatch]:
 def _batches(source: Input, grid: Grid) -> Iterator[Document | DocumentBatch]:
     columns = Columns(source, grid.header.cells, grid.header.line)
     first, count = 1, 8
-    while rows := [cells for _, cells in islice(grid.rows, count)]:
+    while block := list(islice(grid.rows, count)):
+        rows = [cells for _, cells in block]
         cells = [list(map(itemgetter(place), rows)) for place in range(len(rows[0]))]
-        yield from columns.parts(cells, first)
+        yield from columns.parts(cells, first, line_numbers=[line for line, _ in block])
         first += len(rows)
         size = sum(sum(map(len, column)) for column in cells)
         count = min(BATCH_ROWS, 8 * count, 1 + count * BATCH_CHARACTERS // size)

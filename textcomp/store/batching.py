@@ -70,6 +70,8 @@ class Batcher:
                 names, labels = [part.name for part in parts], [part.label for part in parts]
             is_numbered = isinstance(parts, DocumentBatch) and parts.is_numbered
             ids, rows = known.number(names, labels, is_numbered or not self.remember)
+            if len(rows) < len(names):
+                known.check_labels(parts, labels, ids)
             if rows:
                 languages = self._languages(judge, parts, ids, rows)
                 known.languages += languages
@@ -185,8 +187,6 @@ class _Known:
             self.names.add(_picked(names, rows))
         firsts = _picked(labels, rows)
         self.labels += map(self._spellings.setdefault, firsts, firsts)
-        if len(rows) < len(names):
-            self._check_labels(names, labels, ids)
         return ids, rows
 
     def languages_of(self, ids: Sequence[int]) -> list[str]:
@@ -194,17 +194,17 @@ class _Known:
             return self.languages[ids.start - self.first :]
         return [self.languages[document - self.first] for document in ids]
 
-    def _check_labels(
-        self, names: Sequence[str], labels: Sequence[str | None], ids: Sequence[int]
-    ) -> None:
-        for name, label, document in zip(names, labels, ids, strict=True):
+    def check_labels(self, parts: Parts, labels: Sequence[str | None], ids: Sequence[int]) -> None:
+        for row, (label, document) in enumerate(zip(labels, ids, strict=True)):
             earlier = self.labels[document - self.first]
             if label and not earlier:
                 self.labels[document - self.first] = self.late_labels[document] = label
             elif label and label != earlier:
+                part = (parts if isinstance(parts, list) else list(parts.documents()))[row]
                 raise self.source.error(
-                    f"the document '{name}' has two labels, '{earlier}' and '{label}'. Give each "
-                    "row an id of its own, or name another column with --name-column."
+                    f"the document '{part.name}' has two labels, '{earlier}' and '{label}'. Give "
+                    "each row an id of its own, or name another column with --name-column.",
+                    part.line,
                 )
 
 

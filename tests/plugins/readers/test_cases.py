@@ -313,4 +313,4 @@ def test_metadata_that_misses(reading, file, table, message):
 def test_one_document_cannot_have_two_labels(cli, file, name, content):
     run = cli("sql", file(name, content), "FROM documents")
     assert run.status == 1
-    assert f"{name}: the document '1' has two labels, 'a' and 'b'" in run.err
+    assert f"{name}:3: the document '1' has two labels, 'a' and 'b'" in run.err
