@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import textcomp
 from textcomp import Document, Input
-from textcomp.scoring import without_marks
+from textcomp.text import without_marks
 
 from .speech import Turn, conversation
 

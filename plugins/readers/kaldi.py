@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import textcomp
 from textcomp import Document, Input
-from textcomp.scoring import without_marks
+from textcomp.text import without_marks
 
 # Such as utt001, spk1-a or 1272-135031-0000, but not a date, a time or a list number.
 _ID = re.compile(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from textcomp import Document, Input
 from textcomp.reading import find_column, text_columns
-from textcomp.scoring import without_marks
+from textcomp.text import without_marks
 
 _LINE = re.compile(
     r"(?=[^|]*(?:\d|\.(?:wav|flac|mp3)))(?:[^\s|,;]+|[^\s|,;]{4,} )\|"

@@ -5,7 +5,7 @@ from typing import Literal
 
 from textcomp import Document, Input
 from textcomp.reading import DocumentBatch
-from textcomp.scoring import without_marks
+from textcomp.text import without_marks
 
 PAUSE = 0.5  # seconds of silence that end a sentence, where only words have times
 

@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 
 import textcomp
 from textcomp import Document, Input
-from textcomp.scoring import without_marks
+from textcomp.text import without_marks
 
 from .markup import declared_in_xml, unreadable
 from .speech import Turn, conversation

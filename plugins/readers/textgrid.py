@@ -8,7 +8,7 @@ from typing import NamedTuple
 import textcomp
 from textcomp import Document, Input
 from textcomp.errors import some
-from textcomp.scoring import without_marks
+from textcomp.text import without_marks
 
 from .speech import conversation, split_at_pauses
 

@@ -11,7 +11,8 @@ from textcomp.language_models.vocabulary import MARKERS
 from textcomp.ragged import Coded, Ragged, Texts, Words, offsets_of
 from textcomp.store.corpus import Corpus, CorpusWords
 from textcomp.store.phrases import text_options
-from textcomp.text.normal import MARK, normalised
+from textcomp.text.marks import MARK
+from textcomp.text.normal import normalised
 from textcomp.text.options import TextOptions
 from textcomp.text.scan import split_at
 from textcomp.text.tokenising import split_phrases

@@ -1,7 +1,6 @@
 """Scores a recogniser: pairs its output with a reference, aligns the two and counts the errors."""
 
 from textcomp.scoring.errors import Errors, count_errors
-from textcomp.scoring.marks import without_marks
 from textcomp.scoring.networks import ScoringRules
 from textcomp.scoring.nist import ctm_words, plain_words, stm_segments, trn_id, trn_utterances
 from textcomp.scoring.pairing import Paired, pair_transcripts
@@ -20,5 +19,4 @@ __all__ = [
     "stm_segments",
     "trn_id",
     "trn_utterances",
-    "without_marks",
 ]

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from textcomp.ragged import Texts
-from textcomp.scoring.marks import without_marks
 from textcomp.scoring.nist import (
     CLOSE,
     NOTHING,
@@ -16,6 +15,7 @@ from textcomp.scoring.nist import (
     alternation_tokens,
     has_alternations,
 )
+from textcomp.text.marks import without_marks
 from textcomp.text.normal import normalised
 from textcomp.text.scan import split_at
 

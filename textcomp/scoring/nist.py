@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from textcomp.reading.inputs import Input
-from textcomp.scoring.marks import without_marks
+from textcomp.text.marks import without_marks
 
 OPEN, OR, CLOSE, NOTHING = "{", "/", "}", "@"
 OPTIONAL = re.compile(r"(?<!\S)\(([^\s()]+)\)(?!\S)")

@@ -16,10 +16,10 @@ from textcomp.reading.options import ReadOptions
 from textcomp.records import Notes
 from textcomp.runtime import Runtime
 from textcomp.scoring.ids import matching_ids
-from textcomp.scoring.marks import without_marks
 from textcomp.scoring.nist import plain_words
 from textcomp.scoring.segments import by_segment
 from textcomp.scoring.transcripts import CTM, STM, TRN, Transcript, read_transcript
+from textcomp.text.marks import without_marks
 
 # How plain files hold utterances: as an id and words on each line, one a line, or one in all.
 Layout = Literal["ids", "lines", "prose"]

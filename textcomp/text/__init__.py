@@ -1,7 +1,8 @@
 """From documents to sentences, words and tags."""
 
+from textcomp.text.marks import MARK, is_mark, without_marks
 from textcomp.text.mecab import BLANK, analyse
-from textcomp.text.normal import MARK, UNKNOWN_WORD, is_mark, normalised
+from textcomp.text.normal import UNKNOWN_WORD, normalised
 from textcomp.text.options import TextOptions
 from textcomp.text.penn import universal_tag
 from textcomp.text.scan import split_at, split_words
@@ -21,4 +22,5 @@ __all__ = [
     "split_texts",
     "split_words",
     "universal_tag",
+    "without_marks",
 ]

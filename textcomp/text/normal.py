@@ -11,11 +11,10 @@ import numpy as np
 
 from textcomp.ragged import Coded, Words
 from textcomp.text.characters import APOSTROPHES, THIN_SPACES
+from textcomp.text.marks import is_mark
 
 UNKNOWN_WORD = "<unk>"
 DOTLESS_I = ("tr", "az", "crh")  # languages in which I is the capital of ı
-_NAME = r"[^\W\d_][\w-]"
-MARK = re.compile(rf"</?{_NAME}*>|\[{_NAME}+\]|\{{{_NAME}+\}}|\+\+{_NAME}*\+\+")
 _BOUNDARIES = ("<s>", "</s>")
 _UNKNOWN = dict.fromkeys(("<UNK>", "[unk]", "[UNK]"), UNKNOWN_WORD)
 _SPELLINGS = dict.fromkeys(APOSTROPHES[1:], "'") | dict.fromkeys("\u00ad\u2060\ufe0e\ufe0f", "")
@@ -30,11 +29,6 @@ ELIDED = {
     "ca": "[dlmnst]",
     "oc": "[dlmnst]|qu",
 }
-
-
-def is_mark(token: str) -> bool:
-    """Whether a token is a transcriber's mark, such as `<s>`, `<unk>` or `[noise]`."""
-    return bool(MARK.fullmatch(token))
 
 
 def normalised(forms: Sequence[str], keep_case: bool, language: str | None = None) -> list[str]:
