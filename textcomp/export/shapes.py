@@ -103,14 +103,18 @@ def span(values: np.ndarray, margin: float = 0) -> tuple[float, float]:
     return low - room, high + room
 
 
+def _are_counts(values: np.ndarray) -> bool:
+    return bool((values == values.round()).all())
+
+
 def cell_formatter(values: np.ndarray) -> Callable[[float], str]:
     """How a heat map prints its values: counts without decimals."""
-    return "{:,.0f}".format if (values == values.round()).all() else formatter(values.tolist())
+    return "{:,.0f}".format if _are_counts(values) else formatter(values.tolist())
 
 
 def usual_span(values: np.ndarray) -> tuple[float, float]:
-    """The range without outliers, which would leave one shade for all the rest."""
-    if len(values):
+    """The range without outliers, which would leave one shade for all the rest. Counts keep theirs."""
+    if not _are_counts(values):
         low, high = np.quantile(values, [0.25, 0.75])
         if (reach := OUTLIER_RANGES * (high - low)) > 0:
             values = values[(values >= low - reach) & (values <= high + reach)]
