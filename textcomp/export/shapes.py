@@ -113,7 +113,7 @@ def cell_formatter(values: np.ndarray) -> Callable[[float], str]:
 
 
 def usual_span(values: np.ndarray) -> tuple[float, float]:
-    """The range without outliers, which would leave one shade for all the rest. Counts keep theirs."""
+    """The range without outliers, which would leave one shade for the rest. Counts keep all."""
     if not _are_counts(values):
         low, high = np.quantile(values, [0.25, 0.75])
         if (reach := OUTLIER_RANGES * (high - low)) > 0:
