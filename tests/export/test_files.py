@@ -74,11 +74,19 @@ def test_sql_values_become_json(session):
     assert [row["v"] for row in rows] == [1.5, "2020-01-02", [1, None], {"a": True}, None]
 
 
-def test_a_streamed_table_reaches_parquet_in_order(tmp_path):
+@pytest.mark.parametrize("is_large", [False, True])
+def test_a_streamed_table_reaches_parquet_in_order(tmp_path, monkeypatch, is_large):
+    if is_large:
+        monkeypatch.setattr("textcomp.export.parquet.ENUMS_FROM", 1)
+        monkeypatch.setattr("textcomp.store.offering.HELD_CELLS", 1)
+
     def batches():
         for start in range(0, 30, 10):
             numbers = np.arange(start, start + 10)
-            yield {"name": Coded(["=a", "b"], numbers % 2), "x": np.where(numbers, numbers, np.nan)}
+            names = (
+                Coded(["=a", "b"], numbers % 2) if start else Coded(["b", "=a"], 1 - numbers % 2)
+            )
+            yield {"name": names, "x": np.where(numbers, numbers, np.nan)}
 
     Result({"t": Table.streamed(["name", "x"], 30, batches)}).save(tmp_path / "it's.parquet")
     back = pyarrow.parquet.read_table(tmp_path / "it's.parquet").to_pydict()
