@@ -1,7 +1,7 @@
 """Sums up a word model in one pass over its blocks, without the full matrix."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -51,14 +51,16 @@ def predict(
     advance: Callable[[int], object] = int,
     intents: np.ndarray | None = None,
     is_sample: bool = False,
+    overlaps: Mapping[int, list[int]] | None = None,
 ) -> Prediction:
     """The errors among a model's words. With `intents`, numbered from 0, only a change is one.
 
+    `overlaps` has the other intents that count as correct for an intent.
     In a sample, words of frequency 0 are only rivals. It cannot tell the entropy, and it takes
     the equivocation to equal H(heard | spoken), as it does when errors go both ways alike.
     """
     priors = frequencies / frequencies.sum()
-    tally = _WordTally(priors) if intents is None else _IntentTally(priors, intents)
+    tally = _WordTally(priors) if intents is None else _IntentTally(priors, intents, overlaps)
 
     def digest(rows: np.ndarray, block: np.ndarray) -> tuple:
         correct, kept = tally.take_correct(rows, block)
@@ -81,6 +83,11 @@ def predict(
     order = np.lexsort((other, spoken, -(priors[spoken] * probability)))
     meanings = np.arange(len(priors)) if intents is None else intents
     order = order[meanings[spoken[order]] != meanings[other[order]]]
+    if overlaps:
+        is_error = [
+            meanings[other[at]] not in overlaps.get(meanings[spoken[at]], ()) for at in order
+        ]
+        order = order[np.array(is_error, bool)]
     costliest = Pairs(spoken[order], other[order], probability[order])
     before, heard, noise = tally.totals()
     information = (
@@ -140,8 +147,10 @@ class _WordTally:
 class _IntentTally:
     """The same for intents, from P(spoken intent, heard intent)."""
 
-    def __init__(self, priors: np.ndarray, intents: np.ndarray) -> None:
-        self.priors, self.intents = priors, intents
+    def __init__(
+        self, priors: np.ndarray, intents: np.ndarray, overlaps: Mapping[int, list[int]] | None
+    ) -> None:
+        self.priors, self.intents, self.overlaps = priors, intents, overlaps or {}
         self.order = np.argsort(intents, kind="stable")
         self.starts = np.flatnonzero(np.diff(intents[self.order], prepend=-1))
         self.joint: dict[int, np.ndarray] = {}
@@ -151,6 +160,10 @@ class _IntentTally:
     def take_correct(self, rows: np.ndarray, block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         by_intent = np.add.reduceat(block[self.order], self.starts).T
         block[self.intents[:, None] == self.intents[rows]] = 0
+        for lane, intent in enumerate(self.intents[rows].tolist()):
+            if others := self.overlaps.get(intent):
+                by_intent[lane, intent] += by_intent[lane, others].sum()
+                by_intent[lane, others] = block[np.isin(self.intents, others), lane] = 0
         return by_intent[np.arange(len(rows)), self.intents[rows]], by_intent
 
     def part(self, block: _Block) -> Any:

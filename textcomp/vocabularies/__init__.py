@@ -31,7 +31,7 @@ from textcomp.vocabularies.observed import (
 from textcomp.vocabularies.phonemizer import LONGEST, Phonemizer
 from textcomp.vocabularies.pronouncers import Pronouncer, Reading, number_in_words
 from textcomp.vocabularies.rules import read_rules
-from textcomp.vocabularies.sampling import all_commands, sampled_commands
+from textcomp.vocabularies.sampling import Sampling, all_commands, sampled_commands
 from textcomp.vocabularies.states import Automaton
 from textcomp.vocabularies.storage import load_stored, save_stored
 
@@ -55,6 +55,7 @@ __all__ = [
     "Phonemizer",
     "Pronouncer",
     "Reading",
+    "Sampling",
     "Scale",
     "SetOptions",
     "WordList",

@@ -87,7 +87,7 @@ def read_list(listing: Listing, workspace: Workspace) -> WordList:
     found = SetOptions().read(listing, workspace, workspace.text.language)
     if isinstance(found, WordList):
         return found
-    if listed := all_commands(Automaton(found), MOST_LISTED, workspace.notes):
+    if listed := all_commands(Automaton(found), MOST_LISTED):
         return listed
     raise found.error(
         f"this set has over {MOST_LISTED:,} commands, too many to list. Check it with `vocab`."

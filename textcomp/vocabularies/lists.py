@@ -1,8 +1,9 @@
 """Lists of commands, with optional frequencies and intents, and lists of synonyms."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -38,6 +39,7 @@ class WordList:
     """Commands, how often each is said, and perhaps the `intents` that they stand for.
 
     In a sample of a large grammar, rivals have frequency 0, and some are known `homophones`.
+    `senses` has the intents that an intent can turn out to be, where the context decides.
     """
 
     texts: list[str]
@@ -48,10 +50,34 @@ class WordList:
     language: str | None = None
     is_sample: bool = False
     homophones: Collection[str] = ()
+    senses: Mapping[str, frozenset[str]] = field(default_factory=dict)
 
     @property
     def intent_numbers(self) -> np.ndarray | None:
         return None if self.intents is None else Coded.of(self.intents).codes
+
+    @property
+    def overlaps(self) -> dict[int, list[int]]:
+        """By number, the other intents that each shares a sense with, and so is no error for."""
+        if not self.senses or self.intents is None:
+            return {}
+        numbers = dict(zip(self.intents, Coded.of(self.intents).codes.tolist(), strict=True))
+        holders = defaultdict(set)
+        for intent, number in numbers.items():
+            for sense in self.senses.get(intent, [intent]):
+                holders[sense].add(number)
+        found: dict[int, set[int]] = defaultdict(set)
+        for group in holders.values():
+            for number in group:
+                found[number] |= group - {number}
+        return {number: sorted(others) for number, others in found.items() if others}
+
+    def differ(self, a: int, b: int) -> bool:
+        """Whether hearing one entry for the other is an error."""
+        if self.intents is None:
+            return a != b
+        own, other = (self.senses.get(self.intents[at], {self.intents[at]}) for at in (a, b))
+        return own.isdisjoint(other)
 
     def from_file(self, file: Path | None, language: str | None = None) -> Self:
         return replace(self, file=file, language=language)

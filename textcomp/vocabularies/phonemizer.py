@@ -61,7 +61,8 @@ class Phonemizer:
             raise TextcompError(
                 f"'{text}' has nothing to pronounce. Spell it out, or add it to a --lexicon."
             )
-        forms = likeliest((plain[form], marked[form]) for form in plain)
+        weighted = [(plain[form], marked[form]) for form in plain]
+        forms = likeliest(weighted) if weighted[1:] else {weighted[0][0]: 1.0}
         source = max([part.source for part in parts], key=lambda name: _DOUBT.get(name, 1))
         is_spelt_out = source == "guessed" or any(map(str.isdecimal, text))
         reading = " ".join(part.said for part in parts) if is_spelt_out else None

@@ -1,13 +1,16 @@
 """Searches a grammar that is too large to list for phrases that sound alike."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
+from heapq import heappop, heappush
+from itertools import combinations
 
 from textcomp.phonetics.words import Form
 from textcomp.vocabularies.network import START, Network, Phrase
 
 MOST_EDITS = 4  # phones in which a rival may differ
+PATHS_A_PLACE = 20  # ways to one point and one place in a sound that a search follows
 
 Forms = Mapping[str, Sequence[Form]]  # of each word, the likeliest first
 # Two phrases that sound alike so far: the point of each, and the phones that the first is ahead.
@@ -18,10 +21,13 @@ class NearPhrases:
     """Finds the phrases that differ from one in a word or two that sound much the same."""
 
     def __init__(self, network: Network, forms: Forms) -> None:
+        from rapidfuzz.distance import Levenshtein
+
         self.network, self.forms = network, forms
         self._stretches = cache(self._find_stretches)
         self._near = cache(self._find_near)
-        self._phones, self._edits = cache(self._find_phones), cache(_edits)
+        self._phones = cache(self._find_phones)
+        self._edits = partial(Levenshtein.distance, score_cutoff=MOST_EDITS)
 
     def of(self, phrase: Phrase) -> Iterator[Phrase]:
         """The nearest first."""
@@ -37,6 +43,25 @@ class NearPhrases:
             point = self.network.moves(point)[word]
         nearest = dict.fromkeys(rival for _, rival in sorted(found))
         return (rival for rival in nearest if rival and rival != phrase)
+
+    def sounding_like(self, sound: Form) -> Iterator[Phrase]:
+        """The phrases near some phones, which need not be those of a phrase. The nearest first."""
+        waiting: list[tuple[int, int, Phrase, int]] = [(0, len(sound), (), START)]
+        visits: Counter[tuple[int, int]] = Counter()
+        while waiting:
+            edits, left, phrase, point = heappop(waiting)
+            visits[point, left] += 1
+            if visits[point, left] > PATHS_A_PLACE:
+                continue
+            moves, rest = self.network.moves(point), sound[len(sound) - left :]
+            if not left and "" in moves:
+                yield phrase
+            for word, target in moves.items():
+                for form in self.forms.get(word, ()):
+                    spare = MOST_EDITS - edits
+                    for taken in range(max(len(form) - spare, 0), min(len(form) + spare, left) + 1):
+                        if (more := self._edits(form, rest[:taken])) <= spare:
+                            heappush(waiting, (edits + more, left - taken, (*phrase, word), target))
 
     def _find_stretches(self, point: int, length: int) -> dict[int, frozenset[Phrase]]:
         """What can be said from a point in so many words, by where it leads."""
@@ -58,18 +83,6 @@ class NearPhrases:
         return sum((self.forms[word][0] for word in words), ())
 
 
-def _edits(a: Form, b: Form) -> int:
-    """The Levenshtein distance, or any larger number if it is over `MOST_EDITS`."""
-    if max(len(a), len(b)) - sum(phone in b for phone in a) > MOST_EDITS:
-        return MOST_EDITS + 1
-    row = list(range(len(b) + 1))
-    for phone in a:
-        above, row = row, [row[0] + 1]
-        for at, other in enumerate(b):
-            row.append(min(above[at] + (phone != other), above[at + 1] + 1, row[at] + 1))
-    return row[-1]
-
-
 class Homophones:
     """Finds every place at which two phrases part in words, yet go on to sound the same."""
 
@@ -87,14 +100,34 @@ class Homophones:
 
     def pairs(self) -> Iterator[tuple[Phrase, Phrase]]:
         """A pair of phrases for each such place among the points that were explored."""
-        shorter = {
-            word: [pair for form in own for pair in self._within(form) if pair[0] != word]
-            for word, own in self.forms.items()
-        }
+        return self._parting_at(
+            {
+                word: [pair for form in own for pair in self._within(form) if pair[0] != word]
+                for word, own in self.forms.items()
+            }
+        )
+
+    def minimal_pairs(self) -> Iterator[tuple[Phrase, Phrase]]:
+        """The same for phrases that part in words which are alike but for a phone of each."""
+        by_rest: dict[Form, set[str]] = defaultdict(set)
+        for word, own in self.forms.items():
+            for form in own:
+                for at in range(len(form) + 1):
+                    by_rest[form[:at] + form[at + 1 :]].add(word)
+        others: dict[str, list[tuple[str, Form]]] = defaultdict(list)
+        pairs = {pair for words in by_rest.values() for pair in combinations(sorted(words), 2)}
+        for word, other in sorted(pairs):
+            others[word].append((other, ()))
+        return self._parting_at(others)
+
+    def _parting_at(
+        self, others: Mapping[str, Sequence[tuple[str, Form]]]
+    ) -> Iterator[tuple[Phrase, Phrase]]:
+        """`others` has the words that can stand for each, and the phones that it is then ahead."""
         for point in self.network.explored():
             moves = self.network.moves(point)
             for word in moves:
-                for other, ahead in shorter.get(word, ()):
+                for other, ahead in others.get(word, ()):
                     if other in moves and (
                         ends := self._finish((moves[word], moves[other], ahead))
                     ):

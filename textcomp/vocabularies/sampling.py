@@ -3,14 +3,14 @@
 import random
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, islice
 
 import numpy as np
 
-from textcomp.errors import some
-from textcomp.records import Notes
+from textcomp.phonetics.words import Form
 from textcomp.vocabularies.expansions import Tags, label_of
 from textcomp.vocabularies.lists import WordList
 from textcomp.vocabularies.network import Network, Phrase
@@ -22,11 +22,12 @@ LONGEST_PHRASE = 40  # words
 PARSES_A_PHRASE = 50  # a grammar with more ways to say each phrase is sampled, not listed
 RIVALS = 12  # for each phrase of a sample
 RIVALS_TRIED = 60  # near phrases among which those of another meaning are sought
+RARELY = 1e-9  # the frequency of a phrase that is judged without having been drawn
 
 Weights = dict[tuple[Phrase, str], float]  # by phrase and meaning
 
 
-def all_commands(automaton: Automaton, most: int, notes: Notes) -> WordList | None:
+def all_commands(automaton: Automaton, most: int) -> WordList | None:
     """Every phrase with its probability, unless there are more than `most`."""
     weights: Weights = defaultdict(float)
     waiting: list[tuple[int, Phrase, Tags, float]] = [(automaton.start, (), (), 1.0)]
@@ -41,43 +42,58 @@ def all_commands(automaton: Automaton, most: int, notes: Notes) -> WordList | No
         if len(weights) > most or len(phrase) > LONGEST_PHRASE:
             break
         if not waiting:
-            return _listed(automaton, weights, notes)
+            return _listed(automaton, weights)
     return None
 
 
-def sampled_commands(
-    network: Network, forms: Forms, size: int, seed: int, notes: Notes
-) -> WordList:
+@dataclass(frozen=True)
+class Sampling:
+    """How many phrases to draw, and what a gate needs beside them.
+
+    `sounds` are those of new commands, whose rivals are wanted. With `seeks_worst`, phrases with
+    minimal pairs are judged too, however rare.
+    """
+
+    size: int
+    seed: int = 0
+    sounds: Sequence[Form] = ()
+    seeks_worst: bool = False
+
+
+def sampled_commands(network: Network, forms: Forms, sampling: Sampling) -> WordList:
     """Phrases drawn by their probabilities, then rivals and homophones of frequency 0."""
     automaton = network.automaton
+    label = cache(label_of)
 
     @cache
     def meanings(phrase: Phrase) -> list[str]:
-        return sorted(set(map(label_of, automaton.tags_of(phrase))))
+        return sorted(set(map(label, automaton.tags_of(phrase))))
 
     def differ(a: Phrase, b: Phrase) -> bool:
-        return {m or a for m in meanings(a)}.isdisjoint(m or b for m in meanings(b))
+        if not automaton.has_tags:
+            return a != b
+        own, other = ({m or phrase for m in meanings(phrase)} for phrase in (a, b))
+        return own.isdisjoint(other)
 
-    drawn = Counter(filter(_fits, _draw(automaton, size, random.Random(seed))))
-    if not drawn:
+    draws = _draw(automaton, sampling.size, random.Random(sampling.seed))
+    if not (drawn := Counter(filter(_fits, draws))):
         raise automaton.grammar.error(f"its commands are over {LONGEST} characters. Shorten them.")
-    near = NearPhrases(network, forms)
+    network.explore()
+    near, homophones = NearPhrases(network, forms), Homophones(network, forms)
+    rare = _distinct(homophones.minimal_pairs(), differ) if sampling.seeks_worst else []
+    said = dict.fromkeys(rare, RARELY) | drawn
     rivals: list[Phrase] = []
-    for phrase in drawn:
+    for phrase in said:
         tried = filter(_fits, islice(near.of(phrase), RIVALS_TRIED))
         rivals += islice((rival for rival in tried if differ(phrase, rival)), RIVALS)
-    if not network.explore():
-        notes.add(
-            "The set is so large that only the starts of commands were searched for homophones."
-        )
-    alike = _distinct(Homophones(network, forms).pairs(), differ)
-    weights = {
-        (phrase, meaning): drawn[phrase] / len(meanings(phrase))
-        for phrase in [*drawn, *rivals, *alike]
-        for meaning in meanings(phrase)
-    }
-    listed = _listed(automaton, weights, notes)
-    return listed.as_sample({" ".join(phrase) for phrase in alike})
+    alike = _distinct(homophones.pairs(), differ)
+    for sound in sampling.sounds:
+        alike += islice(filter(_fits, near.sounding_like(sound)), RIVALS_TRIED)
+    weights: Weights = {}
+    for phrase in [*drawn, *rare, *rivals, *alike]:
+        own = meanings(phrase) if automaton.has_tags else [""]
+        weights |= {(phrase, meaning): said.get(phrase, 0) / len(own) for meaning in own}
+    return _listed(automaton, weights).as_sample({" ".join(phrase) for phrase in alike})
 
 
 def _fits(phrase: Phrase) -> bool:
@@ -122,31 +138,28 @@ def _draw(automaton: Automaton, size: int, generator: random.Random) -> Iterator
         yield tuple(words)
 
 
-def _listed(automaton: Automaton, weights: Weights, notes: Notes) -> WordList:
-    grammar = automaton.grammar
+def _listed(automaton: Automaton, weights: Weights) -> WordList:
+    grammar, senses = automaton.grammar, dict[str, frozenset[str]]()
     if grammar.has_contexts:
-        weights = _one_meaning_each(weights, notes)
+        weights, senses = _one_meaning_each(weights)
     texts = [" ".join(phrase) for phrase, _ in weights]
     intents = [meaning or " ".join(phrase) for phrase, meaning in weights]
     frequencies = np.array(list(weights.values()))
-    listed = WordList(texts, frequencies, intents if automaton.has_tags else None)
+    listed = WordList(texts, frequencies, intents if automaton.has_tags else None, senses=senses)
     return listed.from_file(grammar.path, grammar.language)
 
 
-def _one_meaning_each(weights: Weights, notes: Notes) -> Weights:
-    """A wording whose meaning depends on the context must not clash with the others of each."""
+def _one_meaning_each(weights: Weights) -> tuple[Weights, dict[str, frozenset[str]]]:
+    """A wording whose meaning depends on the context gets one label, with its senses."""
     meanings = defaultdict(list)
     for phrase, meaning in weights:
         meanings[phrase].append(meaning)
     plain = {own[0] for own in meanings.values() if len(own) == 1}
-    kept, left_out = {}, []
+    kept, senses = {}, {}
     for phrase, own in meanings.items():
-        if len(shared := plain.intersection(own)) > 1:
-            left_out.append(" ".join(phrase))
-        else:
-            label = " or ".join(sorted(shared or own))
-            kept[phrase, label] = sum(weights[phrase, meaning] for meaning in own)
-    if left_out:
-        named = some(map(repr, sorted(left_out, key=len)), 3)
-        notes.add(f"Left out, since only the context decides what they mean: {named}.")
-    return kept
+        shared = frozenset(plain.intersection(own) or own)
+        label = " or ".join(sorted(shared))
+        kept[phrase, label] = sum(weights[phrase, meaning] for meaning in own)
+        if len(shared) > 1:
+            senses[label] = shared
+    return kept, senses

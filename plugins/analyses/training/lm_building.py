@@ -120,6 +120,13 @@ class Builder:
         settings = source.reading, source.text
         sources = [source, *(Source(source.runtime, path, settings) for path in self.options.mix)]
         loaded = list(map(_loaded, sources))
+        if None not in loaded and self.options.order not in {
+            ModelOptions.order,
+            *(len(part.model.levels) for part in loaded if part),
+        }:
+            raise UsageError(
+                "--order is for training. To make an ARPA model smaller, give --prune."
+            )
         self._agree_on_case([part for part in loaded if part], source, None in loaded)
         if self.listed:
             self.known.update(self.listed.words if self.listed.are_whole else ())

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations, starmap
 from typing import Annotated, Literal
 
 import textcomp
@@ -12,6 +13,7 @@ from textcomp.phonetics import Form, Likelihoods, Prediction, Word, likeliest, p
 from textcomp.vocabularies import (
     Network,
     Phonemizer,
+    Sampling,
     SetOptions,
     WordList,
     all_commands,
@@ -43,18 +45,36 @@ class CommandSet(SetOptions):
             raise textcomp.UsageError("--most-phrases is at least 1.")
 
     def commands(
-        self, network: Network, speech: Speech, session: Session
+        self,
+        network: Network,
+        speech: Speech,
+        session: Session,
+        gate: "Gate",
+        new: Sequence[str] = (),
     ) -> tuple[WordList, list[Word], Phonemizer]:
-        """A grammar's commands, their pronunciations, and the phonemizer that gave those."""
+        """A grammar's commands, their pronunciations, and the phonemizer that gave those.
+
+        A sample has what the `gate` needs, and the rivals of `new` commands.
+        """
         automaton = network.automaton
         vocabulary = automaton.vocabulary()
         phonemizer = speech.phonemizer(session, vocabulary, automaton.grammar.language)
         words = pronounced(phonemizer, vocabulary, session, alone=False)
-        if listed := all_commands(automaton, self.most_phrases, session.notes):
+        if listed := all_commands(automaton, self.most_phrases):
             return listed, in_fewer_forms(list(map(phonemizer.word, listed.texts))), phonemizer
         forms = {word.text: list(word.forms) for word in words}
         size = (self.most_phrases + 1) // 2
-        listed = sampled_commands(network, forms, size, self.seed, session.notes)
+        sounds = [form for text in new for form in phonemizer.word(text).forms]
+        sampling = Sampling(size, self.seed, sounds, seeks_worst=gate.gate == "risk")
+        listed = sampled_commands(network, forms, sampling)
+        if not network.explore():
+            gap = "only the starts of commands were searched for homophones"
+            if gate.fail_above is not None:
+                raise automaton.grammar.error(
+                    f"the set is so large that {gap}, and no gate can hold. Gate fewer files, or "
+                    "one --rule at a time."
+                )
+            session.notes.add(f"The set is so large that {gap}.")
         session.notes.add(
             f"There are too many commands to compare all, so the figures per command are estimates "
             f"from {size:,} drawn at random, each with its nearest rivals. See --most-phrases."
@@ -90,20 +110,21 @@ class Comparison:
     def of(cls, listed: WordList, model: Likelihoods, session: Session) -> "Comparison":
         total = (listed.frequencies > 0).sum() if listed.is_sample else len(listed.texts)
         with session.progress("Comparing commands", int(total)) as advance:
-            intents = listed.intent_numbers
-            prediction = predict(model, listed.frequencies, advance, intents, listed.is_sample)
+            meanings = (listed.intent_numbers, listed.is_sample, listed.overlaps)
+            prediction = predict(model, listed.frequencies, advance, *meanings)
         return cls(listed, model, prediction)
 
 
-def inseparable(model: Likelihoods, intents: Sequence[str] | None) -> dict[str, list[int]]:
+def inseparable(model: Likelihoods, listed: WordList | None) -> dict[str, list[int]]:
     """By their commands, the groups of forms that sound the same but do not mean the same.
 
     Of groups with intents that differ in the same words, the shortest stands for all.
     """
     found: dict[object, tuple[str, list[int]]] = {}
+    intents = listed.intents if listed else None
     for forms in model.homophones():
         owners = model.owners[forms].tolist()
-        if intents is None or len({intents[owner] for owner in owners}) > 1:
+        if not listed or not intents or any(starmap(listed.differ, combinations(owners, 2))):
             texts = [model.words[owner].text for owner in owners]
             name, words = " = ".join(texts), [frozenset(text.split()) for text in texts]
             key = (intents and frozenset.union(*words) - frozenset.intersection(*words)) or name
@@ -155,7 +176,7 @@ class Gate:
         if self.fail_above is None:
             return None
         texts, prediction = comparison.listed.texts, comparison.prediction
-        if groups := inseparable(comparison.model, comparison.listed.intents):
+        if groups := inseparable(comparison.model, comparison.listed):
             names = some(groups, 3)
             return f"some commands are inseparable, at any limit: {names}. Change one of each."
         worst = int(prediction.risks.argmax())

@@ -91,7 +91,7 @@ def phrases(
     """
     given, history = _read(grammar, phrasing, speech.given_language(session), session)
     if isinstance(given, Grammar):
-        found = _of_grammar(given, phrasing, speech, session)
+        found = _of_grammar(given, phrasing, speech, session, limit)
     else:
         is_gated = limit.fail_above is not None
         found = _of_list(given, replace(phrasing, history=history), speech, session, is_gated)
@@ -126,11 +126,13 @@ def _read(
     return listed, 1 if phrasing.history is None else phrasing.history
 
 
-def _of_grammar(grammar: Grammar, phrasing: Phrasing, speech: Speech, session: Session) -> Phrases:
+def _of_grammar(
+    grammar: Grammar, phrasing: Phrasing, speech: Speech, session: Session, gate: Gate
+) -> Phrases:
     network = Network(automaton := Automaton(grammar))
     if automaton.recursion:
         session.notes.add(f"Left and inner recursion was followed {automaton.recursion} deep.")
-    listed, said, phonemizer = phrasing.commands(network, speech, session)
+    listed, said, phonemizer = phrasing.commands(network, speech, session, gate)
     if (listed.intents and len(automaton.arcs) > PER_WORD_UP_TO) or not network.explore():
         return Phrases(listed, said, phonemizer, Language([], network.count()))
     return Phrases(listed, said, phonemizer, network.language())
@@ -206,7 +208,7 @@ def _result(found: Phrases, comparison: Comparison, words: list[Word]) -> Result
     figures["phrase_equivalent_size"] = None if found.is_part else size
     figures["phrase_error_rate"] = None if found.is_part else prediction.error_rate
     summary = tables.one_row(figures, caption, ["error_rate", "phrase_error_rate"])
-    inseparable, warning = tables.homophones(comparison.model, intents)
+    inseparable, warning = tables.homophones(comparison.model, found.listed)
     confusions = tables.confusion_tables(comparison)
     headline = warning + headline + tables.advice(comparison, confusions)
     return Result(

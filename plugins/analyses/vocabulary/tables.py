@@ -15,6 +15,7 @@ from textcomp import Bars, Coded, Graph, Table
 from textcomp.charts import Chart
 from textcomp.errors import some
 from textcomp.phonetics import COMPLETE_UP_TO, KEEP_ABOVE, Likelihoods
+from textcomp.vocabularies import WordList
 
 from .comparing import Comparison, inseparable
 
@@ -156,17 +157,15 @@ def words_table(comparison: Comparison) -> Table:
     return Table(columns, caption=caption, preview=0 if listed.intents else 10, percent=["risk"])
 
 
-def homophones(
-    model: Likelihoods, intents: Sequence[str] | None = None
-) -> tuple[dict[str, Table], str]:
+def homophones(model: Likelihoods, listed: WordList | None = None) -> tuple[dict[str, Table], str]:
     """A table and a sentence, if any words sound the same and do not mean the same."""
-    if not (groups := inseparable(model, intents)):
+    if not (groups := inseparable(model, listed)):
         return {}, ""
     columns = {
         "words": list(groups),
         "phones": [" ".join(model.forms[forms[0]]) for forms in groups.values()],
     }
-    if intents:
+    if listed and (intents := listed.intents):
         meanings = (dict.fromkeys(intents[w] for w in model.owners[f]) for f in groups.values())
         columns["intents"] = [" | ".join(each) for each in meanings]
     caption = "These are inseparable: said this way, they sound the same to this channel."
@@ -194,7 +193,10 @@ def advice(comparison: Comparison, found: dict[str, Table]) -> str:
     if not worst:
         return " No pair stands out."
     if "contrasts" in found and found["contrasts"].preview:
-        named = (f"'{words}'" for words in found["contrasts"]["words"][:3])
+        named = (
+            "numbers such as " * bool(re.fullmatch(r"[\d.,]+ / [\d.,]+", words)) + f"'{words}'"
+            for words in found["contrasts"]["words"][:3]
+        )
         return f"\nMost errors come from {', '.join(named)}."
     return f"\nFirst change one of each pair: {', '.join(list(worst.values())[:3])}."
 

@@ -86,7 +86,7 @@ def thresholds(
             error_rate=lambda model: predict(model, frequencies, intents=intents).error_rate,
         )
         trials = predicted_trials(model, frequencies, intents, acceptance.seed)
-        inseparable, warning = tables.homophones(model, listed.intents)
+        inseparable, warning = tables.homophones(model, listed)
         session.notes.add("Real recognisers scale scores differently: set thresholds with --nbest.")
     elif nbest:
         trials, warning = (

@@ -56,10 +56,10 @@ def vocab(
     Example:
         textcomp vocab commands.txt --add "lights out" --fail-above 0.05
     """
-    old, listed, said = _read(words, commands, speech, session)
+    old, listed, said = _read(words, commands, speech, session, limit)
     comparison = compare(listed, said, recogniser, session, [])
     model, prediction = comparison.model, comparison.prediction
-    inseparable, warning = tables.homophones(model, listed.intents)
+    inseparable, warning = tables.homophones(model, listed)
     confusions = tables.confusion_tables(comparison)
     found = {"summary": _summary(comparison)}
     headline = warning + tables.verdict(comparison) + tables.advice(comparison, confusions)
@@ -74,7 +74,7 @@ def vocab(
 
 
 def _read(
-    words: Listing | None, commands: Commands, speech: Speech, session: Session
+    words: Listing | None, commands: Commands, speech: Speech, session: Session, gate: Gate
 ) -> tuple[WordList, WordList, list[Word]]:
     """The commands without those of --add and with them, and the pronunciations of all."""
     if words is None:
@@ -85,9 +85,8 @@ def _read(
     elif isinstance(
         found := commands.read(words, session, speech.given_language(session)), Grammar
     ):
-        old, said, phonemizer = commands.commands(Network(Automaton(found)), speech, session)
-        if old.is_sample and commands.add:
-            session.notes.add("The new commands were compared with the sample only.")
+        network = Network(Automaton(found))
+        old, said, phonemizer = commands.commands(network, speech, session, gate, commands.add)
         added = pronounced(phonemizer, commands.add, session)
         return old, _with_additions(old, commands.add), said + added
     else:

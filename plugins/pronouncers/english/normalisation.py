@@ -122,6 +122,11 @@ def _measure(match: re.Match[str]) -> list[str]:
     return [f"{amount(match[1])} {said}" for said in [name] + [f"{match[2]}."] * is_letter]
 
 
+def _telephone(match: re.Match[str]) -> list[str]:
+    said = " ".join(cardinal(int(digit)) for digit in match[0] if digit.isdecimal())
+    return [said, said.replace("zero", "oh")]
+
+
 def _roman(match: re.Match[str]) -> list[str]:
     rest = match[0].lstrip("X")
     value = 10 * (len(match[0]) - len(rest)) + _ROMAN_UNITS.index(rest)
@@ -134,6 +139,7 @@ _RULES: list[tuple[str, Rule]] = [
     (rf"({_AMOUNT}){_SCALE} ?({_CURRENCY})(?!\d)", lambda m: _money(m[3], m[1], m[2])),
     (rf"(\d{{4}})-{_DAY}-{_DAY}\b", lambda m: _date(m[1], int(m[2]), int(m[3]))),
     (rf"{_DAY}/{_DAY}/(\d{{4}}|\d\d)\b", lambda m: _date(m[3], int(m[1]), int(m[2]))),
+    (r"(?!\d+-\d\d00\b)(?:1-)?(?:\d{3}-|\(\d{3}\) ?)?\d{3}-\d{4}\b", _telephone),
     (rf"({_MONTH}) {_DAY}\b(?![.:,/]\d)", lambda m: _day_last(_month(m[1]), int(m[2]))),
     (rf"{_DAY} ({_MONTH})(?!\w)", lambda m: _day_first(_month(m[2]), int(m[1]))),
     (rf"(\d\d?)(?=:\d\d(?!\d)|{_DAY_HALF})(?::(\d\d))?{_DAY_HALF}?", _time),

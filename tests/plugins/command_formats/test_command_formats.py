@@ -96,7 +96,7 @@ def test_a_wording_that_the_context_decides_hides_no_other_confusion(write):
         f"  {name}:\n    data:\n      - sentences: [door, door {name}]\n" for name in ("on", "off")
     )
     result = textcomp.vocab(write({"a.yaml": text}), fail_above=1)
-    assert (set(result["words"]["word"]), result.failure) == ({"door on", "door off"}, None)
+    assert (set(result["words"]["word"]), result.failure) == ({"door", "door on", "door off"}, None)
 
 
 @pytest.mark.parametrize("language", ["en", "de"])

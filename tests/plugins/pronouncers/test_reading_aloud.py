@@ -35,6 +35,9 @@ ENGLISH = Phonemizer()
         ("Henry VIII", ["henry the eighth"]),
         ("911", ["nine one one", "nine eleven", "nine hundred eleven"]),
         ("room 101", ["room one oh one", "room one hundred one"]),
+        ("555-1204", ["five five five one two zero four", "five five five one two oh four"]),
+        ("(212) 555-1234", ["two one two five five five one two three four"]),
+        ("100-1000", ["one hundred to one thousand"]),
         ("March 3", ["march third"]),
         ("4 Jul", ["the fourth of july"]),
         ("2024-03-05", ["march fifth twenty twenty four"]),
@@ -104,7 +107,47 @@ def test_homophones_of_other_languages(cli, write, language, words):
     found = cli("vocab", path, "--language", language, "--format", "json").json
     assert [row["words"] for row in found["homophones"]] == [f"{a} = {b}", f"{c} = {d}"]
     plain = cli("vocab", path)
-    assert "--language" in plain.out + plain.err
+    assert plain.status == 1
+    assert f"--language {language[:2]}" in plain.err
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "ja,nein,links,rechts",
+        "Licht an,Licht aus",
+        "Seite,Saite,Wal,Wahl",
+        "mehr,Meer,Rad,Rat,off",
+        "si,no,alto,casa",
+        "oui,non,gauche,droite",
+        "anno,hanno,cane,pane",
+        "zij,zei,hart,hard",
+        "sim,não",
+    ],
+)
+def test_a_short_foreign_list_is_refused_without_its_language(words):
+    with pytest.raises(textcomp.TextcompError, match="do not look English"):
+        textcomp.vocab(words.split(","))
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Alexa,Siri,Cortana,Bixby",
+        "Spotify,Netflix,YouTube,Hulu",
+        "Sonos,Roku,Chromecast,Plex,Zigbee",
+        "play Spotify,open Netflix",
+        "Google,YouTube",
+        "John,Mary,Garcia,Nguyen,Schmidt",
+        "Paris,Berlin,Madrid,Roma",
+        "kubectl,grep,sudo,chmod,npm",
+        "ibuprofen,lisinopril,metformin,atorvastatin",
+        "latte,espresso,cappuccino,macchiato",
+        "taco,burrito,quesadilla,salad",
+    ],
+)
+def test_names_and_loanwords_are_english(words):
+    assert "espeak" not in set(textcomp.pronounce(words.split(",")).first["source"])
 
 
 def test_a_plainly_foreign_list_is_refused_without_its_language():

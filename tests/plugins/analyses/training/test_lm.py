@@ -364,3 +364,10 @@ def test_the_lexicon_and_spelt_numbers_serve_a_recogniser(tmp_path):
     assert entries == words | {"read(2)", "twenty(2)", "dollars(2)"}
     decoder = pocketsphinx.Decoder(lm=str(path), dict=str(lexicon))
     assert all(map(decoder.lookup_word, words))
+
+
+def test_order_is_refused_for_a_model_that_is_only_loaded(cli, write):
+    folder = write({"a.txt": "the lamp is on\n"})
+    assert cli("lm", folder / "a.txt", "--arpa", folder / "a.arpa").status == 0
+    assert "--prune" in cli("lm", folder / "a.arpa", "--order", "2").err
+    assert cli("lm", folder / "a.arpa", "--order", "3").status == 0

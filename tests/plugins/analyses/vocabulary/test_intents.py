@@ -77,6 +77,40 @@ def test_a_rare_homophone_is_found_in_an_endless_grammar(write, command, pair, f
     assert bool(result.failure) == fails
 
 
+@COMMANDS
+def test_the_risk_gate_finds_a_pair_that_no_sample_draws(write, command):
+    body = "public <a> = /1e9/ (hello | telephone) | /1/ dial <n>+ (fan | van); <n> = six | zero;"
+    limits = {"fail_above": 0.05, "most_phrases": 20}
+    assert not textcomp.run(command, gram(write, body), **limits).failure
+    assert "an' is" in textcomp.run(command, gram(write, body), gate="risk", **limits).failure
+
+
+def test_a_new_command_meets_rivals_that_no_sample_draws(write):
+    path = gram(write, "public <a> = /1e9/ dial <n>+ | /1/ get ice cream; <n> = six | zero;")
+    result = textcomp.vocab(path, add=["get i scream"], fail_above=1, most_phrases=20)
+    assert "get ice cream = get i scream" in result.failure
+    near = textcomp.vocab(path, add=["get nice cream"], most_phrases=20)
+    assert near["additions"]["heard_as"][0] == "get ice cream"
+
+
+def test_a_gate_is_refused_if_homophones_cannot_all_be_searched(write, monkeypatch):
+    monkeypatch.setattr("textcomp.vocabularies.network.MOST_MOVES", 1)
+    path = gram(write, "public <a> = /1e9/ dial six+ | /1/ turn very far to the (right | write);")
+    with pytest.raises(textcomp.TextcompError, match="no gate can hold"):
+        textcomp.vocab(path, fail_above=1, most_phrases=20)
+
+
+@pytest.mark.parametrize(("action", "fails"), [("key(c)", True), ("key(b)", False)])
+def test_a_gate_sees_a_wording_whose_context_decides(write, action, fails):
+    files = {
+        "a.talon": "app: a\n-\nright: key(a)\ntelephone: key(a)\n",
+        "b.talon": f"app: b\n-\nright: key(b)\numbrella: key(b)\nwrite: {action}\n",
+    }
+    result = textcomp.vocab(write(files), fail_above=0.02)
+    assert "right" in result["words"]["word"]
+    assert bool(result.failure) == fails
+
+
 def test_a_gate_sees_past_the_likeliest_phrases():
     listed = {"cancel": 9, "music": 8, "write": 1, "right": 1}
     assert "inseparable" in textcomp.phrases(listed, most_phrases=2, fail_above=1).failure
@@ -110,6 +144,19 @@ def test_every_confusion_has_its_phones(cli, examples):
 def test_a_number_after_a_space_is_spoken(write):
     found = textcomp.vocab(write({"a.txt": "volume 5\nchannel 3\n"}) / "a.txt")
     assert set(found["words"]["word"]) == {"volume 5", "channel 3"}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["stop", "add 1,000"],
+        ["add 1,000", "add 2,500"],
+        ["go", "1,000,000 feet"],
+    ],
+)
+def test_a_comma_within_a_number_starts_no_frequency(write, lines):
+    found = textcomp.vocab(write({"a.txt": "\n".join(lines)}) / "a.txt")
+    assert set(found["words"]["word"]) == set(lines)
 
 
 def test_thousands_are_never_taken_for_decimals(cli, write):

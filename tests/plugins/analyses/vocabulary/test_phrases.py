@@ -23,7 +23,7 @@ def automaton(body):
 
 
 def phrases_of(body):
-    listed = all_commands(automaton(body), 1000, SESSION.notes)
+    listed = all_commands(automaton(body), 1000)
     return dict(zip(listed.texts, listed.frequencies, strict=True))
 
 
