@@ -22,7 +22,7 @@ SCAN = 256  # candidates that are passed over together if none is near enough
 TOGETHER = 4  # rows that share one pass over a strip
 
 
-def _kernel(loop: Callable[..., None]) -> Kernel:
+def _kernel(loop: Callable[..., object]) -> Kernel:
     return compiled(loop, "contract", allocates=False)
 
 
@@ -48,9 +48,9 @@ def _shared(term: Term, p: float, q: float, p_alone: float, q_alone: float) -> f
 
 
 @_kernel
-def fill_matrix(index: Index, adjustments: Adjustments, job: Job, out: np.ndarray) -> None:
-    """Complete `out[r, j - low]`, which holds what the strips add."""
-    sums, width = job.sums, job.high - job.low
+def fill_matrix(index: Index, adjustments: Adjustments, job: Job, out: np.ndarray) -> int:
+    """Complete `out[r, j - low]`, which holds what the strips add. Count cancelled sums."""
+    sums, width, cancelled = job.sums, job.high - job.low, 0
     for r in range(len(job.rows)):
         row = job.rows[r]
         _start_sums(index, adjustments, row, job.low, width, sums)
@@ -59,10 +59,21 @@ def fill_matrix(index: Index, adjustments: Adjustments, job: Job, out: np.ndarra
         for j in range(width):
             sums[j] += out[r, j]
         _adjust(index, adjustments, row, job.low, width, sums)
-        for j in range(row - job.low + 1 if job.is_upper else 0, width):
-            out[r, np.uint64(j)] = _checked(
-                index, adjustments, job, row, job.low + j, sums[np.uint64(j)]
-            )
+        first = row - job.low + 1 if job.is_upper else 0
+        for step in range(width - first):
+            at = np.uint64(first + step)
+            out[r, at] = sums[at]
+            cancelled += _has_cancelled(index, adjustments, row, job.low + first + step, sums[at])
+    return cancelled
+
+
+@_kernel
+def check_matrix(index: Index, adjustments: Adjustments, job: Job, out: np.ndarray) -> None:
+    """Mend those sums, and each text's own. Few jobs need it, so it is compiled apart."""
+    for r in range(len(job.rows)):
+        row = job.rows[r]
+        for j in range(row - job.low + 1 if job.is_upper else 0, job.high - job.low):
+            out[r, j] = _checked(index, adjustments, job, row, job.low + j, out[r, j])
 
 
 @_kernel
@@ -214,6 +225,15 @@ def _adjust(
 
 
 @inlined
+def _has_cancelled(
+    index: Index, adjustments: Adjustments, row: int, other: int, gap: float
+) -> bool:
+    factor = adjustments.factor[np.uint64(row)] * adjustments.factor[np.uint64(other)]
+    both = index.own[np.uint64(row)] + index.own[np.uint64(other)]
+    return adjustments.can_recompute & (gap < CANCELLED * both * factor)
+
+
+@inlined
 def _checked(
     index: Index, adjustments: Adjustments, job: Job, row: int, other: int, gap: float
 ) -> float:
@@ -222,7 +242,7 @@ def _checked(
     both = index.own[np.uint64(row)] + index.own[np.uint64(other)]
     if other == row:
         return 0 * both
-    if not (adjustments.can_recompute and gap < CANCELLED * both * factor):
+    if not _has_cancelled(index, adjustments, row, other, gap):
         return gap
     gap = index.private[row] + index.private[other]
     gap += (adjustments.scale[row] - adjustments.scale[other]) * (

@@ -59,7 +59,9 @@ class SparseSums:
             )
         else:
             out = (-2 * strips[:, rows].T) @ strips[:, among.start : among.stop]
-        pairs.fill_matrix(index, self.placement.adjustments, job, out, work=self._work(rows))
+        arguments = (index, self.placement.adjustments, job, out)
+        if pairs.fill_matrix(*arguments, work=self._work(rows)) or not is_upper:
+            pairs.check_matrix(*arguments, work=self._work(rows))
         return out[: len(rows)]
 
     def nearest(self, rows: np.ndarray, among: range, sums: np.ndarray, found: np.ndarray) -> None:
