@@ -13,40 +13,51 @@ WITH hits AS MATERIALIZED (
     FROM store.sentences s SEMI JOIN hits USING (document, sentence)
     JOIN store.documents d ON d.id = s.document JOIN store.corpora USING (corpus)
 ), used AS MATERIALIZED (
-    SELECT id, text, length(replace(store.shape(text, false), ' ', '')) AS letters
+    SELECT id, text, length(replace(text, ' ', '')) AS signs,
+           length(replace(store.shape(text, false), ' ', '')) AS letters,
+           length(regexp_extract(text, '[.'']*$')) AS tail  -- as in "l'" and "Mr."
     FROM store.terms WHERE id IN (SELECT unnest(words) FROM found)
-), spelt AS (
-    -- `letters` holds how many there are up to the end of each word.
-    SELECT document, sentence, list(word ORDER BY place) AS line, list_sort(list(total)) AS letters
-    FROM (
-        SELECT document, sentence, place, text AS word,
-               sum(if(punctuation, length(replace(text, ' ', '')), letters))
-                   OVER (PARTITION BY document, sentence ORDER BY place ROWS UNBOUNDED PRECEDING)
-                   ::INTEGER AS total
-        FROM (SELECT document, sentence, punctuation, unnest(words) AS id,
-                     unnest(range(len(words))) AS place FROM found)
-        JOIN used USING (id)
-    )
-    GROUP BY document, sentence
-), shapes AS (
-    SELECT *, length(replace(shape, ' ', '')) = letters[-1] AS is_aligned,
-           if(is_aligned, written, array_to_string(line, ' ')) AS text
-    FROM (SELECT *, store.shape(store.without_marks(written), punctuation) AS shape FROM found)
+), spelt AS MATERIALIZED (
+    SELECT document, sentence, place, text AS word, if(punctuation, signs, letters) AS letters,
+           if(punctuation, 0, tail) AS tail
+    FROM (SELECT document, sentence, punctuation, unnest(words) AS id,
+                 unnest(range(1, len(words) + 1)) AS place FROM found)
+    JOIN used USING (id)
+), counted AS MATERIALIZED (
+    -- How many letters come before each edge of a hit and of its context.
+    SELECT document, sentence, first, last, sum(letters)::INTEGER AS total,
+           sum(if(place < first - span, letters, 0))::INTEGER AS to_opening,
+           sum(if(place < first, letters, 0))::INTEGER AS to_start,
+           sum(if(place <= last, letters, 0))::INTEGER AS to_stop,
+           sum(if(place <= last + span, letters, 0))::INTEGER AS to_closing,
+           max(if(place = last, tail, 0)) AS tail
+    FROM (SELECT DISTINCT document, sentence, first, last FROM hits)
     JOIN spelt USING (document, sentence)
+    GROUP BY document, sentence, first, last
+), shapes AS MATERIALIZED (
+    SELECT * EXCLUDE (words), len(words) AS size,
+           store.shape(store.without_marks(written), punctuation) AS shape,
+           length(replace(shape, ' ', '')) = total AS is_aligned
+    FROM found JOIN (SELECT DISTINCT document, sentence, total FROM counted) USING (document, sentence)
+), stand_ins AS (
+    SELECT document, sentence, string_agg(word, ' ' ORDER BY place) AS line
+    FROM spelt SEMI JOIN (FROM shapes WHERE NOT is_aligned) USING (document, sentence)
+    GROUP BY document, sentence
 ), placed AS (
-    -- `at_` holds the place of each letter.
-    SELECT *, string_split(if(is_aligned, shape, store.shape(text, punctuation)), '')
-                  .list_transform(lambda sign, place: if(sign = ' ', 0, place))
-                  .list_filter(lambda place: place > 0) AS at_
-    FROM shapes
+    -- `gaps` holds how many other characters come before each letter.
+    SELECT document, sentence, corpus, name, size, coalesce(line, written) AS text,
+           string_split(if(is_aligned, shape, store.shape(line, punctuation)), ' ')
+               .list_transform(lambda run, n: list_resize([]::INTEGER[], length(run), (n - 1)::INTEGER))
+               .flatten() AS gaps
+    FROM shapes LEFT JOIN stand_ins USING (document, sentence)
 ), edges AS (
     SELECT corpus, name, sentence, first, text, ngram,
-           if(first - span > 1, at_[letters[first - span - 1] + 1], 1) AS opening,
-           at_[if(first > 1, letters[first - 1], 0) + 1] AS start,
-           at_[letters[last]] + if(punctuation, 0, length(regexp_extract(line[last], '[.'']*$')))
-               AS stop,
-           if(last + span < len(line), at_[letters[last + span]], length(text)) AS closing
-    FROM hits JOIN placed USING (document, sentence)
+           if(first - span > 1, to_opening + 1 + gaps[to_opening + 1], 1) AS opening,
+           to_start + 1 + gaps[to_start + 1] AS start,
+           to_stop + gaps[to_stop] + tail AS stop,
+           if(last + span < size, to_closing + gaps[to_closing], length(text)) AS closing
+    FROM hits JOIN counted USING (document, sentence, first, last)
+    JOIN placed USING (document, sentence)
 )
 SELECT corpus, name AS document, sentence, trim(text[opening:start - 1]) AS before,
        text[start:stop] AS hit, trim(text[stop + 1:closing]) AS after, ngram
