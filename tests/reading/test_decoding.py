@@ -38,6 +38,7 @@ def test_short_and_odd_utf8(text):
     [(text, code) for text in (FRENCH, JAPANESE) for code in ("utf-8", "utf-8-sig", "utf-16")]
     + [(FRENCH, code) for code in ("cp1252", "utf-16-le", "utf-16-be")]
     + [(text, "cp1252") for text in ("it’s", "élève", "café", "Größe", "It costs £5, “x” said")]
+    + [(text, "cp1252") for text in ("Add ½ cup of sugar. It was déjà vu.", "the piñata broke")]
     + [(text, "cp932") for text in (JAPANESE, "猫が好き。", "ID番号,名前", "はい", "東京")]
     + [("\ufeff" + JAPANESE, "utf-16-be")],
 )

@@ -12,6 +12,8 @@ from textcomp.records import Notes
 
 SAMPLE = 16_384  # bytes
 UTF8 = "utf-8"
+# chardet takes Windows-1252 for these more often than a file is in one.
+RARE_ENCODINGS = [f"iso8859-{part}" for part in (3, 4, 10, 13, 14, 15, 16)]
 _guesses: ContextVar[dict[str, str] | None] = ContextVar("guesses", default=None)
 
 
@@ -71,6 +73,7 @@ class Decoder:
         name = chardet.detect(
             data,
             encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
+            exclude_encodings=RARE_ENCODINGS,
             prefer_superset=True,
             max_bytes=len(data),
         )["encoding"]
