@@ -317,14 +317,18 @@ def test_one_document_cannot_have_two_labels(cli, file, name, content):
     assert f"{name}:3: the document '1' has two labels, 'a' and 'b'" in run.err
 
 
+def stored_sentences(path):
+    [table] = textcomp.sql(path, "SELECT text FROM sentences").tables.values()
+    return table.rows()
+
+
 def test_terminal_colours_are_no_words(file):
     log = file("log.txt", "\x1b[1;31mred\x1b[0m\x1b[K lamp")
-    assert textcomp.sql(log, "SELECT text FROM sentences").rows() == [("red lamp",)]
+    assert stored_sentences(log) == [("red lamp",)]
 
 
 @pytest.mark.parametrize(
     "text", ["Это видно на рис. 3 и в табл. 2 ниже.", "Das zeigt Abb. 3 in Bd. 2 sehr deutlich."]
 )
 def test_a_numbered_figure_ends_no_sentence(file, text):
-    found = textcomp.sql(file("a.txt", text), "SELECT text FROM sentences")
-    assert found.rows() == [(text,)]
+    assert stored_sentences(file("a.txt", text)) == [(text,)]
