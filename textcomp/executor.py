@@ -2,10 +2,12 @@
 
 import pickle
 import signal
+import sys
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from textcomp.errors import TextcompError, require
@@ -38,7 +40,8 @@ def map_locally(
             processes = loky.get_reusable_executor(
                 thread_count(), timeout=5, initializer=_leave_interrupts
             )
-            return processes.submit(_run, registry, _pack(function), _pack(item))
+            with _interrupts_blocked():
+                return processes.submit(_run, registry, _pack(function), _pack(item))
         done: Future[Value] = Future()
         started = time.perf_counter()
         done.set_result(function(item))
@@ -76,6 +79,22 @@ def map_on_cluster(
             yield from in_order(submit, items, 2 * sum(client.nthreads().values()))
         except (distributed.KilledWorker, distributed.client.FutureCancelledError) as error:
             raise TextcompError(f"the cluster lost a task ({error}). Check its logs.") from error
+
+
+@contextmanager
+def _interrupts_blocked() -> Iterator[None]:
+    """A process that starts meanwhile inherits this, which covers it until `_leave_interrupts`."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # or loky would start it, which lifts the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _leave_interrupts() -> None:
