@@ -49,7 +49,7 @@ def compete(model: Likelihoods, points: Sequence[Point]) -> Competition:
         lanes[rows] = np.arange(len(rows))
         entries = np.flatnonzero(lanes[word] >= 0)
         places = (entries, lanes, word, offsets[point[entries]], offsets[point[entries] + 1])
-        _listen(block, *places, priors, heard, noise, risk, rival, chance, work=work)
+        _listen(block, places, priors, (heard, noise, risk, rival, chance), work=work)
     entropies, outputs = (np.bincount(point, -p * np.log2(p.clip(1e-300))) for p in (priors, heard))
     left = (entropies + np.bincount(point, priors * noise) - outputs).clip(0, entropies + 0.0)
     errors = np.bincount(point, priors * risk)
@@ -57,20 +57,9 @@ def compete(model: Likelihoods, points: Sequence[Point]) -> Competition:
 
 
 @compiled
-def _listen(
-    block: np.ndarray,
-    entries: np.ndarray,
-    lanes: np.ndarray,
-    word: np.ndarray,
-    firsts: np.ndarray,
-    lasts: np.ndarray,
-    priors: np.ndarray,
-    heard: np.ndarray,
-    noise: np.ndarray,
-    risk: np.ndarray,
-    rival: np.ndarray,
-    chance: np.ndarray,
-) -> None:
+def _listen(block: np.ndarray, places: tuple, priors: np.ndarray, sums: tuple) -> None:
+    entries, lanes, word, firsts, lasts = places
+    heard, noise, risk, rival, chance = sums
     for at, entry in enumerate(entries):
         row, total = block[lanes[word[entry]]], 0.0
         for other in range(firsts[at], lasts[at]):

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
 from functools import cache, cached_property
 from itertools import groupby, islice
 from typing import NamedTuple
@@ -13,13 +12,12 @@ from textcomp.errors import TextcompError, blame
 from textcomp.extend.registry import Registry, registry_with
 from textcomp.phonetics.words import BOUNDARY, MOST_FORMS, Form, Forms, Word, in_sequence, likeliest
 from textcomp.vocabularies.lexicons import Lexicon, folded
-from textcomp.vocabularies.pronouncers import Pronouncer, Reading, number_in_words
+from textcomp.vocabularies.pronouncers import SILENT, Pronouncer, Reading, read_numbers
 from textcomp.vocabularies.rules import Rule, apply_rules
 
 LONGEST = 300  # characters in a word or phrase
 DEFAULT_LANGUAGE = "en"
 _DOUBT = {"lexicon": 0, "guessed": 2, "generated": 3}  # a phrase has its least sure source
-_SILENT = "\"'.,;:!?¿¡()«»“”„…。、"
 
 
 class _Part(NamedTuple):
@@ -127,9 +125,9 @@ class Phonemizer:
     def _read(self, text: str) -> Iterator[_Part]:
         for pronouncer in self._by_script:
             if found := re.search(pronouncer.script or "", text):
-                yield from self._read(text[: found.start()].strip(_SILENT))
+                yield from self._read(text[: found.start()].strip(SILENT))
                 yield self._one_word(found[0])
-                yield from self._read(text[found.end() :].strip(_SILENT))
+                yield from self._read(text[found.end() :].strip(SILENT))
                 return
         for ways, guessed in self._read_aloud(text):
             said = [[self._one_word(word) for word in way.split()] for way in ways]
@@ -141,13 +139,7 @@ class Phonemizer:
     def _read_aloud(self, text: str) -> Iterable[Reading]:
         if self.pronouncer.read_aloud:
             return self.pronouncer.read_aloud(text)
-        words = filter(None, (token.strip(_SILENT) for token in text.split()))
-        return [
-            Reading([number_in_words(Decimal(word.replace(",", ".")), self.code)])
-            if re.fullmatch(r"-?(0|[1-9]\d{0,11})([.,]\d\d?)?", word)
-            else Reading([word], guessed=bool(re.search(r"[^\w'\u0300-\u0fff-]|\d", word)))
-            for word in words
-        ]
+        return read_numbers(text, self.code)
 
     def _one_word(self, word: str) -> _Part:
         if known := self._look_up(word):

@@ -1,12 +1,17 @@
 """What a pronouncer plugin registers, and numbers in words in any language."""
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from decimal import Decimal
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from textcomp.phonetics.words import Form
+
+SILENT = "\"'.,;:!?¿¡()«»“”„…。、"
+_NUMBER = re.compile(r"-?(0|[1-9]\d{0,11})([.,]\d\d?)?")
+_UNIT = re.compile(r"[b-df-hj-np-tv-xz]{1,3}", re.IGNORECASE)  # such as kg, after a number
 
 
 class Reading(NamedTuple):
@@ -35,6 +40,21 @@ class Pronouncer:
     read_aloud: Callable[[str], Iterable[Reading]] | None = None
     script: str | None = None
     source: str = "dictionary"
+
+
+def read_numbers(text: str, language: str) -> Iterator[Reading]:
+    """For a pronouncer without `read_aloud`. Symbols and units are left to it, as guesses."""
+    tokens, follows_number = text.split(), False
+    for place, token in enumerate(tokens, 1):
+        word = token.strip(SILENT)
+        if is_number := bool(_NUMBER.fullmatch(word)):
+            may_be_ordinal = token.endswith(".") and place < len(tokens)  # as in "3. März"
+            said = number_in_words(Decimal(word.replace(",", ".")), language)
+            yield Reading([said], guessed=may_be_ordinal)
+        elif word:
+            is_symbol = re.search(r"[^\w'\u0300-\u0fff-]|\d", word)
+            yield Reading([word], bool(is_symbol or (follows_number and _UNIT.fullmatch(word))))
+        follows_number = is_number
 
 
 @cache

@@ -158,6 +158,11 @@ def test_a_plainly_foreign_list_is_refused_without_its_language():
     assert not any("--language" in note for note in textcomp.vocab(["go", "stop", "Spotify"]).notes)
 
 
+def test_ordinals_and_units_of_other_languages_are_shown_as_guesses():
+    sources = [Phonemizer(language="de").word(t).source for t in ("3. März", "10 kg", "10 Grad")]
+    assert sources == ["guessed", "guessed", "espeak"]
+
+
 def test_tones_tell_words_apart():
     assert "homophones" not in textcomp.vocab(["ma", "mà", "má", "mạ"], language="vi").tables
 
