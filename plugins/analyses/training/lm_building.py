@@ -113,6 +113,7 @@ class Builder:
 
     def sentences(self, corpus: Corpus) -> Sentences:
         """A text, cut to suit the model."""
+        _check_not_model(corpus)
         spell = self.spell(corpus) if self.options.spell_numbers else None
         return Sentences(corpus, self.options.of, Recutting(self.known, spell))
 
@@ -137,7 +138,6 @@ class Builder:
             if part is None:
                 corpus = (each if each is source else source.enter_context(each)).corpus
                 check_texts(training_text=corpus)
-                _check_not_model(corpus)
                 text = self.sentences(corpus)
                 part = Part(_name(each), *text.train(self.options.order, fixed), text)
             self.parts.append(part)
@@ -209,9 +209,11 @@ def _loaded(source: Source) -> Part | None:
 
 
 def _check_not_model(corpus: Corpus) -> None:
-    """A model that comes through a pipe has been read as text by now."""
+    """A model that comes through a pipe, or as --test, has been read as text by now."""
     if any("\\data\\" in text for text in corpus.texts_at(np.zeros(3, int), np.arange(1, 4))):
-        raise TextcompError("this text is an ARPA model. Name its file, alone, to load it.")
+        raise TextcompError(
+            "this text is an ARPA model. To load it, name its file alone, as the source."
+        )
 
 
 def _name(source: Source) -> str:

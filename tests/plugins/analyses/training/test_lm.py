@@ -349,6 +349,11 @@ def test_a_model_is_never_trained_on():
         textcomp.lm({"piped": ARPA})
 
 
+def test_a_model_is_never_scored_as_text():
+    with pytest.raises(TextcompError, match="is an ARPA model"):
+        textcomp.lm({"text": "the lamp is on"}, test={"model": ARPA})
+
+
 def test_pruning_below_the_vocabulary_is_refused():
     with pytest.raises(TextcompError, match="words alone are 6"):
         textcomp.lm(["a b c"], prune=5)
