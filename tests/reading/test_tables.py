@@ -141,6 +141,9 @@ def test_commas_in_the_phrases_of_a_plain_list(file):
 
     assert first("yes, please\nno, thanks\n") == ["yes, please", "no, thanks"]
     assert first("yes, please,3\nno,2\n") == ["yes, please", "no"]
+    assert first("stop\nauf 21,5\nlauter\n") == ["stop", "auf 21,5", "lauter"]
+    assert first("stop;3\nauf 21,5;2\n") == ["stop", "auf 21,5"]
+    assert first("stop,3\nchannel 4,2\n") == ["stop", "channel 4"]
     assert first('word\npay 1,000\n"Hello\n') == ["word", "pay 1,000", '"Hello']
 
 

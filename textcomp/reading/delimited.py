@@ -106,7 +106,9 @@ def _list_layout(lines: list[str], columns: Sequence[str], is_csv: bool) -> tupl
         return "\t", [re.sub("\t+", "\t", line) for line in lines] if is_aligned else lines
     if is_csv and (mark := _separator(filled, columns, SEPARATORS)) != NO_SEPARATOR:
         return mark, lines
-    for mark in SEPARATORS:
+    commas = [line for line in filled if "," in line]
+    are_decimal = len(commas) < len(filled) and not re.search(r"\D,|,\D", "".join(commas))
+    for mark in SEPARATORS.replace(",", "") if are_decimal and commas else SEPARATORS:
         counted = re.compile(rf"(?:[^\d\s]|\d(?!,\d{{3}}\b)) *[{mark}] *{FIGURE}\s*$")
         if any(mark in line and counted.search(line[-200:]) for line in lines):
             if mark == "," and not is_csv:
