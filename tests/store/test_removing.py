@@ -112,10 +112,11 @@ def test_the_users_own_objects_stay(database):
     assert textcomp.sql(database, inserted, write=True).first.rows() == [{"id": 3}]
 
 
-def test_another_hard_link_is_never_written(database):
+def test_another_hard_link_is_never_written(cli, database):
     os.link(database, other := database.with_name("backup"))
     before = other.read_bytes()
-    assert "hard links keep the old" in " ".join(textcomp.remove(database, "note").notes)
+    run = cli("remove", database, "note")
+    assert "hard links keep the old" in " ".join((run.out + run.err).split())
     assert (other.read_bytes(), traces(database)) == (before, [])
 
 

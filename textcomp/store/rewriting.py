@@ -40,6 +40,11 @@ def _rewritten(runtime: Runtime, path: Path) -> Iterator[Database]:
         changed, fresh = folder / "changed.duckdb", folder / "fresh.duckdb"
         with changed.open("wb") as copy:
             shutil.copyfileobj(original, copy)
+        if target.stat().st_nlink > 1:  # to overwrite what they share would not survive a kill
+            runtime.notes.add(
+                f"{path} is now a file of its own. Its other hard links keep the old database, "
+                "with the removed texts: delete them, or link them again."
+            )
         with open_database(runtime, changed, write=True) as database:
             yield database
         with runtime.progress("Rewriting the file", None):
@@ -47,11 +52,6 @@ def _rewritten(runtime: Runtime, path: Path) -> Iterator[Database]:
         for used in set(folder.iterdir()) - {fresh}:
             used.unlink()
         _copy_permissions(target, fresh)
-        if target.stat().st_nlink > 1:  # to overwrite what they share would not survive a kill
-            runtime.notes.add(
-                f"{path} is now a file of its own. Its other hard links keep the old database, "
-                "with the removed texts: delete them, or link them again."
-            )
         if sys.platform == "win32":  # which replaces no open file
             locks.close()
         fresh.replace(target)
