@@ -22,10 +22,8 @@ CLOSING = _words(
 ENGLISH_CLOSING = _words("co sr")
 YEARS = _words("г в r w")  # the same after a number
 LETTER_WORDS = _words("a à e é è i o y я")
-BEFORE_NUMBERS = _words(
-    "no nos art sec ch fig figs vol vols p pp mar jun jul sat sun "
-    "abb bd nr obr pag pág rys гл рис стр табл"
-)
+BEFORE_NUMBERS = _words("no nos art sec ch fig figs vol vols p pp mar jun jul sat sun")
+FOREIGN_BEFORE_NUMBERS = _words("abb bd fig obr pag pág rys tab гл рис стр табл")
 ENGLISH = _words(
     "st mt ft rev hon gen col capt lt lieut sgt maj cpl adm cmdr brig gov sen rep pres supt insp "
     "fr wm geo chas thos jas al approx dept univ assn bros ave blvd rd est ca ed eds eq ibid op "

@@ -169,6 +169,8 @@ def _kind_of(form: str, language: str) -> int:
     is_letter = len(form) == 1 and word != form.upper() and form not in words.LETTER_WORDS
     if is_letter or words.is_abbreviation(form, language):
         return ABBREVIATION
+    if word in words.FOREIGN_BEFORE_NUMBERS:
+        return BEFORE_NUMBER
     return NUMBER if ORDINAL.fullmatch(form) else SHORT if len(form) <= SHORT_WORD else PLAIN
 
 

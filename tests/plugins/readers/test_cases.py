@@ -319,16 +319,16 @@ def test_one_document_cannot_have_two_labels(cli, file, name, content):
 
 def stored_sentences(path):
     [table] = textcomp.sql(path, "SELECT text FROM sentences").tables.values()
-    return table.rows()
+    return [row["text"] for row in table.rows()]
 
 
 def test_terminal_colours_are_no_words(file):
     log = file("log.txt", "\x1b[1;31mred\x1b[0m\x1b[K lamp")
-    assert stored_sentences(log) == [("red lamp",)]
+    assert stored_sentences(log) == ["red lamp"]
 
 
 @pytest.mark.parametrize(
     "text", ["Это видно на рис. 3 и в табл. 2 ниже.", "Das zeigt Abb. 3 in Bd. 2 sehr deutlich."]
 )
 def test_a_numbered_figure_ends_no_sentence(file, text):
-    assert stored_sentences(file("a.txt", text)) == [(text,)]
+    assert stored_sentences(file("a.txt", text)) == [text]
