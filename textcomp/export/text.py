@@ -22,6 +22,7 @@ _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=st
 
 
 def csv_blocks(table: Table, runtime: Runtime, separator: str = ",") -> Iterator[str]:
+    """A header and the rows. Text that a spreadsheet would run gets an apostrophe."""
     needs_quotes = re.compile(f'["\r\n{separator}]').search
     blank = '""' if len(table.names) == 1 else ""  # an empty line would not count as a row
 

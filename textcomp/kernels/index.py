@@ -59,20 +59,13 @@ def build_index(counts: Counts, values: np.ndarray, alone: np.ndarray, dense_fro
         np.zeros(texts),
     )
     entry_arrays = (counts.rows, counts.columns, values, alone)
-    _fill(*entry_arrays, numbers, tuple(index), starts.copy(), work=8 * len(values))
+    _fill(entry_arrays, numbers, tuple(index), starts.copy(), work=8 * len(values))
     return index
 
 
 @compiled
-def _fill(
-    rows: np.ndarray,
-    columns: np.ndarray,
-    given: np.ndarray,
-    given_alone: np.ndarray,
-    numbers: np.ndarray,
-    index: tuple,
-    cursors: np.ndarray,
-) -> None:
+def _fill(entries: tuple, numbers: np.ndarray, index: tuple, cursors: np.ndarray) -> None:
+    rows, columns, given, given_alone = entries
     row_starts, features, places, list_starts, list_rows, values, alone, strips, own, private = (
         index
     )

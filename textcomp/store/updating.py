@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
 
 from textcomp.errors import TextcompError, unknown
+from textcomp.options import Option
 from textcomp.reading.inputs import Input
 from textcomp.store.changes import Given, match_inputs
 from textcomp.store.choosing import choose_documents
@@ -48,10 +50,16 @@ class Removal:
 
 @dataclass(frozen=True)
 class AddOptions:
-    """What `add` stores besides the usual, and whether new documents replace their namesakes."""
+    """What `add` stores besides the usual, and whether new documents replace their namesakes.
+
+    Args:
+        tag: Also store parts of speech and lemmas, now and for later texts.
+        features: Also store the counts of these features, such as pos-bigram.
+        replace: Let new documents replace those of the same name from other files.
+    """
 
     tag: bool = False
-    features: Sequence[str] = ()
+    features: Annotated[Sequence[str], Option(metavar="NAME")] = ()
     replace: bool = False
 
 

@@ -12,6 +12,7 @@ from textcomp.store import AddOptions, add_texts, remove_texts, rewrite_database
 from .stored import refuse_rearranging
 
 DatabaseFile = Annotated[Path, Option(metavar="DB")]
+USUAL = AddOptions()
 
 
 def add(
@@ -20,9 +21,7 @@ def add(
     paths: Annotated[Sequence[Path], Option(metavar="PATH")] = (),
     *,
     corpus: Annotated[str, Option(metavar="NAME")] = "texts",
-    tag: bool = False,
-    features: Annotated[Sequence[str], Option(metavar="NAME")] = (),
-    replace: bool = False,
+    options: AddOptions = USUAL,
 ) -> Result:
     """Read texts into a database, with their word, bigram and trigram counts.
 
@@ -33,9 +32,6 @@ def add(
         database: The .duckdb file. It is made if it does not exist.
         paths: Files and folders; - is standard input. None are needed to tag or count more.
         corpus: The corpus to add to.
-        tag: Also store parts of speech and lemmas, now and for later texts.
-        features: Also store the counts of these features, such as pos-bigram.
-        replace: Let new documents replace those of the same name from other files.
 
     Example:
         textcomp add texts.duckdb examples/texts --corpus demo
@@ -49,9 +45,7 @@ def add(
         if not inputs and corpus not in known:
             advice = f"Name files to add, or give --corpus {some(known)}."
             raise textcomp.UsageError(f"nothing to add. {advice if known else 'Name some files.'}")
-        changes = add_texts(
-            opened, corpus, inputs, session.text, AddOptions(tag, features, replace)
-        )
+        changes = add_texts(opened, corpus, inputs, session.text, options)
         summary = opened.summary()
     headline = (
         f"'{corpus}' is up to date. Files: {changes.new:,} new, {changes.changed:,} changed, "

@@ -1,6 +1,7 @@
 """`accuracy`: whether training sets that are closer to a target recognise it better."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -19,13 +20,30 @@ from .sets import CONCATENATED, NATURAL_SETS, SetOptions
 from .texts import check_texts, counted
 
 
+@dataclass(frozen=True)
+class Reading:
+    """How the table of results is read.
+
+    Args:
+        targets: Use only these targets.
+        metrics: The columns of distances to use (default: those named like a metric), or with
+            texts the metrics to compute (default: perplexity).
+        errors: The rates are error rates, so lower is better. A column named wer says so too.
+    """
+
+    targets: Annotated[Sequence[str], Option(metavar="NAME")] = ()
+    metrics: Metrics = ()
+    errors: bool = False
+
+
+WHOLE_TABLE = Reading()
+
+
 def accuracy(
     results: Path,
     session: textcomp.Session,
     *,
-    targets: Annotated[Sequence[str], Option(metavar="NAME")] = (),
-    metrics: Metrics = (),
-    errors: bool = False,
+    reading: Reading = WHOLE_TABLE,
     target_texts: Corpus | None = None,
     set_texts: Corpus | None = None,
     sets: SetOptions = NATURAL_SETS,
@@ -38,10 +56,6 @@ def accuracy(
     Args:
         results: A table with the columns target, set and rate, and one for each distance, or
             the table that `wer` writes.
-        targets: Use only these targets.
-        metrics: The columns of distances to use (default: those named like a metric), or with
-            texts the metrics to compute (default: perplexity).
-        errors: The rates are error rates, so lower is better. A column named wer says so too.
         target_texts: The targets' texts, to compute the distances from.
         set_texts: The sets' texts, as for `rank`.
 
@@ -51,12 +65,12 @@ def accuracy(
     if (target_texts is None) != (set_texts is None):
         raise textcomp.UsageError("distances need both --target-texts and --set-texts.")
     read, notes = read_results(results, session.reading.encoding), list[str]()
-    rows, errors = read.rows_of(targets), errors or read.are_errors
+    rows, errors = read.rows_of(reading.targets), reading.errors or read.are_errors
     if target_texts is None or set_texts is None:
-        distances = read.given_distances(metrics, session.runtime, notes)
+        distances = read.given_distances(reading.metrics, session.runtime, notes)
     else:
         check_texts(target=target_texts, text_of_the_sets=set_texts)
-        names = metrics or [PERPLEXITY]
+        names = reading.metrics or [PERPLEXITY]
         distances = read.computed_distances(names, target_texts, set_texts, sets, rows)
     trials = {
         metric: Trials(read.targets, read.sets, read.rates, values).only(rows).complete()
@@ -76,9 +90,8 @@ def accuracy(
         "points": _points(trials),
     }
     best = max(tables["wins"], key=lambda row: row["share"] or 0)["metric"]
-    tables["plotted"] = _points(
-        {best: trials[best]}
-    )  # metrics differ too much in scale to share axes
+    # Metrics differ too much in scale to share axes.
+    tables["plotted"] = _points({best: trials[best]})
     charts = _charts(best, paired=bool(uses.max() > 1)) if len(tables["plotted"]) else []
     return Result(tables, _headline(tables, errors), notes, charts)
 
