@@ -56,7 +56,7 @@ def test_the_examples_run(page, tmp_path):
 
 def test_the_queries_give_rows(tmp_path):
     database = tmp_path / "texts.duckdb"
-    textcomp.add(database, ROOT / "examples/texts", corpus="examples")
+    textcomp.add(database, ROOT / "examples/texts", corpus="examples", tag=True)
     queries = blocks(ROOT / "docs/sql.md", "sql")
     assert queries
     for query in filter(str.strip, ";".join(queries).split(";")):

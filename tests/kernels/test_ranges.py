@@ -21,7 +21,8 @@ def centred(counts):
 @pytest.mark.parametrize(
     "measure", [*SEPARABLE, textcomp.Measure("centred", "", vectors=centred)], ids=lambda m: m.name
 )
-def test_ranges_add_up(measure, on_disk, counts_of, tmp_path):
+def test_ranges_add_up(measure, on_disk, counts_of, tmp_path, monkeypatch):
+    monkeypatch.setattr("textcomp.kernels.ranges.PART_ENTRIES", 50)
     matrix = np.random.default_rng(0).poisson(6 / np.arange(1, 81), (9, 80))
     matrix[7], matrix[4] = matrix[2], 0
     counts = counts_of(matrix[:, matrix.any(axis=0)])

@@ -20,6 +20,8 @@ from textcomp.kernels.sparse import upper_sums
 from textcomp.kernels.threads import in_threads
 from textcomp.ragged import Ragged
 
+PART_ENTRIES = 200_000  # counts that are summed together
+
 
 class RangedCounts:
     """The counts of some texts' n-grams, in memory or, given a `file`, on disk."""
@@ -32,6 +34,7 @@ class RangedCounts:
         self._blocks: dict[
             tuple[int, int], Ragged
         ] = {}  # on disk, their offsets are places in the file
+        self._entries = 0
         self._fields = 2  # of a record
         self._lock = threading.Lock()
 
@@ -44,6 +47,7 @@ class RangedCounts:
         totals = np.bincount(rows, counts, len(self.totals))
         with self._lock:
             self.totals += totals
+            self._entries += len(rows)
             self._fields = block.values.shape[1]
             if self._file:
                 with self._file.open("ab") as file:
@@ -54,32 +58,38 @@ class RangedCounts:
             self._blocks[number] = block
 
     def sum(self, function: Callable[[Counts], np.ndarray]) -> np.ndarray:
-        """The sum of a function of each range's counts, in a fixed order."""
-        parts = in_threads(lambda number: function(self.of_range(number)), range(self.ranges))
+        """The sum of a function of each part's counts, in a fixed order."""
+        parts = in_threads(lambda ranges: function(self.of_ranges(ranges)), self._parts())
         total = next(parts)
         for part in parts:
             total += part
         return total
 
-    def __del__(self) -> None:
-        if self._file:
-            self._file.unlink(missing_ok=True)
-
-    def of_range(self, number: int) -> Counts:
-        records = self._records(number)
+    def of_ranges(self, ranges: range) -> Counts:
+        records = self._records(ranges)
         columns, width = number_records(records)
         rows, counts = np.ascontiguousarray(records.view(np.int32)[:, :2].T)
         shape = (len(self.totals), width)
         return Counts(shape, rows, columns, counts, np.ndarray.tolist, known_totals=self.totals)
 
-    def _records(self, number: int) -> np.ndarray:
-        blocks = [block for _, block in sorted(self._blocks.items())]
+    def __del__(self) -> None:
+        if self._file:
+            self._file.unlink(missing_ok=True)
+
+    def _parts(self) -> list[range]:
+        """The ranges were laid out before the counts were known, so small ones go together."""
+        step = max(PART_ENTRIES * self.ranges // max(self._entries, 1), 1)
+        return [range(n, min(n + step, self.ranges)) for n in range(0, self.ranges, step)]
+
+    def _records(self, ranges: range) -> np.ndarray:
+        blocks = [self._blocks[number] for number in sorted(self._blocks)]
+        spans = [(block.offsets[ranges.start], block.offsets[ranges.stop]) for block in blocks]
         if not (self._file and blocks):
-            nothing = np.empty((0, self._fields), np.int64)
-            return np.concatenate([nothing, *(block.row(number) for block in blocks)])
+            parts = [block.values[a:b] for block, (a, b) in zip(blocks, spans, strict=True)]
+            return np.concatenate([np.empty((0, self._fields), np.int64), *parts])
         held = bytearray()
         with self._file.open("rb", buffering=0) as file:
-            for start, end in (block.offsets[number : number + 2].tolist() for block in blocks):
+            for start, end in spans:
                 file.seek(start)
                 held += file.read(end - start)
         return np.frombuffer(held, np.int64).reshape(-1, self._fields)
@@ -100,7 +110,7 @@ class RangedSpace(PairDistances):
 
 def _sums(counts: RangedCounts, measure: Measure) -> np.ndarray:
     """The upper triangle. What depends on a whole text takes a pass of its own."""
-    defined, form = counts.totals > 0, vectors_of(counts.of_range(0), measure)
+    defined, form = counts.totals > 0, vectors_of(counts.of_ranges(range(0)), measure)
     scale = None
     if form.unit:
         scale = unit_scales(counts.sum(lambda c: squared_lengths(c, vectors_of(c, measure))))

@@ -80,11 +80,19 @@ class _Writer:
         total, batcher = sum(entry.source.size for entry in entries), self.batcher
         share = total // (BATCHES_PER_THREAD * thread_count())
         batcher.batch_size = min(max(batcher.batch_size, share), batcher.largest_batch)
-        with self.runtime.progress("Reading", total if len(entries) > 1 else None) as advance:
+        # The size of one compressed file says little about its text.
+        is_known = len(entries) > 1 or all(
+            e.source.file.endswith(e.source.filename) for e in entries
+        )
+        with self.runtime.progress("Reading", total if is_known else None) as advance:
             for entry in entries:
                 self.input_starts.append(self.batcher.next_id)
-                yield from self.batcher.add(entry.source)
-                advance(entry.source.size)
+                left = entry.source.size
+                for batch in self.batcher.add(entry.source):
+                    advance(min(batch.size, left))
+                    left = max(left - batch.size, 0)
+                    yield batch
+                advance(left)
         yield from self.batcher.finish()
 
     def store(self, tokenised: Tokenised) -> None:

@@ -11,8 +11,8 @@ import numpy as np
 
 from textcomp.extend.specs import Features
 from textcomp.kernels.counts import Ngrams
-from textcomp.kernels.numbering import range_count
-from textcomp.kernels.ranges import RangedCounts
+from textcomp.kernels.numbering import MOST_RANGES
+from textcomp.kernels.ranges import PART_ENTRIES, RangedCounts
 from textcomp.kernels.threads import in_threads, thread_count
 from textcomp.safety.scratch import scratch_folder
 from textcomp.store.connection import explained, script
@@ -66,7 +66,7 @@ class CountQueries:
         fits = (16 + 8 * (self.order // 4)) * self.most <= room
         # Each range costs a matrix, so many texts get as few ranges as memory allows.
         fewest = int(self.most * BYTES_PER_COUNT * (thread_count() + 1) / room) + 1
-        ranges = max(min(range_count(self.most), self.most // texts**2), fewest)
+        ranges = max(min(self.most // max(PART_ENTRIES, texts**2), MOST_RANGES), fewest)
         file = None if fits else scratch_folder() / uuid.uuid4().hex
         counts = RangedCounts(texts, self.term_count, ranges, file)
         list(self._run(counts.add))
