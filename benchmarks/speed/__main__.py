@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 from inputs import Inputs
 from jobs import Job
-from measuring import Measured, measure
+from measuring import Measured, Side, measure
 
 HERE = Path(__file__).resolve().parent
 GROUPS = {
@@ -61,8 +61,18 @@ def main() -> None:
         subprocess.run([sys.executable, HERE.parent / f"{name}.py"], check=True)
 
 
+_peers: dict[str, Measured | None] = {}
+
+
+def _measured_once(peer: Side) -> Measured | None:
+    """Several jobs have the same slow peer."""
+    if (key := str(peer.command)) not in _peers:
+        _peers[key] = measure(peer)
+    return _peers[key]
+
+
 def report(job: Job) -> None:
-    peers = {side.name: measure(side) for side in job.peers}
+    peers = {side.name: _measured_once(side) for side in job.peers}
     ran = {name: found for name, found in peers.items() if found}
     title, fastest = job.title, min(ran, key=lambda name: ran[name].whole, default=None)
     for side in job.ours:

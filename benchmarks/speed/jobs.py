@@ -55,11 +55,11 @@ def files(inputs: Inputs, scale: float) -> Iterator[Job]:
 
 
 def limited(inputs: Inputs, scale: float) -> Iterator[Job]:
-    """Ten times the main job, as longer texts and as more texts, within 2 GB."""
-    for texts, words in (100, int(1_400_000 * scale)), (1000, int(140_000 * scale)):
-        job = ["distances", inputs.files(texts, words), "-m", *THREE, "--format", "csv"]
-        title = f"{texts * words:,} words in {texts:,} files to three metrics"
-        yield Job(title, [terminal(*job, "--memory-limit", "2GB", name="terminal, within 2 GB")])
+    """Ten times the main job, within 2 GB."""
+    words = int(1_400_000 * scale)
+    job = ["distances", inputs.files(100, words), "-m", *THREE, "--format", "csv"]
+    title = f"{100 * words:,} words in 100 files to three metrics"
+    yield Job(title, [terminal(*job, "--memory-limit", "2GB", name="terminal, within 2 GB")])
 
 
 def fiction(inputs: Inputs, scale: float) -> Iterator[Job]:
