@@ -9,6 +9,7 @@ import argparse
 import importlib
 import os
 import platform
+import re
 import subprocess
 import sys
 import tempfile
@@ -38,6 +39,7 @@ def main() -> None:
     parser.add_argument("groups", nargs="*", help=" ".join([*GROUPS, *SCRIPTS]))
     parser.add_argument("--scale", type=float, default=1, help="0.1 is small, 10 is ten times")
     parser.add_argument("--seed", type=int, default=0, help="draws other inputs")
+    parser.add_argument("--only", default="", help="a regular expression for the jobs' titles")
     parser.add_argument("--no-peers", action="store_true", help="for sizes that they cannot hold")
     parser.add_argument("--data", type=Path, default=HERE.parents[2] / "shared/data")
     parser.add_argument(
@@ -55,7 +57,8 @@ def main() -> None:
     _print_row(["---"] * len(COLUMNS))
     for group in (GROUPS[name] for name in chosen if name in GROUPS):
         for job in group(inputs, options.scale):
-            report(job._replace(peers=()) if options.no_peers else job)
+            if re.search(options.only, job.title):
+                report(job._replace(peers=()) if options.no_peers else job)
     for name in (name for name in chosen if name in SCRIPTS):
         print(f"\n## {name}\n", flush=True)
         subprocess.run([sys.executable, HERE.parent / f"{name}.py"], check=True)

@@ -83,10 +83,10 @@ def test_groups_take_only_the_chosen_corpora_and_keep_their_tags(sources):
     folder, database = sources
     textcomp.add(database, folder / "talks.csv", corpus="again", tag=True)
     query = "SELECT count(*) AS n, count(pos) AS tagged FROM tokens WHERE document = 'bob'"
-    found = [
-        textcomp.sql(database, query, group_by="speaker", corpus=corpus).first.rows()
-        for corpus in (["again"], [])
-    ]
+    found = []
+    for corpus in (["again"], []):  # `Corpus.query` shows stored tags, and tags nothing itself
+        with textcomp.Session(group_by="speaker").open(database, corpus=corpus) as texts:
+            found.append(texts.query(query).rows())
     assert found == [[{"n": 4, "tagged": 4}], [{"n": 8, "tagged": 0}]]
     assert names(database, None, group_by="corpus") == ["again", "texts"]
 
