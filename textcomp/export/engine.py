@@ -27,7 +27,7 @@ def convert(*calls: Call) -> Any:
         import vl_convert
 
         return [getattr(vl_convert, name)(*given, **named) for name, given, named in calls][-1]
-    child = [sys.executable, "-c", _IN_CHILD]
+    child = [sys.executable, "-P", "-c", _IN_CHILD]
     done = subprocess.run(child, input=pickle.dumps(calls), capture_output=True, check=False)
     if done.returncode:
         raise NoEngineError(
