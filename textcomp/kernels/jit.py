@@ -44,7 +44,6 @@ class Kernel:
         self.function, self.options = function, options
         self._interpreted = 0.0
         self._native: Any = None
-        self.on_compile: Callable[[], None] = lambda: None  # called if it is not in the cache
 
     def __call__(self, *arguments: Any, work: float) -> Any:
         self._interpreted += work
@@ -69,11 +68,11 @@ class Kernel:
                 self._native = numba.njit(**options, **self.options)(self.function)
                 with suppress(RuntimeError):  # there is no folder to keep it in
                     self._native.enable_caching()
-                    _load_without_compiler(self._native, self.on_compile)
+                    _load_without_compiler(self._native)
             return self._native
 
 
-def _load_without_compiler(dispatcher: Any, on_miss: Callable[[], None]) -> None:
+def _load_without_compiler(dispatcher: Any) -> None:
     """Numba imports all of its compiler before it looks in its cache, which takes 0.2 s."""
     from numba.core.runtime import rtsys
 
@@ -82,9 +81,7 @@ def _load_without_compiler(dispatcher: Any, on_miss: Callable[[], None]) -> None
 
         def load_overload(signature: Any, context: Any) -> Any:
             rtsys.initialize(context)
-            if (loaded := load(signature, context)) is None:
-                on_miss()
-            return loaded
+            return load(signature, context)
 
         vars(cache)["load_overload"] = load_overload
 

@@ -5,7 +5,6 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from textcomp.kernels.ahead import compile_pair_loops
 from textcomp.kernels.jit import compiled
 from textcomp.ragged import Coded, Texts, Words
 from textcomp.text.automaton import GAP, START, automaton, field_automaton
@@ -145,6 +144,3 @@ def _scan(texts: tuple, rules: tuple, found: tuple) -> int:
         count += edges
         offsets[text + 1] = count
     return int(distinct)
-
-
-_scan.on_compile = compile_pair_loops
