@@ -12,6 +12,7 @@ from pathlib import Path
 import textcomp
 from textcomp.commands.arguments import command_parser
 from textcomp.commands.functions import own_parameters
+from textcomp.extend.registry import BUILTIN
 from textcomp.extend.signature import REQUIRED, Parameter, documentation, parameters
 from textcomp.session import SETTINGS, SOURCE_KINDS
 
@@ -72,9 +73,7 @@ _Source: TypeAlias = Any  # paths, an open Corpus, strings by name or a data fra
 
 def built_in() -> list[textcomp.Analysis]:
     registry = textcomp.Session().registry
-    found = [
-        a for a in registry.all("analysis") if registry.origin("analysis", a.name) == "builtin"
-    ]
+    found = [a for a in registry.all("analysis") if registry.origin("analysis", a.name) == BUILTIN]
     return sorted(found, key=lambda analysis: analysis.name)
 
 

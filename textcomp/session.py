@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from functools import partial
@@ -12,7 +12,7 @@ from typing import Any
 from textcomp.errors import UsageError, blame, unknown
 from textcomp.export.exporter import ExportContext
 from textcomp.export.files import write_database
-from textcomp.extend.registry import Plugin, Registry, registry_with
+from textcomp.extend.registry import BUILTIN, Plugin, Registry, registry_with
 from textcomp.extend.signature import Parameter, flattened, parameters, take_group
 from textcomp.kernels.threads import blas_threads, limit_threads
 from textcomp.options import Option
@@ -79,8 +79,7 @@ class Session:
         if len(arguments) > len(positional):
             raise UsageError(f"{analysis} takes {', '.join(positional)}. Put paths in a list.")
         keywords.update(zip(positional, arguments, strict=False))
-        narrowing = [n for p in declared if p.kind in SOURCE_KINDS for n in narrowers(p, declared)]
-        for parameter in [*flattened(declared), *narrowing]:
+        for parameter in keyword_parameters(declared):
             if (spelt := parameter.stem.replace("-", "_")) in keywords:  # as in the terminal
                 keywords[parameter.name] = keywords.pop(spelt)
         with (
@@ -103,7 +102,7 @@ class Session:
                 inspect.signature(function).bind(**bound)
             except TypeError as error:
                 raise UsageError(f"{analysis} is {error}.") from error
-            if (origin := self.registry.origin("analysis", analysis)) != "builtin":
+            if (origin := self.registry.origin("analysis", analysis)) != BUILTIN:
                 opened.enter_context(blame(origin))
                 opened.enter_context(watching(named))
             with explained():
@@ -116,8 +115,7 @@ class Session:
 
     def open(self, source: Any, *, corpus: Any = None, where: str | None = None) -> Corpus:
         """A database, narrowed by `corpus` and `where`, or texts in a temporary one."""
-        corpora = [corpus] if isinstance(corpus, str) else corpus or []
-        return Corpus(self.runtime, source, self.reading, self.text, corpora, where)
+        return Corpus(self.runtime, source, self.reading, self.text, _corpus_names(corpus), where)
 
     def database(
         self, path: str | Path, *, write: bool = False
@@ -159,7 +157,7 @@ class Session:
                 runtime = self.runtime
                 if (admit := parameter.option.admit) and not (corpus or where):
                     runtime = replace(runtime, admit_texts=partial(admit, runtime))
-                corpora = [corpus] if isinstance(corpus, str) else corpus or []
+                corpora = _corpus_names(corpus)
                 unopened = Source(runtime, source, (self.reading, self.text), corpora, where)
                 opened.enter_context(unopened)
                 bound[name] = unopened if parameter.kind is Source else unopened.corpus
@@ -220,6 +218,16 @@ def narrowers(source: Parameter, declared: list[Parameter]) -> list[Parameter]:
     )
     about = f"Use only this corpus of {shown}; repeatable."
     return [replace(plain, name=f"{name}corpus", many=True, option=corpus, help=about), plain]
+
+
+def keyword_parameters(declared: list[Parameter]) -> list[Parameter]:
+    """What a caller may give: the parameters, their groups' fields and each source's narrowers."""
+    sources = [p for p in declared if p.kind in SOURCE_KINDS]
+    return [*flattened(declared), *(each for p in sources for each in narrowers(p, declared))]
+
+
+def _corpus_names(corpus: Any) -> Sequence[str]:
+    return [corpus] if isinstance(corpus, str) else corpus or []
 
 
 def setting_names() -> list[str]:

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 from textcomp.errors import UsageError, blame
 from textcomp.export.options import OutputOptions
-from textcomp.extend.registry import Registry
+from textcomp.extend.registry import BUILTIN, Registry
 from textcomp.extend.signature import REQUIRED, Parameter, documentation, parameters
 from textcomp.extend.specs import Analysis
 from textcomp.reading.options import ReadOptions
@@ -66,7 +66,7 @@ def _command_list(registry: Registry) -> str:
 
 
 def _topic(registry: Registry, analysis: Analysis) -> tuple[float, str]:
-    if registry.origin("analysis", analysis.name) != "builtin":
+    if registry.origin("analysis", analysis.name) != BUILTIN:
         return math.inf, "From plugins"
     package = sys.modules[analysis.function.__module__.rpartition(".")[0]]
     return package.HELP_ORDER, (package.__doc__ or "").rstrip(".")

@@ -11,12 +11,12 @@ from typing import Any
 from textcomp.commands.arguments import command_parser, parse, reads_texts
 from textcomp.errors import TextcompError
 from textcomp.extend.registry import is_loading, registry_with
-from textcomp.extend.signature import Parameter, documentation, flattened, parameters
+from textcomp.extend.signature import Parameter, documentation, parameters
 from textcomp.extend.specs import Analysis
 from textcomp.options import Option
 from textcomp.resources import Resources
 from textcomp.results import Result
-from textcomp.session import SETTINGS, SOURCE_KINDS, Session, narrowers, run
+from textcomp.session import SETTINGS, Session, keyword_parameters, run
 
 PLUGINS = Parameter("plugins", Path, (), False, True, None, Option(), "Plugin files or modules.")
 
@@ -35,10 +35,7 @@ def installed_command(name: str) -> Analysis | None:
 def own_parameters(analysis: Analysis) -> list[Parameter]:
     """The arguments, the options, and the keywords that narrow each source."""
     declared = [p for p in parameters(analysis.function) if p.kind is not Session]
-    narrowing = [
-        each for p in declared if p.kind in SOURCE_KINDS for each in narrowers(p, declared)
-    ]
-    return sorted([*flattened(declared), *narrowing], key=lambda p: not p.positional)
+    return sorted(keyword_parameters(declared), key=lambda p: not p.positional)
 
 
 def shared_parameters(analysis: Analysis) -> list[Parameter]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from textcomp.errors import TextcompError, UsageError, blame
 from textcomp.export.exporter import ExportContext, Exporter
-from textcomp.extend.registry import Registry
+from textcomp.extend.registry import BUILTIN, Registry
 from textcomp.findings import Findings
 from textcomp.runtime import Runtime
 from textcomp.safety.transaction import deferred
@@ -35,7 +35,7 @@ def write_file(result: Findings, path: Path, context: ExportContext) -> str:
     if exporter.holds == "charts" and not result.charts:
         raise TextcompError("this result has no chart to draw. Leave out --plot or --table.")
     origin = registry.origin("exporter", exporter.name)
-    with atomic_path(path) as draft, nullcontext() if origin == "builtin" else blame(origin):
+    with atomic_path(path) as draft, nullcontext() if origin == BUILTIN else blame(origin):
         exporter.write(result, draft, context)
     if exporter.holds != "table" or not result.tables:
         return f"{'Drew' if exporter.holds == 'charts' else 'Wrote'} {path}."
