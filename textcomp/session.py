@@ -30,11 +30,11 @@ from textcomp.safety.ledger import Identity, Ledger, identity, note_read, record
 from textcomp.safety.transaction import transaction
 from textcomp.safety.watching import watching
 from textcomp.safety.writing import announce_output, check_writable
-from textcomp.store.connection import explained
 from textcomp.store.corpus import Corpus
-from textcomp.store.database import Database
-from textcomp.store.files import open_database
-from textcomp.store.unopened import Source
+from textcomp.store.engine.connection import explained
+from textcomp.store.engine.database import Database
+from textcomp.store.formats.files import open_database
+from textcomp.store.source import Source
 from textcomp.text.options import TextOptions
 
 # Asks for queries and shows their results, given how to run one and words to complete.

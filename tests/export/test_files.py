@@ -78,7 +78,7 @@ def test_sql_values_become_json(session):
 def test_a_streamed_table_reaches_parquet_in_order(tmp_path, monkeypatch, is_large):
     if is_large:
         monkeypatch.setattr("textcomp.export.parquet.ENUMS_FROM", 1)
-        monkeypatch.setattr("textcomp.store.offering.HELD_CELLS", 1)
+        monkeypatch.setattr("textcomp.store.engine.table_scans.HELD_CELLS", 1)
 
     def batches():
         for start in range(0, 30, 10):

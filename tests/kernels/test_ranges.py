@@ -6,7 +6,7 @@ from scipy.spatial.distance import pdist
 
 import textcomp
 from textcomp.kernels.ranges import RangedCounts, RangedSpace
-from textcomp.store import ngrams
+from textcomp.store.counts import ngrams
 
 REGISTRY = textcomp.Session().registry
 SEPARABLE = [measure for measure in REGISTRY.all("measure") if measure.sums_by_part]

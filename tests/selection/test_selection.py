@@ -6,8 +6,8 @@ from scipy.optimize import isotonic_regression
 
 from textcomp.language_models import fingerprints, window_offsets
 from textcomp.ragged import Ragged, Words, offsets_of
-from textcomp.selection.growing import GrowingModel
-from textcomp.selection.likeness import _odds
+from textcomp.selection.incremental_model import GrowingModel
+from textcomp.selection.relevance import _odds
 from textcomp.selection.scan import Harvest
 from textcomp.selection.sentences import Units, sentence_keys, word_hashes
 from textcomp.selection.shortlist import priorities, shortlist_for

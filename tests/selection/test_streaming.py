@@ -107,7 +107,7 @@ def test_documents_stay_whole_across_passages(small_pieces, monkeypatch, write):
     pool = write({"a.jsonl": "".join(json.dumps(row) + "\n" for row in rows)})
     small_pieces()
     monkeypatch.setattr("textcomp.selection.passages.GATHERED_TOKENS", 1_000)
-    monkeypatch.setattr("textcomp.store.batching.PIECE", 8_000)
+    monkeypatch.setattr("textcomp.store.ingestion.batches.PIECE", 8_000)
     monkeypatch.setattr("textcomp.reading.limits.MB", 4_000)
     chosen = [(row["document"], row["text"]) for row in select(pool, unit="document")["selection"]]
     names = dict.fromkeys(name for name, _ in chosen)

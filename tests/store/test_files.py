@@ -17,7 +17,7 @@ COMMAND = [sys.executable, "-m", "textcomp"]
 # Stops for good at the start of a step of `add`, after saying so in a file.
 STALL = """
 import pathlib, time
-from textcomp.store.database import Database
+from textcomp.store.engine.database import Database
 execute = Database.execute
 
 def stalling(self, sql, parameters=None):

@@ -7,7 +7,7 @@ import duckdb
 import pytest
 
 import textcomp
-from textcomp.store import files
+from textcomp.store.formats import files
 
 FORMATS = Path(__file__).parent / "formats"
 

@@ -8,7 +8,7 @@ import duckdb
 import pytest
 
 import textcomp
-from textcomp.store import files
+from textcomp.store.formats import files
 
 
 @pytest.fixture

@@ -107,7 +107,7 @@ def test_files_that_sql_reads_are_inputs(database, cli):
 @pytest.mark.parametrize("rows", [0, 1, 5])
 @pytest.mark.parametrize("flags", [[], ["--write"]])
 def test_results_keep_their_types(rows, flags, database, cli, monkeypatch):
-    monkeypatch.setattr("textcomp.store.querying.HELD_ROWS", 2)
+    monkeypatch.setattr("textcomp.store.engine.queries.HELD_ROWS", 2)
     typed, all_kinds = (f"{TYPED}{more} FROM range({rows})" for more in ("", EXOTIC))
     assert cli("sql", database, typed, *flags, "-o", "r.parquet").status == 0
     assert cli("sql", database, all_kinds, *flags, "--store", "s.duckdb").status == 0
@@ -124,7 +124,7 @@ def test_a_streamed_result_equals_a_held_one(database, monkeypatch):
         "if(n = 3, NULL, 'é' || n % 2) AS text, [n] AS list FROM range(7) t(n) ORDER BY n DESC"
     )
     held = textcomp.sql(database, query).first.rows()
-    monkeypatch.setattr("textcomp.store.querying.HELD_ROWS", 2)
+    monkeypatch.setattr("textcomp.store.engine.queries.HELD_ROWS", 2)
     assert textcomp.sql(database, query).first.rows() == held
     assert held[3] == {"rowid": 3, "gaps": None, "half": None, "text": None, "list": [3]}
 

@@ -21,7 +21,7 @@ from textcomp.results import Result
 from textcomp.safety.ledger import recording
 from textcomp.safety.transaction import transaction
 from textcomp.session import Session, setting_names
-from textcomp.store.connection import explained
+from textcomp.store.engine.connection import explained
 
 
 def dispatch(words: list[str]) -> str | None:

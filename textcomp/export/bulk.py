@@ -11,7 +11,7 @@ import numpy as np
 from textcomp.kernels.threads import in_threads
 from textcomp.ragged import Coded
 from textcomp.runtime import Runtime
-from textcomp.store.connection import connect, explained, literal
+from textcomp.store.engine.connection import connect, explained, literal
 from textcomp.tables.arrow import Stream
 from textcomp.tables.table import Table, plain
 

@@ -10,8 +10,8 @@ from textcomp.findings import Findings
 from textcomp.runtime import Runtime
 from textcomp.safety.transaction import deferred
 from textcomp.safety.writing import atomic_path, uncompressed
-from textcomp.store.database import Database
-from textcomp.store.files import open_database
+from textcomp.store.engine.database import Database
+from textcomp.store.formats.files import open_database
 
 
 def exporter_for(path: Path, registry: Registry, *, charts: bool | None = None) -> Exporter:

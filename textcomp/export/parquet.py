@@ -12,8 +12,8 @@ from textcomp.errors import TextcompError
 from textcomp.ragged import Coded, Texts
 from textcomp.resources import MB
 from textcomp.runtime import Runtime
-from textcomp.store.connection import connect, explained, identifier, literal
-from textcomp.store.offering import offered_table
+from textcomp.store.engine.connection import connect, explained, identifier, literal
+from textcomp.store.engine.table_scans import offered_table
 from textcomp.tables.arrow import Stream
 from textcomp.tables.table import Columns, Table
 

@@ -10,7 +10,7 @@ import numpy as np
 from textcomp.language_models.vocabulary import MARKERS
 from textcomp.ragged import Coded, Ragged, Texts, Words, offsets_of
 from textcomp.store.corpus import Corpus, CorpusWords
-from textcomp.store.phrases import text_options
+from textcomp.store.counts.phrases import text_options
 from textcomp.text.marks import MARK
 from textcomp.text.normal import normalised
 from textcomp.text.options import TextOptions

@@ -12,10 +12,10 @@ from textcomp.language_models.kneser_ney import KneserNey
 from textcomp.language_models.recutting import Recutting
 from textcomp.language_models.vocabulary import END, START, Vocabulary, used_terms
 from textcomp.ragged import Ragged, Words
-from textcomp.store.connection import explained, script
 from textcomp.store.corpus import Corpus, CorpusWords
-from textcomp.store.counting import COLUMNS
-from textcomp.store.spans import spans
+from textcomp.store.counts.counting import COLUMNS
+from textcomp.store.engine.connection import explained, script
+from textcomp.store.engine.spans import spans
 from textcomp.tables.arrow import batches
 
 COUNTED_TOKENS = 250_000  # by one query: its hash table then fits the processor's cache

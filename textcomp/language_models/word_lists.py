@@ -13,7 +13,7 @@ from textcomp.language_models.sentences import Sentences
 from textcomp.language_models.vocabulary import used_terms
 from textcomp.reading.inputs import HEAD, Input, file_input
 from textcomp.safety.databases import is_database
-from textcomp.store.unopened import Source
+from textcomp.store.source import Source
 from textcomp.text.marks import without_marks
 from textcomp.text.normal import normalised
 

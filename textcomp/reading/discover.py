@@ -11,10 +11,10 @@ from typing import Any
 from textcomp.errors import TextcompError, some
 from textcomp.extend.registry import Registry
 from textcomp.reading.archives import ARCHIVES
-from textcomp.reading.choosing import PLAIN, choose_reader
 from textcomp.reading.companions import companions
 from textcomp.reading.decoding import NotTextError
 from textcomp.reading.documents import check_join
+from textcomp.reading.format_detection import PLAIN, choose_reader
 from textcomp.reading.inputs import Input, file_input, stem, tidy_name
 from textcomp.reading.objects import object_input, split_sources
 from textcomp.reading.options import ReadOptions

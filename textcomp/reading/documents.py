@@ -9,8 +9,8 @@ from typing import Any
 from textcomp.errors import blame, some
 from textcomp.extend.registry import Registry
 from textcomp.reading.batches import DocumentBatch, each_document
-from textcomp.reading.choosing import PLAIN, choose_reader
 from textcomp.reading.columns import as_text, find_column
+from textcomp.reading.format_detection import PLAIN, choose_reader
 from textcomp.reading.inputs import Input
 from textcomp.reading.metadata import metadata_table
 from textcomp.records import Document, Notes

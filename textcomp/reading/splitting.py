@@ -12,7 +12,7 @@ from typing import IO, Any
 import numpy as np
 
 from textcomp.reading import limits
-from textcomp.reading.choosing import PLAIN
+from textcomp.reading.format_detection import PLAIN
 from textcomp.reading.inputs import Input
 from textcomp.records import Layout
 from textcomp.text.batches import last_sentence_start, layout_of

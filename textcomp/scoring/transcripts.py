@@ -9,9 +9,9 @@ from typing import Any
 
 from textcomp.errors import TextcompError
 from textcomp.reading.batches import DocumentBatch
-from textcomp.reading.choosing import PLAIN, choose_reader
 from textcomp.reading.discover import find_inputs
 from textcomp.reading.documents import read_parts
+from textcomp.reading.format_detection import PLAIN, choose_reader
 from textcomp.reading.inputs import Input
 from textcomp.reading.options import ReadOptions
 from textcomp.records import Document, Notes

@@ -14,10 +14,10 @@ from textcomp.errors import TextcompError
 from textcomp.executor import map_locally
 from textcomp.extend.registry import Registry
 from textcomp.ragged import Words
-from textcomp.reading.choosing import PLAIN
 from textcomp.reading.decoding import noting_encodings
 from textcomp.reading.discover import find_inputs
 from textcomp.reading.documents import read_documents
+from textcomp.reading.format_detection import PLAIN
 from textcomp.reading.inputs import Input
 from textcomp.reading.splitting import Slice, excerpts, slices
 from textcomp.records import Layout, Notes
@@ -26,9 +26,9 @@ from textcomp.selection.passages import Passage
 from textcomp.selection.records import Numbering, Records
 from textcomp.selection.scan import Harvest
 from textcomp.selection.sentences import Origin, Units
-from textcomp.store.batching import Batcher, Described
-from textcomp.store.sources import corpus_of_each
-from textcomp.store.unopened import Source
+from textcomp.store.ingestion.batches import Batcher, Described
+from textcomp.store.overlays import corpus_of_each
+from textcomp.store.source import Source
 from textcomp.text.batches import PIECE, Batch
 from textcomp.text.options import TextOptions
 from textcomp.text.tokenising import Tokenised, WordRules, tokenise

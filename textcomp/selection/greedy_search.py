@@ -4,8 +4,8 @@ import numpy as np
 
 from textcomp.language_models import window_offsets
 from textcomp.ragged import Ragged, offsets_of
-from textcomp.selection.growing import GrowingModel
-from textcomp.selection.likeness import Likeness
+from textcomp.selection.incremental_model import GrowingModel
+from textcomp.selection.relevance import Likeness
 from textcomp.selection.scan import unit_scores
 from textcomp.selection.sentences import first_tokens, reaching
 from textcomp.selection.task import SEARCHED_TOKENS, Ranking, Task, searched_tokens

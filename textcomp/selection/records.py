@@ -8,7 +8,7 @@ import numpy as np
 from textcomp.ragged import Coded
 from textcomp.reading.batches import DocumentBatch
 from textcomp.selection.sentences import Origin
-from textcomp.store.batching import Described
+from textcomp.store.ingestion.batches import Described
 
 REMEMBERED_NAMES = 200_000
 LONGEST_KEPT = 600  # characters of a record

@@ -15,12 +15,12 @@ from textcomp.runtime import Runtime
 from textcomp.selection.passages import Passage
 from textcomp.selection.scan import Harvest
 from textcomp.selection.sentences import Origin, Units
-from textcomp.store.connection import connect, explained, script
-from textcomp.store.database import Database
-from textcomp.store.files import attach
-from textcomp.store.sources import load_source, overlay
-from textcomp.store.spans import spans
-from textcomp.store.unopened import Source
+from textcomp.store.engine.connection import connect, explained, script
+from textcomp.store.engine.database import Database
+from textcomp.store.engine.spans import spans
+from textcomp.store.formats.files import attach
+from textcomp.store.overlays import load_source, overlay
+from textcomp.store.source import Source
 
 PASSAGE_TOKENS = 400_000
 PIECE_PASSAGES = 16

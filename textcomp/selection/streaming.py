@@ -12,18 +12,18 @@ from textcomp.errors import TextcompError, blame
 from textcomp.reading.options import ReadOptions
 from textcomp.runtime import Runtime
 from textcomp.safety.databases import is_database
-from textcomp.selection.choosing import Choice, Plan, SpaceOf, choose
 from textcomp.selection.file_pool import FilePool
 from textcomp.selection.greedy_search import BACKGROUND_TOKENS
 from textcomp.selection.passages import Piece
+from textcomp.selection.ranking import Choice, Plan, SpaceOf, choose
 from textcomp.selection.scan import Harvest, Scan, Score, first_words
 from textcomp.selection.sentences import Origin, compacted, sentence_keys
 from textcomp.selection.shortlist import shortlist_for
 from textcomp.selection.stored_pool import StoredPool
 from textcomp.selection.task import searched_tokens
 from textcomp.store.corpus import Corpus
-from textcomp.store.phrases import text_options
-from textcomp.store.unopened import Source
+from textcomp.store.counts.phrases import text_options
+from textcomp.store.source import Source
 
 OPEN_ENDED_TOKENS = 2_000_000  # are shortlisted when there is no budget, which keeps to 1 GB
 WAITING_TOKENS = 20_000_000  # of samples from workers may wait to be merged

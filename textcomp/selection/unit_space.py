@@ -10,8 +10,8 @@ from textcomp.ragged import Ragged
 from textcomp.selection.sentences import sentence_keys
 from textcomp.statistics.metrics import Narrowing
 from textcomp.store.corpus import Corpus, joint_counts
+from textcomp.store.source import Source
 from textcomp.store.units import regrouped
-from textcomp.store.unopened import Source
 
 
 @dataclass

@@ -11,8 +11,8 @@ from textcomp.kernels.counts import Counts
 from textcomp.kernels.threads import in_threads
 from textcomp.statistics.metrics import ALL_FEATURES, Narrowing
 from textcomp.statistics.sparse import group_sums
-from textcomp.store.connection import script
 from textcomp.store.corpus import Corpus
+from textcomp.store.engine.connection import script
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -1,11 +1,11 @@
 """The DuckDB database: storing texts, counting them and reading them back."""
 
 from textcomp.store.corpus import CorpusWords, joint_counts
-from textcomp.store.counting import MissingAnnotationError
-from textcomp.store.querying import run_query
-from textcomp.store.rewriting import rewrite_database
-from textcomp.store.unopened import Source
-from textcomp.store.updating import AddOptions, add_texts, remove_texts
+from textcomp.store.counts.counting import MissingAnnotationError
+from textcomp.store.engine.queries import run_query
+from textcomp.store.source import Source
+from textcomp.store.updates.rewriting import rewrite_database
+from textcomp.store.updates.texts import AddOptions, add_texts, remove_texts
 
 __all__ = [
     "AddOptions",

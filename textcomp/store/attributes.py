@@ -6,8 +6,8 @@ import numpy as np
 
 from textcomp.errors import unknown
 from textcomp.kernels.counts import Counts
-from textcomp.store.connection import script
 from textcomp.store.corpus import Corpus
+from textcomp.store.engine.connection import script
 
 WINDOW_KEYS = {"window_of", "window_start", "unlabelled"}
 

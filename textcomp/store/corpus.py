@@ -22,19 +22,20 @@ from textcomp.reading.inputs import read_text
 from textcomp.reading.options import ReadOptions
 from textcomp.runtime import Runtime
 from textcomp.safety.ledger import recording
-from textcomp.store import counting, sources
-from textcomp.store.connection import connect, explained, script
-from textcomp.store.database import Database
-from textcomp.store.ngrams import (
+from textcomp.store import overlays
+from textcomp.store.counts import counting
+from textcomp.store.counts.ngrams import (
     BYTES_PER_COUNT,
     CountQueries,
     count_queries,
     rows_by_id,
 )
-from textcomp.store.phrases import stored_forms
-from textcomp.store.querying import run_query
-from textcomp.store.tags import ensure_tags
-from textcomp.store.upkeep import DEFAULT_FEATURES
+from textcomp.store.counts.phrases import stored_forms
+from textcomp.store.counts.tags import ensure_tags
+from textcomp.store.counts.upkeep import DEFAULT_FEATURES
+from textcomp.store.engine.connection import connect, explained, script
+from textcomp.store.engine.database import Database
+from textcomp.store.engine.queries import run_query
 from textcomp.tables.table import Table
 from textcomp.text.options import TextOptions
 
@@ -74,11 +75,11 @@ class Corpus:
         connection = connect(runtime.resources)
         try:
             with explained(), recording() as self.ledger:
-                self.is_temporary = sources.load_source(
+                self.is_temporary = overlays.load_source(
                     Database(runtime, connection), source, reading, text, corpora
                 )
                 self.database = Database(runtime, connection, target="scratch")
-                sources.overlay(self.database, corpora, where, text.language, reading.label_column)
+                overlays.overlay(self.database, corpora, where, text.language, reading.label_column)
                 self.database.execute(script("rows") + script("tagged"))
                 found = self.database.arrays(self._by_row("id, tokens, sentences"))
         except BaseException:
@@ -217,7 +218,7 @@ class Corpus:
 
     def _make_views(self) -> None:
         if not self._has_views:
-            sources.expose_counts(self.database)
+            overlays.expose_counts(self.database)
             counting.create_views(self.database.connection)
             self.database.execute("SET search_path = 'memory.main,db.main'")
             self._has_views = True

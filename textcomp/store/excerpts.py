@@ -7,9 +7,9 @@ import numpy as np
 from textcomp.ragged import Coded, offsets_of
 from textcomp.reading.options import ReadOptions
 from textcomp.records import Document
-from textcomp.store.connection import script
 from textcomp.store.corpus import Corpus
-from textcomp.store.phrases import text_options
+from textcomp.store.counts.phrases import text_options
+from textcomp.store.engine.connection import script
 
 OPENING_CHARACTERS, OPENING_SENTENCES = 200, 20
 

@@ -8,8 +8,8 @@ import numpy as np
 from textcomp.ragged import Ragged
 from textcomp.reading.options import ReadOptions
 from textcomp.safety.scratch import scratch_folder
-from textcomp.store.connection import literal, script
 from textcomp.store.corpus import Corpus, CorpusWords
+from textcomp.store.engine.connection import literal, script
 from textcomp.text.options import TextOptions
 
 

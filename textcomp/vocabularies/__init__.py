@@ -2,9 +2,9 @@
 
 from textcomp.vocabularies.acceptance import LEVELS, Scale, measured_trials, predicted_trials
 from textcomp.vocabularies.allophones import as_phonemes, is_ipa
-from textcomp.vocabularies.choosing import Chooser
 from textcomp.vocabularies.commands import MOST_LISTED, SetOptions, read_list
 from textcomp.vocabularies.competition import Competition, compete
+from textcomp.vocabularies.dfa import Network
 from textcomp.vocabularies.expansions import Expansion, Grammar
 from textcomp.vocabularies.foreign import check_english
 from textcomp.vocabularies.formats import CommandFiles, CommandFormat
@@ -21,7 +21,7 @@ from textcomp.vocabularies.lexicons import (
     without_punctuation,
 )
 from textcomp.vocabularies.lists import Listing, WordList, read_synonyms
-from textcomp.vocabularies.network import Network
+from textcomp.vocabularies.nfa import Automaton
 from textcomp.vocabularies.observed import (
     observed_forms,
     phones_of_words,
@@ -32,7 +32,7 @@ from textcomp.vocabularies.phonemizer import LONGEST, Phonemizer
 from textcomp.vocabularies.pronouncers import Pronouncer, Reading, number_in_words
 from textcomp.vocabularies.rules import read_rules
 from textcomp.vocabularies.sampling import Sampling, all_commands, sampled_commands
-from textcomp.vocabularies.states import Automaton
+from textcomp.vocabularies.shortlists import Chooser
 from textcomp.vocabularies.storage import load_stored, save_stored
 
 __all__ = [

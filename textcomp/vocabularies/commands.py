@@ -16,8 +16,8 @@ from textcomp.vocabularies.expansions import Grammar
 from textcomp.vocabularies.formats import CommandFiles, Values, read_grammar
 from textcomp.vocabularies.lexicons import SHEETS
 from textcomp.vocabularies.lists import Listing, WordList, list_of, read_plain_list
+from textcomp.vocabularies.nfa import Automaton
 from textcomp.vocabularies.sampling import all_commands
-from textcomp.vocabularies.states import Automaton
 from textcomp.vocabularies.storage import load_stored
 from textcomp.vocabularies.workspace import Workspace
 

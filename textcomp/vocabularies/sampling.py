@@ -11,12 +11,12 @@ from itertools import accumulate, islice
 import numpy as np
 
 from textcomp.phonetics.words import Form
+from textcomp.vocabularies.dfa import Network, Phrase
 from textcomp.vocabularies.expansions import Tags, label_of
 from textcomp.vocabularies.lists import WordList
-from textcomp.vocabularies.network import Network, Phrase
+from textcomp.vocabularies.nfa import Automaton
 from textcomp.vocabularies.phonemizer import LONGEST
 from textcomp.vocabularies.rivals import Forms, Homophones, NearPhrases
-from textcomp.vocabularies.states import Automaton
 
 LONGEST_PHRASE = 40  # words
 PARSES_A_PHRASE = 50  # a grammar with more ways to say each phrase is sampled, not listed

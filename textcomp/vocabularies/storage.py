@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from textcomp.errors import TextcompError, some, unknown
-from textcomp.store.connection import identifier
-from textcomp.store.database import Database
-from textcomp.store.offering import offered_table
+from textcomp.store.engine.connection import identifier
+from textcomp.store.engine.database import Database
+from textcomp.store.engine.table_scans import offered_table
 from textcomp.tables.table import Table
 from textcomp.vocabularies.workspace import Workspace
 

@@ -7,7 +7,7 @@ from typing import Protocol
 from textcomp.extend.registry import Registry
 from textcomp.reading.options import ReadOptions
 from textcomp.records import Notes
-from textcomp.store.database import Database
+from textcomp.store.engine.database import Database
 from textcomp.text.options import TextOptions
 
 

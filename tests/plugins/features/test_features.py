@@ -8,7 +8,7 @@ import pytest
 
 import textcomp
 from textcomp import Document, Sentence
-from textcomp.store.counting import tags_needed
+from textcomp.store.counts.counting import tags_needed
 
 TAGGED = Document(
     "tagged",

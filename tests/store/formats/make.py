@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 import textcomp
-from textcomp.store.files import FORMAT_VERSION
+from textcomp.store.formats.files import FORMAT_VERSION
 
 sentence = textcomp.Sentence(
     ["Cats", "nap"],

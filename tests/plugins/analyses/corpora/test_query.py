@@ -6,7 +6,7 @@ import pytest
 
 import textcomp
 from textcomp.export import text
-from textcomp.store import querying
+from textcomp.store.engine import queries
 
 HOSTILE = '\'; DROP TABLE x; -- {0} "q"'
 
@@ -88,14 +88,14 @@ FROM range(7)"""
 @pytest.mark.parametrize("kind", ["csv", "json"])
 def test_a_streamed_result_is_written_as_a_held_one_is(database, cli, monkeypatch, kind):
     held = cli("sql", database, KINDS_OF_VALUE, "--format", kind).out
-    monkeypatch.setattr(querying, "HELD_ROWS", 3)
+    monkeypatch.setattr(queries, "HELD_ROWS", 3)
     monkeypatch.setattr(text, "BULK_CELLS", 1)
     assert cli("sql", database, KINDS_OF_VALUE, "--format", kind).out == held
 
 
 @pytest.mark.parametrize("held", [3, 100])
 def test_dates_and_lists_keep_their_types(database, cli, monkeypatch, tmp_path, held):
-    monkeypatch.setattr(querying, "HELD_ROWS", held)
+    monkeypatch.setattr(queries, "HELD_ROWS", held)
     file = tmp_path / "rows.parquet"
     assert cli("sql", database, KINDS_OF_VALUE, "-o", file, "--store", database).status == 0
     for source in (f"'{file}'", "sql_rows"):

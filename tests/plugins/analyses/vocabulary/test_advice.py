@@ -5,7 +5,7 @@ from itertools import combinations, product
 import pytest
 
 import textcomp
-from textcomp.vocabularies import choosing
+from textcomp.vocabularies import shortlists
 
 SESSION = textcomp.Session()
 
@@ -16,7 +16,7 @@ def error_rate(words):
 
 @pytest.fixture(params=[10**6, 0], ids=["every choice", "local search"])
 def search(request, monkeypatch):
-    monkeypatch.setattr(choosing, "EXHAUSTIVE_UP_TO", request.param)
+    monkeypatch.setattr(shortlists, "EXHAUSTIVE_UP_TO", request.param)
 
 
 def test_synonyms_finds_the_best_set(search):

@@ -94,7 +94,7 @@ def test_a_new_command_meets_rivals_that_no_sample_draws(write):
 
 
 def test_a_gate_is_refused_if_homophones_cannot_all_be_searched(write, monkeypatch):
-    monkeypatch.setattr("textcomp.vocabularies.network.MOST_MOVES", 1)
+    monkeypatch.setattr("textcomp.vocabularies.dfa.MOST_MOVES", 1)
     path = gram(write, "public <a> = /1e9/ dial six+ | /1/ turn very far to the (right | write);")
     with pytest.raises(textcomp.TextcompError, match="no gate can hold"):
         textcomp.vocab(path, fail_above=1, most_phrases=20)

@@ -1,0 +1,1 @@
+"""N-gram counts and the tags that they need."""

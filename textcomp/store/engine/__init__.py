@@ -1,0 +1,1 @@
+"""DuckDB itself: connections, locks, queries and saved results."""

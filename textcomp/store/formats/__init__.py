@@ -1,0 +1,1 @@
+"""Database files and their format versions."""

@@ -1,0 +1,1 @@
+"""Metadata, and the filters, labels, groups and windows that it defines."""

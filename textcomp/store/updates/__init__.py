@@ -1,0 +1,1 @@
+"""Adding, replacing and removing the texts of a database."""
