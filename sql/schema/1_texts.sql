@@ -2,7 +2,7 @@
 CREATE SCHEMA store;
 
 CREATE TABLE store.format (application VARCHAR, version INTEGER);
-INSERT INTO store.format VALUES ('textcomp', 2);
+INSERT INTO store.format VALUES ('textcomp', 3);
 
 -- Every word, lemma, tag and rule, once. Ids run from 0 without gaps.
 CREATE TABLE store.terms (id INTEGER, text VARCHAR);

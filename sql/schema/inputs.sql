@@ -22,3 +22,7 @@ CREATE TABLE store.parts (
     label VARCHAR,
     metadata JSON
 );
+
+-- The texts that `remove` took from files that are still there, so that `add` leaves them out.
+-- Each is a hash of its file's bytes, or of those and its name.
+CREATE TABLE store.removed (corpus VARCHAR, hash VARCHAR);

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 
-FORMAT_VERSION = 2  # sql/migrations/<n>/ turns format n - 1 into format n
+FORMAT_VERSION = 3  # sql/migrations/<n>/ turns format n - 1 into format n
 WRITER_MEMORY = 400 * MB  # by default; `add` streams, so more would only be used as a cache
 ROW_GROUP = 32_768  # sentences; small enough that a few texts are scanned in parallel
 # What DuckDB says of a file that is in use: on POSIX, on Windows, and within one process.

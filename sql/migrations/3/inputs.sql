@@ -1,0 +1,2 @@
+-- schema/inputs.sql explains these.
+CREATE TABLE store.removed (corpus VARCHAR, hash VARCHAR);
