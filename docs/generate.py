@@ -26,6 +26,9 @@ INTRODUCTION = """\
 `SOURCE` is a `.duckdb` file, or files and folders of text; `-` is standard input. The exit status
 is 0, 1 for bad input or a failed gate, or 2 for bad usage. `textcomp --completion bash` (or `zsh`,
 `tcsh`) prints a completion script.
+
+A command line means the same whatever files exist. Where a word could be a path or something else,
+it is a path if it has a slash or an extension: write `bigram/` for a folder of that name.
 """
 API_INTRODUCTION = """\
 # Public modules
@@ -83,18 +86,18 @@ def commands_page() -> str:
     shared: dict[str, list[argparse.Action]] = {}
     for analysis in built_in():
         parser, text = command_parser(analysis), documentation(analysis.function)
-        places, options, *groups = parser._action_groups
+        groups = {title: actions for title, actions in parser.sections.items() if title}
+        options = [action for action in parser.sections.get("", []) if action.option_strings]
         usage = parser.format_usage().removeprefix("usage: ")
         parts += [f"\n## {analysis.name}\n\n```text\n{usage}```\n\n{text.description}\n"]
         parts += [
             f"```sh\n{text.example}\n```\n",
-            *_rows(places._group_actions + options._group_actions),
+            *_rows(parser.places + options),
         ]
-        links = ", ".join(f"[{g.title}](#{str(g.title).replace(' ', '-')})" for g in groups)
+        links = ", ".join(f"[{title}](#{title.replace(' ', '-')})" for title in groups)
         parts.append(f"\nShared options: {links}.")
-        for group in groups:
-            title = str(group.title)
-            shared[title] = max(shared.get(title, []), group._group_actions, key=len)
+        for title, actions in groups.items():
+            shared[title] = max(shared.get(title, []), actions, key=len)
     for title, actions in shared.items():
         parts += [f"\n## {title.capitalize()}\n", *_rows(actions)]
     return "\n".join(parts) + "\n"
@@ -107,8 +110,7 @@ def _rows(actions: list[argparse.Action]) -> Iterator[str]:
         spelling = (
             f"{', '.join(action.option_strings)} {value}{'...' * (action.nargs in ('+', '*'))}"
         )
-        if action.dest != "help":
-            yield f"| `{_cell(spelling.strip())}` | {_cell(str(action.help).replace('%%', '%'))} |"
+        yield f"| `{_cell(spelling.strip())}` | {_cell(str(action.help).replace('%%', '%'))} |"
 
 
 def _cell(text: str) -> str:

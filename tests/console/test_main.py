@@ -7,6 +7,8 @@ import sys
 import pytest
 
 import textcomp
+from textcomp.commands.arguments import command_parser
+from textcomp.commands.parsing import parse
 
 
 @pytest.fixture
@@ -63,6 +65,36 @@ def test_errors_take_one_line(line, status, said, texts, cli):
 def test_ways_to_give_metrics_and_paths(line, texts, cli):
     rows = cli("distances", *line.split(), "--format", "json").json["distances"]
     assert [row["metric"] for row in rows] == ["word"] * 3 + ["bigram"] * 3
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("distances -m word bigram texts", {"metrics": ["word", "bigram"], "source": ["texts"]}),
+        ("distances -m word one two", {"metrics": ["word"], "source": ["one", "two"]}),
+        ("distances -m word bigram/ one", {"metrics": ["word"], "source": ["bigram", "one"]}),
+        ("distances -m word bigrm one", {"metrics": ["word", "bigrm"], "source": ["one"]}),
+        ("distances one -m word char-3:cosine", {"metrics": ["word", "char-3:cosine"]}),
+        ("nearest --for one two texts", {"source": ["texts"]}),
+        ("nearest --for one a.txt b.txt", {"source": ["a.txt", "b.txt"]}),
+        ("vocab --add one two a.txt", {"add": ["one", "two"]}),
+        ("vocab a.txt --add one node.js", {"add": ["one", "node.js"]}),
+        ("accuracy -m one two a.csv", {"metrics": ["one", "two"]}),
+        ("sql one CHECKPOINT", {"source": ["one"], "query": "CHECKPOINT"}),
+        ("sql one two/", {"source": ["one", "two"]}),
+        ("sql a.txt b.txt", {"source": ["a.txt", "b.txt"]}),
+    ],
+)
+def test_files_never_change_what_a_command_line_means(line, expected, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    registry, (name, *words) = textcomp.Session().registry, line.split()
+    parser = command_parser(registry.get("analysis", name))
+    given = parse(parser, words, registry)
+    for key, value in expected.items():
+        assert (given[key] if key == "query" else [*map(str, given[key])]) == value
+    for word in words:
+        (tmp_path / word).touch()
+    assert parse(parser, words, registry) == given
 
 
 def test_standard_input(texts, cli, monkeypatch):

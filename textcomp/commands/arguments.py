@@ -1,12 +1,9 @@
 """Derives each command's arguments and help from its analysis."""
 
 import argparse
-import difflib
 import math
 import sys
 import textwrap
-from itertools import pairwise
-from os.path import lexists
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -29,9 +26,24 @@ METAVARS = {int: "N", float: "X", Path: "FILE", **dict.fromkeys(SOURCE_KINDS, "S
 
 
 class Parser(argparse.ArgumentParser):
+    """A parser that lists its arguments by section. The command's own have the title ""."""
+
     def __init__(self, **settings: Any) -> None:
         look = argparse.RawDescriptionHelpFormatter
         super().__init__(formatter_class=look, allow_abbrev=False, **settings)
+        self.sections: dict[str, list[argparse.Action]] = {}
+        self.places: list[argparse.Action] = []
+        self.flags: dict[str, argparse.Action] = {}
+        self._groups: dict[str, Any] = {"": self}
+
+    def add(self, section: str, *names: str, **settings: Any) -> None:
+        if section not in self._groups:
+            self._groups[section] = self.add_argument_group(section)
+        action = self._groups[section].add_argument(*names, **settings)
+        self.sections.setdefault(section, []).append(action)
+        self.flags |= dict.fromkeys(action.option_strings, action)
+        if not action.option_strings:
+            self.places.append(action)
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message}. See `{self.prog} --help`.")
@@ -96,56 +108,13 @@ def command_parser(analysis: Analysis) -> Parser:
         if reads_texts(declared):
             _add_group(parser, "reading", ReadOptions)
             _add_group(parser, "words and sentences", TextOptions)
-        _add_plugin_option(_add_group(parser, "resources and plugins", Resources))
-    places = [_place(action) for action in parser._actions if not action.option_strings]
-    parser.usage = " ".join(["%(prog)s", *places, "[options]"])
+        _add_group(parser, "resources and plugins", Resources)
+        _add_plugin_option(parser, "resources and plugins")
+    parser.usage = " ".join(["%(prog)s", *map(_place, parser.places), "[options]"])
     return parser
 
 
-def parse(parser: Parser, words: list[str]) -> dict[str, Any]:
-    """The arguments that were given, by parameter name."""
-    namespace, extra = parser.parse_known_intermixed_args(_ended_lists(parser, words))
-    for word in extra:
-        close = difflib.get_close_matches(word.partition("=")[0], parser._option_string_actions, 1)
-        if word.startswith("-") and close:
-            raise UsageError(f"unknown option '{word}'. Did you mean '{close[0]}'?")
-        parser.error(f"unexpected '{word}'")
-    given = {name: value for name, value in vars(namespace).items() if value not in (None, [])}
-    # In `SOURCE... [QUERY]` the list takes every word. The last is the query unless it is a path.
-    for paths, text in pairwise(action for action in parser._actions if not action.option_strings):
-        listed = given.get(paths.dest, [])
-        if paths.nargs == "+" and text.nargs == "?" and listed[1:] and not lexists(listed[-1]):
-            last = listed.pop()
-            given[text.dest] = next(word for word in words if Path(word) == last)
-    return given
-
-
-def _ended_lists(parser: Parser, words: list[str]) -> list[str]:
-    """Let `-m word bigram texts/` work: a path ends an option's list of names."""
-    spelt: list[str] = []
-    flag, has_path = None, False
-    for before, word in pairwise(["", *words]):
-        if word.startswith("-") and word != "-":
-            action = parser._option_string_actions.get(word)
-            flag = word if action and action.nargs == "+" and action.type is str else None
-        elif flag and before != flag and _is_path(word, is_first=not has_path):
-            # An option takes no more words after a value that is joined to it.
-            spelt[-1], flag = f"{flag}={spelt[-1]}", None
-            if spelt[-2] in parser._option_string_actions:
-                del spelt[-2]
-        has_path = has_path or (flag is None and lexists(word))
-        spelt.append(word)
-    return spelt
-
-
-def _is_path(word: str, is_first: bool) -> bool:
-    """A bare name could be a metric or a folder. It is a path only if none has been given."""
-    return word == "-" or (
-        lexists(word) and (is_first or not word.replace("-", "_").isidentifier())
-    )
-
-
-def _add(parser: Any, parameter: Parameter, many: bool) -> None:
+def _add(parser: Parser, parameter: Parameter, many: bool, section: str = "") -> None:
     kind, default = parameter.kind, parameter.default
     is_quiet = default in (REQUIRED, None, (), "") or kind is bool or "default" in parameter.help
     shown = " ".join(map(str, default)) if isinstance(default, tuple | list) else default
@@ -162,7 +131,7 @@ def _add(parser: Any, parameter: Parameter, many: bool) -> None:
     if parameter.positional:
         optional = default is not REQUIRED
         nargs = ("*" if optional else "+") if many else ("?" if optional else None)
-        parser.add_argument(parameter.name, nargs=nargs, default=None, **settings)
+        parser.add(section, parameter.name, nargs=nargs, default=None, **settings)
     else:
         if parameter.option.repeats:
             settings.update(action="append")
@@ -171,25 +140,22 @@ def _add(parser: Any, parameter: Parameter, many: bool) -> None:
         long = parameter.option.flag or "--" + parameter.stem
         flags = dict.fromkeys(filter(None, [parameter.option.short, long]))
         required = default is REQUIRED
-        parser.add_argument(
-            *flags, dest=parameter.name, default=None, required=required, **settings
+        parser.add(
+            section, *flags, dest=parameter.name, default=None, required=required, **settings
         )
 
 
-def _add_group(parser: Parser, title: str, options: type) -> Any:
+def _add_group(parser: Parser, title: str, options: type) -> None:
     """Add shared options, except those whose name the analysis uses for its own purpose."""
-    group = parser.add_argument_group(title)
-    taken = {action.dest for action in parser._actions}
+    taken = {action.dest for actions in parser.sections.values() for action in actions}
     for field in parameters(options):
-        if field.name not in taken and "--" + field.stem not in parser._option_string_actions:
-            _add(group, field, field.many)
-    return group
+        if field.name not in taken and "--" + field.stem not in parser.flags:
+            _add(parser, field, field.many, title)
 
 
-def _add_plugin_option(parser: Any) -> None:
-    parser.add_argument(
-        "--plugin", action="append", metavar="FILE", help="Load this Python file; repeatable."
-    )
+def _add_plugin_option(parser: Parser, section: str = "") -> None:
+    about = "Load this Python file; repeatable."
+    parser.add(section, "--plugin", action="append", metavar="FILE", help=about)
 
 
 def _place(action: argparse.Action) -> str:

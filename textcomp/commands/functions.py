@@ -8,7 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from textcomp.commands.arguments import command_parser, parse, reads_texts
+from textcomp.commands.arguments import command_parser, reads_texts
+from textcomp.commands.parsing import parse
 from textcomp.errors import TextcompError
 from textcomp.extend.registry import is_loading, registry_with
 from textcomp.extend.signature import Parameter, documentation, parameters
@@ -76,7 +77,7 @@ def _help(analysis: Analysis, listed: list[Parameter]) -> str:
 def python_example(analysis: Analysis, command: str) -> str | None:
     """A terminal command as the call that does the same."""
     try:
-        given = parse(command_parser(analysis), shlex.split(command)[2:])
+        given = parse(command_parser(analysis), shlex.split(command)[2:], registry_with(()))
     except (TextcompError, ValueError):
         return None
     spelt, has_gap = [], False

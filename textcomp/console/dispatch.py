@@ -7,7 +7,8 @@ import shlex
 import sys
 from collections.abc import Callable
 
-from textcomp.commands.arguments import Parser, command_parser, parse, top_parser
+from textcomp.commands.arguments import Parser, command_parser, top_parser
+from textcomp.commands.parsing import parse
 from textcomp.console import signals
 from textcomp.console.output import deliver
 from textcomp.console.progress import terminal_progress
@@ -37,7 +38,7 @@ def dispatch(words: list[str]) -> str | None:
         raise _unknown_command(rest[0], {each.name: each for each in registry.all("analysis")})
     analysis = registry.get("analysis", rest[0])
     parser = command_parser(analysis)
-    given = parse(parser, rest[1:])
+    given = parse(parser, rest[1:], registry)
     output = take_group(OutputOptions, given)
     declared = parameters(analysis.function)
     shown = {
