@@ -68,22 +68,7 @@ class Kernel:
                 self._native = numba.njit(**options, **self.options)(self.function)
                 with suppress(RuntimeError):  # there is no folder to keep it in
                     self._native.enable_caching()
-                    _load_without_compiler(self._native)
             return self._native
-
-
-def _load_without_compiler(dispatcher: Any) -> None:
-    """Numba imports all of its compiler before it looks in its cache, which takes 0.2 s."""
-    from numba.core.runtime import rtsys
-
-    cache = getattr(dispatcher, "_cache", None)
-    if load := getattr(cache, "_load_overload", None):  # private, so it may go
-
-        def load_overload(signature: Any, context: Any) -> Any:
-            rtsys.initialize(context)
-            return load(signature, context)
-
-        vars(cache)["load_overload"] = load_overload
 
 
 def compiled(function: Callable[..., Any], *fastmath: str, allocates: bool = True) -> Kernel:
