@@ -28,7 +28,6 @@ from textcomp.runtime import Progress, Runtime, no_progress
 from textcomp.safety.databases import database_place
 from textcomp.safety.ledger import Identity, Ledger, identity, note_read, recording
 from textcomp.safety.transaction import transaction
-from textcomp.safety.watching import watching
 from textcomp.safety.writing import announce_output, check_writable
 from textcomp.store.corpus import Corpus
 from textcomp.store.engine.connection import explained
@@ -104,7 +103,6 @@ class Session:
                 raise UsageError(f"{analysis} is {error}.") from error
             if (origin := self.registry.origin("analysis", analysis)) != BUILTIN:
                 opened.enter_context(blame(origin))
-                opened.enter_context(watching(named))
             with explained():
                 result: Result = function(**bound)
             ledger.include(named)

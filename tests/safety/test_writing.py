@@ -12,10 +12,15 @@ from textcomp import TextcompError
 
 PLUGIN = '''
 from pathlib import Path
+from typing import Annotated
 import textcomp
 
-def dump(source: textcomp.Corpus, *, save: Path, notes: Path | None = None) -> textcomp.Result:
+Output = Annotated[Path, textcomp.Option(writes=True)]
+
+def dump(source: textcomp.Corpus, *, save: Output, notes: Path | None = None) -> textcomp.Result:
     """Write the names, as a plugin's author would."""
+    cache = Path(__file__).with_suffix(".cache")
+    cache.write_text(cache.read_text() + "." if cache.exists() else "")
     save.write_text((notes.read_text() if notes else "") + " ".join(source.names))
     return textcomp.Result({})
 
@@ -106,7 +111,7 @@ def test_a_run_may_replace_its_earlier_output(cli, folder):
     for _ in range(2):
         assert cli("dump", "t.txt", "--save", "out", "--plugin", "dump.py").status == 0
         textcomp.lm("t.txt", arpa="m.arpa")
-    assert Path("out").read_text() == "t"
+    assert (Path("out").read_text(), Path("dump.cache").read_text()) == ("t", ".")
 
 
 @pytest.mark.parametrize(("ending", "module"), [("gz", gzip), ("xz", lzma)])

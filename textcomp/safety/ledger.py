@@ -32,7 +32,7 @@ def _with_folders(path: Path) -> set[Identity | None]:
     return set(map(identity, places)) - {None}
 
 
-def input_error(path: str | Path) -> TextcompError:
+def _input_error(path: str | Path) -> TextcompError:
     return TextcompError("this is one of the inputs. Write elsewhere.", file=path)
 
 
@@ -64,7 +64,7 @@ class Ledger:
     def check_inputs(self, inputs: set[Identity]) -> None:
         for output, places in self.outputs.items():
             if not places.isdisjoint(inputs):
-                raise input_error(output)
+                raise _input_error(output)
 
     def add_output(self, path: Path) -> None:
         """Announce an output, so that the run stops as soon as it would read that file."""
@@ -77,7 +77,7 @@ class Ledger:
 
     def check_output(self, path: Path) -> None:
         if not self.read.isdisjoint(_with_folders(path)):
-            raise input_error(path)
+            raise _input_error(path)
 
 
 _current: ContextVar[Ledger | None] = ContextVar("ledger", default=None)
