@@ -42,7 +42,8 @@ FROM cut LEFT JOIN spelt USING (new, number) ORDER BY new, number;
 
 INSERT INTO store.annotations
 SELECT new, number, lemmas[first:last], pos[first:last], kinds[first:last],
-       CASE WHEN is_whole THEN rules ELSE [] END, CASE WHEN is_whole THEN tree ELSE '' END
+       CASE WHEN is_whole THEN rules ELSE [] END, CASE WHEN is_whole THEN tree ELSE '' END,
+       xpos[first:last], feats[first:last], deprels[first:last]
 FROM pieces JOIN store.annotations USING (document, sentence);
 
 -- A window's metadata names its text and its first word. Without a label, it takes the text's name.

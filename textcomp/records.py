@@ -18,7 +18,9 @@ class Sentence:
     `pos` holds the corpus's own tags where they are not universal ones; `upos` then gives the
     universal tag of each, which decides what is punctuation (`PUNCT`), a noun or a content word.
     `CONTENT` in `upos` marks a content word of unknown kind. `rules` are the rewrite rules of the
-    sentence's tree, such as `NP -> DT NN`, and `tree` is the tree itself in brackets.
+    sentence's tree, such as `NP -> DT NN`, and `tree` is the tree itself in brackets. `xpos`,
+    `feats` and `deprels` are a treebank's own tags, morphological features and dependency
+    relations, as CoNLL-U writes them.
     """
 
     words: list[str]
@@ -28,6 +30,9 @@ class Sentence:
     upos: list[str] | None = None
     rules: list[str] | None = None
     tree: str | None = None
+    xpos: list[str] | None = None
+    feats: list[str] | None = None
+    deprels: list[str] | None = None
 
 
 @dataclass(slots=True)

@@ -83,6 +83,10 @@ def _sentence(rows: list[list[str]], text: str | None) -> Sentence:
         sentence.pos = ["X" if row[UPOS] == "_" else row[UPOS] for row in rows]
         if any(row[HEAD] != "_" for row in rows):
             sentence.rules = _rules(rows)
+    sentence.xpos, sentence.feats, sentence.deprels = (
+        values if (values := [row[column] for row in rows]).count("_") < len(rows) else None
+        for column in (XPOS, FEATS, DEPREL)
+    )
     return sentence
 
 

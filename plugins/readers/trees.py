@@ -83,12 +83,14 @@ def _unwrapped(tree: Node) -> Node:
 def _sentence(tree: Node) -> Sentence:
     words: list[str] = []
     tags: list[str] = []
+    own_tags: list[str] = []
     rules: list[str] = []
 
     def visit(node: Node, parent: str, later: list[str]) -> str:
         for word in node.words:
             words.append(_ESCAPES.get(word) or word.replace("\\/", "/").replace("\\*", "*"))
             tags.append(universal_tag(node.label, word, parent, later))
+            own_tags.append(node.label)
         if labels := [child.label for child in node.children]:
             rules.append(f"{node.label} -> {' '.join(labels)}")
         inner = [
@@ -98,7 +100,7 @@ def _sentence(tree: Node) -> Sentence:
         return f"({node.label} {' '.join(inner or node.words)})"
 
     brackets = visit(tree, "", [])
-    return Sentence(words, pos=tags, rules=rules, tree=brackets)
+    return Sentence(words, pos=tags, rules=rules, tree=brackets, xpos=own_tags)
 
 
 @textcomp.hookimpl

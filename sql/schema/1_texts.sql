@@ -36,10 +36,12 @@ CREATE TABLE store.documents (
 -- The tokens: a sentence's words are a list of term ids, four bytes each before compression.
 CREATE TABLE store.sentences (document INTEGER, sentence INTEGER, text VARCHAR, words INTEGER[]);
 
--- What a treebank gave, empty where it gave nothing. `kinds` are universal tags, by their number.
+-- What a treebank gave, empty or NULL where it gave nothing. `kinds` are universal tags, by their
+-- number, and `xpos` the treebank's own.
 CREATE TABLE store.annotations (
     document INTEGER, sentence INTEGER,
-    lemmas INTEGER[], pos INTEGER[], kinds INTEGER[], rules INTEGER[], tree VARCHAR
+    lemmas INTEGER[], pos INTEGER[], kinds INTEGER[], rules INTEGER[], tree VARCHAR,
+    xpos INTEGER[], feats INTEGER[], deprels INTEGER[]
 );
 
 -- What a tagger gave, and which one it was. A lemmatiser leaves `pos` and `kinds` empty.

@@ -17,6 +17,8 @@ from textcomp.text.scan import split_words
 from textcomp.text.sentences import split_sentences
 from textcomp.text.specs import Tokenizer
 
+GIVEN_COLUMNS = ("words", "lemmas", "pos", "kinds", "rules", "xpos", "feats", "deprels")
+
 
 @dataclass(frozen=True)
 class WordRules:
@@ -99,9 +101,7 @@ def tokenise(registry: Registry, rules: WordRules, batch: Batch) -> Tokenised:
 def _as_given(batch: Batch, documents: np.ndarray, rules: WordRules) -> Tokenised:
     """Tokenised input keeps its tokens, less punctuation: by tag, or if untagged by form."""
     sentences = batch.sentences
-    columns: dict[str, list[Sequence[str]]] = {
-        name: [] for name in ("words", "lemmas", "pos", "kinds", "rules")
-    }
+    columns: dict[str, list[Sequence[str]]] = {name: [] for name in GIVEN_COLUMNS}
     for sentence in sentences:
         words, kinds = sentence.words, sentence.upos or sentence.pos
         if rules.keep_punctuation:
@@ -111,6 +111,7 @@ def _as_given(batch: Batch, documents: np.ndarray, rules: WordRules) -> Tokenise
         else:
             keep = [any(map(str.isalnum, word)) for word in words]
         given = {"words": words, "lemmas": sentence.lemmas, "pos": sentence.pos, "kinds": kinds}
+        given |= {"xpos": sentence.xpos, "feats": sentence.feats, "deprels": sentence.deprels}
         for name, values in given.items():
             if values and len(values) != len(words):
                 raise TextcompError(f"a reader gave {name} that do not match {words}. Fix it.")

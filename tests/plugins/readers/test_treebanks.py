@@ -34,6 +34,7 @@ def test_conllu_counts_each_syntactic_word_once(reading, file):
         lemmas=["the", "cat", "be", "here"],
         pos=["DET", "NOUN", "AUX", "ADV"],
         rules=["NOUN -> det *", "ADV -> nsubj cop *"],
+        deprels=["det", "nsubj", "cop", "root"],
     )
     assert (document.name, document.sentences) == ("a", [expected] * 2)
 
@@ -62,6 +63,7 @@ def test_trees_lose_function_tags_and_traces(reading, file):
             pos=["PRON", "AUX", "VERB", "PUNCT"],
             rules=["S -> NP VP -RRB-", "NP -> PRP", "VP -> VBZ VP", "VP -> VBN"],
             tree="(S (NP (PRP It)) (VP (VBZ has) (VP (VBN gone))) (-RRB- -RRB-))",
+            xpos=["PRP", "VBZ", "VBN", "-RRB-"],
         )
     ]
 

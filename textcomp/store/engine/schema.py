@@ -4,7 +4,7 @@ from textcomp.store.engine.connection import script
 from textcomp.store.engine.database import Database
 from textcomp.store.engine.spans import among
 
-TERM_LISTS = ("words", "lemmas", "pos", "rules")
+TERM_LISTS = ("words", "lemmas", "pos", "rules", "xpos", "feats", "deprels")
 
 
 def tables_with(database: Database, *wanted: str) -> dict[str, list[str]]:
