@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, count, pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -24,6 +24,17 @@ class Coded:
         codes = np.array([seen.setdefault(string, len(seen)) for string in strings], np.int32)
         return cls(list(seen), codes)
 
+    @classmethod
+    def joined(cls, parts: Sequence["Coded"]) -> Self:
+        """The rows of all the parts in turn, over one list in which each string stands once."""
+        listed = dict.fromkeys(chain.from_iterable(part.values for part in parts))
+        code_of = dict(zip(listed, count())).__getitem__
+        codes = [
+            np.fromiter(map(code_of, part.values), np.int32, len(part.values)).take(part.codes)
+            for part in parts
+        ]
+        return cls(list(listed), np.concatenate(codes))
+
     def __len__(self) -> int:
         return len(self.codes)
 
@@ -32,6 +43,16 @@ class Coded:
 
     def tolist(self) -> list[str]:
         return [self.values[code] for code in self.codes.tolist()]
+
+    def compacted(self) -> "Coded":
+        """The same rows, listing only the strings that they use."""
+        codes = np.zeros(len(self.values), np.int32)
+        codes[self.codes] = 1
+        used = np.flatnonzero(codes)
+        codes[used] = np.arange(len(used))
+        if isinstance(self.values, Texts):
+            return Coded(list(self.values.take(used)), codes.take(self.codes))
+        return Coded(list(map(self.values.__getitem__, used.tolist())), codes.take(self.codes))
 
 
 @dataclass(frozen=True)
@@ -45,8 +66,13 @@ class Ragged:
         return len(self.offsets) - 1
 
     def __add__(self, other: Self) -> Self:
-        offsets = np.concatenate([self.offsets, other.offsets[1:] + len(self.values)])
-        return type(self)(np.concatenate([self.values, other.values]), offsets)
+        return self.joined([self, other])
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """The rows of all the parts in turn."""
+        offsets = offsets_of(np.concatenate([np.diff(part.offsets) for part in parts]))
+        return cls(joined([part.values for part in parts]), offsets)
 
     @cached_property
     def lengths(self) -> np.ndarray:
@@ -58,6 +84,10 @@ class Ragged:
     def take(self, rows: np.ndarray) -> Self:
         """These rows, in this order."""
         lengths = self.offsets[rows + 1] - self.offsets[rows]
+        if 2 * len(rows) > len(self) and (np.diff(rows) > 0).all():  # a mask is then quicker
+            places = np.bincount(rows, minlength=len(self)).astype(bool).repeat(self.lengths)
+            values = self.values[self.offsets[0] : self.offsets[-1]][places]
+            return type(self)(values, offsets_of(lengths))
         return type(self)(self.values[row_places(self.offsets, rows)], offsets_of(lengths))
 
     def blocks(self, size: int) -> Iterator[Self]:
@@ -104,6 +134,15 @@ class Words(Ragged):
     def __iter__(self) -> Iterator[list[str]]:
         tokens = self.tokens.tolist()
         return (tokens[start:end] for start, end in pairwise(self.offsets.tolist()))
+
+    def compacted(self) -> "Words":
+        """The same sentences, listing only the words that they use."""
+        return Words(self.tokens.compacted(), self.offsets)
+
+
+def joined(parts: Sequence[Any]) -> Any:
+    """Arrays, or columns of one of the kinds above, end to end."""
+    return np.concatenate(parts) if isinstance(parts[0], np.ndarray) else parts[0].joined(parts)
 
 
 def offsets_of(lengths: np.ndarray) -> np.ndarray:

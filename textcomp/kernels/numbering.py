@@ -5,9 +5,11 @@ processor's cache, and ranges can be numbered side by side.
 """
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
+from textcomp.kernels.hashing import stirred
 from textcomp.kernels.jit import compiled
 from textcomp.kernels.threads import in_threads
 from textcomp.ragged import Ragged
@@ -75,12 +77,7 @@ def number_keys(keys: np.ndarray) -> tuple[np.ndarray, int]:
 
 def _hashes(words: Sequence[np.ndarray]) -> np.ndarray:
     """The top 16 bits choose a range, and the next ones a slot in its table."""
-    hashes = np.zeros(len(words[0]), np.uint64)
-    for word in words:
-        hashes ^= word.view(np.uint64)
-        hashes ^= hashes >> np.uint64(29)
-        hashes *= np.uint64(0x9E3779B97F4A7C15)
-    return hashes
+    return reduce(stirred, (word.view(np.uint64) for word in words), np.uint64(0))  # type: ignore[return-value]
 
 
 @compiled

@@ -9,7 +9,8 @@ import numpy as np
 
 from textcomp.language_models.vocabulary import MARKERS
 from textcomp.ragged import Coded, Ragged, Texts, Words, offsets_of
-from textcomp.store.corpus import Corpus, CorpusWords
+from textcomp.sentences import Sentences
+from textcomp.store.corpus import Corpus
 from textcomp.store.counts.phrases import text_options
 from textcomp.text.marks import MARK
 from textcomp.text.normal import normalised
@@ -30,7 +31,7 @@ class Recutting:
     known: Collection[str] = ()
     spell: Callable[[str], str] | None = None
 
-    def words(self, corpus: Corpus) -> CorpusWords | None:
+    def words(self, corpus: Corpus) -> Sentences | None:
         """The corpus's sentences, or None if its stored words serve."""
         if not self.known and not self.spell:
             return None
@@ -87,7 +88,7 @@ class Recutting:
         return " ".join(pieces)
 
 
-def _as_written(corpus: Corpus, found: CorpusWords) -> list[str]:
+def _as_written(corpus: Corpus, found: Sentences) -> list[str]:
     """Each sentence's text, or its words if it came tokenised."""
     query = "SELECT id FROM store.documents WHERE tokenizer IS NULL"
     is_tokenised = np.isin(corpus.documents[0], corpus.database.arrays(query)["id"])

@@ -12,7 +12,8 @@ from textcomp.language_models.kneser_ney import KneserNey
 from textcomp.language_models.recutting import Recutting
 from textcomp.language_models.vocabulary import END, START, Vocabulary, used_terms
 from textcomp.ragged import Ragged, Words
-from textcomp.store.corpus import Corpus, CorpusWords
+from textcomp.sentences import Sentences as CorpusWords
+from textcomp.store.corpus import Corpus
 from textcomp.store.counts.counting import COLUMNS
 from textcomp.store.engine.connection import explained, script
 from textcomp.store.engine.spans import spans

@@ -26,12 +26,13 @@ from textcomp.selection.passages import Passage
 from textcomp.selection.records import Numbering, Records
 from textcomp.selection.scan import Harvest
 from textcomp.selection.sentences import Origin, Units
+from textcomp.sentences import Sentences
 from textcomp.store.ingestion.batches import Batcher, Described
 from textcomp.store.overlays import corpus_of_each
 from textcomp.store.source import Source
 from textcomp.text.batches import PIECE, Batch
 from textcomp.text.options import TextOptions
-from textcomp.text.tokenising import Tokenised, WordRules, tokenise
+from textcomp.text.tokenising import WordRules, tokenise
 
 PIECE_BYTES = 32 * MB
 EXCERPT_SHARE, EXCERPT_BYTES = 1 / 40, (1 * MB, 8 * MB)  # of the pool; at least, at most
@@ -229,8 +230,8 @@ def _read_records(job: tuple[FilePiece, set[int]]) -> dict[int, str | None]:
     return found
 
 
-def _passage(tokenised: Tokenised, records: list[Records], numbering: Numbering) -> Passage | None:
-    words, texts, parts = tokenised.words, tokenised.texts, tokenised.documents
+def _passage(tokenised: Sentences, records: list[Records], numbering: Numbering) -> Passage | None:
+    words, texts, parts = tokenised.words, tokenised.texts, tokenised.document
     if len(filled := np.flatnonzero(words.lengths)) < len(words):
         offsets = np.r_[words.offsets[filled], len(words.tokens)]
         words, texts, parts = Words(words.tokens, offsets), texts.take(filled), parts[filled]

@@ -1,6 +1,6 @@
 """The DuckDB database: storing texts, counting them and reading them back."""
 
-from textcomp.store.corpus import CorpusWords, joint_counts
+from textcomp.store.corpus import joint_counts
 from textcomp.store.counts.counting import MissingAnnotationError
 from textcomp.store.engine.queries import run_query
 from textcomp.store.source import Source
@@ -9,7 +9,6 @@ from textcomp.store.updates.texts import AddOptions, add_texts, remove_texts
 
 __all__ = [
     "AddOptions",
-    "CorpusWords",
     "MissingAnnotationError",
     "Source",
     "add_texts",

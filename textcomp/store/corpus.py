@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -22,6 +21,7 @@ from textcomp.reading.inputs import read_text
 from textcomp.reading.options import ReadOptions
 from textcomp.runtime import Runtime
 from textcomp.safety.ledger import recording
+from textcomp.sentences import Sentences
 from textcomp.store import overlays
 from textcomp.store.counts import counting
 from textcomp.store.counts.ngrams import (
@@ -45,15 +45,6 @@ MATRICES_PER_THREAD = 3
 _LIST_SEPARATOR = re.compile(r"[\s;]+|,(?!\d)")
 
 StopWords = Path | Collection[str] | None
-
-
-@dataclass(frozen=True)
-class CorpusWords:
-    """A corpus's sentences, with the row of each one's document and its number there."""
-
-    words: Words
-    document: np.ndarray
-    sentence: np.ndarray
 
 
 class Corpus:
@@ -140,8 +131,8 @@ class Corpus:
         self._make_views()
         return run_query(self.database, sql, parameters)
 
-    def words(self, column: str = "word") -> CorpusWords:
-        """Every sentence's words, lemmas or parts of speech."""
+    def words(self, column: str = "word") -> Sentences:
+        """Every sentence's words, lemmas or parts of speech. `document` is its text's row."""
         features = Features(column, "", column=column)  # type: ignore[arg-type]
         self.prepare(features)
         items = f"coalesce({counting.COLUMNS[column]}, []) AS items"
@@ -154,7 +145,7 @@ class Corpus:
             document, sentence = document[order], sentence[order]
             lists = lists.take(order)
         words = Words(Coded(self.database.terms(), lists.values), lists.offsets)
-        return CorpusWords(words, document, sentence)
+        return Sentences(words, document, sentence)
 
     def sentence_texts(self) -> Texts:
         """Every sentence as written, in the order of `words`."""
@@ -266,12 +257,11 @@ def _check_same_words(corpora: Sequence[Corpus]) -> None:
 
 def _stacked(parts: Sequence[Ngrams], sizes: Sequence[int]) -> Ngrams:
     """Each database numbers its terms in its own way, so they are matched by spelling."""
-    terms = Coded.of(term for part in parts for term in part.terms)
-    ids = np.split(terms.codes, np.cumsum([len(part.terms) for part in parts]))
+    terms = Coded.joined([Coded(part.terms, part.keys.T) for part in parts])
     firsts = np.cumsum([0, *sizes]).tolist()
     return Ngrams(
         np.concatenate([part.rows + first for part, first in zip(parts, firsts, strict=False)]),
-        np.hstack([joint[part.keys] for part, joint in zip(parts, ids, strict=False)]),
+        np.ascontiguousarray(terms.codes.T),
         np.concatenate([part.counts for part in parts]),
         lambda: list(terms.values),
     )

@@ -8,12 +8,13 @@ import numpy as np
 from textcomp.ragged import Ragged
 from textcomp.reading.options import ReadOptions
 from textcomp.safety.scratch import scratch_folder
-from textcomp.store.corpus import Corpus, CorpusWords
+from textcomp.sentences import Sentences
+from textcomp.store.corpus import Corpus
 from textcomp.store.engine.connection import literal, script
 from textcomp.text.options import TextOptions
 
 
-def regrouped(corpus: Corpus, found: CorpusWords, units: Ragged) -> Corpus:
+def regrouped(corpus: Corpus, found: Sentences, units: Ragged) -> Corpus:
     """A corpus whose document i has the sentences in row i of `units`, with their tags and trees.
 
     Sentences are given by their places in `found`. Close it after use.

@@ -6,14 +6,13 @@ from textcomp.text.normal import UNKNOWN_WORD, normalised
 from textcomp.text.options import TextOptions
 from textcomp.text.penn import universal_tag
 from textcomp.text.scan import split_at, split_words
-from textcomp.text.tokenising import Tokenised, split_phrases, split_texts
+from textcomp.text.tokenising import split_phrases, split_texts
 
 __all__ = [
     "BLANK",
     "MARK",
     "UNKNOWN_WORD",
     "TextOptions",
-    "Tokenised",
     "analyse",
     "is_mark",
     "normalised",

@@ -65,7 +65,8 @@ def whole_sentences(
 
 def layout_of(text: str, language: str = "en") -> Layout:
     """The layout of a long text, judged from its start."""
-    return LAYOUTS[split_sentences([text[:LAYOUT_SAMPLE]], [None], language).layouts[0]] or "prose"
+    found = split_sentences([text[:LAYOUT_SAMPLE]], [None], language)
+    return LAYOUTS[found.columns["layout"].max(initial=0)] or "prose"
 
 
 def last_sentence_start(text: str, layout: Layout, language: str = "en") -> int:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from textcomp.ragged import Texts, Words, offsets_of
 from textcomp.records import Layout
+from textcomp.sentences import Sentences
 from textcomp.text import characters as c
 from textcomp.text.layout import DOUBLE_SPACED, LAYOUTS, LINES, PROSE, find_lines, judge_layouts
 from textcomp.text.scan import Scan, scan
@@ -17,20 +17,13 @@ SOFT_HYPHEN = "\u00ad"
 BROKEN_WORD = re.compile(SOFT_HYPHEN + r"[ \t]*\r?\n[ \t]*")
 
 
-@dataclass(frozen=True)
-class Sentences:
-    """Sentences as written, on one line each, with the text that each is from."""
-
-    texts: Texts
-    owners: np.ndarray
-    tokens: Words  # as `split_words` gives them, and some blank ones
-    layouts: np.ndarray  # of each text, by its place in LAYOUTS
-
-
 def split_sentences(
     texts: Sequence[str], layouts: Sequence[Layout | None], language: str
 ) -> Sentences:
-    """A layout of None is judged."""
+    """Sentences on one line each, with the tokens of `split_words` and some blank ones.
+
+    A layout of None is judged. The column "layout" has its place in LAYOUTS.
+    """
     joined = Texts.of(BROKEN_WORD.sub("", text) if SOFT_HYPHEN in text else text for text in texts)
     scanned = scan(joined, with_edges=True)
     mark_own_stops(scanned, language)
@@ -53,7 +46,7 @@ def split_sentences(
     owners = np.insert(lines.text, line, lines.text[line])[closes]
     written = _written(joined.values, scanned, (first, last), closes)
     tokens = Words(scanned.words.tokens[: offsets[-1]], offsets)
-    return Sentences(written, owners, tokens, modes)
+    return Sentences(tokens, owners, texts=written, columns={"layout": modes[owners]})
 
 
 def _written(

@@ -1,7 +1,7 @@
 """Turns a batch into sentences of normalised words, with any tags that came with them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from textcomp.errors import TextcompError, blame
 from textcomp.extend.registry import Registry
 from textcomp.ragged import Coded, Texts, Words
+from textcomp.sentences import Sentences
 from textcomp.text.batches import Batch
 from textcomp.text.language import judge_pooled, language_code
 from textcomp.text.normal import are_words, kept, normalised, split_elisions
@@ -26,18 +27,6 @@ class WordRules:
 
     keep_case: bool = False
     keep_punctuation: bool = False
-
-
-@dataclass(frozen=True)
-class Tokenised:
-    """Sentences: the document, text and words of each, and a treebank's columns by name."""
-
-    documents: np.ndarray
-    texts: Texts
-    words: Words
-    annotations: dict[str, Words] = field(default_factory=dict)
-    trees: Texts | None = None
-    layouts: np.ndarray | None = None  # of each sentence's text, by its place in LAYOUTS
 
 
 @dataclass(frozen=True)
@@ -63,7 +52,7 @@ class Splitter:
             return written, are_words(written.tokens, self.rules.keep_punctuation, keep_marks)
 
 
-def split_texts(registry: Registry, texts: Sequence[str], options: TextOptions) -> Tokenised:
+def split_texts(registry: Registry, texts: Sequence[str], options: TextOptions) -> Sentences:
     """Cut texts of one language into sentences and words, as `add` would."""
     splitter = _splitter_for(registry, texts, options)
     batch = Batch(splitter.tokenizer.name, splitter.language)
@@ -88,17 +77,17 @@ def _splitter_for(registry: Registry, texts: Sequence[str], options: TextOptions
     return Splitter(choose_tokenizer(registry, language, options.tokenizer), language, rules)
 
 
-def tokenise(registry: Registry, rules: WordRules, batch: Batch) -> Tokenised:
+def tokenise(registry: Registry, rules: WordRules, batch: Batch) -> Sentences:
     documents = np.array(batch.documents, np.int32)
     if batch.tokenizer is None:
         return _as_given(batch, documents, rules)
     found = split_sentences(batch.texts, batch.layouts, batch.language)
     splitter = Splitter(registry.get("tokenizer", batch.tokenizer), batch.language, rules)
-    words, layouts = splitter.words(found.texts, found.tokens), found.layouts[found.owners]
-    return Tokenised(documents[found.owners], found.texts, words, layouts=layouts)
+    words = splitter.words(found.texts, found.words)
+    return replace(found, words=words, document=documents[found.document])
 
 
-def _as_given(batch: Batch, documents: np.ndarray, rules: WordRules) -> Tokenised:
+def _as_given(batch: Batch, documents: np.ndarray, rules: WordRules) -> Sentences:
     """Tokenised input keeps its tokens, less punctuation: by tag, or if untagged by form."""
     sentences = batch.sentences
     columns: dict[str, list[Sequence[str]]] = {name: [] for name in GIVEN_COLUMNS}
@@ -124,4 +113,4 @@ def _as_given(batch: Batch, documents: np.ndarray, rules: WordRules) -> Tokenise
         coded[name] = Words(normal, coded[name].offsets)
     texts = Texts.of(sentence.text or " ".join(sentence.words) for sentence in sentences)
     trees = Texts.of(sentence.tree or "" for sentence in sentences)
-    return Tokenised(documents, texts, coded.pop("words"), coded, trees)
+    return Sentences(coded.pop("words"), documents, texts=texts, columns=coded | {"tree": trees})

@@ -25,7 +25,7 @@ from textcomp.grammars import (
 )
 from textcomp.language_models import used_terms
 from textcomp.ragged import Ragged
-from textcomp.store import CorpusWords
+from textcomp.sentences import Sentences
 from textcomp.text import normalised, split_words
 
 from .texts import check_texts, counted
@@ -114,7 +114,7 @@ class _Text:
     """Sentences to parse. `log_probabilities` are those of the latest `parse`."""
 
     def __init__(
-        self, name: str, corpus: Corpus, found: CorpusWords, parser: Parser, longest: int
+        self, name: str, corpus: Corpus, found: Sentences, parser: Parser, longest: int
     ) -> None:
         self.corpus, self.found, self.parser = corpus, found, parser
         tokens, offsets = _in_terminals(found.words, parser.words)

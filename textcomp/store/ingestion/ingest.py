@@ -13,6 +13,7 @@ from textcomp.ragged import Coded, Ragged, Texts
 from textcomp.reading.batches import DocumentBatch, as_json
 from textcomp.reading.decoding import noting_encodings
 from textcomp.reading.inputs import Input
+from textcomp.sentences import Sentences
 from textcomp.store.engine.connection import script
 from textcomp.store.engine.database import Database
 from textcomp.store.ingestion.batches import Batcher, Described
@@ -21,7 +22,7 @@ from textcomp.text.batches import Batch
 from textcomp.text.layout import LINES
 from textcomp.text.options import TextOptions
 from textcomp.text.tagging import kind_numbers
-from textcomp.text.tokenising import Tokenised, WordRules, tokenise
+from textcomp.text.tokenising import WordRules, tokenise
 
 HELD_DOCUMENTS = 50_000  # described in memory before they go to the database
 BATCHES_IN_MEMORY = 100  # the database's memory over that of one batch's text
@@ -95,19 +96,19 @@ class _Writer:
                 advance(left)
         yield from self.batcher.finish()
 
-    def store(self, tokenised: Tokenised) -> None:
+    def store(self, tokenised: Sentences) -> None:
         """Store the sentences that have words."""
         database = self.database
         self.runtime.admit_texts(self.batcher.next_id - self.first)
         self._flush_documents(at_least=HELD_DOCUMENTS)
-        place = {"document": tokenised.documents, "sentence": self._numbers(tokenised)}
+        place = {"document": tokenised.document, "sentence": self._numbers(tokenised)}
         columns = {"text": tokenised.texts, "words": database.lists_of(tokenised.words)}
         database.append("store.sentences", place | columns, "sentence > 0")
-        if (given := dict(tokenised.annotations)) and tokenised.trees is not None:
-            kinds = given.pop("kinds")
+        if "tree" in (given := dict(tokenised.columns)):
+            kinds, trees = given.pop("kinds"), given.pop("tree")
             numbers = kind_numbers(kinds.tokens.values).take(kinds.tokens.codes)
             columns = {name: database.lists_of(words) for name, words in given.items()}
-            columns |= {"kinds": Ragged(numbers, kinds.offsets), "tree": tokenised.trees}
+            columns |= {"kinds": Ragged(numbers, kinds.offsets), "tree": trees}
             database.append("store.annotations", place | columns, "sentence > 0")
 
     def finish(self, entries: Sequence[Entry]) -> None:
@@ -152,20 +153,20 @@ class _Writer:
             self.database.append("incoming", columns | {"id": ids})
             self.described = {name: [] for name in columns}
 
-    def _numbers(self, tokenised: Tokenised) -> np.ndarray:
+    def _numbers(self, tokenised: Sentences) -> np.ndarray:
         """Number each document's sentences on from its last; 0 for one without words."""
         self._make_room()
         filled = np.flatnonzero(tokenised.words.lengths)
-        filled = filled[np.argsort(tokenised.documents[filled], kind="stable")]
-        owners = tokenised.documents[filled] - self.first
+        filled = filled[np.argsort(tokenised.document[filled], kind="stable")]
+        owners = tokenised.document[filled] - self.first
         starts = np.flatnonzero(np.diff(owners, prepend=-1))
         documents, counts = owners[starts], np.diff(starts, append=len(owners))
-        numbers = np.zeros(len(tokenised.documents), np.int32)
+        numbers = np.zeros(len(tokenised.document), np.int32)
         numbers[filled] = (self.sentences[documents] - starts).repeat(counts)
         numbers[filled] += np.arange(1, len(filled) + 1, dtype=np.int32)
         self.sentences[documents] += counts
         self.tokens[documents] += np.add.reduceat(tokenised.words.lengths[filled], starts)
-        layouts = tokenised.layouts
+        layouts = tokenised.columns.get("layout")
         shown = 1 if layouts is None else 2 + (layouts[filled[starts]] > LINES)
         self.layouts[documents] = np.maximum(self.layouts[documents], shown)
         return numbers
