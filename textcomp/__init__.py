@@ -28,6 +28,7 @@ _MODULES = {
     "results": "Result",
     "selection.task": "Selector",
     "session": "Session run",
+    "speech.engines": "Listening Recogniser Voice",
     "store.corpus": "Corpus",
     "tables.table": "Table",
     "text.specs": "Tagger Tokenizer",

@@ -38,6 +38,9 @@ from textcomp.results import Result as Result
 from textcomp.selection.task import Selector as Selector
 from textcomp.session import Session as Session
 from textcomp.session import run as run
+from textcomp.speech.engines import Listening as Listening
+from textcomp.speech.engines import Recogniser as Recogniser
+from textcomp.speech.engines import Voice as Voice
 from textcomp.store.corpus import Corpus as Corpus
 from textcomp.tables.table import Table as Table
 from textcomp.text.specs import Tagger as Tagger

@@ -62,6 +62,16 @@ def register_word_models(register: Register) -> None:
 
 
 @hookspec
+def register_recognisers(register: Register) -> None:
+    """Add speech recognisers."""
+
+
+@hookspec
+def register_voices(register: Register) -> None:
+    """Add speech synthesisers."""
+
+
+@hookspec
 def register_exporters(register: Register) -> None:
     """Add output file formats."""
 

@@ -34,6 +34,8 @@ HOOKS = {
     "pronouncer": "register_pronouncers",
     "channel": "register_channels",
     "word-model": "register_word_models",
+    "recogniser": "register_recognisers",
+    "voice": "register_voices",
     "exporter": "register_exporters",
     "analysis": "register_analyses",
 }

@@ -1,0 +1,1 @@
+"""Recognisers turn speech into text, for `listen`."""

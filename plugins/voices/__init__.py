@@ -1,0 +1,1 @@
+"""Voices say commands, for `listen`."""

@@ -1,0 +1,1 @@
+"""Real recognisers and synthetic voices: audio, noise, model downloads and cached trials."""
