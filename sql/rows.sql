@@ -2,7 +2,7 @@
 CREATE TABLE scratch.rows AS
 SELECT (row_number() OVER (ORDER BY name, corpus) - 1)::INTEGER AS row, *
 FROM (
-    SELECT id, corpus, label, tokens, sentences,
+    SELECT id, corpus, nfc_normalize(label) AS label, tokens, sentences,
            if(count(*) OVER (PARTITION BY name) > 1, corpus || '/' || name, name) AS name
     FROM store.documents
 );

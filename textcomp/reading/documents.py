@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import Any
 
 from textcomp.errors import blame, some
 from textcomp.extend.registry import Registry
 from textcomp.reading.batches import DocumentBatch, each_document
-from textcomp.reading.columns import as_text, find_column
 from textcomp.reading.format_detection import PLAIN, choose_reader
+from textcomp.reading.groups import grouped
 from textcomp.reading.inputs import Input
 from textcomp.reading.metadata import metadata_table
 from textcomp.records import Document, Notes
@@ -24,7 +23,7 @@ def read_documents(source: Input, registry: Registry) -> Iterator[Document]:
 def read_parts(source: Input, registry: Registry) -> Iterator[Document | DocumentBatch]:
     """As `read_documents`, but the rows of a table stay in batches where they can."""
     if source.parts:
-        return _grouped(source, registry)
+        return grouped(source, lambda part: read_documents(part, registry))
     parts = _unjoined(source, registry)
     if table := metadata_table(source.options):
         return (table.join(document, source) for document in each_document(parts))
@@ -85,37 +84,3 @@ def _read(source: Input, registry: Registry) -> Iterator[Document | DocumentBatc
             elif source.label:
                 part.labels = [label or source.label for label in part.labels]
             yield part
-
-
-def _grouped(source: Input, registry: Registry) -> Iterator[Document]:
-    """Rename each part after its group. A first pass finds what all of a group's parts share."""
-    shared: dict[str, tuple[str | None, dict[str, Any]]] = {}
-    for group, part in _members(source, registry):
-        metadata = part.metadata or {}
-        label, common = shared.get(group, (part.label, metadata))
-        common = {key: value for key, value in common.items() if metadata.get(key) == value}
-        shared[group] = (label if label == part.label else None, common)
-    for group, part in _members(source, registry):
-        label, common = shared[group]
-        yield replace(part, name=group, label=label, metadata=common or None)
-
-
-def _members(source: Input, registry: Registry) -> Iterator[tuple[str, Document]]:
-    """Each document with its group. Those with no value form a group that says so."""
-    options = source.options
-    column = options.group_by or ""
-    places: dict[tuple[str, ...], int | None] = {}
-    is_found = False
-    for part in source.parts:
-        for document in read_documents(part, registry):
-            values = {"label": document.label, "file": part.name} | (document.metadata or {})
-            values.setdefault(options.label_column or "label", document.label)
-            values.setdefault(options.name_column or "id", document.name)
-            if (keys := tuple(values)) not in places:
-                places[keys] = find_column(keys, column)
-            group = "" if (at := places[keys]) is None else as_text(values[keys[at]]).strip()
-            is_found = is_found or bool(group)
-            yield group or f"(no {column})", document
-    if not is_found and not source.is_share:
-        known = dict.fromkeys(key for keys in places for key in keys if key != column)
-        raise source.error(f"no text has a '{column}' to group by. Choose from {some(known, 12)}.")

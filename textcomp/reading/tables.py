@@ -18,20 +18,13 @@ from textcomp.reading.delimited import SheetRow, separator_of
 from textcomp.reading.grid import read_grids
 from textcomp.reading.inputs import Input, file_input
 from textcomp.reading.options import ReadOptions
+from textcomp.reading.values import MISSING, number_readings, tidy_cell
 from textcomp.reading.workbooks import WORKBOOKS
 
 JUDGED = 10_000  # numbers of each column from which the decimal mark is judged
-MISSING = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none"}
 TOTAL = re.compile(r"((grand|row) )?(totals?|sum):?|合計", re.IGNORECASE)
 _UNAMBIGUOUS = re.compile(r"-?(?:\d{1,99}(?:\.\d{1,2}|\.\d{4,})?|0\.\d+)")
 _COUNT = re.compile(r"[1-9]\d*")
-_GROUPED = r"[1-9]\d{{0,2}}(?:[{0} '’]\d{{3}})+"
-_NUMBERS = {
-    mark: re.compile(
-        rf"[-+]?(?:(?:{_GROUPED.format(other)}|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[-+]?\d+)?"
-    )
-    for mark, other in (".,", ",.")
-}
 
 
 @dataclass(frozen=True)
@@ -69,7 +62,7 @@ class Sheet:
     def numeric_columns(self) -> list[int]:
         """The places of the columns in which most cells that are filled hold a number."""
         columns = zip(*(row.cells for row in self.rows), strict=True)
-        filled = ([cell for cell in column if _tidy(cell) not in MISSING] for column in columns)
+        filled = ([cell for cell in column if tidy_cell(cell) not in MISSING] for column in columns)
         return [
             at for at, cells in enumerate(filled) if 2 * sum(map(is_number, cells)) > len(cells)
         ]
@@ -78,11 +71,11 @@ class Sheet:
         """A cell as a finite float, with a decimal point or comma. `12%` gives 0.12."""
         if _UNAMBIGUOUS.fullmatch(cell):
             return float(cell)
-        text = _tidy(cell)
+        text = tidy_cell(cell)
         if text in MISSING and missing is not None:
             return missing
         digits = text.removesuffix("%").rstrip()
-        values = _readings(digits)
+        values = number_readings(digits)
         if len(set(values.values())) > 1:
             if self.decimal_mark is None:
                 raise self.error(
@@ -111,7 +104,8 @@ class Sheet:
         for column in zip_longest(*(row.cells for row in self.rows), fillvalue=""):
             marked = dict.fromkeys(cell for cell in column if "." in cell or "," in cell)
             readings = {
-                cell: _readings(_tidy(cell).rstrip("% ")) for cell in islice(marked, JUDGED)
+                cell: number_readings(tidy_cell(cell).rstrip("% "))
+                for cell in islice(marked, JUDGED)
             }
             settled.update(*(marks for marks in readings.values() if len(marks) == 1))
             if open_ := [cell for cell, marks in readings.items() if len(marks) == 2]:
@@ -162,7 +156,7 @@ def read_sheet(source: Input, columns: Sequence[str] = (), header: bool | None =
 
 
 def is_number(cell: str) -> bool:
-    return bool(_readings(_tidy(cell).rstrip("% ")))
+    return bool(number_readings(tidy_cell(cell).rstrip("% ")))
 
 
 def _ends_in_totals(sheet: Sheet) -> bool:
@@ -185,16 +179,3 @@ def composed(cells: list[str]) -> list[str]:
         if "".join(cells).isascii()
         else [unicodedata.normalize("NFC", cell).replace("\xa0", " ") for cell in stripped]
     )
-
-
-def _tidy(cell: str) -> str:
-    return unicodedata.normalize("NFKC", cell).strip().lower().replace("−", "-")
-
-
-def _readings(text: str) -> dict[str, float]:
-    """The value of a number under each decimal mark that it can have."""
-    return {
-        mark: float(re.sub(rf"[^\de+\-{mark}]", "", text).replace(mark, "."))
-        for mark, pattern in _NUMBERS.items()
-        if pattern.fullmatch(text)
-    }

@@ -1,29 +1,22 @@
 """What is known about texts apart from their words, and how far it explains their places."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 import numpy as np
 
 from textcomp.errors import TextcompError, some
 from textcomp.ragged import Coded
-from textcomp.statistics.significance import mid_ranks
-from textcomp.store.attributes import WholeTexts, attribute, metadata_keys
+from textcomp.store.attributes import WholeTexts, attribute, given_columns, metadata_of, settled
 from textcomp.store.corpus import Corpus
+from textcomp.store.metadata.columns import Column, Metadata
 
 FOLLOWS_BELOW = 0.01  # the p, over all axes and columns, at which an axis follows a column
 LEAST_FOLLOWED = 0.3  # |r|
 MOST_COLUMNS = 20  # of metadata that are tried unasked
 TIME_COLUMNS = ("year", "date")
-
-_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?", re.IGNORECASE)
-_DATE = re.compile(r"(?<!\d)(\d{4})[-/_.](\d\d?)(?:[-/_.](\d\d?)(?:[T ](\d\d):(\d\d))?)?(?!\d)")
-_COMPACT_DATE = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(\d\d)(\d\d)()()(?!\d)")
-_YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?!\d)")
-_DIGITS = re.compile(r"(\d+)\D*$")
 
 
 @dataclass(frozen=True)
@@ -64,39 +57,45 @@ def category_codes(values: Sequence[str | None]) -> np.ndarray:
 
 def covariate(source: Corpus, texts: WholeTexts, column: str) -> Covariate:
     """The numbers or dates in a column. For `name`, `year` and `date`, names may hold them."""
-    keys = [key.casefold() for key in metadata_keys(source)]
-    if column.casefold() not in keys and column in ("name", *TIME_COLUMNS):
-        if found := _in_names(texts.names, any_number=column == "name"):
-            return found
+    found = settled(source, lambda metadata: _along(metadata, column))
+    if found and (numbers := _numbers(found, source, texts)):
+        return numbers
+    if found and found.typed.doubt:
+        raise TextcompError(f"'{found.name}' can be read two ways: {found.typed.doubt}")
+    if not found and column in ("name", *TIME_COLUMNS):
         raise TextcompError(
             f"there is no metadata column '{column}', and names such as {some(texts.names, 2)} "
             "hold no year, date or number. Give a table of them with --metadata."
         )
-    values = _by_text(source, texts, column)
-    if found := _parsed(column, values):
-        return found
-    odd = [repr(value) for value in dict.fromkeys(values) if value and not _parsed("", [value])]
+    first = next(filter(None, attribute(source, column)), None)
+    odd = found.typed.odd if found else first
     raise TextcompError(
-        f"the column '{column}' must hold numbers, or dates that start with the year, such as "
-        f"1863-11-19. It has {some(odd, 3) or 'no values, or both kinds'}."
+        f"the column '{column}' must hold numbers, or dates with a full year, such as 1863-11-19. "
+        f"It has {repr(odd[:40]) if odd else 'no values, or both kinds'}."
     )
 
 
 def known_covariates(source: Corpus, texts: WholeTexts) -> list[Covariate]:
     """Every column of numbers or dates that varies, and a year in the names. Time comes first."""
-    keys = sorted(metadata_keys(source), key=lambda key: key.casefold() not in TIME_COLUMNS)
-    found = [_parsed(key, _by_text(source, texts, key)) for key in keys[:MOST_COLUMNS]]
+    metadata = metadata_of(source)
+    names = sorted(given_columns(metadata), key=lambda name: name.casefold() not in TIME_COLUMNS)
+    columns = [metadata.column(name) for name in [*names[:MOST_COLUMNS], "label"]]
+    found = [each and _numbers(each, source, texts) for each in columns]
     if not any(each and each.name.casefold() in TIME_COLUMNS for each in found):
-        found.insert(0, _in_names(texts.names, any_number=False))
-    found.append(_parsed("label", texts.labels))
+        year = metadata.implied("year") if metadata.is_given("date") else _in_names(metadata)
+        found.insert(0, year and _numbers(year, source, texts))
     return [each for each in found if each and np.nanmin(each.values) < np.nanmax(each.values)]
 
 
 def known_categories(source: Corpus, texts: WholeTexts) -> dict[str, list[str | None]]:
     """The label and the metadata columns that hold neither numbers nor dates."""
-    columns = {key: _by_text(source, texts, key) for key in metadata_keys(source)[:MOST_COLUMNS]}
-    columns = {"label": texts.labels} | columns
-    return {key: values for key, values in columns.items() if not _parsed(key, values)}
+    metadata, ids = metadata_of(source), source.documents[0][texts.first_rows]
+    columns = map(metadata.column, ["label", *given_columns(metadata)[:MOST_COLUMNS]])
+    return {
+        each.name: texts.labels if each.name == "label" else each.categories(ids)
+        for each in columns
+        if each and each.typed.kind not in ("number", "date")
+    }
 
 
 def associations(
@@ -126,18 +125,20 @@ def associations(
 def _with_number(axis: np.ndarray, values: np.ndarray) -> tuple[float, float]:
     """Pearson's r, and the p of Spearman's."""
     from scipy.special import chdtrc
+    from scipy.stats import rankdata
 
     is_known = ~np.isnan(axis + values)
     if is_known.sum() < 3:
         return np.nan, np.nan
     axis, values = axis[is_known], values[is_known]
-    rho = np.corrcoef(mid_ranks(axis), mid_ranks(values))[0, 1]
+    rho = np.corrcoef(rankdata(axis), rankdata(values))[0, 1]
     return np.corrcoef(axis, values)[0, 1], chdtrc(1, (len(axis) - 1) * rho**2)
 
 
 def _with_category(axis: np.ndarray, codes: np.ndarray) -> tuple[float, float]:
     """The correlation ratio, less what chance gives; and the p of Kruskal and Wallis."""
     from scipy.special import chdtrc
+    from scipy.stats import rankdata
 
     is_known = ~np.isnan(axis) & (codes >= 0)
     axis, codes = axis[is_known], np.unique(codes[is_known], return_inverse=True)[1]
@@ -150,56 +151,37 @@ def _with_category(axis: np.ndarray, codes: np.ndarray) -> tuple[float, float]:
         return np.sum(np.bincount(codes, centred) ** 2 / sizes) / (centred @ centred)
 
     adjusted = 1 - (1 - explained(axis)) * (len(axis) - 1) / (len(axis) - len(sizes))
-    statistic = (len(axis) - 1) * explained(mid_ranks(axis))
+    statistic = (len(axis) - 1) * explained(rankdata(axis))
     return np.sqrt(max(adjusted, 0)), chdtrc(len(sizes) - 1, statistic)
 
 
-def _by_text(source: Corpus, texts: WholeTexts, column: str) -> list[str | None]:
-    values = attribute(source, column)
-    return [values[row] for row in texts.first_rows]
+def _along(metadata: Metadata, column: str) -> Column | None:
+    """A column; or, for want of one, the finest time or number that the names hold."""
+    is_dated = column == "year" and metadata.is_given("date")
+    if metadata.is_given(column) or column not in ("name", *TIME_COLUMNS) or is_dated:
+        return metadata.column(column)
+    found = metadata.column(column) if metadata.labels_by(column) else _in_names(metadata)
+    return found or (metadata.implied("number") if column == "name" else None)
 
 
-def _parsed(name: str, values: Sequence[str | None]) -> Covariate | None:
-    """Numbers; or dates, among which a bare year stands for its start."""
-    distinct = set(filter(None, values))
-    is_date = not all(map(_NUMBER.fullmatch, distinct))
-    numbers: dict[str | None, float] = {}
-    for value in distinct:
-        if not is_date or _YEAR.fullmatch(value):
-            numbers[value] = float(value)
-        elif (when := _date(_DATE.match(value))) is not None:
-            numbers[value] = when
-        else:
-            return None
-    found = np.array([numbers.get(value, np.nan) for value in values])
-    return Covariate(name, found, is_date) if distinct else None
+def _in_names(metadata: Metadata) -> Column | None:
+    dates = metadata.implied("date")
+    return dates if dates and not dates.typed.doubt else metadata.implied("year")
 
 
-def _in_names(names: Sequence[str], *, any_number: bool) -> Covariate | None:
-    """The dates in most names, or else their years, or else their last numbers."""
-    found = np.array([_date(_DATE.search(n) or _COMPACT_DATE.search(n)) for n in names], float)
-    if np.isnan(found).mean() < 0.5:
-        return Covariate("date", found, is_date=True)
-    years, last = (
-        np.array([match and match[1] for match in map(pattern.search, names)], float)
-        for pattern in (_YEAR, _DIGITS)
-    )
-    # Numbers that run through the thousands count the rows of a table, and are no years.
-    is_serial = np.any(last[np.isnan(years)] == 999) or np.any(last[np.isnan(years)] == 2100)
-    if np.isnan(years).mean() < 0.5 and not is_serial:
-        return Covariate("year", years)
-    return Covariate("number", last) if any_number and np.isnan(last).mean() < 0.5 else None
-
-
-def _date(match: re.Match[str] | None) -> float | None:
-    if not match:
+def _numbers(column: Column, source: Corpus, texts: WholeTexts) -> Covariate | None:
+    if column.typed.kind not in ("number", "date"):
         return None
-    year, month, day, hour, minute = match.groups()
-    try:
-        when, (start, days) = date(int(year), int(month), int(day or 1)), _year(int(year))
-    except ValueError:
-        return None
-    return when.year + ((when - start).days + (int(hour or 0) + int(minute or 0) / 60) / 24) / days
+    values = column.values(source.documents[0][texts.first_rows])
+    if is_date := column.typed.kind == "date":
+        values = [moment and _as_year(moment) for moment in values]
+    numbers = np.array(values, float)
+    return None if np.isnan(numbers).all() else Covariate(column.name, numbers, is_date)
+
+
+def _as_year(moment: datetime) -> float:
+    elapsed = moment - datetime(moment.year, 1, 1)
+    return moment.year + elapsed / timedelta(_year(moment.year)[1])
 
 
 def _year(year: int) -> tuple[date, int]:

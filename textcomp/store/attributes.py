@@ -1,5 +1,6 @@
 """What is known about a corpus's rows: their metadata, and the texts that windows come from."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,8 @@ from textcomp.errors import unknown
 from textcomp.kernels.counts import Counts
 from textcomp.store.corpus import Corpus
 from textcomp.store.engine.connection import script
+from textcomp.store.metadata.columns import Column, Metadata
+from textcomp.store.metadata.labels import labelled_documents
 
 WINDOW_KEYS = {"window_of", "window_start", "unlabelled"}
 
@@ -54,23 +57,36 @@ def whole_texts(corpus: Corpus) -> WholeTexts:
     return WholeTexts(found["text"], found["start"], first, names, labels)
 
 
-def metadata_keys(corpus: Corpus) -> list[str]:
-    """The metadata columns that any text was given."""
-    keys = "SELECT DISTINCT unnest(json_keys(metadata)) FROM store.documents ORDER BY 1"
-    return [key for (key,) in corpus.database.rows(keys) if key not in WINDOW_KEYS]
+def metadata_of(corpus: Corpus) -> Metadata:
+    """The typed metadata of the chosen texts."""
+    return Metadata(corpus.database, "store.documents", corpus.reading.label_column)
+
+
+def settled(corpus: Corpus, find: Callable[[Metadata], Column | None]) -> Column | None:
+    """A column of the chosen texts. Those that `--where` left out may show how to read it."""
+    column = find(metadata_of(corpus))
+    if column and column.typed.doubt:
+        stored = labelled_documents(corpus.database)
+        others = f"(FROM {stored} WHERE corpus IN (SELECT corpus FROM store.documents))"
+        wider = find(Metadata(corpus.database, others, corpus.reading.label_column))
+        if wider and wider.typed.kind != "text":
+            return wider
+    return column
 
 
 def attribute(corpus: Corpus, column: str) -> list[str | None]:
-    """Each row's value in a metadata column, or its name, label or corpus."""
-    keys = metadata_keys(corpus)
-    for key in sorted(keys, key=lambda key: key != column):
-        if key.casefold() == column.casefold():
-            pointer = "/" + key.replace("~", "~0").replace("/", "~1")
-            rows = corpus.database.rows(script("attribute"), {"pointer": pointer})
-            return [value for (value,) in rows]
-    if column == "name":
+    """Each row's value in a metadata column, as text, or its name, label or corpus."""
+    metadata = metadata_of(corpus)
+    if column == "name" and not metadata.is_given(column):
         texts = whole_texts(corpus)
         return [texts.names[text] for text in texts.of_row]
-    if column in ("label", "corpus"):
+    if column in ("label", "corpus") and not metadata.is_given(column):
         return list(corpus.labels if column == "label" else corpus.corpora)
-    raise unknown("column", column, [*keys, "name", "label", "corpus"])
+    if found := metadata.column(column):
+        return found.categories(corpus.documents[0])
+    raise unknown("column", column, [*given_columns(metadata), "name", "label", "corpus"])
+
+
+def given_columns(metadata: Metadata) -> list[str]:
+    """The columns that the user gave, without those that describe windows."""
+    return [name for name in metadata.names if name not in WINDOW_KEYS]

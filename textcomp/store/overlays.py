@@ -23,7 +23,7 @@ from textcomp.store.ingestion.ingest import Entry
 from textcomp.store.ingestion.merging import merge_shard, text_tables, write_shard
 from textcomp.store.ingestion.shards import read_entries
 from textcomp.store.metadata.filters import choose_documents, in_corpora
-from textcomp.store.metadata.labels import regroup, relabel, relabels
+from textcomp.store.metadata.labels import labelled_documents, regroup, relabel, relabels
 from textcomp.store.metadata.windows import cut_windows
 from textcomp.text.options import TextOptions
 
@@ -153,11 +153,7 @@ def overlay(
 ) -> None:
     """Make the schema `store` show the chosen documents of `db`."""
     database.execute("CREATE SCHEMA store")
-    documents = "db.store.documents"
-    if database.value(
-        "FROM duckdb_schemas() WHERE database_name = 'memory' AND schema_name = 'relabelled'"
-    ):
-        documents = f"({script('groups/relabelled')})"
+    documents = labelled_documents(database)
     if corpora or where:
         ids = choose_documents(database, documents, corpora, where, label_column)
         with database.offered({"id": ids}):

@@ -1,47 +1,38 @@
 """Chooses documents by `--corpus` and `--where`, with metadata as typed columns."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
+import json
+import unicodedata
+from collections.abc import Iterator, Sequence
+from datetime import datetime, time
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from textcomp.errors import TextcompError, some, unknown
-from textcomp.store.engine.connection import explained, identifier, literal, script
+from textcomp.ragged import Coded
+from textcomp.reading.values import read_values
+from textcomp.store.engine.connection import explained, identifier, literal
 from textcomp.store.engine.database import Database
 from textcomp.store.engine.query_guards import check_reading, noting_reads
+from textcomp.store.metadata.columns import Column, Metadata
 from textcomp.tables.arrow import fetch
 
 OWN_COLUMNS = ("corpus", "name", "label", "language", "sentences", "tokens", "metadata")
 READ_AS = ("reader", "encoding", "layout")  # columns too, unless the metadata has such a key
-MISSING = ("", "-", "?", "n.d.", "n/a", "na", "nan", "none", "null", "unknown")
+EQUALITIES = ("EQUAL", "NOTEQUAL", "IN", "NOT_IN", "DISTINCT_FROM", "NOT_DISTINCT_FROM")
 
 
-class TypedColumn(NamedTuple):
-    """A metadata column as SQL, with its type and a value that is no number or date."""
+class _Comparison(NamedTuple):
+    """A column in a condition, and the strings that it is compared with."""
 
-    sql: str
-    kind: str
-    odd_value: str | None
+    column: str
+    is_ordered: bool
+    strings: list[str]
 
 
 def in_corpora(corpora: Sequence[str], column: str = "corpus") -> str:
     """The condition that `--corpus` sets."""
     return f"{column} IN ({', '.join(map(literal, corpora))})" if corpora else "true"
-
-
-def metadata_keys(database: Database, documents: str) -> dict[str, list[str]]:
-    """The metadata keys in a table of documents, by their lower case, as SQL matches names."""
-    keys = defaultdict(list)
-    for (key,) in database.rows(script("where/keys").format(documents=documents)):
-        keys[key.lower()].append(key)
-    return keys
-
-
-def typed_column(database: Database, documents: str, keys: Sequence[str]) -> TypedColumn:
-    """The values under some spellings of a key: as numbers, dates, truth values, lists or text."""
-    pointers = [literal("/" + key.replace("~", "~0").replace("/", "~1")) for key in keys]
-    return _typed(database, documents, [f"(metadata ->> {each})" for each in pointers])
 
 
 def choose_documents(
@@ -57,21 +48,23 @@ def choose_documents(
         if name not in known:
             raise unknown("corpus", name, known)
     documents = f"(FROM {documents} WHERE {in_corpora(corpora)})"
+    ids = database.arrays(f"SELECT id FROM {documents} ORDER BY id")["id"]
     if not where:
-        return database.arrays(f"SELECT id FROM {documents} ORDER BY id")["id"]
-    keys = {k: v for k, v in metadata_keys(database, documents).items() if k not in OWN_COLUMNS}
-    named = where.lower()
-    typed = {k: typed_column(database, documents, v) for k, v in keys.items() if k and k in named}
-    stored = database.rows("SELECT DISTINCT label_column FROM db.store.inputs")
-    for column in [label_column] if label_column else [name for (name,) in stored if name]:
-        if column.lower() in named and column.lower() not in (*keys, *OWN_COLUMNS):
-            typed[column.lower()] = _typed(database, documents, ["label"])
-    own = [*OWN_COLUMNS, *(column for column in READ_AS if column not in typed)]
-    listed = [*own, *(f"{each.sql} AS {identifier(key)}" for key, each in typed.items())]
-    table = f"(SELECT id AS _id, {', '.join(listed)} FROM {documents}) AS documents"
+        return ids
+    metadata = Metadata(database, documents, label_column)
+    where, columns = _typed_condition(database, unicodedata.normalize("NFC", where), metadata)
+    values, listed = {"id": ids}, {name: name for name in (*OWN_COLUMNS, *READ_AS)}
+    listed |= {name: f"nfc_normalize({name})" for name in ("name", "label")}
+    for number, (name, column) in enumerate(columns.items()):
+        spelt = ["" if value is None else str(value) for value in column.typed.values]
+        values[f"c{number}"] = Coded(spelt, column.places[ids])
+        listed[name] = f"nullif(c{number}, '')::{_sql_type(column)}"
+    shown = ", ".join(f"{sql} AS {identifier(name)}" for name, sql in listed.items())
+    table = f"(SELECT id AS _id, {shown} FROM {documents} JOIN offered USING (id)) AS documents"
     query = f"SELECT _id AS id FROM {table} WHERE (\n{where}\n)"
     with (
-        explained("--where: ", _advice(typed, [*OWN_COLUMNS, *keys])),
+        explained("--where: ", _advice(columns, [*OWN_COLUMNS, *metadata.names])),
+        database.offered(values),
         noting_reads(database.connection, lock=True),
     ):
         if len(database.connection.extract_statements(query)) != 1:
@@ -87,21 +80,89 @@ def choose_documents(
         return np.sort(fetch(chosen)["id"])
 
 
-def _typed(database: Database, documents: str, values: Sequence[str]) -> TypedColumn:
-    value = f"coalesce({', '.join(values)})"
-    query = script("where/type").format(documents=documents, value=value, missing=list(MISSING))
-    kind, odd_value = database.rows(query)[0]
-    if kind != "VARCHAR":
-        source = f"try_cast({value} AS JSON)" if kind.endswith("[]") else f"trim({value})"
-        known = f"lower(trim({value})) NOT IN {list(MISSING)}"
-        value = f"if({known}, try_cast({source} AS {kind}), NULL)"
-    return TypedColumn(value, kind, odd_value)
+def _typed_condition(
+    database: Database, where: str, metadata: Metadata
+) -> tuple[str, dict[str, Column]]:
+    """The condition with its dates and numbers as SQL writes them, and the columns it names."""
+    tree = database.value("SELECT json_serialize_sql(?)", [f"SELECT (\n{where}\n)"])
+    nodes = list(_nodes(json.loads(tree)))
+    comparisons = [each for node in nodes for each in _comparisons(node)]
+    names = {node["column_names"][-1].lower() for node in nodes if "column_names" in node}
+    names -= set(OWN_COLUMNS) - {"label" for c in comparisons if c[:2] == ("label", True)}
+    columns = {name: column for name in sorted(names) if (column := metadata.column(name))}
+    for name, is_ordered, strings in comparisons:
+        if column := columns.get(name):
+            _check_comparison(column, is_ordered, strings)
+            for string in strings if column.typed.kind in ("number", "date") else ():
+                where = where.replace(literal(string), literal(_read_like(column, string)))
+    return where, columns
 
 
-def _advice(typed: dict[str, TypedColumn], columns: list[str]) -> str:
-    texts = [
-        f"'{key}' is text, since it holds '{each.odd_value[:40]}'. "
-        for key, each in typed.items()
-        if each.kind == "VARCHAR" and each.odd_value
+def _nodes(tree: Any) -> Iterator[dict[str, Any]]:
+    if isinstance(tree, dict):
+        yield tree
+    for child in tree.values() if isinstance(tree, dict) else tree:
+        if isinstance(child, dict | list):
+            yield from _nodes(child)
+
+
+def _comparisons(node: dict[str, Any]) -> Iterator[_Comparison]:
+    """The columns that a node of DuckDB's syntax tree compares or casts."""
+    kind = str(node.get("type"))
+    if kind.startswith("COMPARE_") or kind == "OPERATOR_CAST":
+        sides = [node.get(side) for side in ("left", "right", "input", "lower", "upper", "child")]
+        operands = [each for each in (*sides, *node.get("children", ())) if each]
+        constants = [each["literal"] for each in operands if "literal" in each]
+        strings = [each["text"] for each in constants if each["kind"] == "STRING"]
+        is_ordered = kind.removeprefix("COMPARE_") not in (*EQUALITIES, "OPERATOR_CAST")
+        for each in operands:
+            if "column_names" in each:
+                yield _Comparison(each["column_names"][-1].lower(), is_ordered, strings)
+
+
+def _check_comparison(column: Column, is_ordered: bool, strings: list[str]) -> None:
+    """Refuse to compare as text what the condition takes for numbers or dates."""
+    typed = column.typed
+    if typed.kind != "text" or not any(typed.values):
+        return
+    meant = [
+        s for s in strings if (one := read_values([s])).doubt or one.kind in ("number", "date")
     ]
-    return f"{''.join(texts)}Give a condition on {some(columns, 20)}."
+    is_textual = not is_ordered and strings and set(meant) <= set(typed.values)
+    if typed.doubt and not is_textual:
+        raise TextcompError(f"--where: '{column.name}' can be read two ways: {typed.doubt}")
+    if is_ordered and meant:
+        raise TextcompError(f"--where: {_why_text(column)}Correct it, or compare for equality.")
+
+
+def _read_like(column: Column, string: str) -> Any:
+    """A constant, read as the column's own values are where it could be read two ways."""
+    alone = read_values([string])
+    typed = alone if alone.kind == column.typed.kind else read_values([*column.written, string])
+    if typed.doubt:
+        raise TextcompError(f"--where: {typed.doubt}")
+    value = typed.values[-1] if typed.kind == column.typed.kind else None
+    return string if value is None else value
+
+
+def _sql_type(column: Column) -> str:
+    kind, known = column.typed.kind, [each for each in column.typed.values if each is not None]
+    if kind == "number":
+        is_whole = all(isinstance(each, int) and abs(each) < 2**63 for each in known)
+        return "BIGINT" if is_whole else "DOUBLE"
+    if kind == "date":
+        return "DATE" if set(map(datetime.time, known)) == {time()} else "TIMESTAMP"
+    return {"truth": "BOOLEAN", "list": "JSON::VARCHAR[]", "text": "VARCHAR"}[kind]
+
+
+def _why_text(column: Column) -> str:
+    if column.typed.doubt:
+        return f"'{column.name}' can be read two ways: {column.typed.doubt} "
+    odd = column.typed.odd
+    held = f"'{odd[:40]}'" if odd else "both numbers and dates"
+    return f"'{column.name}' is text, since it holds {held}. "
+
+
+def _advice(columns: dict[str, Column], names: list[str]) -> str:
+    texts = [_why_text(c) for c in columns.values() if c.typed.doubt or c.typed.odd]
+    return f"{''.join(texts)}Give a condition on {some(names, 20)}."

@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from textcomp.reading.groups import shared
 from textcomp.store.engine.connection import script
 from textcomp.store.engine.database import Database
 from textcomp.store.engine.schema import delete_documents, tables_with
@@ -61,6 +63,5 @@ def join_parts(
 
 
 def _shared(parts: Sequence[Part]) -> tuple[str | None, str | None]:
-    label = parts[0].label if len({part.label for part in parts}) == 1 else None
-    known = [part.metadata or {} for part in parts]
-    return label, as_json({k: v for k, v in known[0].items() if all(m.get(k) == v for m in known)})
+    label, metadata = reduce(shared, ((part.label, part.metadata or {}) for part in parts))
+    return label, as_json(metadata)

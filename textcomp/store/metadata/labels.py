@@ -64,6 +64,12 @@ def relabel(database: Database, options: ReadOptions, corpora: Sequence[str]) ->
         database.execute("CREATE TABLE memory.relabelled.documents AS FROM offered")
 
 
+def labelled_documents(database: Database) -> str:
+    """The table of all the documents of `db`, with any labels and metadata that `relabel` gave."""
+    found = "FROM duckdb_schemas() WHERE database_name = 'memory' AND schema_name = 'relabelled'"
+    return f"({script('groups/relabelled')})" if database.value(found) else "db.store.documents"
+
+
 def regroup(database: Database, options: ReadOptions, corpora: Sequence[str]) -> None:
     """Join the documents of a temporary database by `options.group_by`."""
     stored = _stored(database, corpora)

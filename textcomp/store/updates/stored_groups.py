@@ -12,6 +12,7 @@ from pathlib import Path
 
 from textcomp.errors import TextcompError
 from textcomp.reading.documents import read_documents
+from textcomp.reading.groups import group_names
 from textcomp.reading.inputs import Input
 from textcomp.store.engine.connection import script
 from textcomp.store.engine.database import Database
@@ -46,6 +47,14 @@ def check_groups(database: Database, whole: Input, first: int) -> None:
     query = "SELECT bool_and(given_name = ?) FROM store.documents WHERE id >= ?"
     if database.value(query, [f"(no {whole.options.group_by})", first]):
         next(read_documents(whole, database.runtime.registry), None)
+
+
+def respell_groups(database: Database, parent: int, column: str) -> None:
+    """Name the parts just read after their groups, since files may spell one value differently."""
+    written = [name for (name,) in database.rows(script("groups/names"), {"parent": parent})]
+    if changed := {old: new for old, new in group_names(column, written).items() if old != new}:
+        with database.offered({"old": list(changed), "new": list(changed.values())}):
+            database.execute(script("groups/respell"), {"parent": parent})
 
 
 def rebuild_groups(database: Database, parent: int, *, may_drop: bool) -> None:

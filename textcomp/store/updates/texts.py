@@ -25,6 +25,7 @@ from textcomp.store.updates.stored_groups import (
     name_parents,
     parent_for,
     rebuild_groups,
+    respell_groups,
     windowed_parents,
 )
 from textcomp.text.options import TextOptions
@@ -151,6 +152,7 @@ def _update_inputs(
         if whole and parent is not None:
             _read(database, corpus, due, replace(text, window=None, step=None), parent)
             check_groups(database, whole, first)
+            respell_groups(database, parent, whole.options.group_by or "")
             rebuild_groups(database, parent, may_drop=replaces)
             cut_windows(database, first, text)
         else:

@@ -57,7 +57,7 @@ def test_a_text_without_a_value_is_named():
 @pytest.mark.parametrize(
     ("values", "by", "message"),
     [
-        (["03/04/2020"] * 4, "when", "dates that start with the year"),
+        (["03/04/2020"] * 4, "when", "2020-04-03 or 2020-03-04"),
         ([5] * 4, "when", "every text has the when 5"),
         ([1, 2, 3], "when", "at least 4 texts"),
         ([1, 2, 3, 4], "whn", "Did you mean 'when'"),
