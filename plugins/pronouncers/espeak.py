@@ -14,7 +14,13 @@ from textcomp.vocabularies import Pronouncer
 # From speak_lib.h
 _SYNCHRONOUS, _DO_NOT_EXIT, _UTF8, _IPA = 2, 0x8000, 1, 2
 _SEPARATOR = "_"
-_VOICES = {"zh": "cmn", "no": "nb"}  # where eSpeak's name is not the usual code
+_VOICES = {"zh": "cmn", "no": "nb", "es-es": "es", "es-gq": "es"}  # where eSpeak has another name
+# French words that always link to a vowel, or whose last consonant falls silent before another.
+_LINKING = re.compile(
+    "[cdlmst]es|[mst]on|[nv]o(u?s)|leurs|aux|un|aucun|quel(le)?s|quelques|plusieurs|tou[st]|toutes|"
+    "deux|trois|six|huit|neuf|dix|vingts?|cents?|premier|dernier|on|ils|elles|en|dans|chez|sans|"
+    "sous|très|plus|bien|est|quand|petite?s?|grande?s?|gros|bons?|autres"
+)
 _TONES = dict(zip("12ɜ34567", "˩˨˧˧˦˥˪˫", strict=True))  # its IPA writes tone 3 as a vowel
 _lock = threading.Lock()  # the library has one current voice
 
@@ -22,17 +28,32 @@ _lock = threading.Lock()  # the library has one current voice
 @textcomp.hookimpl
 def register_pronouncers(register: textcomp.Register) -> None:
     summary = "Any other language, by eSpeak NG (the extra `espeak`)"
-    register(Pronouncer("espeak", summary, pronounce=pronounce, source="espeak"))
+    register(Pronouncer("espeak", summary, pronounce=pronounce, liaison=liaison, source="espeak"))
 
 
 def pronounce(word: str, language: str) -> list[Form]:
+    return _forms(_ipa(word, language))
+
+
+def liaison(word: str, following: str, language: str) -> list[Form]:
+    """In French, `deux` ends in z before `heures`, and `dix` has no s before `minutes`."""
+    if language.partition("-")[0] != "fr" or not _LINKING.fullmatch(word.lower()):
+        return []
+    first, *others = _ipa(f"{word} {following}", language).split()
+    return _forms(first) if others else []
+
+
+def _ipa(word: str, language: str) -> str:
     library, clauses = _library(), []
     text = ctypes.pointer(ctypes.c_char_p(word.encode(errors="replace")))
     with _lock:
         _choose_voice(language)
         while text.contents.value:
             clauses.append(library.espeak_TextToPhonemes(text, _UTF8, _IPA | ord(_SEPARATOR) << 8))
-    ipa = re.sub(r"\([\w-]+\)", "", b" ".join(clauses).decode())  # a switch of language
+    return re.sub(r"\([\w-]+\)", "", b" ".join(clauses).decode())  # a switch of language
+
+
+def _forms(ipa: str) -> list[Form]:
     form = tuple(phone for symbol in re.split(r"[_\s]+", ipa) for phone in _phones(symbol))
     return [form] if form else []
 
@@ -63,7 +84,8 @@ def _library() -> ctypes.CDLL:
 @lru_cache(maxsize=1)
 def _choose_voice(language: str) -> None:
     main = language.partition("-")[0]
-    for name in (language, _VOICES.get(main, main)):
+    regional = "es-419" if main == "es" and language != main else language  # Latin America
+    for name in (_VOICES.get(language, regional), _VOICES.get(main, main)):
         if re.fullmatch(r"[a-z\d-]+", name) and not _library().espeak_SetVoiceByName(name.encode()):
             return
     raise textcomp.TextcompError(

@@ -1,5 +1,6 @@
 """Word lists, command sets and lexicons, and how their words are pronounced."""
 
+from textcomp.text.verbalisation.readings import Reading
 from textcomp.vocabularies.acceptance import LEVELS, Scale, measured_trials, predicted_trials
 from textcomp.vocabularies.allophones import as_phonemes, is_ipa
 from textcomp.vocabularies.commands import MOST_LISTED, SetOptions, read_list
@@ -29,7 +30,7 @@ from textcomp.vocabularies.observed import (
     tidy_phones,
 )
 from textcomp.vocabularies.phonemizer import LONGEST, Phonemizer
-from textcomp.vocabularies.pronouncers import Pronouncer, Reading, number_in_words
+from textcomp.vocabularies.pronouncers import Pronouncer
 from textcomp.vocabularies.rules import read_rules
 from textcomp.vocabularies.sampling import Sampling, all_commands, sampled_commands
 from textcomp.vocabularies.shortlists import Chooser
@@ -70,7 +71,6 @@ __all__ = [
     "lexicon_text",
     "load_stored",
     "measured_trials",
-    "number_in_words",
     "observed_forms",
     "phones_of_words",
     "predicted_trials",

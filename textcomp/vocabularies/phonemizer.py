@@ -1,7 +1,6 @@
 """Finds the surface forms of any word or phrase, and says where they came from."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -11,8 +10,10 @@ from typing import NamedTuple
 from textcomp.errors import TextcompError, blame
 from textcomp.extend.registry import Registry, registry_with
 from textcomp.phonetics.words import BOUNDARY, MOST_FORMS, Form, Forms, Word, in_sequence, likeliest
+from textcomp.text.verbalisation.figures import SILENT, read_figures
+from textcomp.text.verbalisation.readings import Reading, spoken_language, tidied
 from textcomp.vocabularies.lexicons import Lexicon, folded
-from textcomp.vocabularies.pronouncers import SILENT, Pronouncer, Reading, read_numbers
+from textcomp.vocabularies.pronouncers import Pronouncer
 from textcomp.vocabularies.rules import Rule, apply_rules
 
 LONGEST = 300  # characters in a word or phrase
@@ -37,7 +38,7 @@ class Phonemizer:
     most_forms: int = MOST_FORMS  # of a phrase
 
     def __post_init__(self) -> None:
-        self.code = (self.language or DEFAULT_LANGUAGE).lower().replace("_", "-")
+        self.code = spoken_language(self.language or DEFAULT_LANGUAGE)
         self.pronouncer = self._serving(self.code)
         self._by_script: list[Pronouncer] = []
         if self.pronouncer.script:
@@ -90,7 +91,7 @@ class Phonemizer:
 
     def spell_out(self, text: str) -> str:
         """The usual reading of a text, with its numbers, money, units and dates in words."""
-        return " ".join(filter(None, (each.ways[0] for each in self._read_aloud(_tidy(text)))))
+        return " ".join(filter(None, (each.ways[0] for each in self._read_aloud(tidied(text)))))
 
     def _serving(self, code: str) -> Pronouncer:
         """Of several for one language, the last one loaded, so that a plugin can replace ours."""
@@ -111,9 +112,9 @@ class Phonemizer:
             and text.replace(" ", "").isalpha()
             and (text.isascii() or not self._by_script)
         ):
-            return list(map(self._one_word, text.split()))
+            return self._in_a_row(text.split())
         parts: list[_Part] = []
-        for is_listed, tokens in groupby(_tidy(text).split(), self._is_listed):
+        for is_listed, tokens in groupby(tidied(text).split(), self._is_listed):
             run = list(tokens)
             parts += map(self._one_word, run) if is_listed else self._read(" ".join(run))
         return parts
@@ -129,8 +130,10 @@ class Phonemizer:
                 yield self._one_word(found[0])
                 yield from self._read(text[found.end() :].strip(SILENT))
                 return
-        for ways, guessed in self._read_aloud(text):
-            said = [[self._one_word(word) for word in way.split()] for way in ways]
+        readings = list(self._read_aloud(text))
+        for place, (ways, guessed) in enumerate(readings, 1):
+            following = readings[place].ways[0].partition(" ")[0] if readings[place:] else ""
+            said = [self._in_a_row(way.split(), following) for way in ways[:MOST_FORMS]]
             if len(said) == 1 and not guessed:
                 yield from said[0]
                 continue
@@ -139,7 +142,19 @@ class Phonemizer:
     def _read_aloud(self, text: str) -> Iterable[Reading]:
         if self.pronouncer.read_aloud:
             return self.pronouncer.read_aloud(text)
-        return read_numbers(text, self.code)
+        return read_figures(text, self.code)
+
+    def _in_a_row(self, words: list[str], following: str = "") -> list[_Part]:
+        """Each word as it is said before the next."""
+        parts = list(map(self._one_word, words))
+        if liaison := self.pronouncer.liaison:
+            for at, (part, after) in enumerate(zip(parts, [*words[1:], following], strict=False)):
+                with blame(self.pronouncer.name):
+                    is_free = after and part.source != "lexicon"
+                    forms = liaison(part.said, after, self.code) if is_free else ()
+                if forms:
+                    parts[at] = part._replace(forms=dict.fromkeys(forms, 1 / len(forms)))
+        return parts
 
     def _one_word(self, word: str) -> _Part:
         if known := self._look_up(word):
@@ -206,11 +221,3 @@ def _marked(phone: str) -> str:
     if found := re.fullmatch(r"([A-Z]+)([012])", phone):
         return ("", "ˈ", "ˌ")[int(found[2])] + found[1]
     return phone
-
-
-def _tidy(text: str) -> str:
-    if text.isascii():
-        return " ".join(text.split())
-    spaced = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text).replace("’", "'").replace("º", "°")
-    visible = (c for c in unicodedata.normalize("NFKC", spaced) if unicodedata.category(c) != "Cf")
-    return " ".join("".join(visible).split())

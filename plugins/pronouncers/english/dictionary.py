@@ -1,12 +1,12 @@
 """The CMU Pronouncing Dictionary (BSD licence): ARPAbet with stress digits."""
 
-import unicodedata
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 from textcomp import TextcompError
 from textcomp.phonetics import Form
+from textcomp.text.verbalisation.readings import unaccented
 
 
 @cache
@@ -25,9 +25,3 @@ def look_up(word: str) -> list[Form]:
     while entry := entries().get(f"{key}({len(forms) + 1})" if forms else key):
         forms.append(tuple(entry.partition("#")[0].split()))
     return forms
-
-
-def unaccented(word: str) -> str:
-    if word.isascii():
-        return word
-    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))

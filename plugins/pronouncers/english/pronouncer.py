@@ -4,10 +4,11 @@ import re
 
 import textcomp
 from textcomp.phonetics import Form
+from textcomp.text.verbalisation.english import read_aloud
+from textcomp.text.verbalisation.readings import unaccented
 from textcomp.vocabularies import Pronouncer
 
-from .dictionary import look_up, unaccented
-from .normalisation import read_aloud
+from .dictionary import look_up
 from .spelling import speller
 
 _INITIALS = re.compile(r"[A-Z]{2,3}|(?=.*[^AEIOUY]{3})[A-Z]{4,5}")
@@ -22,7 +23,7 @@ def register_pronouncers(register: textcomp.Register) -> None:
             languages=["en"],
             pronounce=lambda word, language: look_up(word),
             guess=lambda word, language: guess(word),
-            read_aloud=read_aloud,
+            read_aloud=lambda text: read_aloud(text, look_up),
         )
     )
 

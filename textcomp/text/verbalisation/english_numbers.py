@@ -2,11 +2,9 @@
 
 import re
 
-from textcomp.vocabularies import number_in_words
+from textcomp.text.verbalisation.numbers import LONGEST_CARDINAL, YEARS, number_in_words
 
-LONGEST_CARDINAL = 12  # digits; a longer number is read digit by digit
 LONGEST_UNGROUPED = 6  # digits; without commas, a longer one is likelier a code than an amount
-YEARS = range(1100, 2100)
 _FRACTIONS = {2: ("half", "halves"), 4: ("quarter", "quarters")}
 
 

@@ -1,29 +1,31 @@
-"""Text normalisation: how money, units, dates, numbers and symbols are read aloud."""
+"""How money, units, dates, numbers and symbols are read aloud in English."""
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 
-from textcomp.vocabularies import Reading
-
-from .dictionary import look_up
-from .numbers import amount, cardinal, fraction, number, ordinal, plural, two_digits
+from textcomp.text.verbalisation.english_numbers import (
+    amount,
+    cardinal,
+    fraction,
+    number,
+    ordinal,
+    plural,
+    two_digits,
+)
+from textcomp.text.verbalisation.readings import Reading, table_of
 
 Rule = Callable[[re.Match[str]], list[str]]
-
-
-def _table(text: str) -> dict[str, list[str]]:
-    entries = (entry.split("=") for entry in re.split(r";\s*", text))
-    return {key: names.split("/") for keys, names in entries for key in keys.split()}
 
 
 MONTHS = (  # noqa: SIM905
     "january february march april may june july august september october november december"
 ).split()
-CURRENCIES = _table(  # one, many, and the same of the hundredth part
+CURRENCIES = table_of(  # one, many, and the same of the hundredth part
     "$=dollar/dollars/cent/cents; €=euro/euros/cent/cents; £=pound/pounds/penny/pence; "
     "¥=yen/yen/sen/sen; ₹=rupee/rupees/paisa/paise"
 )
-UNITS = _table(  # the singular, then the plural if it does not just add an s
+UNITS = table_of(  # the singular, then the plural if it does not just add an s
     "mg=milligram; mcg μg=microgram; g=gram; kg=kilogram; lb lbs=pound; oz=ounce; "
     "ml mL=milliliter; l L=liter; tsp=teaspoon; tbsp=tablespoon; gal=gallon; mm=millimeter; "
     "cm=centimeter; m=meter; km=kilometer; ft=foot/feet; yd=yard; mi=mile; ms=millisecond; "
@@ -34,7 +36,7 @@ UNITS = _table(  # the singular, then the plural if it does not just add an s
     "°=degree; °F=degree Fahrenheit/degrees Fahrenheit; °C=degree Celsius/degrees Celsius; "
     "¢=cent; %=percent/percent"
 )
-SYMBOLS = _table(
+SYMBOLS = table_of(
     "&=and; +=plus; %=percent; @=at; °=degrees; #=hash/pound; *=star/asterisk; /=slash; "
     "\\=backslash; - − – —=minus/dash; _=underscore; ~=tilde; ^=caret; |=pipe/bar; ×=times; "
     "÷=divided by; ±=plus or minus; <=less than; >=greater than; ♯=sharp; ♭=flat; .=dot/period; "
@@ -51,15 +53,15 @@ _DAY = r"(3[01]|[12]\d|0?[1-9])"
 _DAY_HALF = r"(?i: ?([ap])\.?m\b\.?)"
 _UNIT = "|".join(sorted(map(re.escape, UNITS), key=len, reverse=True)).replace("°", "° ?")
 _CURRENCY = f"[{''.join(CURRENCIES)}]"
-_SCALE = r"(?: ?((?i:thousand|[mb]illion|trillion|k|m|bn))\b)?"
-_SCALES = {"k": "thousand", "m": "million", "bn": "billion"}
+_SCALE = r"(?: ?((?i:thousand|[mb]illion|trillion|k|m|mm|mn|b|bn))\b)?"
+_SCALES = {"k": "thousand", "m": "million", "b": "billion"}
 _PUNCTUATION = r""".,;:!?"'“”„«»()\[\]{}<>…¿¡。、"""
 
 
 def _money(sign: str, written: str, scale: str | None) -> list[str]:
     one, many, one_part, parts = CURRENCIES[sign]
     if scale:
-        return [f"{amount(written)} {_SCALES.get(scale.lower(), scale)} {many}"]
+        return [f"{amount(written)} {scale if scale[2:] else _SCALES[scale[0].lower()]} {many}"]
     whole, _, decimals = written.partition(".")
     if len(decimals) > 2:
         return [f"{amount(written)} {many}"]
@@ -164,26 +166,36 @@ _WORD = re.compile(r"[^\W\d_]+(?:'[a-zA-Z]+)*")
 _CERTAIN = re.compile(rf"[-−{CERTAIN_SYMBOLS}]|[\d,.:]+(?i:st|nd|rd|th| ?%)?")
 
 
-def read_aloud(text: str) -> Iterator[Reading]:
-    """Every character is read, or is punctuation that clings to a word."""
+def read_aloud(text: str, is_word: Callable[[str], object] | None = None) -> Iterator[Reading]:
+    """Every character is read, or is punctuation that clings to a word.
+
+    `is_word` says which tokens, such as mp3, a dictionary has as they are.
+    """
     at = 0
     while at < len(text):
         if text[at] == " ":
             at += 1
             continue
-        end, ways = _read_from(text, at)
+        end, ways = _read_from(text, at, is_word)
         written, ways, at = text[at:end], list(dict.fromkeys(ways)), end
         if ways:
             is_certain = ways == [written] or (len(ways) == 1 and _CERTAIN.fullmatch(written))
             yield Reading(ways, guessed=not is_certain)
 
 
-def _read_from(text: str, at: int) -> tuple[int, list[str]]:
-    token = text[at:].partition(" ")[0]
-    if not token.isalpha() and len(token) > 1 and token[0].isalpha() and look_up(token):
+@cache
+def _compiled_rules() -> list[tuple[re.Pattern[str], Rule]]:
+    return [(re.compile(pattern), rule) for pattern, rule in _RULES]
+
+
+def _read_from(
+    text: str, at: int, is_word: Callable[[str], object] | None
+) -> tuple[int, list[str]]:
+    token = text[at : at + 100].partition(" ")[0]
+    if is_word and not token.isalpha() and token[1:] and token[0].isalpha() and is_word(token):
         return at + len(token), [token]
-    for pattern, rule in _RULES:
-        if match := re.compile(pattern).match(text, at):
+    for pattern, rule in _compiled_rules():
+        if match := pattern.match(text, at):
             return match.end(), rule(match)
     if word := _WORD.match(text, at):
         return word.end(), [word[0]]

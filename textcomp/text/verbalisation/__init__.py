@@ -1,0 +1,1 @@
+"""Verbalisation: how numbers, money, units, times and symbols are read aloud."""
