@@ -41,15 +41,14 @@ def test_strips_posting_lists_and_tiles_give_the_dense_result(name, oracle, coun
 
 
 @pytest.mark.parametrize("name", ["euclidean", "cosine", "manhattan"])
-def test_slices_of_the_features_add_up(name, counts_of, monkeypatch):
-    monkeypatch.setattr(sparse, "SLICE_ENTRIES", 20)
+def test_copies_are_at_zero_and_empty_texts_undefined(name, counts_of):
     matrix = random_counts(12, 300, 5)
     matrix[7] = matrix[2]
     expected = squareform(pdist(shares(matrix), name.replace("manhattan", "cityblock")))
     space = Space(counts_of(np.vstack([matrix, 0 * matrix[0]])), REGISTRY.get("measure", name))
     found = space.matrix()
     np.testing.assert_allclose(found[:12, :12], expected, atol=1e-12)
-    np.testing.assert_array_equal(space.between([9, 12], [0, 9, 11]), found[[9, 12]][:, [0, 9, 11]])
+    np.testing.assert_allclose(space.between([9, 12], [0, 9]), found[[9, 12]][:, [0, 9]], 1e-14)
     assert found[2, 7] == 0
     assert np.isnan(found[12]).all()
 

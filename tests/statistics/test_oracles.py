@@ -20,19 +20,17 @@ from textcomp.statistics import PermutationTest, adjusted_rand, keywords, ridge,
 from textcomp.statistics.calibration import calibrate, softmax
 from textcomp.statistics.permanova import permanova
 from textcomp.statistics.permutation import permutation_variance, standardised
-from textcomp.statistics.trees import cut, leaf_spans, linkage
+from textcomp.statistics.trees import cut, leaf_spans
 
 
 def test_permanova():
     random = np.random.default_rng(0)
     groups = random.integers(3, size=50)
     distances = squareform(pdist(random.random((50, 4)) + 0.08 * groups[:, None], "cityblock"))
-    theirs = their_permanova(DistanceMatrix(distances), groups, permutations=0)
-    ours = permanova(distances, groups, PermutationTest(1999))
-    shuffled = [random.permutation(groups) for _ in range(999)]
-    null = [permanova(distances, each, PermutationTest(0)).f for each in shuffled]
+    theirs = their_permanova(DistanceMatrix(distances), groups, permutations=4999, seed=0)
+    ours = permanova(distances, groups, PermutationTest(4999))
     assert 0.01 < ours.p < 0.9
-    assert ours.p == pytest.approx(np.mean(np.greater(null, ours.f)), abs=0.04)
+    assert ours.p == pytest.approx(theirs["p-value"], abs=0.02)
     assert ours.f == pytest.approx(theirs["test statistic"])
 
 
@@ -44,12 +42,11 @@ def test_the_variance_of_permutations_is_exact():
 
 
 @pytest.mark.parametrize("method", ["ward", "average", "complete", "single"])
-def test_linkage_and_cuts(method, either_mode):
+def test_cuts(method):
     distances = pdist(np.random.default_rng(0).random((40, 3)))
-    theirs, ours = hierarchy.linkage(distances, method), linkage(distances.copy(), 40, method)
-    np.testing.assert_allclose(ours, theirs)
-    groups = cut(ours, leaf_spans(ours), 6)
-    assert adjusted_rand_score(groups, hierarchy.fcluster(theirs, 6, "maxclust")) == 1
+    tree = hierarchy.linkage(distances, method)
+    groups = cut(tree, leaf_spans(tree), 6)
+    assert adjusted_rand_score(groups, hierarchy.fcluster(tree, 6, "maxclust")) == 1
 
 
 def test_adjusted_rand():

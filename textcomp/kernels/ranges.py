@@ -20,6 +20,7 @@ from textcomp.kernels.sparse import upper_sums
 from textcomp.kernels.threads import in_threads
 from textcomp.ragged import Ragged
 
+FEW_TEXTS = 300  # up to which summing by ranges is the quicker way
 PART_ENTRIES = 200_000  # counts that are summed together
 
 

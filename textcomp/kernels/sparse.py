@@ -1,7 +1,7 @@
 """Sums over features between texts, through the index and the compiled loops."""
 
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field, replace
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -11,25 +11,22 @@ from textcomp.kernels.counts import Counts
 from textcomp.kernels.index import Index, build_index
 from textcomp.kernels.placement import Placement
 from textcomp.kernels.terms import TermFunction, squared_gap, term_of
-from textcomp.kernels.threads import blas_threads, in_threads
+from textcomp.kernels.threads import blas_threads
 
 # The share of texts from which a feature is cheaper as a dense strip than as a posting list.
 NEAREST_FROM, TERM_FROM, BLAS_FROM = 0.04, 0.12, 0.27
 NEAREST_TILE = 2048  # candidates whose sums stay in the processor's cache
-SLICE_ENTRIES = 150_000  # counts whose index does
-FEW_TEXTS = 300
 
 
 @dataclass
 class SparseSums:
-    """No `term` means squared gaps."""
+    """Sums of a term over the features of pairs of texts. No `term` means squared gaps."""
 
     counts: Counts
     placement: Placement
     term: TermFunction | None
     defined: np.ndarray
     _indexes: dict[float, Index] = field(default_factory=dict, init=False)
-    _whole: np.ndarray | None = field(default=None, init=False)
 
     @property
     def values(self) -> np.ndarray:
@@ -37,9 +34,6 @@ class SparseSums:
 
     def ready_for_blocks(self) -> AbstractContextManager[Any]:
         """Build what `block` needs before threads call it. BLAS keeps to one thread meanwhile."""
-        if self._is_sliced:
-            self._whole = self._sum_of_slices() if self._whole is None else self._whole
-            return nullcontext()
         return blas_threads(1 if self._matrix_index.strips else None)
 
     def ready_for_nearest(self) -> None:
@@ -47,8 +41,6 @@ class SparseSums:
 
     def block(self, rows: np.ndarray, among: range, is_upper: bool = False) -> np.ndarray:
         """The sums from some rows to a range of rows; `is_upper`, only to the later ones."""
-        if self._whole is not None:
-            return self._whole[rows, among.start : among.stop]
         index, size = self._matrix_index, len(self.defined)
         job = self._job(index, rows, among, len(among), is_upper)
         strips = index.values[: index.strips * size].reshape(index.strips, size)
@@ -71,34 +63,6 @@ class SparseSums:
         pairs.find_nearest(
             index, self.placement.adjustments, job, sums, found, work=self._work(rows)
         )
-
-    @property
-    def _is_sliced(self) -> bool:
-        """A few long texts go faster one slice of the features at a time, if the sums just add."""
-        form = self.placement.adjustments
-        adds_up = form.can_recompute and not (form.is_centred or form.is_relative)
-        return adds_up and len(self.defined) <= FEW_TEXTS and len(self.values) > 4 * SLICE_ENTRIES
-
-    def _sum_of_slices(self) -> np.ndarray:
-        counts, size = self.counts, len(self.defined)
-        shift = int(counts.shape[1] * SLICE_ENTRIES / len(self.values)).bit_length()
-        slices = np.empty(len(self.values), np.uint16)
-        np.right_shift(counts.columns, shift, out=slices, casting="unsafe")
-        order = np.argsort(slices, kind="stable")
-        numbers = np.arange(slices[order[-1]] + 2, dtype=np.uint16)
-        starts = np.searchsorted(slices, numbers, sorter=order)
-
-        def sums_of(number: int) -> np.ndarray:
-            entries = order[starts[number] : starts[number + 1]]
-            columns = counts.columns.take(entries) - np.int32(number << shift)
-            part = replace(
-                counts, shape=(size, 1 << shift), rows=counts.rows.take(entries), columns=columns
-            )
-            placement = self.placement._replace(values=self.values.take(entries), own=None)
-            return upper_sums(part, placement, self.term, self.defined)
-
-        upper = sum(in_threads(sums_of, range(len(starts) - 1)), np.zeros((size, size)))
-        return upper + upper.T + np.diag(np.where(self.defined, 0, np.nan))
 
     @property
     def _matrix_index(self) -> Index:
@@ -146,7 +110,7 @@ class SparseSums:
         return self.__dict__ | {"counts": self.counts.without_spellings()}
 
 
-class _Slice(SparseSums):
+class _PartSums(SparseSums):
     """Some of the features. It runs beside others, so it has no strips and calls no BLAS."""
 
     @property
@@ -159,7 +123,7 @@ def upper_sums(
 ) -> np.ndarray:
     """The sums for some of the features, above the diagonal, on this thread alone."""
     size = len(defined)
-    sums = _Slice(counts, placement, term, defined).block(
+    sums = _PartSums(counts, placement, term, defined).block(
         np.arange(size), range(size), is_upper=True
     )
     return np.triu(sums, 1)

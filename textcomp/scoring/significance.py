@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from textcomp.kernels.permutations import permutation_p
+
 CONFIDENCE = 0.95
 PERMUTATIONS = 9_999
 
@@ -28,4 +30,4 @@ def paired_test(differences: np.ndarray, seed: int = 0) -> float:
     sizes, counts = np.unique(np.abs(differences[differences != 0]), return_counts=True)
     kept = np.random.default_rng(seed).binomial(counts, 0.5, (PERMUTATIONS, len(counts)))
     totals = (2 * kept - counts) @ sizes
-    return float((np.abs(totals) >= abs(differences.sum())).sum() + 1) / (PERMUTATIONS + 1)
+    return permutation_p(abs(differences.sum()), [abs(totals)]).p

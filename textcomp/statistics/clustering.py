@@ -8,10 +8,9 @@ import numpy as np
 from textcomp.errors import TextcompError
 from textcomp.kernels.space import Space
 from textcomp.statistics.support import Branch, branch_shares, branches, frequency_bands, resampled
-from textcomp.statistics.trees import Linkage, cut, leaf_spans, linkage, silhouettes, sums_by_group
+from textcomp.statistics.trees import Linkage, cut, leaf_spans, silhouettes, sums_by_group
 
 MOST_GROUPS = 30
-KEPT_UP_TO = 5000  # texts; for more, distances are computed twice and never held twice
 CLEAR_SILHOUETTE = 0.25  # Kaufman and Rousseeuw's bar for any substantial structure
 CLEAR_SUPPORT = 0.7
 CLEAR_GAP = 2  # the ratio of the lowest join that is undone to the highest that is kept
@@ -34,19 +33,19 @@ class Clustering:
     """The `tree` of the texts that have features, and the `order` in which it draws them."""
 
     def __init__(self, space: Space, method: Linkage) -> None:
+        from scipy.cluster.hierarchy import linkage
+
         self._space, self._method, self._size = space, method, int(space.defined.sum())
-        distances = self._distances()
-        self._kept = distances.copy() if self._size <= KEPT_UP_TO else None
-        self.tree = linkage(distances, self._size, method)
+        self._distances = self._condensed()
+        self.tree = linkage(self._distances, method)
         self._spans = leaf_spans(self.tree)
         self.order = np.argsort(self._spans[0][: self._size])
 
     def partition(self, count: int | None) -> Partition:
         """The cut into so many groups, or else the cut with the best mean silhouette."""
         most = count or min(max(self._size // 2, 2), MOST_GROUPS)
-        self._kept = self._distances() if self._kept is None else self._kept
         finest = cut(self.tree, self._spans, most)
-        sums = sums_by_group(self._kept, finest)
+        sums = sums_by_group(self._distances, finest)
 
         def into(count: int) -> Partition:
             groups = cut(self.tree, self._spans, count)
@@ -89,8 +88,8 @@ class Clustering:
         """Each branch's share of the trees on ever more of the `most` frequent features."""
         return branch_shares(frequency_bands(self._space, most), self._size, self._method)
 
-    def _distances(self) -> np.ndarray:
-        """Condensed, and without the texts that have no features."""
+    def _condensed(self) -> np.ndarray:
+        """The distances in scipy's order, without the texts that have no features."""
         defined, done = self._space.defined, 0
         distances = np.empty(self._size * (self._size - 1) // 2)
         for rows, block in self._space.triangle():

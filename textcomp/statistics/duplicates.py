@@ -8,6 +8,26 @@ LEAST_TYPES = 50  # shorter texts are the same by chance, or because people say 
 MOST_CHI_SQUARE = 0.25  # for each feature; two samples of one source give 1 or more
 
 
+def exact_originals(counts: Counts) -> np.ndarray:
+    """For each text, the first one with the same counts, by a 64-bit hash. Empty texts differ."""
+    size, width = counts.shape
+    keys = np.random.default_rng(0).integers(1 << 63, size=width, dtype=np.int64)
+    hashes = np.where(counts.totals > 0, 0, np.arange(size))
+    np.add.at(hashes, counts.rows, keys[counts.columns] * counts.counts.astype(np.int64))
+    _, first, kinds = np.unique(hashes, return_index=True, return_inverse=True)
+    return first[kinds]
+
+
+def repeats(counts: Counts, values: np.ndarray) -> np.ndarray:
+    """Whether each text is a copy of an earlier one that has the same label, date or other value.
+
+    Such a copy is no new observation, so tests leave it out.
+    """
+    kinds = np.unique(values, return_inverse=True)[1]
+    first = np.unique(exact_originals(counts) * len(kinds) + kinds, return_index=True)[1]
+    return np.bincount(first, minlength=len(kinds)) == 0
+
+
 def originals(counts: Counts) -> np.ndarray:
     """For each text, the first of its copies: itself, unless an earlier text is nearly the same."""
     size, width = counts.shape

@@ -86,10 +86,30 @@ def triangles(
 
 
 def correlate_triangles(x: Triangle, y: Triangle, test: PermutationTest) -> Correlation:
-    """Pearson's r; r with length held fixed, where lengths are known; and the last one's p."""
+    """Pearson's r; r with length held fixed, where lengths are known; and the last one's p.
+
+    Copies of a text count once in p.
+    """
     if x.totals is not None and y.totals is not None:
         rows = np.flatnonzero((x.totals > 0) & (y.totals > 0))
         x, y = x.among(rows), y.among(rows)
+        if len(rows := _without_copies(x, y)) < x.size:
+            once = _correlation(x.among(rows), y.among(rows), test)
+            every = _correlation(x, y, PermutationTest(0))
+            return every._replace(p=once.p, permutations=once.permutations)
+    return _correlation(x, y, test)
+
+
+def _without_copies(x: Triangle, y: Triangle) -> np.ndarray:
+    """The rows, less those at distance 0 from an earlier one on both sides."""
+    pairs = np.flatnonzero((x.values == 0) & (y.values == 0))
+    ends = np.cumsum(np.arange(x.size - 1, 0, -1))
+    return np.setdiff1d(
+        np.arange(x.size), pairs - ends[np.searchsorted(ends, pairs, "right")] + x.size
+    )
+
+
+def _correlation(x: Triangle, y: Triangle, test: PermutationTest) -> Correlation:
     if x.is_complete and y.is_complete:
         (a, *of_x), (b, *of_y) = x.standard, y.standard
     else:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from textcomp.kernels.space import Space
+from textcomp.statistics.duplicates import repeats
 from textcomp.statistics.mantel import triangle_of
 from textcomp.statistics.permutation import PermutationTest, standardised
 from textcomp.statistics.significance import SIGNIFICANT, sampled
@@ -62,9 +63,12 @@ def permanova_of_texts(
     test: PermutationTest,
     most: int = MOST_TEXTS,
 ) -> Permanova:
-    """The test on whole texts, each with a group or -1. Of very many, it takes a random sample."""
+    """The test on whole texts, each with a group or -1. Copies count once.
+
+    Of very many texts, it takes a random sample.
+    """
     if texts.has_windows:
         space = Space(texts.pooled(space.counts), space.measure)
-    rows = np.flatnonzero((groups >= 0) & space.defined)
+    rows = np.flatnonzero((groups >= 0) & space.defined & ~repeats(space.counts, groups))
     rows = rows[sampled(len(rows), most, test.seed)]
     return permanova(space.between(rows, rows), groups[rows], test)

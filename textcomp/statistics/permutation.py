@@ -1,17 +1,16 @@
-"""The permutation test of a product of two matrices, which Mantel's test and PERMANOVA share."""
+"""Permutations of the texts of a distance matrix, for Mantel's test and PERMANOVA."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from textcomp.errors import UsageError
 from textcomp.kernels.jit import compiled
+from textcomp.kernels.permutations import PValue, permutation_p
 from textcomp.kernels.threads import in_threads
 from textcomp.statistics.metrics import check_seed
 
-ROUNDING = 1e-10  # a permutation this close to the observed value is a hit
 PERMUTED_TOGETHER = 20
 USUAL_PERMUTATIONS = 999
 STOPS_EARLY_FROM = 500  # texts
@@ -20,16 +19,9 @@ ENOUGH_HITS = 20  # Besag and Clifford's rule: p is then known to about a fifth 
 FEW_TEXTS = 40  # too little work to load a compiled loop for
 
 
-class PValue(NamedTuple):
-    """With 0 permutations, `p` is an upper bound from their exact variance."""
-
-    p: float
-    permutations: int
-
-
 @dataclass(frozen=True)
 class PermutationTest:
-    """The permutation test.
+    """The options of a permutation test on distances.
 
     Args:
         permutations: Make exactly this many permutations; 0 skips the test (default: 999, but
@@ -46,7 +38,10 @@ class PermutationTest:
             raise UsageError("--permutations cannot be negative.")
 
     def run(self, x: np.ndarray, y: np.ndarray, size: int, *, two_sided: bool) -> PValue:
-        """(hits + 1) / (permutations + 1) for x · y: two triangles of mean 0 and length 1."""
+        """The p of x · y, for two triangles of mean 0 and length 1.
+
+        With 0 permutations, it is an upper bound from their exact variance.
+        """
         wanted = USUAL_PERMUTATIONS if self.permutations is None else self.permutations
         if not wanted or not len(x) or np.isnan(observed := float(x @ y)):
             return PValue(np.nan, 0)
@@ -58,9 +53,9 @@ class PermutationTest:
                 return PValue(max(bound, 1 / (wanted + 1)), 0)
         matrix, random = square_of(x, size), np.random.default_rng(self.seed)
 
-        def hits_among(orders: np.ndarray) -> tuple[int, int]:
+        def permuted(orders: np.ndarray) -> np.ndarray:
             sums = _products(matrix, y, orders, wanted)
-            return int(np.sum((abs(sums) if two_sided else sums) >= observed - ROUNDING)), len(sums)
+            return abs(sums) if two_sided else sums
 
         step = max(PERMUTED_TOGETHER, 1_000_000 // len(y))
         identity = np.arange(size, dtype=np.uint32)
@@ -68,12 +63,8 @@ class PermutationTest:
             random.permuted(np.tile(identity, (min(step, wanted - start), 1)), axis=1)
             for start in range(0, wanted, step)
         )
-        hits = done = 0
-        for more, tried in in_threads(hits_among, blocks):
-            hits, done = hits + more, done + tried
-            if may_stop and (hits >= ENOUGH_HITS or (not hits and done >= 1 / SETTLED_BELOW)):
-                break
-        return PValue((hits + 1) / (done + 1), done)
+        settled = _is_settled if may_stop else None
+        return permutation_p(observed, in_threads(permuted, blocks), settled)
 
     def notes(self, results: Iterable[tuple[float, int]]) -> list[str]:
         """A note, if any of these pairs of p and permutations stopped early."""
@@ -85,7 +76,12 @@ class PermutationTest:
         return [note] if self.permutations is None and is_short else []
 
 
+def _is_settled(hits: int, done: int) -> bool:
+    return hits >= ENOUGH_HITS or (not hits and done >= 1 / SETTLED_BELOW)
+
+
 def square_of(values: np.ndarray, size: int) -> np.ndarray:
+    """The symmetric matrix of a triangle in scipy's condensed order."""
     matrix = np.zeros((size, size), values.dtype)
     matrix[~np.tri(size, dtype=bool)] = values
     return matrix + matrix.T

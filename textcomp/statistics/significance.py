@@ -6,7 +6,7 @@ SIGNIFICANT = 0.05  # for a p or q value that a headline may call a finding
 
 
 def two_sided_p(t: np.ndarray, freedom: np.ndarray | float) -> np.ndarray:
-    """Student's."""
+    """The two-sided p value of Student's t with so many degrees of freedom."""
     from scipy.special import stdtr
 
     return 2 * stdtr(freedom, -np.abs(t))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from textcomp.kernels.space import Space
-from textcomp.statistics.trees import Linkage, leaf_spans, linkage
+from textcomp.statistics.trees import Linkage, leaf_spans
 
 BUNDLES = 200  # of features, which are resampled in their place where their sums just add up
 BANDS = 10  # of most frequent features, in a consensus tree
@@ -36,11 +36,13 @@ def branch_shares(
     triangles: Iterable[np.ndarray], size: int, method: Linkage
 ) -> dict[Branch, float]:
     """In what share of the trees of some condensed matrices each branch occurs."""
+    from scipy.cluster.hierarchy import linkage
+
     tally: Counter[Branch] = Counter()
     for distances in triangles:
         # A text that is left without features is as far from the others as any.
         distances[np.isnan(distances)] = np.fmax.reduce(distances, initial=0)
-        tree = linkage(distances, size, method)
+        tree = linkage(distances, method)
         is_distinct = np.diff(tree[:, 2], append=np.inf) > 0
         tally.update(
             branch

@@ -1,32 +1,10 @@
-"""Hierarchical clustering in the memory of one condensed matrix, and where to cut the tree."""
+"""Cuts of a tree in the form of scipy's linkage matrix, and how good they are."""
 
-from typing import Literal, get_args
+from typing import Literal
 
 import numpy as np
 
-from textcomp.kernels.jit import compiled, inlined
-
 Linkage = Literal["ward", "average", "complete", "single"]
-WARD, AVERAGE, COMPLETE = 0, 1, 2
-
-
-def linkage(distances: np.ndarray, size: int, method: Linkage) -> np.ndarray:
-    """The linkage matrix that scipy gives. The condensed `distances` are overwritten."""
-    merges = np.empty((size - 1, 3))
-    if method == "ward":
-        np.square(distances, out=distances)
-    scratch = np.ones((2, size), np.int64)
-    _chain(distances, get_args(Linkage).index(method), scratch, merges, work=3 * size**2)
-    if method == "ward":
-        merges[:, 2] = np.sqrt(merges[:, 2].clip(0))
-    nodes, sizes, tree = list(range(size)), [1] * size, []
-    for a, b, height in merges[np.argsort(merges[:, 2], kind="stable")].tolist():
-        left, right = sorted([_root(nodes, int(a)), _root(nodes, int(b))])
-        nodes[left] = nodes[right] = len(nodes)
-        nodes.append(len(nodes))
-        sizes.append(sizes[left] + sizes[right])
-        tree.append((left, right, height, sizes[-1]))
-    return np.array(tree, float)
 
 
 def leaf_spans(tree: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -77,74 +55,3 @@ def adjusted_rand(a: np.ndarray, b: np.ndarray) -> float:
     both, first, second = pairs(a * (int(b.max()) + 1) + b), pairs(a), pairs(b)
     expected = first * second / pairs(0 * a)
     return (both - expected) / ((first + second) / 2 - expected or np.nan)
-
-
-def _root(nodes: list[int], node: int) -> int:
-    while nodes[node] != node:
-        nodes[node] = nodes[nodes[node]]
-        node = nodes[node]
-    return node
-
-
-def _nearest_neighbour_chain(
-    distances: np.ndarray, method: int, scratch: np.ndarray, merges: np.ndarray
-) -> None:
-    """Follow nearest neighbours until two are each other's, and join those (Müllner, 2011)."""
-    sizes, chain = scratch[0], scratch[1]
-    length = 0
-    for step in range(len(merges)):
-        if length == 0:
-            chain[0], length = sizes.argmax(), 1
-        while True:
-            previous = chain[length - 2] if length > 1 else -1
-            nearest = _nearest(distances, sizes, chain[length - 1], previous)
-            if nearest == previous:
-                break
-            chain[length] = nearest
-            length += 1
-        length -= 2
-        a, b = min(chain[length], chain[length + 1]), max(chain[length], chain[length + 1])
-        merges[step, 0], merges[step, 1] = a, b
-        merges[step, 2] = distances[_place(len(sizes), a, b)]
-        _join(distances, sizes, a, b, method)
-
-
-@inlined
-def _nearest(distances: np.ndarray, sizes: np.ndarray, a: int, preferred: int) -> int:
-    size, nearest = len(sizes), preferred
-    least = distances[_place(size, a, preferred)] if preferred >= 0 else np.inf
-    for other in range(size):
-        if sizes[other] > 0 and other != a:
-            distance = distances[_place(size, a, other)]
-            if distance < least:
-                least, nearest = distance, other
-    return nearest
-
-
-@inlined
-def _join(distances: np.ndarray, sizes: np.ndarray, a: int, b: int, method: int) -> None:
-    """Make `b` the union of both, by Lance and Williams's formulas."""
-    size, m, n = len(sizes), sizes[a], sizes[b]
-    between = distances[_place(size, a, b)]
-    sizes[a], sizes[b] = 0, m + n
-    for other in range(size):
-        k = sizes[other]
-        if k > 0 and other != b:
-            x, y = distances[_place(size, a, other)], distances[_place(size, b, other)]
-            if method == WARD:
-                joined = ((m + k) * x + (n + k) * y - k * between) / (m + n + k)
-            elif method == AVERAGE:
-                joined = (m * x + n * y) / (m + n)
-            else:
-                joined = max(x, y) if method == COMPLETE else min(x, y)
-            distances[_place(size, b, other)] = joined
-
-
-@inlined
-def _place(size: int, a: int, b: int) -> int:
-    """Where a pair is in a condensed matrix."""
-    first = min(a, b)
-    return first * (2 * size - first - 3) // 2 + max(a, b) - 1
-
-
-_chain = compiled(_nearest_neighbour_chain)

@@ -6,19 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from textcomp.kernels.counts import Counts
-from textcomp.statistics.significance import (
-    SIGNIFICANT,
-    false_discovery_rates,
-    mid_ranks,
-    sampled,
-    two_sided_p,
-)
+from textcomp.kernels.permutations import permutation_p
+from textcomp.statistics.duplicates import repeats
+from textcomp.statistics.significance import SIGNIFICANT, sampled, two_sided_p
 
 LEAST_TEXTS = 3  # that must have an n-gram, and that must lie on each side of a break
 BREAK_FEATURES, BREAK_AXES, BREAK_TEXTS = 300, 10, 5000
 EVEN_KURTOSIS = 1.8  # of ranks without ties
 MOST_BREAKS = 4
 PERMUTATIONS = 399
+BREAK_P = SIGNIFICANT / MOST_BREAKS
 
 
 class Slopes(NamedTuple):
@@ -46,8 +43,10 @@ def slopes(counts: Counts, values: np.ndarray) -> Slopes:
 
     The variance is the largest of the usual one, the sandwich estimate and the Poisson one.
     """
-    is_used = ~np.isnan(values)
-    size, ranks, x = int(is_used.sum()), mid_ranks(values[is_used]), np.zeros(len(values))
+    from scipy.stats import false_discovery_control, rankdata
+
+    is_used = ~np.isnan(values) & ~repeats(counts, values)
+    size, ranks, x = int(is_used.sum()), rankdata(values[is_used]), np.zeros(len(values))
     x[is_used] = (ranks - ranks.mean()) / np.ptp(ranks)
     spread, along = x @ x, x[counts.rows]
     rates = counts.shares * is_used[counts.rows]
@@ -70,12 +69,14 @@ def slopes(counts: Counts, values: np.ndarray) -> Slopes:
     t = slope / np.sqrt(np.maximum(usual, np.maximum(sandwich, poisson) / spread**2))
     # Where ties leave a few texts with most of the weight, there are fewer degrees of freedom.
     p = two_sided_p(t, np.clip(EVEN_KURTOSIS * spread**2 / np.sum(x**4) - 2, 1, size - 2))
-    return Slopes(columns, texts[columns], slope, t, p, false_discovery_rates(p))
+    return Slopes(
+        columns, texts[columns], slope, t, p, false_discovery_control(np.nan_to_num(p, nan=1))
+    )
 
 
 def breaks(counts: Counts, values: np.ndarray, seed: int) -> list[Break]:
     """Binary segmentation, the strongest cut first, for as long as permutations bear it out."""
-    rows = np.flatnonzero(~np.isnan(values))
+    rows = np.flatnonzero(~np.isnan(values) & ~repeats(counts, values))
     rows = rows[sampled(len(rows), BREAK_TEXTS, seed)]
     rows = rows[np.argsort(values[rows], kind="stable")]
     points, values = _principal_components(counts.top(BREAK_FEATURES), rows), values[rows]
@@ -92,12 +93,10 @@ def breaks(counts: Counts, values: np.ndarray, seed: int) -> list[Break]:
 
         if not len(cuts) or (gain := (observed := gains(part)).max()) <= 0:
             return
-        hits = 0
-        for _ in range(PERMUTATIONS):
-            hits += gains(part[random.permutation(size)]).max() >= gain * (1 - 1e-9)
-            if (p := (1 + hits) / (1 + PERMUTATIONS)) > SIGNIFICANT / MOST_BREAKS:
-                return
-        yield gain, start, start + cuts[observed.argmax()], end, p
+        permuted = (gains(part[random.permutation(size)]).max() for _ in range(PERMUTATIONS))
+        p, _ = permutation_p(gain, permuted, lambda hits, _: hits >= BREAK_P * (PERMUTATIONS + 1))
+        if p <= BREAK_P:
+            yield gain, start, start + cuts[observed.argmax()], end, p
 
     found: list[Break] = []
     waiting = list(best_cut(0, len(rows)))

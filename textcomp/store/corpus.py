@@ -13,8 +13,7 @@ from textcomp.errors import TextcompError, UsageError
 from textcomp.extend.registry import Metric
 from textcomp.extend.specs import Features
 from textcomp.kernels.counts import Counts, Ngrams
-from textcomp.kernels.ranges import RangedSpace
-from textcomp.kernels.sparse import FEW_TEXTS
+from textcomp.kernels.ranges import FEW_TEXTS, RangedSpace
 from textcomp.kernels.threads import thread_count
 from textcomp.ragged import Coded, Texts, Words
 from textcomp.reading.inputs import read_text

@@ -62,7 +62,7 @@ USUAL_RESAMPLING = Resampling()
 
 
 def cluster(
-    source: Annotated[Corpus, Option(admit=partial(check_matrix, copies=0.6))],
+    source: Annotated[Corpus, Option(admit=partial(check_matrix, copies=1.1))],
     *,
     k: Annotated[int | None, Option(flag="--clusters", short="-k")] = None,
     metric: OneMetric = CHOOSING_METRIC,
@@ -82,7 +82,7 @@ def cluster(
     Example:
         textcomp cluster examples/texts --plot tree.png
     """
-    check_matrix(source.runtime, len(source), copies=0.6)
+    check_matrix(source.runtime, len(source), copies=1.1)
     space, title = space_of(source, metric, narrowing), narrowing.title(metric)
     rows = np.flatnonzero(space.defined)
     need_texts(len(rows), 2, "clustering")

@@ -7,7 +7,7 @@ from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 import textcomp
-from textcomp.statistics import clustering, consensus, newick
+from textcomp.statistics import consensus, newick
 
 
 def test_it_finds_the_topics(examples):
@@ -71,14 +71,6 @@ def test_branches_in_half_of_the_trees_are_dissolved():
     shares = {frozenset({0, 1}): 0.9, frozenset({2, 3}): 0.5, frozenset(range(4)): 1}
     tree, support = consensus(shares, 4)
     assert newick(tree, "abcd", support, lengths=False) == "(('b','a')90,'d','c');"
-
-
-def test_computing_the_distances_twice_changes_nothing(monkeypatch, zipf_texts):
-    expected = textcomp.cluster(zipf_texts(30) | {"t0003": ""}, k=3, resamples=0).first.rows()
-    monkeypatch.setattr(clustering, "KEPT_UP_TO", 0)
-    assert (
-        textcomp.cluster(zipf_texts(30) | {"t0003": ""}, k=3, resamples=0).first.rows() == expected
-    )
 
 
 def test_faint_groups_are_found_among_many_texts():
