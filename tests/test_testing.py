@@ -33,7 +33,7 @@ def test_a_faulty_measure_is_named(form, complaint):
     ("read", "complaint"),
     [
         (lambda source: [], "give a document"),
-        (lambda source: ["text"], "textcomp.Document"),
+        (lambda source: ["text"], "must yield a Document"),
         (lambda source: [Document("a", source.path.read_text())], "must read the same"),
         (lambda source: [Document(*source.text().split())], "damaged"),
     ],

@@ -9,9 +9,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from textcomp.errors import UsageError, blame, unknown
+from textcomp.errors import UsageError, unknown
 from textcomp.export.exporter import ExportContext
 from textcomp.export.files import write_database
+from textcomp.extend.contracts import checked_analysis
 from textcomp.extend.registry import BUILTIN, Plugin, Registry, registry_with
 from textcomp.extend.signature import Parameter, flattened, parameters, take_group
 from textcomp.kernels.threads import blas_threads, limit_threads
@@ -102,7 +103,7 @@ class Session:
             except TypeError as error:
                 raise UsageError(f"{analysis} is {error}.") from error
             if (origin := self.registry.origin("analysis", analysis)) != BUILTIN:
-                opened.enter_context(blame(origin))
+                function = checked_analysis(explained()(function), origin)
             with explained():
                 result: Result = function(**bound)
             ledger.include(named)

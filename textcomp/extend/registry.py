@@ -19,6 +19,7 @@ import pluggy
 
 from textcomp.errors import TextcompError, blame, unknown
 from textcomp.extend import hookspecs
+from textcomp.extend.contracts import checked
 from textcomp.extend.specs import Features
 from textcomp.extend.versions import plugin_version
 from textcomp.kernels.measure import Measure
@@ -171,7 +172,9 @@ class Registry:
                 f"plugin '{origin}' registers the {kind} '{item.name}', which '{earlier.origin}' "
                 "already has. Give it another name."
             )
-        entries[item.name] = _Entry(item, origin, version)
+        entries[item.name] = _Entry(
+            item if origin == BUILTIN else checked(kind, item), origin, version
+        )
 
 
 def registry_with(plugins: Iterable[Plugin]) -> Registry:

@@ -1,0 +1,246 @@
+"""Checks of what outside plugins return, so that a mistake is an error that names the plugin.
+
+Each check takes the call, its result and its arguments, and gives the result back.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from textcomp.errors import TextcompError, blame
+from textcomp.findings import Findings
+from textcomp.ragged import Coded, Words
+from textcomp.records import Document, Tags
+from textcomp.tables.table import Table
+
+Check = Callable[..., Any]
+
+
+class _BreachError(Exception):
+    """A broken rule of a hook, worded to follow the function's name."""
+
+
+@dataclass(frozen=True)
+class _Checked:
+    function: Callable[..., Any]
+    check: Check
+    item: Any  # what the plugin registered
+    role: str
+    origin: str
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.within(lambda: self.check(self, self.function(*arguments), *arguments))
+
+    def within(self, work: Callable[[], Any]) -> Any:
+        with blame(self.origin):
+            try:
+                return work()
+            except _BreachError as breach:
+                message = f"plugin '{self.origin}' failed: {self.role} {breach}. Fix or remove it."
+                raise TextcompError(message) from None
+
+
+def checked(kind: str, item: Any) -> Any:
+    """A copy of what a plugin registers, whose functions are held to their hook's rules."""
+    _require(isinstance(item.name, str) and item.name, f"a {kind} needs a name", TypeError)
+    for field in ("extensions", "languages", "keep"):
+        is_text = isinstance(getattr(item, field, ()), str)
+        _require(not is_text, f"the {field} of '{item.name}' must be a list", TypeError)
+    functions = {
+        field: _Checked(function, check, item, f"`{field}`", item.name)
+        for field, check in _CONTRACTS.get(kind, {}).items()
+        if (function := getattr(item, field))
+    }
+    return replace(item, **functions)
+
+
+def checked_analysis(function: Callable[..., Any], origin: str) -> Callable[..., Any]:
+    """An analysis that is held to its hook's rules. It takes keywords only."""
+    return lambda **bound: _Checked(partial(function, **bound), _findings, None, "it", origin)()
+
+
+def _require(holds: object, rule: str, error: type[Exception] = _BreachError) -> None:
+    if not holds:
+        raise error(rule)
+
+
+def _instance(value: Any, *kinds: str, what: str = "must return") -> Any:
+    """Classes go by name, since most belong to higher layers."""
+    is_kind = any(each.__name__ in kinds for each in type(value).__mro__)
+    _require(is_kind, f"{what} a {kinds[0]}, not a {type(value).__name__}")
+    return value
+
+
+def _returns(kind: str) -> Check:
+    return partial(_of_kind, kind)
+
+
+def _of_kind(kind: str, _: _Checked, value: Any, *arguments: Any) -> Any:
+    return _instance(value, kind)
+
+
+def _strings(values: Any, what: str) -> Any:
+    is_list = isinstance(values, Iterable) and not isinstance(values, str)
+    _require(is_list, f"must give {what} as a list of strings, not a {type(values).__name__}")
+    for value in values:
+        _require(isinstance(value, str), f"must give {what} as strings, not {value!r}")
+    return values
+
+
+def _numbers(values: Any, shape: tuple[int, ...], what: str) -> np.ndarray:
+    array = np.asarray(values)
+    _require(array.dtype.kind in "biuf", f"must give {what} as numbers")
+    _require(array.shape == shape, f"gave {what} of shape {array.shape}, and {shape} is needed")
+    return array
+
+
+def _documents(call: _Checked, parts: Any, source: Any) -> Iterator[Any]:
+    rest, end = call.within(lambda: iter(parts)), object()
+
+    def following() -> Any:
+        if (part := next(rest, end)) is not end:
+            _instance(part, "Document", "DocumentBatch", what="must yield")
+        return _document(part) if isinstance(part, Document) else part
+
+    while (part := call.within(following)) is not end:
+        yield part
+
+
+def _document(document: Document) -> Document:
+    _require(isinstance(document.name, str) and document.name, "must name every document")
+    _instance(document.label or "", "str", what="must give as a label")
+    _instance(document.metadata or {}, "dict", what="must give as metadata")
+    _require(isinstance(document.text, str | Iterator), "must give a document's text as a string")
+    _require(not (document.text and document.sentences), "must give text or sentences, not both")
+    for sentence in document.sentences or ():
+        size = len(_strings(_instance(sentence, "Sentence", what="must give").words, "words"))
+        for column in filter(None, [sentence.lemmas, sentence.pos, sentence.upos]):
+            _require(len(column) == size, "must give as many lemmas and tags as words")
+    return document
+
+
+def _tokens(_: _Checked, words: Words, sentences: Any) -> Words:
+    _strings(_instance(words, "Words").tokens.values, "tokens")
+    size = len(sentences)
+    _require(len(words) == size, f"split {size} sentences into {len(words)} lists")
+    return words
+
+
+def _tags(call: _Checked, tags: Tags, words: Words, *arguments: Any) -> Tags:
+    _instance(tags, "Tags")
+    columns = {"lemmas": tags.lemmas} | ({"tags": tags.pos} if call.item.gives_pos else {})
+    for what, column in columns.items():
+        _require(isinstance(column, Coded), f"must give {what} as a Coded")
+        _strings(column.values, what)
+        size = len(words.tokens)
+        _require(len(column) == size, f"gave {len(column)} {what} for {size} tokens")
+    return tags
+
+
+def _distances(_: _Checked, distances: Any, p: np.ndarray, q: np.ndarray) -> np.ndarray:
+    array = np.asarray(distances)
+    shape = q.shape[:-1]
+    array = _numbers(array.reshape(shape) if array.size == len(q) else array, shape, "distances")
+    _require(not (array < -1e-6).any(), "gave a negative distance")
+    return array
+
+
+def _finished(_: _Checked, distances: Any, sums: np.ndarray) -> np.ndarray:
+    return _numbers(distances, np.shape(sums), "distances")
+
+
+def _vectors(_: _Checked, vectors: Any, counts: Any) -> Any:
+    _numbers(_instance(vectors, "Vectors").values, counts.values.shape, "values")
+    for field, axis in (("centre", 1), ("own", 0), ("scales", 0)):
+        if (values := getattr(vectors, field)) is not None:
+            _numbers(values, (counts.shape[axis],), f"a {field}")
+    return vectors
+
+
+def _scorer(call: _Checked, score: Any, *arguments: Any) -> _Checked:
+    _require(callable(score), f"must return a function, not a {type(score).__name__}")
+    return replace(call, function=score, check=_scores, role="the function that `scorer` returns")
+
+
+def _scores(_: _Checked, scores: Any, sentences: Words) -> np.ndarray:
+    array = _numbers(scores, (len(sentences),), "scores")
+    _require(not np.isnan(array).any(), "gave a score that is not a number")
+    return array
+
+
+def _ranking(_: _Checked, ranking: Any, task: Any) -> Any:
+    _require(isinstance(ranking, tuple) and len(ranking) == 2, "must return a Ranking")
+    units, size = np.asarray(ranking[0]), len(task.pool)
+    _require(units.ndim == 1 and (units.dtype.kind in "iu" or not len(units)), "must rank integers")
+    _require(
+        ((units >= 0) & (units < size)).all(),
+        f"ranked a unit outside the {size} of `task.pool`. Under --unit document, a unit is a "
+        "document, whose sentences `task.pool.edges` gives",
+    )
+    _require(len(np.unique(units)) == len(units), "ranked a unit more than once")
+    return units.astype(np.int64), _numbers(ranking[1], units.shape, "scores")
+
+
+def _form(_: _Checked, form: Any, *arguments: Any) -> tuple[str, ...]:
+    phones = tuple(_strings(list(form) if isinstance(form, Iterator) else form, "a word's phones"))
+    _require(all(map(str.strip, phones)), "gave an empty phone")
+    return phones
+
+
+def _forms(call: _Checked, forms: Any, *arguments: Any) -> list[tuple[str, ...]]:
+    _require(isinstance(forms, Iterable), "must return a list of pronunciations, perhaps empty")
+    return [_form(call, form) for form in forms]
+
+
+def _readings(_: _Checked, readings: Any, *arguments: Any) -> list[Any]:
+    listed = [_instance(reading, "Reading", what="must yield") for reading in readings]
+    for reading in listed:
+        _require(_strings(reading.ways, "a reading's ways"), "gave a reading without a way")
+    return listed
+
+
+def _word_model(call: _Checked, model: Any, *arguments: Any) -> Any:
+    check = partial(_likelihoods, len(_instance(model, "Likelihoods").words))
+    model.of_forms = replace(call, function=model.of_forms, check=check, role="`of_forms`")
+    return model
+
+
+def _likelihoods(words: int, _: _Checked, values: Any, spoken: np.ndarray) -> np.ndarray:
+    array = _numbers(values, (words, len(spoken)), "likelihoods")
+    _require((np.isfinite(array) & (array >= 0)).all(), "gave a negative or undefined likelihood")
+    _require(array.any(axis=0).all(), "gave no likelihood to any word, for some spoken form")
+    return array
+
+
+def _written(_: _Checked, nothing: Any, result: Findings, path: Path, context: Any) -> None:
+    _require(path.exists(), "wrote nothing to the path that it was given")
+
+
+def _findings(_: _Checked, result: Findings) -> Findings:
+    tables = _instance(_instance(result, "Result").tables, "dict", what="must give as tables")
+    for name, table in tables.items():
+        _require(isinstance(table, Table), f"must give '{name}' as a Table")
+    _instance(result.headline, "str", what="must give as the headline")
+    _strings(result.notes, "notes")
+    for chart in result.charts:
+        name = getattr(chart, "table", None)
+        _require(name is None or name in tables, f"charts the table '{name}', which it lacks")
+    return result
+
+
+_CONTRACTS: dict[str, dict[str, Check]] = {
+    "reader": {"read": _documents},
+    "tokenizer": {"split": _tokens},
+    "tagger": {"tag": _tags, "model": _returns("str")},
+    "measure": {"between": _distances, "vectors": _vectors, "finish": _finished},
+    "selector": {"scorer": _scorer, "rank": _ranking},
+    "command-format": {"read": _returns("Grammar")},
+    "pronouncer": {"pronounce": _forms, "guess": _form, "read_aloud": _readings},
+    "channel": {"build": _returns("Channel")},
+    "word-model": {"likelihoods": _word_model},
+    "exporter": {"write": _written},
+}
