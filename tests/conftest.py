@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,13 +15,42 @@ settings.load_profile("seeded")
 
 ROOT = Path(__file__).resolve().parent.parent
 NO_CORPORA = "needs ../shared"
+SKIPPED = "textcomp/skipped"
+
+
+def pytest_addoption(parser):
+    about = "Run the tests that the last run skipped for lack of an oracle. None may skip again."
+    parser.addoption("--oracles", action="store_true", help=about)
+
+
+def lacks_oracle(report):
+    return report.skipped and NO_CORPORA not in str(report.longrepr)
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if hasattr(config, "cache") and not config.option.oracles:
+        reports = filter(lacks_oracle, terminalreporter.stats.get("skipped", []))
+        config.cache.set(SKIPPED, [report.nodeid for report in reports])
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.option.oracles:
+        skipped = set(config.cache.get(SKIPPED, []))
+        items[:] = [item for item in items if {item.nodeid, item.location[0]} & skipped]
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport():
-    """In CI every oracle is installed, so only the lack of the corpora may skip a test."""
+def pytest_runtest_makereport(item):
     report = yield
-    if os.environ.get("CI") and report.skipped and NO_CORPORA not in str(report.longrepr):
+    if item.config.option.oracles and lacks_oracle(report):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    report = yield
+    if collector.config.option.oracles and lacks_oracle(report):
         report.outcome = "failed"
     return report
 
