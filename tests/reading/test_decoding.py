@@ -48,6 +48,32 @@ def test_encodings(text, encoding, times):
     assert decode(text.encode(encoding)) == text.replace("\ufeff", "")
 
 
+@pytest.mark.parametrize("text", ["déjà vu", "£5 “x”", "naïve", "£20"])
+def test_an_unsure_guess_is_an_error_that_shows_both_readings(text):
+    with pytest.raises(textcomp.TextcompError, match=r"f: .* in cp1252, and .*--encoding") as error:
+        decode(text.encode("cp1252"))
+    assert f"'{text.split()[0]}" in str(error.value)
+    assert decode(text.encode("cp1252"), "cp1252") == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Byłem w Łodzi.", "cp1250"),
+        ("Żółta łódź płynie, śmieje się.", "iso8859-2"),
+        ("İki ışık yandı, çünkü güneş battı.", "cp1254"),
+    ],
+)
+def test_a_few_words_in_a_code_page_are_shown_in_the_error(text, encoding):
+    with pytest.raises(textcomp.TextcompError, match=rf"{text.split()[-1]}' in {encoding}\."):
+        decode(text.encode(encoding))
+
+
+def test_a_declared_encoding_needs_no_guess(reading, file):
+    page = '<meta charset="windows-1250"><p>Byłem'.encode("cp1250")
+    assert reading.texts(file("a.html", page)) == {"a": "Byłem"}
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 @pytest.mark.parametrize("start", [19_999, 50_000])
 def test_the_first_accent_may_come_late(encoding, start):
@@ -76,9 +102,11 @@ def test_a_stray_byte_in_utf8_is_named_not_misread(before, after):
     [
         ("да нет стоп", "cp1251"),
         ("Привет, как дела", "koi8-r"),
-        ("Byłem w Łodzi.", "cp1250"),
-        ("Żółta łódź płynie, śmieje się.", "iso8859-2"),
-        ("İki ışık yandı, çünkü güneş battı.", "cp1254"),
+        (
+            "Wczoraj byłem w Łodzi, gdzie spotkałem się z przyjaciółmi ze szkoły, którzy już od "
+            "dawna mieszkają tam razem ze swoimi rodzinami.",
+            "cp1250",
+        ),
         (JAPANESE, "euc_jp"),
         (JAPANESE, "iso2022_jp"),
         ("はい", "cp932"),

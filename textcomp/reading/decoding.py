@@ -11,7 +11,8 @@ from textcomp.errors import TextcompError, UsageError, some
 from textcomp.records import Notes
 
 SAMPLE = 16_384  # bytes
-UTF8 = "utf-8"
+UTF8, WESTERN = "utf-8", "cp1252"
+SURE = 0.2  # chardet's confidence; it is seldom wrong above this
 # chardet takes Windows-1252 for these more often than a file is in one.
 RARE_ENCODINGS = [f"iso8859-{part}" for part in (3, 4, 10, 13, 14, 15, 16)]
 _guesses: ContextVar[dict[str, str] | None] = ContextVar("guesses", default=None)
@@ -24,12 +25,15 @@ class NotTextError(TextcompError):
 class Decoder:
     """Decodes one file: as `given`, or else as UTF-8, as the file has `declared`, or by a guess.
 
-    ASCII reads the same in all of them, so the choice waits for the first other byte.
+    ASCII reads the same in all of them, so the choice waits for the first other byte. An unsure
+    guess among code pages is an error, unless only a `glance` at the text is wanted.
     """
 
-    def __init__(self, file: str, given: str | None = None, declared: str | None = None) -> None:
+    def __init__(
+        self, file: str, given: str | None = None, declared: str | None = None, glance: bool = False
+    ) -> None:
         self.encoding = given or UTF8
-        self._file, self._declared = file, declared
+        self._file, self._declared, self._glance = file, declared, glance
         self._decoder = _incremental(given) if given else None
         self._is_guess = False
 
@@ -70,22 +74,34 @@ class Decoder:
         if not _is_wide_or_escaped(data):  # ASCII lines and repeats say nothing of the code page
             lines = (line for line in data.splitlines() if not line.isascii())
             data = b" ".join(dict.fromkeys(word for line in lines for word in line.split()))
-        name = chardet.detect(
+        guess = chardet.detect(
             data,
             encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
             exclude_encodings=RARE_ENCODINGS,
             prefer_superset=True,
             max_bytes=len(data),
-        )["encoding"]
-        if name is None:
+        )
+        if guess["encoding"] is None:
             raise NotTextError(
                 "this is a binary file, not text. Leave it out, or give --encoding if it is text.",
                 file=self._file,
             )
-        name = codecs.lookup(name).name
-        name = UTF8 if name == "cp1252" and data.isascii() else name  # ASCII with a stray NUL
+        name = codecs.lookup(guess["encoding"]).name
+        name = UTF8 if name == WESTERN and data.isascii() else name  # ASCII with a stray NUL
         self._is_guess = not name.startswith("utf")
+        if self._is_guess and guess["confidence"] < SURE and not self._glance:
+            self._refuse_if_ambiguous(data, name)
         return name
+
+    def _refuse_if_ambiguous(self, data: bytes, guess: str) -> None:
+        words = b" ".join(word for word in data.split() if not word.isascii())
+        guessed, western = (words.decode(name, "replace") for name in (guess, WESTERN))
+        if guessed != western and len(guessed) == len(words):  # of one byte for each letter
+            raise TextcompError(
+                f"the encoding is unclear: the file has '{western[:60]}' in {WESTERN}, and "
+                f"'{guessed[:60]}' in {guess}. Name the right one with --encoding.",
+                file=self._file,
+            )
 
 
 @contextmanager

@@ -172,7 +172,8 @@ class Input:
     @cached_property
     def head(self) -> str:
         """The first few thousand characters, by which a reader recognises its format."""
-        return next(self.pieces(SAMPLE))[:HEAD]
+        decoder = Decoder(self.file, self.options.encoding, glance=True)
+        return next(decoder.pieces(self.blocks(SAMPLE)))[:HEAD]
 
     @cached_property
     def first_lines(self) -> list[str]:
