@@ -1,9 +1,9 @@
 """What the readers of XML, HTML and office documents share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
-from textcomp import Input, TextcompError
+from textcomp import Document, Input, TextcompError
 
 DECLARATION = 8192  # bytes in which a file may declare its encoding
 
@@ -45,6 +45,12 @@ def unreadable(source: Input, kind: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise source.error(f"not a readable {kind} ({error}). Save it again.") from error
+
+
+def prose(source: Input, paragraphs: Iterable[str]) -> Document:
+    """A file as one document of these paragraphs."""
+    text = "\n\n".join(filter(None, (" ".join(each.split()) for each in paragraphs)))
+    return Document(source.name, text, layout="prose")
 
 
 def _start(source: Input) -> bytes:

@@ -1,24 +1,31 @@
-"""Word, OpenDocument, RTF and PDF files: a file is one document."""
+"""Word and OpenDocument files: a file is one document."""
 
-import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import textcomp
 from textcomp import Document, Input, Reader
 
-from .markup import unreadable
+from .markup import prose, unreadable
 
-# Text boxes are stored twice, and text that was moved is also stored where it came from.
+W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+# Text boxes are stored twice, text that was moved is also stored where it came from, and an empty
+# field of a form holds its prompt.
 _WORD_PARAGRAPHS = ".//w:p[not(ancestor::*[local-name() = 'Fallback'])]"
-_WORD_RUNS = ".//w:r[not(ancestor::w:moveFrom or ancestor::w:del or ancestor::w:rt)]"
-_ODF_ASIDES = ("note", "annotation", "tracked-changes", "ruby-text", "title", "desc")
+_WORD_ASIDES = """.//w:moveFrom//w:r | .//w:del//w:r | .//w:rt//w:r
+    | .//w:sdt[w:sdtPr/w:showingPlcHdr[not(@w:val = '0' or @w:val = 'false')]]//w:r"""
+_WORD_SIGNS = {W + tag: " " for tag in ("br", "cr", "tab", "ptab", "footnoteReference")}
+_WORD_SIGNS[W + "noBreakHyphen"] = "-"
+_ODF_ASIDES = """note annotation tracked-changes ruby-text title desc placeholder hidden-text
+    table-of-content-source"""
+ODF_ASIDES = frozenset(_ODF_ASIDES.split())
 _ODF_SPACES = {"p": "\n\n", "h": "\n\n", "s": " ", "tab": " ", "line-break": " "}
-_HYPHENATED = re.compile(r"\b(\w+)-\n(\w+)")
+_ODF_TEXT = "urn:oasis:names:tc:opendocument:xmlns:text:1.0"
 
 
 def read_word(source: Input) -> Iterator[Document]:
@@ -26,52 +33,68 @@ def read_word(source: Input) -> Iterator[Document]:
     import docx
 
     with _zipped(source, "Word document") as path:
-        body = docx.Document(str(path)).element.body
-        paragraphs = [
-            "".join(
-                run.text
-                for run in paragraph.xpath(_WORD_RUNS)
-                if next(run.iterancestors(paragraph.tag)) is paragraph
-            )
-            for paragraph in body.xpath(_WORD_PARAGRAPHS)
-        ]
-    yield _prose(source, paragraphs)
+        document = docx.Document(str(path))
+        paragraphs = list(_word_paragraphs(document.element.body, document.styles.element))
+    yield prose(source, paragraphs)
+
+
+def _word_paragraphs(body: Any, styles: Any) -> Iterator[str]:
+    @cache
+    def hides(style_id: str | None) -> bool | None:
+        style, seen = styles.get_by_id(style_id) if style_id else None, []
+        while style is not None and style not in seen and _vanishes(style) is None:
+            seen.append(style)
+            style = style.base_style
+        return None if style is None else _vanishes(style)
+
+    def is_shown(run: Any, paragraph: Any) -> bool:
+        if run in asides or next(run.iterancestors(W + "p")) is not paragraph:
+            return False
+        verdicts = (_vanishes(run), hides(run.style), hides(paragraph.style))
+        return not next((each for each in verdicts if each is not None), False)
+
+    asides = set(body.xpath(_WORD_ASIDES))
+    for paragraph in body.xpath(_WORD_PARAGRAPHS):
+        runs = (run for run in paragraph.iter(W + "r") if is_shown(run, paragraph))
+        yield "".join(
+            (part.text or "") if part.tag == W + "t" else _WORD_SIGNS.get(part.tag, "")
+            for run in runs
+            for part in run
+        )
+
+
+def _vanishes(element: Any) -> bool | None:
+    """Whether a run or style is hidden, or None if it does not say."""
+    mark = element.find(f"{W}rPr/{W}vanish")
+    return None if mark is None else mark.get(W + "val") not in ("0", "false", "off")
 
 
 def read_open_document(source: Input) -> Iterator[Document]:
     from odf.opendocument import load
+    from odf.style import TextProperties
 
     with _zipped(source, "OpenDocument text") as path:
-        text = "".join(_odf_pieces(load(str(path)).body))
-    yield _prose(source, text.split("\n\n"))
+        document = load(str(path))
+        hiding = filter(_is_undisplayed, document.getElementsByType(TextProperties))
+        styles = {each.parentNode.getAttribute("name") for each in hiding}
+        text = "".join(_odf_pieces(document.body, styles))
+    yield prose(source, text.split("\n\n"))
 
 
-def read_rtf(source: Input) -> Iterator[Document]:
-    from striprtf.striprtf import rtf_to_text
+def _odf_pieces(node: Any, hidden_styles: set[str]) -> Iterator[str]:
+    if node.nodeType != node.ELEMENT_NODE:
+        yield re.sub(r"\s+", " ", node.data)
+        return
+    name, style = node.qname[1], node.getAttrNS(_ODF_TEXT, "style-name")
+    if name not in ODF_ASIDES and style not in hidden_styles and not _is_undisplayed(node):
+        yield _ODF_SPACES.get(name, "")
+        for child in node.childNodes:
+            yield from _odf_pieces(child, hidden_styles)
+        yield _ODF_SPACES.get(name, "")
 
-    with unreadable(source, "RTF file"):
-        text = rtf_to_text(source.text())
-    yield _prose(source, text.split("\n"))
 
-
-def is_rtf(source: Input) -> bool:
-    return source.extension == ".rtf" or source.head.startswith("{\\rtf")
-
-
-def read_pdf(source: Input) -> Iterator[Document]:
-    import pypdf
-
-    logging.getLogger("pypdf").setLevel(logging.ERROR)  # it warns of each flaw that it mends
-    with source.on_disk() as path, unreadable(source, "PDF file"):
-        book = pypdf.PdfReader(path)
-        if book.is_encrypted and not book.decrypt(""):
-            raise source.error("the PDF file has a password. Save it without one.")
-        text = "\n".join(page.extract_text() for page in book.pages)
-    if not text.strip():
-        raise source.error(
-            "the PDF file has no text. If it is a scan, run OCR on it or leave it out."
-        )
-    yield Document(source.name, _unhyphenated(text), layout="prose")
+def _is_undisplayed(node: Any) -> bool:
+    return node.getAttrNS(_ODF_TEXT, "display") == "none"
 
 
 @contextmanager
@@ -81,37 +104,7 @@ def _zipped(source: Input, kind: str) -> Iterator[Path]:
         yield path
 
 
-def _odf_pieces(node: Any) -> Iterator[str]:
-    if node.nodeType != node.ELEMENT_NODE:
-        yield re.sub(r"\s+", " ", node.data)
-    elif (name := node.qname[1]) not in _ODF_ASIDES:
-        yield _ODF_SPACES.get(name, "")
-        for child in node.childNodes:
-            yield from _odf_pieces(child)
-        yield _ODF_SPACES.get(name, "")
-
-
-def _prose(source: Input, paragraphs: Iterable[str]) -> Document:
-    text = "\n\n".join(filter(None, (" ".join(each.split()) for each in paragraphs)))
-    return Document(source.name, text, layout="prose")
-
-
-def _unhyphenated(text: str) -> str:
-    """Join the words that a line breaks. The rest of the text shows which have their own hyphen."""
-    unbroken = _HYPHENATED.sub(" ", text).lower()
-    known = {*re.findall(r"\w+", unbroken), *re.findall(r"\b\w+-\w+", unbroken)}
-
-    def joined(parts: re.Match[str]) -> str:
-        start, end = parts[1].lower(), parts[2].lower()
-        is_compound = f"{start}-{end}" in known or {start, end} <= known or parts[2].istitle()
-        return parts[1] + "-" * (is_compound and start + end not in known) + parts[2]
-
-    return _HYPHENATED.sub(joined, text)
-
-
 @textcomp.hookimpl
 def register_readers(register: textcomp.Register) -> None:
     register(Reader("docx", "Word documents", read=read_word, extensions=[".docx"]))
     register(Reader("odt", "OpenDocument texts", read=read_open_document, extensions=[".odt"]))
-    register(Reader("rtf", "Rich text", read=read_rtf, extensions=[".rtf"], recognises=is_rtf))
-    register(Reader("pdf", "PDF files that hold text", read=read_pdf, extensions=[".pdf"]))

@@ -9,11 +9,11 @@ import textcomp
 from textcomp import Document, Input
 from textcomp.text import without_marks
 
-from .markup import declared_in_xml, unreadable
+from .markup import unreadable
 from .speech import Turn, conversation
 
 # pysubs2 reads these. For WebVTT and SubRip it would take notes and the ids of cues for text.
-FORMATS = {".ass": "ass", ".ssa": "ssa", ".smi": "sami", ".sami": "sami", ".ttml": "ttml"}
+FORMATS = {".ass": "ass", ".ssa": "ssa"}
 EXTENSIONS = (".srt", ".vtt", *FORMATS)
 _TIME = r"(?:\d+:)?\d+:\d+(?:[.,:]\d+)?"
 _TIMING = re.compile(rf"{_TIME}\s*(?:--?|[–—])>\s*{_TIME}")
@@ -32,8 +32,13 @@ def read(source: Input) -> Iterator[Document]:
     cues = list(_events(source) if source.extension in FORMATS else _cues(source))
     if not cues and source.first_lines and not source.first_lines[0].startswith("WEBVTT"):
         raise source.error("no line has the times of a cue. For plain text, give --reader text.")
+    yield from captions(source, source.name, cues)
+
+
+def captions(source: Input, name: str, cues: list[list[str]]) -> Iterator[Document]:
+    """A document from the lines of each cue, which are marked up as in WebVTT."""
     turns = [turn for cue in _unrolled(cues) for turn in _turns(" ".join(cue))]
-    yield from conversation(source, source.name, _with_names(turns), layout=None)
+    yield from conversation(source, name, _with_names(turns), layout=None)
 
 
 def recognises(source: Input) -> bool:
@@ -46,9 +51,7 @@ def _events(source: Input) -> Iterator[list[str]]:
     from pysubs2 import SSAFile
 
     with unreadable(source, "subtitle file"):
-        events = SSAFile.from_string(
-            source.text(declared_in_xml(source)), FORMATS[source.extension]
-        )
+        events = SSAFile.from_string(source.text(), FORMATS[source.extension])
     for event in sorted(events, key=lambda event: event.start):
         if event.is_text:
             yield ((f"<v {event.name}>" if event.name else "") + event.plaintext).split("\n")
@@ -119,7 +122,7 @@ def register_readers(register: textcomp.Register) -> None:
     register(
         textcomp.Reader(
             "subtitles",
-            "SubRip, WebVTT, SubStation, SAMI and TTML subtitles",
+            "SubRip, WebVTT and SubStation subtitles",
             read=read,
             extensions=EXTENSIONS,
             recognises=recognises,

@@ -26,6 +26,9 @@ BLOCKS, LEFT_OUT, SPACED, LETTERS = (
     frozenset(tags.split()) for tags in (_BLOCKS, _LEFT_OUT, _SPACED, _LETTERS)
 )
 TOKENS = frozenset(["w", "pc", "tok"])
+PEOPLE = ("person", "personGrp")
+TRAITS = ("sex", "gender", "age", "role")
+HEADER_FIELDS = frozenset(["title", "author"])
 UNCHOSEN = frozenset(["sic", "abbr", "orig"])
 _ROOT = r"<(\w+:)?(TEI|tei|bncDoc)"
 JOIN = "\0"  # marks a break inside a word; XML itself cannot hold this character
@@ -38,6 +41,14 @@ class Block(NamedTuple):
     pieces: list[Piece]
 
 
+class Text(NamedTuple):
+    """A TEI element, with its title and author, and the attributes of its people by their ids."""
+
+    blocks: list[Block]
+    header: dict[str, str]
+    people: dict[str, dict[str, str]]
+
+
 class Element(NamedTuple):
     tag: str = ""
     is_left_out: bool = False
@@ -48,8 +59,12 @@ class Element(NamedTuple):
 class Collector:
     """Gathers the blocks and header fields of each TEI element from the parser's events."""
 
-    def __init__(self) -> None:
-        self.texts: list[tuple[list[Block], dict[str, str]]] = []
+    def __init__(self, group_by: str | None) -> None:
+        self.texts: list[Text] = []
+        self._group_by = (group_by or "").lower()
+        self._people: dict[str, dict[str, str]] = {}
+        self._person: dict[str, str] = {}  # the latest one's
+        self._label = ""  # of the speech that is being read
         self._is_tei = False
         self._blocks: list[Block] = []
         self._header: dict[str, str] = {}
@@ -63,11 +78,14 @@ class Collector:
         tag, parent = name.rpartition(":")[2], self._open[-1]
         self._is_tei = self._is_tei or tag.lower().startswith("tei") or tag == "bncDoc"
         is_aside = tag in LEFT_OUT or (parent.tag == "choice" and tag in UNCHOSEN)
+        is_aside = is_aside or (tag == "stage" and self._is_by_person())
+        self._describe(tag, attributes)
         is_left_out = parent.is_left_out or (self._is_tei and is_aside)
         if not is_left_out:
             is_spaced = tag in SPACED or (self._touches and tag not in LETTERS)
             self._break(tag, JOIN if attributes.get("break") == "no" else " " * is_spaced)
-        speaker = attributes.get("who", "").lstrip("#") or parent.speaker
+        who = " ".join(sorted(attributes.get("who", "").replace("#", "").split()))
+        speaker = None if tag == "stage" else who or parent.speaker
         token = parent.token or (token_of(tag, attributes) if tag in TOKENS else None)
         self._open.append(Element(tag, is_left_out, speaker, token))
 
@@ -78,9 +96,11 @@ class Collector:
             self._break("p" if is_whole else element.tag, "")
             self._touches = element.tag not in LETTERS
         self._open.pop()
+        if element.tag == "speaker" and not self._open[-1].speaker:
+            self._open[-1] = self._open[-1]._replace(speaker=self._label.strip(" \t\n.:,") or None)
         if is_whole and (self._blocks or not self.texts):
             header = {key: " ".join(value.split()) for key, value in self._header.items()}
-            self.texts.append((self._blocks, header))
+            self.texts.append(Text(self._blocks, header, self._people))
         if is_whole or (element.tag == "teiHeader" and self._open[-1].tag == "teiCorpus"):
             self._blocks, self._header = [], {}
 
@@ -88,9 +108,29 @@ class Collector:
         if not self._open[-1].is_left_out:
             self._pieces.append((self._open[-1].token, text))
             self._touches = False
-        elif "titleStmt" in (tags := [element.tag for element in self._open]):
-            for field in {"title", "author"}.intersection(tags):
+        elif "speaker" in (tags := [element.tag for element in self._open]):
+            self._label = re.sub(r"\s+", " ", self._label + text)
+        elif "titleStmt" in tags and not {"sourceDesc", "idno", "note"}.intersection(tags):
+            for field in HEADER_FIELDS.intersection(tags):
                 self._header[field] = self._header.get(field, "") + text
+
+    def _describe(self, tag: str, attributes: dict[str, str]) -> None:
+        """Note what an element says of the text or its people."""
+        parent = self._open[-1].tag
+        if tag in PEOPLE:
+            self._person = {key: attributes[key] for key in TRAITS if attributes.get(key)}
+            self._people[attributes.get("xml:id") or attributes.get("id", "")] = self._person
+        elif tag in TRAITS and parent in PEOPLE and attributes.get("value"):
+            self._person[tag] = attributes["value"]
+        elif tag == "speaker":
+            self._label = ""
+        elif tag in ("forename", "surname") and "author" in self._header:
+            self._header["author"] += " "
+        elif tag in self._header and parent == "titleStmt" and self._open[-2].tag != "biblFull":
+            self._header[tag] = self._header[tag].rstrip() + "; "
+
+    def _is_by_person(self) -> bool:
+        return self._group_by in ("speaker", *TRAITS)
 
     def _break(self, tag: str, space: str) -> None:
         """In other XML than TEI, every element but a word is a block."""
@@ -105,13 +145,23 @@ class Collector:
 
 def read(source: Input) -> Iterator[Document]:
     texts = _parsed(source).texts
-    for number, (blocks, header) in enumerate(texts, 1):
+    for number, text in enumerate(texts, 1):
         name = source.name if len(texts) == 1 else f"{source.name}/{number}"
-        if is_tagged(piece for block in blocks for piece in block.pieces):
-            yield from _tagged(source, name, blocks, header)
+        if is_tagged(piece for block in text.blocks for piece in block.pieces):
+            parts = _tagged(source, name, text.blocks, text.header)
         else:
-            turns = [(speaker, _text(pieces) + "\n") for speaker, pieces in blocks]
-            yield from conversation(source, name, turns, header, "prose")
+            turns = [(speaker, _text(pieces) + "\n") for speaker, pieces in text.blocks]
+            parts = conversation(source, name, turns, text.header, "prose")
+        for part in parts:
+            if part.metadata and "speaker" in part.metadata:
+                part.metadata = _shared_traits(part.metadata["speaker"], text) | part.metadata
+            yield part
+
+
+def _shared_traits(speakers: str, text: Text) -> dict[str, str]:
+    """What all who speak together have in common."""
+    first, *others = (text.people.get(speaker, {}) for speaker in speakers.split())
+    return {key: v for key, v in first.items() if all(each.get(key) == v for each in others)}
 
 
 def _tagged(
@@ -141,7 +191,7 @@ def _parsed(source: Input) -> Collector:
     from html import unescape
     from xml.parsers import expat
 
-    collector, parser = Collector(), expat.ParserCreate()
+    collector, parser = Collector(source.options.group_by), expat.ParserCreate()
     parser.buffer_text = True
     parser.StartElementHandler, parser.EndElementHandler = collector.start, collector.end
     parser.CharacterDataHandler = collector.characters

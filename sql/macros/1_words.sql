@@ -23,7 +23,7 @@ store.mark_pattern() || '|' || replace(replace(replace(
     || '|(?:(?:^|\s)\.DIGITS|PART)(?:[JOINER]|[''·׳״]?PART)*|[^\pZ\p{Cc}\p{Cf}JOINER][JOINER]*',
     'PART', '(?:DIGITS|[א-ת](?:"[א-ת])*|[^\PLUNSPACED]|[\pM*])'),
     'DIGITS', '[\pN](?:[.．,:٫٬/][\pN]|[\x{a0}\x{2009}\x{202f}][\pN]{3})*'),
-    'JOINER', '\x{200c}\x{200d}\x{ad}\x{2060}\x{fe0e}\x{fe0f}'
+    'JOINER', '\x{200c}\x{200d}\x{ad}\x{2060}\x{fe0e}\x{fe0f}՛՜՞՟'
 ).replace(
     'UNSPACED',
     '\x{e01}-\x{e30}\x{e32}\x{e33}\x{e40}-\x{e46}\x{e81}-\x{eb0}\x{eb2}\x{eb3}\x{ebd}-\x{ec6}'
@@ -37,9 +37,9 @@ CREATE OR REPLACE MACRO store.straight(written) AS regexp_replace(written, '[’
 -- DuckDB has no NFKC, so its common cases are listed.
 CREATE OR REPLACE MACRO store.normal(token) AS
 nfc_normalize(translate(
-    regexp_replace(token, '[\x{ad}\x{2060}\x{fe0e}\x{fe0f}\x{a0}\x{2009}\x{202f} ]', '', 'g')
+    regexp_replace(token, '[\x{ad}\x{2060}\x{fe0e}\x{fe0f}՛՜՞՟\x{a0}\x{2009}\x{202f} ]', '', 'g')
         .regexp_replace('([א-ת])"', '\1״', 'g').regexp_replace('^\[(unk|UNK)\]$', '<unk>')
-        .replace('ﬁ', 'fi').replace('ﬂ', 'fl').replace('ﬀ', 'ff').replace('ĳ', 'ij')
+        .replace('ﬁ', 'fi').replace('ﬂ', 'fl').replace('ﬀ', 'ff').replace('ĳ', 'ij').replace('և', 'եւ')
         .replace('…', '...').replace('½', '1⁄2').replace('¼', '1⁄4').replace('¾', '3⁄4')
         .replace(chr(3635), chr(3661) || chr(3634)).replace(chr(3763), chr(3789) || chr(3762)),
     'ª²³µ¹ºſ！＂＃＄％＆（）＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣ'

@@ -17,6 +17,9 @@ CLASSES = 36
 
 APOSTROPHES = "'’ʼ´`‘′＇"
 THIN_SPACES = "\u00a0\u2009\u202f"  # between the thousands of a number
+# These stand inside a word but are no part of its spelling: the soft hyphen, the word joiner,
+# variation selectors, and the Armenian marks of emphasis, exclamation, question and abbreviation.
+UNSPELT = "\u00ad\u2060\ufe0e\ufe0f\u055b\u055c\u055e\u055f"
 # Thai, Lao, Myanmar, Khmer, kana and Han are written without spaces.
 UNSPACED_SCRIPTS = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u31f0-\u31ff"
@@ -25,7 +28,7 @@ UNSPACED_SCRIPTS = re.compile(
 _MEMBERS = {
     NEWLINE: "\n\x85\u2028\u2029",
     THIN_SPACE: THIN_SPACES,
-    JOINER: "\u200c\u200d\u00ad\u2060\ufe0e\ufe0f",
+    JOINER: "\u200c\u200d" + UNSPELT,
     HEBREW: "".join(map(chr, range(0x5D0, 0x5EB))),
     COMBINING: "\uff9e\uff9f",
     CONNECTOR: "·׳״",

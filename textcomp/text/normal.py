@@ -10,14 +10,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from textcomp.ragged import Coded, Words
-from textcomp.text.characters import APOSTROPHES, THIN_SPACES
+from textcomp.text.characters import APOSTROPHES, THIN_SPACES, UNSPELT
 from textcomp.text.marks import is_mark
 
 UNKNOWN_WORD = "<unk>"
 DOTLESS_I = ("tr", "az", "crh")  # languages in which I is the capital of ı
 _BOUNDARIES = ("<s>", "</s>")
 _UNKNOWN = dict.fromkeys(("<UNK>", "[unk]", "[UNK]"), UNKNOWN_WORD)
-_SPELLINGS = dict.fromkeys(APOSTROPHES[1:], "'") | dict.fromkeys("\u00ad\u2060\ufe0e\ufe0f", "")
+_SPELLINGS = dict.fromkeys(APOSTROPHES[1:], "'") | dict.fromkeys(UNSPELT, "")
 _THOUSANDS = re.compile(rf"(?<=\d)[{THIN_SPACES}](?=\d)")
 _GERSHAYIM = re.compile('"(?<=[א-ת]")(?=[א-ת])')
 _ALPHANUMERIC = re.compile(r"[^\W_]")
