@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import groupby, islice
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from textcomp.errors import TextcompError, blame
 from textcomp.extend.registry import Registry, registry_with
@@ -82,6 +83,12 @@ class Phonemizer:
             except TextcompError:
                 found.append(None)
         return found
+
+    def forgetful(self) -> Self:
+        """A copy that shares the lexicon, and whose words this one will not remember."""
+        twin = copy(self)
+        twin._known, twin._own_phones = {}, self._own_phones
+        return twin
 
     def borrows_english(self, texts: Iterable[str]) -> bool:
         """Whether any of these needs the English dictionary beside the lexicon."""
