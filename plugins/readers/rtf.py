@@ -65,7 +65,7 @@ class Parser:
             elif word and word != "*":
                 group = self._groups[-1]
                 group.is_aside |= word in ASIDES or (is_starred and word not in TEXT_HOLDERS)
-                self._control(word, token["number"] and int(token["number"]))
+                self._control(word, int(token["number"]) if token["number"] else None)
             elif token["brace"] == "{":
                 self._groups.append(replace(self._groups[-1]))
                 self._groups[-1].is_aside |= content.endswith("\\upr", 0, token.start())
