@@ -17,6 +17,8 @@ class Vectors:
     every text; `unit` then scales each to length 1, so that the sum is 2 - 2 cos; `own`
     replaces each text's squared length; and `relative` divides the sum by own(i) + own(j).
     For any measure, the sum for texts i and j is then multiplied by `scales[i] * scales[j]`.
+
+    With `loadings`, `centre` has several rows, and text i loses `loadings[k, i]` times row k.
     """
 
     values: np.ndarray
@@ -25,6 +27,7 @@ class Vectors:
     own: np.ndarray | None = None
     relative: bool = False
     scales: np.ndarray | None = None
+    loadings: np.ndarray | None = None
 
 
 @dataclass(frozen=True)

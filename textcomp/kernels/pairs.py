@@ -112,15 +112,14 @@ def find_nearest(
 def _start_sums(
     index: Index, adjustments: Adjustments, row: int, first: int, width: int, sums: np.ndarray
 ) -> None:
-    mine, scale, projection = index.own[row], adjustments.scale[row], adjustments.projection[row]
+    mine = index.own[row]
     for j in range(width):
-        at = np.uint64(first + j)
-        centring = (
-            projection * adjustments.scale[at] + scale * adjustments.projection[at]
-            if adjustments.is_centred
-            else 0.0
-        )
-        sums[j] = mine + index.own[at] + centring
+        sums[j] = mine + index.own[np.uint64(first + j)]
+    for k in range(len(adjustments.scale)):
+        scale, projection = adjustments.scale[k, row], adjustments.projection[k, row]
+        for j in range(width):
+            at = np.uint64(first + j)
+            sums[j] += projection * adjustments.scale[k, at] + scale * adjustments.projection[k, at]
 
 
 @inlined
@@ -245,9 +244,9 @@ def _checked(
     if not _has_cancelled(index, adjustments, row, other, gap):
         return gap
     gap = index.private[row] + index.private[other]
-    gap += (adjustments.scale[row] - adjustments.scale[other]) * (
-        adjustments.projection[other] - adjustments.projection[row]
-    )
+    scale, projection = adjustments.scale, adjustments.projection
+    for k in range(len(scale)):
+        gap += (scale[k, row] - scale[k, other]) * (projection[k, other] - projection[k, row])
     for entry in range(index.row_starts[other], index.row_starts[other + 1]):
         job.spread[index.features[entry]] = index.values[index.places[entry]]
     for side in (row, other):

@@ -11,16 +11,15 @@ NO_DIRECTION = 1e-12  # a centred vector this much shorter than its parts is zer
 
 
 class Adjustments(NamedTuple):
-    """Text i is the vector values[i] - scale[i] * centre.
+    """Text i is the vector values[i] - scale[:, i] @ centres, with a row for each centre.
 
-    Centring adds projection[i] * scale[j] + scale[i] * projection[j] to the sum for i and j, which
-    is then multiplied by factor[i] * factor[j].
+    Centring adds projection[:, i] @ scale[:, j] + scale[:, i] @ projection[:, j] to the sum for i
+    and j, which is then multiplied by factor[i] * factor[j].
     """
 
     scale: np.ndarray
     projection: np.ndarray
     factor: np.ndarray
-    is_centred: bool
     is_relative: bool
     has_factors: bool
     can_recompute: bool
@@ -35,47 +34,71 @@ class Placement(NamedTuple):
 
 
 def vectors_of(counts: Counts, measure: Measure) -> Vectors:
+    """The texts as the measure sees them: their shares, unless it says otherwise."""
     with np.errstate(all="ignore"):
         return measure.vectors(counts) if measure.vectors else Vectors(counts.shares)
 
 
+def centres_of(counts: Counts, vectors: Vectors) -> np.ndarray:
+    """Centres × features, with no row where nothing is subtracted."""
+    is_centred = vectors.centre is not None
+    return np.array(vectors.centre, ndmin=2) if is_centred else np.empty((0, counts.shape[1]))
+
+
 def squared_lengths(counts: Counts, vectors: Vectors) -> np.ndarray:
-    """Three rows: each text's squared length, its product with the centre, and the centre's own."""
-    lengths = np.zeros((3, counts.shape[0]))
-    lengths[0] = counts.per_row(np.square(vectors.values, dtype=float))
-    if vectors.centre is not None:
-        lengths[1] = counts.per_row(vectors.values * vectors.centre[counts.columns])
-        lengths[2] = np.sum(vectors.centre**2)
-    return lengths
+    """Two rows: each text's squared length once it is centred, and before."""
+    return _lengths(counts, vectors, *_centring(counts, vectors))
 
 
 def unit_scales(lengths: np.ndarray) -> np.ndarray:
     """What brings each centred vector to length 1, or 0 if it has no direction."""
-    squares, along, centre = lengths
-    centred = squares - 2 * along + centre
-    return np.where(centred > NO_DIRECTION * (squares + centre), centred, np.inf) ** -0.5
+    centred, before = lengths
+    return np.where(centred > NO_DIRECTION * before, centred, np.inf) ** -0.5
 
 
-def place(counts: Counts, vectors: Vectors, scale: np.ndarray | None = None) -> Placement:
-    """If `counts` has only some of the features, `scale` gives the whole texts' `unit_scales`."""
-    values, ones = np.ascontiguousarray(vectors.values, float), np.ones(counts.shape[0])
-    own, projection = None, 0 * ones
-    if vectors.centre is not None or vectors.unit:
-        squares, along, centre = lengths = squared_lengths(counts, vectors)
-        own, projection = squares - 2 * along + centre, 2 * along - centre
-        if scale is not None:
-            own *= scale**2
+def place(counts: Counts, vectors: Vectors, unit: np.ndarray | None = None) -> Placement:
+    """What the pair loops take.
+
+    If `counts` has only some of the features, `unit` gives the whole texts' `unit_scales`.
+    """
+    values, own = np.ascontiguousarray(vectors.values, float), None
+    loadings, projection = _centring(counts, vectors)
+    if len(loadings) or vectors.unit:
+        own, _ = lengths = _lengths(counts, vectors, loadings, projection)
+        if unit is not None:
+            own *= unit**2
         elif vectors.unit:
-            scale = unit_scales(lengths)
-            own = np.sign(scale)
+            unit = unit_scales(lengths)
+            own = np.sign(unit)
+    if unit is not None:
+        values, loadings, projection = (
+            values * unit[counts.rows],
+            loadings * unit,
+            projection * unit,
+        )
     adjustments = Adjustments(
-        ones if scale is None else scale,
-        projection if scale is None else scale * projection,
-        ones if vectors.scales is None else np.array(vectors.scales, float),
-        is_centred=vectors.centre is not None,
+        loadings,
+        projection,
+        np.ones(counts.shape[0]) if vectors.scales is None else np.array(vectors.scales, float),
         is_relative=vectors.relative,
         has_factors=vectors.scales is not None,
         can_recompute=vectors.own is None,
     )
-    scaled = values if scale is None else values * scale[counts.rows]
-    return Placement(scaled, own if vectors.own is None else vectors.own, adjustments)
+    return Placement(values, own if vectors.own is None else vectors.own, adjustments)
+
+
+def _centring(counts: Counts, vectors: Vectors) -> tuple[np.ndarray, np.ndarray]:
+    """The `scale` and `projection` of `Adjustments`, before texts are brought to length 1."""
+    centres = centres_of(counts, vectors)
+    loadings = np.ones((len(centres), counts.shape[0]))
+    if vectors.loadings is not None:
+        loadings[:] = vectors.loadings
+    along = [counts.per_row(vectors.values * centre[counts.columns]) for centre in centres]
+    return loadings, 2 * np.reshape(along, loadings.shape) - centres @ centres.T @ loadings
+
+
+def _lengths(
+    counts: Counts, vectors: Vectors, loadings: np.ndarray, projection: np.ndarray
+) -> np.ndarray:
+    squares = counts.per_row(np.square(vectors.values, dtype=float))
+    return np.array([squares - np.sum(loadings * projection, axis=0), squares])

@@ -11,7 +11,7 @@ from textcomp.errors import blame
 from textcomp.kernels.counts import Counts
 from textcomp.kernels.dense import DenseDistances
 from textcomp.kernels.measure import Measure
-from textcomp.kernels.placement import place, vectors_of
+from textcomp.kernels.placement import centres_of, place, vectors_of
 from textcomp.kernels.sparse import SparseSums
 from textcomp.kernels.terms import squared_gap
 from textcomp.kernels.threads import in_threads, thread_count
@@ -79,8 +79,9 @@ class Space(PairDistances):
         with blame(measure.name), np.errstate(all="ignore"):
             self.vectors = vectors_of(counts, measure)
             placement = place(counts, self.vectors)
-        # Text i is the vector values[i] - scale[i] * centre.
+        # Text i is the vector values[i] - scale[:, i] @ centres.
         self.values, self.scale = placement.values, placement.adjustments.scale
+        self.centres = centres_of(counts, self.vectors)
         if measure.between:
             shares = counts.to_scipy(self.values)
             self._engine = DenseDistances(shares, measure.between, self.defined)
@@ -100,8 +101,7 @@ class Space(PairDistances):
     def vector(self, row: int) -> np.ndarray:
         """One text as a dense vector."""
         entries = self.counts.rows == row
-        centre = self.vectors.centre
-        dense = np.zeros(self.counts.shape[1]) if centre is None else -self.scale[row] * centre
+        dense = -self.scale[:, row] @ self.centres
         dense[self.counts.columns[entries]] += self.values[entries]
         return dense
 

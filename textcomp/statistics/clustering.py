@@ -13,6 +13,7 @@ from textcomp.statistics.trees import Linkage, cut, leaf_spans, silhouettes, sum
 MOST_GROUPS = 30
 CLEAR_SILHOUETTE = 0.25  # Kaufman and Rousseeuw's bar for any substantial structure
 CLEAR_SUPPORT = 0.7
+ROUNDS = 5  # of moving texts to their nearest group
 CLEAR_GAP = 2  # the ratio of the lowest join that is undone to the highest that is kept
 
 
@@ -23,6 +24,13 @@ class Partition:
     groups: np.ndarray
     silhouettes: np.ndarray
     medoids: np.ndarray
+
+    @classmethod
+    def of(cls, groups: np.ndarray, sums: np.ndarray) -> "Partition":
+        """From the sum of each text's distances to each group."""
+        by_centrality = np.lexsort((sums[np.arange(len(groups)), groups].round(9), groups))
+        medoids = by_centrality[np.unique(groups[by_centrality], return_index=True)[1]]
+        return cls(groups, silhouettes(sums, groups), medoids)
 
     @property
     def count(self) -> int:
@@ -50,12 +58,26 @@ class Clustering:
         def into(count: int) -> Partition:
             groups = cut(self.tree, self._spans, count)
             starts = finest[self.order][np.unique(groups[self.order], return_index=True)[1]]
-            joined = np.add.reduceat(sums, starts, axis=1)
-            by_centrality = np.lexsort((joined[np.arange(self._size), groups].round(9), groups))
-            medoids = by_centrality[np.unique(groups[by_centrality], return_index=True)[1]]
-            return Partition(groups, silhouettes(joined, groups), medoids)
+            return Partition.of(groups, np.add.reduceat(sums, starts, axis=1))
 
         return max(map(into, range(count or 2, most + 1)), key=lambda each: each.silhouettes.mean())
+
+    def consolidated(self, partition: Partition) -> Partition:
+        """Move each text that is nearer to another group, for as long as the silhouette rises.
+
+        A tree never undoes a join, so its first joins leave some texts on the wrong side.
+        """
+        sums = sums_by_group(self._distances, partition.groups)
+        for _ in range(ROUNDS):
+            nearest = np.argmin(sums / np.bincount(partition.groups), axis=1)
+            groups = np.where(partition.silhouettes < 0, nearest, partition.groups)
+            if np.array_equal(groups, partition.groups) or len(set(groups)) < partition.count:
+                break
+            moved = Partition.of(groups, sums := sums_by_group(self._distances, groups))
+            if moved.silhouettes.mean() <= partition.silhouettes.mean():
+                break
+            partition = moved
+        return partition
 
     def is_clear(self, partition: Partition, support: np.ndarray) -> bool:
         """Whether the groups stand well apart, or else all survive resampling.

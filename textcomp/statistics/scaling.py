@@ -95,18 +95,17 @@ def _inflation(h: np.ndarray) -> float:
 
 def _without_matrix(space: Space, rows: np.ndarray, count: int) -> Axes:
     """For Euclidean measures H is 2 Y Y', with Y the centred vectors, so it need not be formed."""
-    counts, scale = space.counts, space.scale[rows]
-    sparse = counts.to_scipy(space.values)[rows]
-    centre = np.zeros(counts.shape[1]) if space.vectors.centre is None else space.vectors.centre
+    scale, centres = space.scale[:, rows], space.centres
+    sparse = space.counts.to_scipy(space.values)[rows]
     factor = 2 * float(space.finish(np.ones(1))[0]) ** 2
 
     def times(vector: np.ndarray) -> np.ndarray:
-        features = vector @ sparse - (vector @ scale) * centre
-        return factor * (sparse @ features - scale * (centre @ features))
+        features = vector @ sparse - (scale @ vector) @ centres
+        return factor * (sparse @ features - (centres @ features) @ scale)
 
-    mean = (np.ones(len(rows)) @ sparse - scale.sum() * centre) / len(rows)
-    squares = sparse.data @ sparse.data - 2 * scale @ (sparse @ centre)
-    total = factor * (squares + (scale @ scale) * (centre @ centre) - len(rows) * (mean @ mean))
+    mean = (np.ones(len(rows)) @ sparse - scale.sum(axis=1) @ centres) / len(rows)
+    centring = np.sum(scale * (centres @ centres.T @ scale - 2 * (sparse @ centres.T).T))
+    total = factor * (sparse.data @ sparse.data + centring - len(rows) * (mean @ mean))
     return _finished(rows, *_leading(times, len(rows), count), total, scaled=True)
 
 

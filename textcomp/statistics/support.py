@@ -133,15 +133,11 @@ def newick(tree: np.ndarray, names: Sequence[str], support: np.ndarray, *, lengt
 
 def _bundle_products(space: Space, bundles: list[np.ndarray]) -> np.ndarray:
     """Each bundle's part of the products between the texts' vectors."""
-    matrix, centre = (
-        space.counts.to_scipy(space.values)[space.defined].tocsc(),
-        space.vectors.centre,
-    )
+    matrix = space.counts.to_scipy(space.values)[space.defined].tocsc()
     products = np.empty((len(bundles), matrix.shape[0], matrix.shape[0]), np.float32)
     for bundle, product in zip(bundles, products, strict=True):
         dense = matrix[:, bundle].toarray()
-        if centre is not None:
-            dense -= np.outer(space.scale[space.defined], centre[bundle])
+        dense -= space.scale[:, space.defined].T @ space.centres[:, bundle]
         if not space.vectors.unit:
             dense -= dense.mean(axis=0)  # so that small distances keep their digits
         product[:] = dense @ dense.T

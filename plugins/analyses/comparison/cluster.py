@@ -97,7 +97,12 @@ def cluster(
     support = _support(source, found, resampling)
     best = found.partition(k)
     is_clear = bool(k) or found.is_clear(best, support)
-    chosen = best if is_clear else found.partition(1)
+    chosen = best if k else found.consolidated(best) if is_clear else found.partition(1)
+    if is_clear and (moved := np.sum(chosen.groups != best.groups)):
+        source.runtime.notes.add(
+            f"Texts that are in another group than their branch, since they are nearer to it: "
+            f"{moved:,}. -k {best.count} gives the branches as they are."
+        )
     names, labels = (np.array(each, object)[rows] for each in (source.names, source.labels))
     labels = np.array(whole_texts(source).row_labels, object)[rows] if not any(labels) else labels
     texts = {
@@ -111,7 +116,9 @@ def cluster(
         **_groups(space, chosen, names),
         "merges": Table(_merges(found.tree, names, support), percent=["support"], preview=0),
     }
-    headline = _verdict(title, best, category_codes(labels.tolist()), is_clear=is_clear)
+    headline = _verdict(
+        title, chosen if is_clear else best, category_codes(labels.tolist()), is_clear=is_clear
+    )
     tree, shown = found.tree, f"Tree by {title}, {method} linkage"
     height = np.nextafter(tree[-chosen.count, 2], np.inf) if 1 < chosen.count < len(rows) else 0
     if resampling.consensus:

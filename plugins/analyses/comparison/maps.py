@@ -156,8 +156,7 @@ def _ends(space: Space, found: Axes, axis: int) -> tuple[str, str]:
     counts, place = space.counts, np.zeros(space.size)
     place[found.rows] = found.coordinates[:, axis]
     slopes = counts.per_column(space.values * place[counts.rows])
-    if space.vectors.centre is not None:
-        slopes -= (place @ space.scale) * space.vectors.centre
+    slopes -= (space.scale @ place) @ space.centres
 
     def steepest(rise: np.ndarray) -> str:
         rise = rise.astype(np.float32)  # so that ties are ties, and go by spelling

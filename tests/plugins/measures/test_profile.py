@@ -30,7 +30,13 @@ def by_the_formula(table):
     u /= np.linalg.norm(u, axis=1, keepdims=True)
     m = u.sum(axis=0) / np.linalg.norm(u.sum(axis=0))
     a = u @ m
-    z = u - np.outer(a, m)
+    usual = np.exp(np.log(table.sum(axis=1)).mean())
+    longer, shorter = (1 - np.exp(-size * q) for size in (usual * np.e, usual / np.e))
+    g = longer * np.log(1 + 1 / (3 * longer)) - shorter * np.log(1 + 1 / (3 * shorter))
+    g *= q**0.4 * texts**-0.35 * (1 - 0.75 / texts)
+    g -= (g @ m) * m
+    g /= np.linalg.norm(g)
+    z = u - np.outer(a, m) - (1 - 2 / n) * np.outer(u @ g, g)
     cosines = (1 - cdist(z, z, "cosine"))[~np.eye(n, dtype=bool)].reshape(n, n - 1)
     h = np.sqrt(np.mean(cosines**2, axis=1))
     t = np.clip(0.3 + 4 * (h.mean() - h), 0.15, 0.45)
@@ -38,19 +44,17 @@ def by_the_formula(table):
     return cdist(x, x, "cosine")
 
 
-def drawn(sizes, topics, seed=0, bend=0.4):
+def drawn(sizes, topics, seed=0):
     """Texts of these sizes from Zipf's law, bent differently for each topic."""
     draw = np.random.default_rng(seed)
-    laws = np.exp(bend * draw.normal(size=(max(topics) + 1, 2000))) / np.arange(1, 2001)
+    laws = np.exp(0.4 * draw.normal(size=(max(topics) + 1, 2000))) / np.arange(1, 2001)
     laws /= laws.sum(axis=1, keepdims=True)
     table = np.array([draw.multinomial(*text) for text in zip(sizes, laws[topics], strict=True)])
     return table[:, table.any(axis=0)]
 
 
 @pytest.mark.parametrize("texts", [2, 3, 8, 60])
-@pytest.mark.parametrize("dense_cells", [0, 10**9], ids=["sparse", "dense"])
-def test_the_documented_formula(texts, dense_cells, monkeypatch):
-    monkeypatch.setattr(profile, "DENSE_CELLS", dense_cells)
+def test_the_documented_formula(texts, monkeypatch):
     monkeypatch.setattr(profile, "BLOCK", 7)
     table = drawn(np.geomspace(20, 5000, texts, dtype=int), np.arange(texts) % 3)
     assert distances(table) == pytest.approx(by_the_formula(table), abs=1e-9)
@@ -110,8 +114,8 @@ def test_the_own_topic_beats_texts_of_the_targets_length(own_size, other_size):
     right = []
     for seed in range(20):
         sizes, topics = [other_size] + [own_size] * 5 + [other_size] * 10, [0] * 6 + [1, 2] * 5
-        right.append(np.argmin(distances(drawn(sizes, topics, seed, bend=0.8))[0, 1:]) < 5)
-    assert np.mean(right) >= 0.85
+        right.append(np.argmin(distances(drawn(sizes, topics, seed))[0, 1:]) < 5)
+    assert np.mean(right) >= 0.9
 
 
 @pytest.mark.parametrize("edits", [0, 15])

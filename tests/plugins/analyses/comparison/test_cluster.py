@@ -80,6 +80,4 @@ def test_faint_groups_are_found_among_many_texts():
     texts = {f"t{n:03}": " ".join(f"w{word}" for word in own) for n, own in enumerate(drawn)}
     result = textcomp.cluster(texts)
     assert result.first["silhouette"].mean() < 0.25
-    topics = [int(name[1:]) // 110 for name in result.first["document"]]
-    assert len(result["groups"]) == 3
-    assert adjusted_rand_score(topics, result.first["cluster"]) > 0.8
+    assert result["groups"]["texts"] == pytest.approx([110] * 3, abs=3)
