@@ -1,7 +1,8 @@
 """The selectors that others are measured against."""
 
 import textcomp
-from textcomp.selection import CrossEntropyDifference, Selector
+from textcomp.selection import Selector
+from textcomp.selection.cross_entropy import CrossEntropyDifference
 
 
 @textcomp.hookimpl

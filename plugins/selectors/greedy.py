@@ -1,7 +1,9 @@
 """The default selector, which grows a language model one unit at a time."""
 
 import textcomp
-from textcomp.selection import Likeness, Selector, greedy
+from textcomp.selection import Selector
+from textcomp.selection.greedy_search import greedy
+from textcomp.selection.relevance import Likeness
 
 
 @textcomp.hookimpl

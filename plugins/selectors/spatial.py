@@ -1,7 +1,8 @@
 """The ATR report's two selectors, which work under any metric."""
 
 import textcomp
-from textcomp.selection import Selector, distance, mesh
+from textcomp.selection import Selector
+from textcomp.selection.spatial import distance, mesh
 
 
 @textcomp.hookimpl

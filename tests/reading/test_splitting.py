@@ -7,7 +7,7 @@ import pytest
 
 import textcomp
 from textcomp.reading.documents import read_documents
-from textcomp.reading.splitting import excerpts, slices
+from textcomp.reading.splitting import slices
 from textcomp.text import TextOptions, split_texts
 
 LINES = [f"Line {n} is about café number {n % 7}" for n in range(3000)]
@@ -59,12 +59,3 @@ def test_slices_of_tables_have_their_rows(session, write):
 def test_other_files_stay_whole(session, write, name, content):
     [source] = session.inputs(write({name: content}))
     assert slices(source, 1_000, None) == [source]
-
-
-@pytest.mark.parametrize("name", ["a.jsonl", "a.jsonl.gz"])
-def test_excerpts_come_from_deep_in_a_file_too(session, write, name):
-    content = "".join(f'{{"text": "{n * 7919 % 10007} {n}"}}\n' for n in range(100_000)).encode()
-    inputs = session.inputs(write({name: gzip.compress(content) if "gz" in name else content}))
-    numbers = [int(text.split()[1]) for text in texts(session, excerpts(inputs, 200_000))]
-    assert 5_000 < len(numbers) < 15_000
-    assert max(numbers) > 40_000

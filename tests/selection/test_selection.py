@@ -4,13 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import isotonic_regression
 
-from textcomp.language_models import fingerprints, window_offsets
+from textcomp.kernels.hashing import fingerprints, sentence_keys, word_hashes
+from textcomp.language_models import window_offsets
 from textcomp.ragged import Ragged, Words, offsets_of
 from textcomp.selection.incremental_model import GrowingModel
 from textcomp.selection.relevance import _odds
 from textcomp.selection.scan import Harvest
-from textcomp.selection.sentences import Units, sentence_keys, word_hashes
 from textcomp.selection.shortlist import priorities, shortlist_for
+from textcomp.selection.units import Units
 
 RUNS = st.lists(st.lists(st.integers(3, 6), min_size=1, max_size=5), min_size=1, max_size=12)
 
@@ -39,7 +40,7 @@ def test_fingerprints_are_equal_only_for_equal_sentences(runs):
 def test_a_shortlist_is_the_best_distinct_units_in_any_order_of_its_own(step):
     numbers = np.random.default_rng(0).integers(1500, size=3000)
     words = Words.of([f"w{n}", "x"] for n in numbers)
-    units = Units(words, np.arange(3001), sentence_keys(words))
+    units = Units.of(words, sentence_keys(words))
     ranks = np.array([priorities(sign * (numbers - 700.5), units.keys) for sign in (1, -1)])
     kept = shortlist_for(300, orders=2)
     for start in range(0, 3000, step):
@@ -57,7 +58,7 @@ def test_a_shortlist_is_the_best_distinct_units_in_any_order_of_its_own(step):
 def test_a_list_that_was_cut_back_passes_its_limit_on():
     words = Words.of([f"w{n}"] for n in range(500))
     units, piece, whole = (
-        Units(words, np.arange(501), sentence_keys(words)),
+        Units.of(words, sentence_keys(words)),
         *map(shortlist_for, (200, 200)),
     )
     piece.put(units, np.arange(500, dtype=np.uint64)[None])

@@ -39,9 +39,9 @@ def folder(tmp_path_factory):
 @pytest.fixture
 def small_pieces(monkeypatch):
     def shrink():
-        monkeypatch.setattr("textcomp.selection.file_pool.PIECE_BYTES", 30_000)
-        monkeypatch.setattr("textcomp.selection.stored_pool.PASSAGE_TOKENS", 2_000)
-        monkeypatch.setattr("textcomp.selection.stored_pool.PIECE_PASSAGES", 3)
+        monkeypatch.setattr("textcomp.store.stream.files.PIECE_BYTES", 30_000)
+        monkeypatch.setattr("textcomp.store.stream.database.BATCH_TOKENS", 2_000)
+        monkeypatch.setattr("textcomp.store.stream.database.PIECE_BATCHES", 3)
 
     monkeypatch.setattr("textcomp.selection.task.SEARCHED_TOKENS", (4_000, 4_000))
     return shrink
@@ -77,6 +77,32 @@ def test_pieces_change_nothing_and_sentences_keep_their_places(folder, small_pie
         assert row["text"].startswith("air")
 
 
+@pytest.mark.parametrize(("method", "opening"), [("greedy", 30_000), ("moore-lewis", 5_000)])
+def test_one_text_gives_one_choice_by_every_route(
+    folder, small_pieces, monkeypatch, method, opening
+):
+    def choice(file, **options):
+        tables = select(folder / file, method=method, **options)
+        return [row["text"] for row in tables["selection"]], tables["summary"], tables["curve"]
+
+    monkeypatch.setattr("textcomp.selection.scorers.OPENING_TOKENS", opening)
+    expected = choice("pool.jsonl", where="true")
+    small_pieces()
+    assert [choice(file) for file in ("pool.txt", "pool.parquet", "pool.duckdb")] == [expected] * 3
+
+
+def test_a_misleading_opening_costs_a_second_pass_and_no_text(small_pieces, monkeypatch):
+    """The opening lacks the words that the target shares with most of the pool."""
+    target = {"t": [f"{a} {b}" for a, b in zip(TARGET["t"], lines_on("the", 300, 4), strict=True)]}
+    wanted = [
+        f"{a} {b}" for a, b in zip(lines_on("air", 60, 5), lines_on("the", 60, 6), strict=True)
+    ]
+    pool = {"a": lines_on("air", 500, 7), "b": lines_on("the", 9000, 8), "c": wanted}
+    whole = textcomp.select(target, pool, tokens=600)["summary"]["perplexity"]
+    monkeypatch.setattr("textcomp.selection.scorers.OPENING_TOKENS", 3_000)
+    assert textcomp.select(target, pool, tokens=600)["summary"]["perplexity"] == whole
+
+
 def test_a_shortlist_chooses_as_the_whole_pool_does(folder, monkeypatch):
     [whole] = select(folder / "pool.txt")["summary"]
     monkeypatch.setattr("textcomp.selection.task.SEARCHED_TOKENS", (4_000, 4_000))
@@ -106,8 +132,8 @@ def test_documents_stay_whole_across_passages(small_pieces, monkeypatch, write):
     rows = [{"id": f"d{n // 7}", "text": line} for n, line in enumerate(POOL)]
     pool = write({"a.jsonl": "".join(json.dumps(row) + "\n" for row in rows)})
     small_pieces()
-    monkeypatch.setattr("textcomp.selection.passages.GATHERED_TOKENS", 1_000)
-    monkeypatch.setattr("textcomp.store.ingestion.batches.PIECE", 8_000)
+    monkeypatch.setattr("textcomp.store.stream.files.GATHERED_TOKENS", 1_000)
+    monkeypatch.setattr("textcomp.store.stream.files.PIECE", 8_000)
     monkeypatch.setattr("textcomp.reading.limits.MB", 4_000)
     chosen = [(row["document"], row["text"]) for row in select(pool, unit="document")["selection"]]
     names = dict.fromkeys(name for name, _ in chosen)
@@ -126,7 +152,7 @@ def test_a_killed_worker_loses_nothing(folder, small_pieces, cluster, tmp_path):
     plugin, mark = tmp_path / "fatal.py", tmp_path / "killed"
     program = f"""
         import os, pathlib, textcomp
-        from textcomp.selection import Likeness
+        from textcomp.selection.relevance import Likeness
 
         def scorer(target, background):
             likeness = Likeness(target, background)

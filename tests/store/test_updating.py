@@ -189,7 +189,7 @@ def test_windows_are_exactly_equal():
 def test_terms_are_found_again_after_the_cache_is_emptied(monkeypatch, zipf_texts):
     expected = textcomp.distances(zipf_texts(8)).first["distance"]
     monkeypatch.setattr("textcomp.store.engine.database.REMEMBERED_TERMS", 3)
-    monkeypatch.setattr("textcomp.store.ingestion.batches.PIECE", 200)
+    monkeypatch.setattr("textcomp.store.ingestion.reader.PIECE", 200)
     assert textcomp.distances(zipf_texts(8)).first["distance"] == pytest.approx(expected)
 
 

@@ -2,7 +2,6 @@
 
 from textcomp.language_models.arpa_reading import is_arpa, read_arpa
 from textcomp.language_models.arpa_writing import write_arpa
-from textcomp.language_models.hashing import among, fingerprints
 from textcomp.language_models.kneser_ney import FALLBACK_DISCOUNTS, KneserNey, perplexity
 from textcomp.language_models.mixing import Component, fit_weights, mix
 from textcomp.language_models.model import IMPOSSIBLE, BackoffModel
@@ -37,9 +36,7 @@ __all__ = [
     "Recutting",
     "Sentences",
     "Vocabulary",
-    "among",
     "distinct",
-    "fingerprints",
     "fit_weights",
     "is_arpa",
     "is_symbol",

@@ -1,9 +1,8 @@
-"""Parts of huge files that can be read on their own: all of a file in slices, or a sample."""
+"""Parts of huge files that can be read on their own."""
 
 import codecs
 import glob
-import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from itertools import pairwise
@@ -18,24 +17,17 @@ from textcomp.records import Layout
 from textcomp.text.batches import last_sentence_start, layout_of
 
 WINDOW = 1 << 16  # bytes in which a cut is looked for
-EXCERPT = 1 << 15  # bytes
-SKIPPED = 256 * limits.MB  # at most are unpacked to reach excerpts deep in compressed files
-PACKING = 3  # text takes at least this many times its compressed size
 
 
 @dataclass(frozen=True)
 class Slice(Input):
-    """The `size` bytes of a plain or JSON Lines file from `start`, or else the given `content`."""
+    """The `size` bytes of a plain or JSON Lines file from `start`."""
 
     start: int = 0
     layout: Layout | None = None  # of the whole file
-    content: bytes | None = None
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        if self.content is not None:
-            yield io.BytesIO(self.content)
-            return
         with super().open() as stream:
             stream.seek(self.start)
             yield _Limited(stream, self.size)  # type: ignore[misc]
@@ -68,47 +60,11 @@ def slices(source: Input, size: int, layout: Layout | None) -> list[Input]:
         return [source]
     with source.open() as stream:
         if source.reader == PLAIN:
-            layout = layout or layout_of(next(source.pieces(WINDOW)))
+            layout = layout or layout_of(next(source.pieces(limits.MB)))
         places = (source.size * n // count for n in range(1, count))
         starts = {_cut(stream, at, layout if source.reader == PLAIN else None) for at in places}
     edges = sorted({0, *starts, source.size})
     return [_slice(source, start=a, size=b - a, layout=layout) for a, b in pairwise(edges)]
-
-
-def excerpts(inputs: Sequence[Input], size: int) -> list[Input]:
-    """About `size` bytes from all over some inputs. Of one that cannot be cut, read the start."""
-    sizes = np.array([source.size + 1 for source in inputs])
-    if (total := sizes.sum()) <= size:
-        return list(inputs)
-    starts, stride = np.cumsum(sizes) - sizes, total * EXCERPT / size
-    hits = np.ceil((starts + sizes) / stride) - np.floor((starts - EXCERPT) / stride) - 1
-    found, whole = [], []
-    for number in np.flatnonzero(hits).tolist():
-        source, count = inputs[number], int(hits[number])
-        if source.size <= 2 * EXCERPT:
-            found.append(source)
-        elif _has_lines(source):
-            found.append(_excerpt(source, count, SKIPPED * source.size // total))
-        else:
-            whole += slices(source, max(source.size // count, limits.MB), None)
-    return found + whole[:: len(whole) * limits.MB // size + 1]
-
-
-def _excerpt(source: Input, count: int, skipped: int) -> Slice:
-    """Some runs of whole lines, evenly spread over a file or over the start of a compressed one."""
-    is_packed, runs = _is_packed(source), []
-    gap = max((min(PACKING * source.size, skipped) if is_packed else source.size) // count, EXCERPT)
-    longest = 2048 if source.reader == PLAIN else limits.LINE_LENGTH
-    with source.open() as stream, source._reading():
-        for _ in range(count):
-            runs.append(stream.read(EXCERPT) + stream.readline(longest))
-            if not is_packed:
-                stream.seek(gap - EXCERPT, io.SEEK_CUR)
-            for _ in range((gap - EXCERPT) // EXCERPT if is_packed else 0):
-                stream.read(EXCERPT)
-            stream.readline(longest)
-    content = b"".join(runs).decode(errors="ignore").encode()
-    return _slice(source, content=content, size=len(content))
 
 
 def _cut(stream: IO[bytes], place: int, layout: Layout | None) -> int:

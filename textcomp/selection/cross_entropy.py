@@ -4,7 +4,7 @@ import numpy as np
 
 from textcomp.language_models import KneserNey, Vocabulary, sentence_sums, windows
 from textcomp.ragged import Words
-from textcomp.selection.sentences import first_tokens
+from textcomp.selection.units import first_tokens
 
 ORDER = 3
 BLOCK_TOKENS = 250_000

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from textcomp.kernels.hashing import sentence_keys
 from textcomp.ragged import Words
-from textcomp.selection.sentences import sentence_keys
 
 FOLDS = 5
 STEADY_TOKENS = 400  # with fewer held out, the curve is mostly noise

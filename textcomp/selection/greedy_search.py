@@ -7,8 +7,8 @@ from textcomp.ragged import Ragged, offsets_of
 from textcomp.selection.incremental_model import GrowingModel
 from textcomp.selection.relevance import Likeness
 from textcomp.selection.scan import unit_scores
-from textcomp.selection.sentences import first_tokens, reaching
 from textcomp.selection.task import SEARCHED_TOKENS, Ranking, Task, searched_tokens
+from textcomp.selection.units import first_tokens, reaching
 
 BACKGROUND_TOKENS = 2_000_000
 SEARCHED_UNITS = 50  # at least, so that there is a choice among long documents too

@@ -1,32 +1,35 @@
 """From a shortlist to the choice: ranks it for each target, and measures where to cut."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from textcomp.errors import blame
+from textcomp.kernels.hashing import sentence_keys
 from textcomp.kernels.space import Space
 from textcomp.kernels.threads import in_threads
-from textcomp.language_models import MARKERS, Vocabulary, among
-from textcomp.ragged import Coded, Ragged, Words, offsets_of
+from textcomp.language_models import MARKERS, Vocabulary
+from textcomp.ragged import Coded, Ragged, Words
 from textcomp.selection.curve import Curve, Fold, Point, fitting
 from textcomp.selection.folds import Split
 from textcomp.selection.scan import Harvest, unit_scores
-from textcomp.selection.sentences import Units, compacted, joined_words, sentence_keys
 from textcomp.selection.shortlist import WORST
-from textcomp.selection.task import USUAL_BUDGET, Ranking, Selector, Task
+from textcomp.selection.task import USUAL_BUDGET, Ranking, Selector, Task, searched_tokens
+from textcomp.selection.units import Units
+from textcomp.sentences import Sentences
 
+OPEN_ENDED_TOKENS = 2_000_000  # are shortlisted when there is no budget, which keeps to 1 GB
+MARGIN = 1.5  # a shortlist is scored again, against a better sample of the pool
 LARGEST_VOCABULARY = 1_000_000  # unless the shortlist has more words
 
-SpaceOf = Callable[
-    [np.ndarray, Ragged], Space
-]  # from the keys of the target's and units' sentences
+# From the keys of the target's sentences, and of each unit's.
+SpaceOf = Callable[[np.ndarray, Ragged], Space]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Plan:
     """What is to be chosen. The first split has all of the targets' text to select for.
 
@@ -39,6 +42,18 @@ class Plan:
     budget: int | None
     by_document: bool
     seed: int
+    room: float = field(init=False)  # the tokens on each target's shortlist
+
+    def __post_init__(self) -> None:
+        self.room = self._room()
+
+    def _room(self) -> float:
+        if self.selector.uses_metric:
+            return np.inf
+        if self.budget is None:
+            return max(OPEN_ENDED_TOKENS / len(self.weights), MARGIN * searched_tokens(1))
+        largest = self.budget_of(int(self.weights.argmax()))
+        return MARGIN * max(self.budget, searched_tokens(largest))
 
     def budget_of(self, target: int) -> int | None:
         """Twice a target's share, since what it chooses may be another's choice too."""
@@ -92,13 +107,14 @@ class _Chooser:
         self._plan, self._space_of, self._limits = plan, space_of, harvest.candidates.limits
         pool, self._ranks = harvest.candidates.contents()
         sample, chance = harvest.sample.contents()
-        wanted = compacted(joined_words([*plan.splits[0].training, *plan.splits[0].held_out]))
+        wanted = Words.joined([*plan.splits[0].training, *plan.splits[0].held_out]).compacted()
         texts = (pool.words, sample.words, wanted)
         self._words = Vocabulary({word for text in texts for word in text.tokens.values})
         size = min(harvest.vocabulary_size(wanted) + len(MARKERS), LARGEST_VOCABULARY)
         self._size = max(size, len(self._words))
         self._sentence_keys = sentence_keys(pool.words) if plan.by_document else pool.keys
-        self.pool = replace(pool, words=self._recoded(pool.words))
+        self.pool = pool.spelt(self._recoded(pool.words))
+        self._bare = replace(self.pool, sentences=Sentences(self.pool.words))
         shuffled = np.argsort(chance[0])
         self._background = self._recoded(sample.words).take(shuffled)
         self._background_keys = sample.keys[shuffled]
@@ -147,9 +163,9 @@ class _Chooser:
         if not selector.rank and not selector.scorer:
             units, scores = Ranking.lowest_first(self._ranks[number, members] / float(WORST))
             return Ranking(members[units], scores)
-        pool, wanted = self._only(members), compacted(plan.splits[split].training[target])
+        pool, wanted = self._bare.take(members), plan.splits[split].training[target].compacted()
         keys, words = self._sentence_keys[self.pool.rows(members)], self._recoded(wanted)
-        stands_for = ~among(self._background_keys, keys) * self._sampled_one_in
+        stands_for = ~np.isin(self._background_keys, keys) * self._sampled_one_in
         space: Any = self._space_of and partial(
             self._space_of, sentence_keys(wanted), Ragged(keys, pool.edges)
         )
@@ -159,13 +175,6 @@ class _Chooser:
         with blame(selector.name):
             units, scores = (selector.rank or partial(_by_score, selector))(task)
             return Ranking(members[units], np.asarray(scores, float))
-
-    def _only(self, units: np.ndarray) -> Units:
-        """Some of the pool, over the same list of words."""
-        pool = self.pool
-        edges = offsets_of(np.diff(pool.edges)[units])
-        words = pool.words if len(units) == len(pool) else pool.words.take(pool.rows(units))
-        return Units(words, edges, pool.keys[units])
 
     def _recoded(self, sentences: Words) -> Words:
         """Over the list of all the words, whose order does not depend on how they were found."""

@@ -16,7 +16,6 @@ from textcomp.language_models import (
     windows,
 )
 from textcomp.ragged import Ragged, Words
-from textcomp.selection.sentences import compacted
 
 SPARSENESS, MOST_BITS = 8, 22  # 2**8 buckets for each of the target's bigrams
 DISCOUNT = 0.7
@@ -30,7 +29,7 @@ class Likeness:
     """
 
     def __init__(self, target: Words, background: Words) -> None:
-        spellings = sorted(set(compacted(target).tokens.values))
+        spellings = sorted(set(target.compacted().tokens.values))
         self._ids = {word: number for number, word in enumerate(spellings, len(MARKERS))}
         self._bits = min(len(target.tokens).bit_length() + SPARSENESS, MOST_BITS)
         self._tables, own = [], np.zeros(len(target))

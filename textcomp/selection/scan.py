@@ -1,27 +1,19 @@
 """One pass over a pool, which keeps a shortlist, a random sample and some totals."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from textcomp.errors import TextcompError, blame
+from textcomp.errors import blame
+from textcomp.kernels.hashing import fingerprints, sentence_keys, word_hashes
 from textcomp.kernels.threads import in_threads
-from textcomp.language_models import among, fingerprints
 from textcomp.ragged import Ragged, Words
-from textcomp.selection.passages import Passage, Piece, whole_documents
-from textcomp.selection.sentences import (
-    Units,
-    compacted,
-    joined_words,
-    sentence_keys,
-    shuffled_keys,
-    used_codes,
-    word_hashes,
-)
 from textcomp.selection.shortlist import WORST, Shortlist, priorities
+from textcomp.selection.units import Units, shuffled_keys
+from textcomp.sentences import Sentences
+from textcomp.store.stream.files import with_origins
 
 SKETCH = 1 << 17  # the lowest hashes of words are kept, to count the vocabulary
 TELLING_TOKENS = 4  # a barred sentence this long bars its whole record
@@ -36,11 +28,8 @@ class Harvest:
     candidates: Shortlist
     sample: Shortlist
     sketch: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint64))
-    sources: Counter[str] = field(default_factory=Counter)  # tokens
     totals: Counter[str] = field(default_factory=Counter)  # tokens, barred, eligible
     shortest: float = np.inf  # unit, in tokens
-    extents: dict[int, tuple[int, int]] = field(default_factory=dict)  # records and sentences
-    notes: list[str] = field(default_factory=list)
     word_limit: int = WORST
 
     def emptied(self) -> "Harvest":
@@ -52,18 +41,14 @@ class Harvest:
         self.sample.absorb(later.sample)
         self.sketch = np.concatenate([self.sketch, later.sketch])
         if len(self.sketch) > 4 * SKETCH:
-            self.sketch = _distinct(self.sketch)[:SKETCH]
+            self.sketch = _lowest(self.sketch)
             self.word_limit = self.sketch[-1] if len(self.sketch) == SKETCH else self.word_limit
-        self.sources.update(later.sources)
         self.totals.update(later.totals)
         self.shortest = min(self.shortest, later.shortest)
-        self.extents |= later.extents
-        self.notes += later.notes
 
     def vocabulary_size(self, others: Words) -> int:
         """How many words the pool and some other text have: exactly, or within about 1%."""
-        more = word_hashes(others)[used_codes(others.tokens)]
-        lowest = _distinct(np.concatenate([self.sketch, more]))[:SKETCH]
+        lowest = _lowest(np.concatenate([self.sketch, word_hashes(others.compacted())]))
         return len(lowest) if len(lowest) < SKETCH else int(SKETCH * 2.0**64 / lowest[-1])
 
 
@@ -78,43 +63,35 @@ class Scan:
     longest: float  # unit, in tokens
     seed: int
 
-    def __call__(self, job: tuple[Piece, Harvest]) -> Harvest:
-        """Read a piece into a harvest. It may be repeated, on any machine."""
-        piece, harvest = job
-        passages = whole_documents(piece.passages()) if self.by_document else piece.passages()
-        for found in in_threads(self._harvest, ((each, harvest.emptied()) for each in passages)):
+    def __call__(self, batches: Iterable[Sentences], harvest: Harvest) -> Harvest:
+        """Read some of the pool into a harvest. It may be repeated, on any machine."""
+        for found in in_threads(self._harvest, ((each, harvest.emptied()) for each in batches)):
             harvest.absorb(found)
-        harvest.extents[piece.number] = piece.extent
-        harvest.notes += piece.notes.messages
         return harvest
 
-    def _harvest(self, job: tuple[Passage, Harvest]) -> Harvest:
-        passage, found = job
-        found.sources.update(passage.sources)
-        if not len(passage.words):
-            return found
-        hashes = word_hashes(passage.words)
-        used = hashes[used_codes(passage.words.tokens)]
+    def _harvest(self, job: tuple[Sentences, Harvest]) -> Harvest:
+        batch, found = job
+        hashes = word_hashes(batch.words)
+        used = hashes[np.flatnonzero(np.bincount(batch.words.tokens.codes))]
         found.sketch = used[used <= found.word_limit]
-        found.totals["tokens"] = len(passage.words.tokens)
-        keys = sentence_keys(passage.words, hashes)
-        if (is_barred := among(keys, self.barred)).any():
+        found.totals["tokens"] = len(batch.words.tokens)
+        keys = sentence_keys(batch.words, hashes)
+        if (is_barred := np.isin(keys, self.barred)).any():
             found.totals["barred"] = int(is_barred.sum())
-            allowed = np.flatnonzero(~_with_their_records(passage, is_barred))
-            passage, keys = passage.take(allowed), keys[allowed]
+            allowed = np.flatnonzero(~_with_their_rows(batch, is_barred))
+            batch, keys = batch.take(allowed), keys[allowed]
         if len(keys):
-            sentences = Units(passage.words, np.arange(len(keys) + 1), keys)
+            sentences = Units.of(batch.words, keys)
             chance = shuffled_keys(keys, self.seed + 1)[None]
             if len(drawn := found.sample.admits(chance)):
                 found.sample.put(sentences.take(drawn), chance[:, drawn])
-            self._add_candidates(passage, sentences, found)
+            self._add_candidates(batch, sentences, found)
         return found
 
-    def _add_candidates(self, passage: Passage, units: Units, found: Harvest) -> None:
+    def _add_candidates(self, batch: Sentences, units: Units, found: Harvest) -> None:
         if self.by_document:
-            starts = np.flatnonzero(np.diff(passage.places[1], prepend=-1))
-            edges = np.r_[starts, len(units)]
-            units = Units(units.words, edges, fingerprints(Ragged(units.keys, edges)))
+            edges = np.r_[np.flatnonzero(np.diff(batch.document, prepend=-1)), len(units)]
+            units = Units(units.sentences, edges, fingerprints(Ragged(units.keys, edges)))
         chance, lengths = shuffled_keys(units.keys, self.seed), units.lengths
         with blame(self.method):
             ranks = np.array(
@@ -127,50 +104,25 @@ class Scan:
         found.totals["eligible"] = int((lengths <= self.longest).sum())
         admitted = found.candidates.admits(ranks)
         if len(admitted := admitted[lengths[admitted] <= self.longest]):
-            rows = units.rows(admitted)
-            texts = np.fromiter(passage.texts.take(rows), object, len(rows))
-            details = {
-                "numbers": passage.places[2, rows],
-                "origins": passage.origins(rows, self.by_document),
-            }
-            found.candidates.put(
-                replace(units.take(admitted), texts=texts, **details), ranks[:, admitted]
-            )
+            kept = with_origins(batch, units.rows(admitted))
+            found.candidates.put(replace(units.take(admitted), sentences=kept), ranks[:, admitted])
 
 
 def unit_scores(score: Score, units: Units) -> np.ndarray:
     """A document's score is the mean of its sentences', weighted by their words and ends."""
     scores = np.asarray(score(units.words), float)
-    if scores.shape != (len(units.words),):
-        raise ValueError(f"it gave {scores.size} scores for {len(units.words)} sentences")
     if len(units) == len(scores):
         return scores
     weights, starts = units.words.lengths + 1, units.edges[:-1]
     return np.add.reduceat(scores * weights, starts) / np.add.reduceat(weights, starts)
 
 
-def first_words(seed: int, pieces: Iterable[Piece]) -> Words | None:
-    """The first passages of some pieces, shuffled. The scan reports whatever is wrong in them."""
-    parts = [words for piece in pieces for words in _first_words(piece) if len(words)]
-    if not parts:
-        return None
-    words = joined_words(parts)
-    return words.take(np.random.default_rng(seed).permutation(len(words)))
+def _with_their_rows(batch: Sentences, is_barred: np.ndarray) -> np.ndarray:
+    """A row is written whole, and would bring a barred sentence with it."""
+    is_telling = is_barred & (batch.words.lengths >= TELLING_TOKENS) & batch.columns["is_row"]
+    return is_barred | np.isin(batch.columns["record"], batch.columns["record"][is_telling])
 
 
-def _first_words(piece: Piece) -> Iterator[Words]:
-    with suppress(TextcompError):
-        for passage in piece.passages(only_starts=True):
-            yield compacted(passage.words)
-
-
-def _with_their_records(passage: Passage, is_barred: np.ndarray) -> np.ndarray:
-    """A record is written whole, and would bring a barred sentence with it."""
-    telling = np.flatnonzero(is_barred & (passage.words.lengths >= TELLING_TOKENS))
-    records = passage.places[0]
-    return is_barred | np.isin(records, records[passage.have_records(telling)])
-
-
-def _distinct(hashes: np.ndarray) -> np.ndarray:
-    hashes = np.sort(hashes)
-    return hashes[np.r_[True, hashes[1:] != hashes[:-1]]]
+def _lowest(hashes: np.ndarray) -> np.ndarray:
+    """The distinct ones. Asked for counts too, numpy sorts, which beats its hash table."""
+    return np.unique(hashes, return_counts=True)[0][:SKETCH]

@@ -1,14 +1,16 @@
 """The best units of a stream, in bounded memory, whatever the pieces that it came in."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from textcomp.selection.sentences import Units, compacted, reaching
+from textcomp.selection.units import Units, reaching
 
 WORST = np.iinfo(np.uint64).max
 FEWEST_UNITS = 100  # so that there is a choice among long documents too
+BYTES_PER_TOKEN = 50  # of a shortlist and the models of its curve
 SLACK = 1.5  # times its room in new units, the limits are worked out again
 
 
@@ -39,6 +41,7 @@ class Shortlist:
     tokens: float
     limits: np.ndarray
     patience: float = SLACK  # times its room is held before the units that fell out are dropped
+    check_fits: Callable[[float], None] | None = None  # refuses too many bytes
     _parts: list[tuple[Units, np.ndarray]] = field(default_factory=list)
     _standing: list[Standing] = field(default_factory=list)
     _rows: int = 0  # units in the parts
@@ -51,6 +54,9 @@ class Shortlist:
         return np.flatnonzero((ranks <= self.limits[:, None]).any(axis=0))
 
     def put(self, units: Units, ranks: np.ndarray) -> None:
+        self._keep(units.compacted(), ranks)
+
+    def _keep(self, units: Units, ranks: np.ndarray) -> None:
         self._parts.append((units, ranks))
         rows = np.arange(self._rows, self._rows + len(units))
         self._standing.append(Standing(rows, units.keys, units.lengths, ranks))
@@ -62,23 +68,26 @@ class Shortlist:
         """Add a list that was made from later text."""
         self.limits = np.minimum(self.limits, later.limits)
         for part in later._parts:
-            self.put(*part)
+            self._keep(*part)
         if self._held > self.patience * (room := max(self._settled, self.tokens)):
             self.cut_back()
         elif self._in_doubt > SLACK * room:
             self._tighten()
+        if self.check_fits:
+            self.check_fits(BYTES_PER_TOKEN * max(self._settled, min(self._in_doubt, self.tokens)))
 
     def emptied(self) -> "Shortlist":
-        return Shortlist(self.tokens, self.limits.copy())
+        return Shortlist(self.tokens, self.limits.copy(), check_fits=self.check_fits)
 
     def __bool__(self) -> bool:
         return bool(self._parts)
 
     def contents(self) -> tuple[Units, np.ndarray]:
         """The units in the order of the stream, and their priorities."""
-        self.cut_back()
+        if len(self._parts) > 1 or self._held != self._settled:
+            self.cut_back()
         [(units, ranks)] = self._parts
-        return replace(units, words=compacted(units.words)), ranks
+        return units, ranks
 
     def cut_back(self) -> None:
         """Drop the units that fell out, and join the others."""
@@ -86,9 +95,11 @@ class Shortlist:
         stays[standing.rows] = True
         masks = np.split(stays, np.cumsum([len(units) for units, _ in self._parts])[:-1])
         pairs = zip(self._parts, masks, strict=True)
-        kept = Units.joined([units.take(np.flatnonzero(mask)) for (units, _), mask in pairs])
+        kept = Units.joined(
+            [units.take(np.flatnonzero(mask)).compacted() for (units, _), mask in pairs]
+        )
         self._parts, self._standing, self._rows, self._held, self._in_doubt = [], [], 0, 0, 0
-        self.put(kept, standing.ranks)
+        self._keep(kept, standing.ranks)
 
     def _tighten(self) -> Standing:
         """Lower the limits. This looks only at keys, and so is much quicker than dropping."""

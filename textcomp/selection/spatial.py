@@ -4,8 +4,8 @@ import numpy as np
 
 from textcomp.errors import TextcompError
 from textcomp.kernels.space import Space
-from textcomp.selection.sentences import reaching
 from textcomp.selection.task import USUAL_BUDGET, Ranking, Task
+from textcomp.selection.units import reaching
 from textcomp.statistics.mesh import mesh_sample
 from textcomp.statistics.scaling import axes_of_matrix
 

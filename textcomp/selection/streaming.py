@@ -1,36 +1,24 @@
 """Runs a selection over a pool of any size, here or on a cluster's workers."""
 
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import replace
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from itertools import chain, count
+from typing import NamedTuple
 
 import numpy as np
 
-from textcomp.errors import TextcompError, blame
-from textcomp.reading.options import ReadOptions
-from textcomp.runtime import Runtime
-from textcomp.safety.databases import is_database
-from textcomp.selection.file_pool import FilePool
+from textcomp.errors import TextcompError
+from textcomp.kernels.hashing import sentence_keys
 from textcomp.selection.greedy_search import BACKGROUND_TOKENS
-from textcomp.selection.passages import Piece
-from textcomp.selection.ranking import Choice, Plan, SpaceOf, choose
-from textcomp.selection.scan import Harvest, Scan, Score, first_words
-from textcomp.selection.sentences import Origin, compacted, sentence_keys
+from textcomp.selection.ranking import OPEN_ENDED_TOKENS, Choice, Plan, SpaceOf, choose
+from textcomp.selection.scan import Harvest, Scan
+from textcomp.selection.scorers import Scorers, better_scorers, first_scorers, opening_of
 from textcomp.selection.shortlist import shortlist_for
-from textcomp.selection.stored_pool import StoredPool
-from textcomp.selection.task import searched_tokens
-from textcomp.store.corpus import Corpus
-from textcomp.store.counts.phrases import text_options
-from textcomp.store.source import Source
+from textcomp.sentences import Sentences
+from textcomp.store.stream.pieces import Origin, Piece, Stream
 
-OPEN_ENDED_TOKENS = 2_000_000  # are shortlisted when there is no budget, which keeps to 1 GB
 WAITING_TOKENS = 20_000_000  # of samples from workers may wait to be merged
-MARGIN = 1.5  # a shortlist is scored again, against a better sample of the pool
-BYTES_PER_TOKEN = 100  # of a shortlist and the models of its curve
-
-Pool = FilePool | StoredPool
 
 
 class Selection(NamedTuple):
@@ -43,70 +31,60 @@ class Selection(NamedTuple):
     totals: Counter[str]  # of tokens, barred sentences and eligible units
 
 
-def open_pool(source: Source, by_document: bool, like: Corpus | None = None) -> Pool:
-    """Files are streamed as they are, unless an option needs them in a database.
+def select_from(pool: Stream, plan: Plan, space_of: SpaceOf | None = None) -> Selection:
+    """On a cluster, workers read, score and rank; this process only merges."""
+    batches: Iterable[Sentences] = pool
+    if pool.is_remote:
+        [scorers] = pool.map(partial(_scorers_from_pieces, plan), [pool.pieces])
+    else:
+        opening = opening_of(rest := iter(pool))
+        scorers, batches = first_scorers(plan, opening), chain(_drained(opening), rest)
+    while True:
+        harvest = _harvest(pool, batches, plan, scorers)
+        with pool.runtime.progress("Choosing", None):
+            step = partial(_choice_or_scorers, plan, space_of, scorers)
+            [outcome] = (map if space_of else pool.map)(step, [harvest])
+        if isinstance(outcome, Choice):
+            origins = pool.origins(outcome.units.sentences)
+            return Selection(outcome, *origins, pool.sources(), harvest.totals)
+        scorers, batches = outcome, pool
+        del harvest
 
-    They are cut into words in the language of `like`, if it has just one, so that they match it.
-    """
-    given = source.given if isinstance(source.given, list | tuple) else [source.given]
-    stored = [isinstance(each, Corpus) or is_database(each) for each in given[:1000]]
-    if any(stored):
-        is_plain = source.reading == ReadOptions() and not isinstance(given[0], Corpus)
-        return StoredPool(source, by_document, is_one_file=len(given) == 1 and is_plain)
-    if source.corpora or source.where or source.text.window or source.reading.group_by:
-        return StoredPool(source, by_document, is_one_file=False)
-    languages = {each.language for each in text_options(like.database)} if like else set()
-    language = source.text.language or (languages.pop() if len(languages) == 1 else None)
-    return FilePool(source, replace(source.text, language=language), by_document)
+
+def _scorers_from_pieces(plan: Plan, pieces: Iterable[Piece]) -> Scorers:
+    return first_scorers(plan, chain.from_iterable(pieces))
 
 
-def stream(runtime: Runtime, pool: Pool, plan: Plan, space_of: SpaceOf | None = None) -> Selection:
-    """Workers read and score the pieces and rank the shortlist; this process only merges."""
-    is_remote = bool(runtime.resources.scheduler and pool.is_portable)
-    run: Any = runtime.map if is_remote else map
-    room = np.inf if space_of else _room(plan)
-    if np.isfinite(held := min(room * len(plan.weights), pool.most_tokens)):
-        way_out = "Narrow the pool with --where." if space_of else "Lower --tokens."
-        runtime.resources.check_fits(BYTES_PER_TOKEN * held / 2, "the shortlist", way_out)
-    scores: list[Score | None] = [None]
-    if plan.selector.scorer and pool.most_tokens > room:
-        [scores] = run(partial(_fit_scores, plan), [pool.excerpts()])
+def _drained(batches: deque[Sentences]) -> Iterator[Sentences]:
+    while batches:
+        yield batches.popleft()
+
+
+def _harvest(pool: Stream, batches: Iterable[Sentences], plan: Plan, scorers: Scorers) -> Harvest:
     texts = [*plan.splits[0].training, *plan.splits[0].held_out]
     barred = np.concatenate(list(map(sentence_keys, texts)))
     longest = plan.budget or np.inf
-    scan = Scan(plan.selector.name, scores, barred, plan.by_document, longest, plan.seed)
+    scan = Scan(plan.selector.name, scorers.scores, barred, plan.by_document, longest, plan.seed)
     sample = shortlist_for(max(BACKGROUND_TOKENS, plan.budget or OPEN_ENDED_TOKENS))
-    if is_remote:  # merging is left to the worker that chooses, as far as memory allows
-        sample.patience = max(sample.patience, WAITING_TOKENS / sample.tokens)
-    harvest = Harvest(shortlist_for(room, len(scores)), sample)
-    with runtime.progress("Scoring the pool", len(pool.pieces)) as advance:
-        for found in run(scan, ((piece, harvest.emptied()) for piece in pool.pieces)):
-            harvest.absorb(found)
-            advance(1)
-    for note in harvest.notes:
-        runtime.notes.add(note)
-    _check_harvest(harvest, plan)
-    with runtime.progress("Choosing", None):
-        [choice] = (map if space_of else run)(partial(choose, plan, space_of), [harvest])
-    return Selection(
-        choice, *pool.origins(choice.units, harvest, run), pool.sources(harvest), harvest.totals
+    harvest = Harvest(shortlist_for(plan.room, len(scorers.scores)), sample)
+    way_out = "Narrow the pool with --where." if plan.selector.uses_metric else "Lower --tokens."
+    harvest.candidates.check_fits = partial(
+        pool.runtime.resources.check_fits, what="the shortlist", way_out=way_out
     )
+    if pool.is_remote:  # merging is left to the worker that chooses, as far as memory allows
+        sample.patience = max(sample.patience, WAITING_TOKENS / sample.tokens)
+        for found in pool.scan(scan, (harvest.emptied() for _ in count())):
+            harvest.absorb(found)
+    else:
+        scan(batches, harvest)
+    _check_harvest(harvest, plan)
+    return harvest
 
 
-def _room(plan: Plan) -> float:
-    """The tokens on each target's shortlist."""
-    if plan.budget is None:
-        return max(OPEN_ENDED_TOKENS / len(plan.weights), MARGIN * searched_tokens(1))
-    return MARGIN * max(plan.budget, searched_tokens(plan.budget_of(int(plan.weights.argmax()))))
-
-
-def _fit_scores(plan: Plan, excerpts: Iterable[Piece]) -> list[Score | None]:
-    """A scorer for each target of each split, against a first small sample of the pool."""
-    assert plan.selector.scorer is not None
-    targets = [compacted(words) for split in plan.splits for words in split.training]
-    background = first_words(plan.seed, excerpts)
-    with blame(plan.selector.name):
-        return [plan.selector.scorer(words, background or words) for words in targets]
+def _choice_or_scorers(
+    plan: Plan, space_of: SpaceOf | None, scorers: Scorers, harvest: Harvest
+) -> Choice | Scorers:
+    return better_scorers(plan, scorers, harvest) or choose(plan, space_of, harvest)
 
 
 def _check_harvest(harvest: Harvest, plan: Plan) -> None:

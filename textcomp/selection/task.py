@@ -9,7 +9,7 @@ import numpy as np
 from textcomp.kernels.space import Space
 from textcomp.ragged import Words
 from textcomp.selection.scan import Score
-from textcomp.selection.sentences import Units
+from textcomp.selection.units import Units
 
 USUAL_BUDGET = 250_000  # sizes a search when there is no budget
 SEARCHED_TOKENS = (400_000, 4_000_000)  # at least, at most

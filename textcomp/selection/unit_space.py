@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from textcomp.extend.registry import Metric
+from textcomp.kernels.hashing import sentence_keys
 from textcomp.kernels.space import Space
 from textcomp.ragged import Ragged
-from textcomp.selection.sentences import sentence_keys
 from textcomp.statistics.metrics import Narrowing
 from textcomp.store.corpus import Corpus, joint_counts
 from textcomp.store.source import Source

@@ -113,8 +113,7 @@ class Corpus:
     @cached_property
     def word_rules(self) -> set[tuple[bool, bool]]:
         """The pairs of `keep_case` and `keep_punctuation` among the corpora."""
-        used = "store.corpora WHERE corpus IN (SELECT corpus FROM store.documents)"
-        return set(self.database.rows(f"SELECT keep_case, keep_punctuation FROM {used}"))
+        return overlays.word_rules(self.database)
 
     def summary(self) -> Table:
         """Each corpus's size, and what is stored for it."""

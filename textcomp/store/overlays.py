@@ -172,6 +172,12 @@ def overlay(
     database.execute(";".join([*statements, script("overlay")]))
 
 
+def word_rules(database: Database) -> set[tuple[bool, bool]]:
+    """The pairs of `keep_case` and `keep_punctuation` among the corpora of the chosen documents."""
+    used = "store.corpora WHERE corpus IN (SELECT corpus FROM store.documents)"
+    return set(database.rows(f"SELECT keep_case, keep_punctuation FROM {used}"))
+
+
 def expose_counts(database: Database) -> None:
     for id_ in stored_features(database.connection):
         database.execute(f"CREATE OR REPLACE VIEW store.counts_{id_} AS FROM db.store.counts_{id_}")

@@ -7,6 +7,7 @@ from typing import Any
 
 from textcomp.reading.options import ReadOptions
 from textcomp.runtime import Runtime
+from textcomp.safety.databases import is_database
 from textcomp.store.corpus import Corpus
 from textcomp.text.options import TextOptions
 
@@ -28,6 +29,23 @@ class Source(ExitStack):
         super().__init__()
         self.runtime, self.given, self.corpora, self.where = runtime, given, corpora, where
         self.reading, self.text = options
+
+    @property
+    def listed(self) -> list[Any]:
+        """The paths or data that were given."""
+        return list(self.given) if isinstance(self.given, list | tuple) else [self.given]
+
+    @property
+    def is_stored(self) -> bool:
+        """Whether some of it is a database or an open corpus."""
+        return any(isinstance(each, Corpus) or is_database(each) for each in self.listed[:1000])
+
+    def read_with(self, text: TextOptions) -> "Source":
+        """The same source under other options. It is closed with this one."""
+        options = self.reading, text
+        return self.enter_context(
+            Source(self.runtime, self.given, options, self.corpora, self.where)
+        )
 
     @cached_property
     def corpus(self) -> Corpus:

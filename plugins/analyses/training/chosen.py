@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from textcomp import Coded, Table
-from textcomp.selection import Origin, Selection
+from textcomp.selection.streaming import Selection
+from textcomp.store.stream.pieces import Origin
 
 MOST_FIELDS = 200
 
@@ -22,13 +23,13 @@ def chosen_table(selection: Selection, targets: Sequence[str], score: str) -> Ta
         "document": Coded.of(_distinct_names(origins)),
         "sentence": selection.numbers,
         "score": choice.scores[unit],
-        "text": list(choice.units.texts),
+        "text": list(choice.units.sentences.texts),
     }
     if len(targets) > 1:
         columns["target"] = Coded(targets, choice.targets[unit])
     table = Table(columns | _fields(origins, columns), caption=f"score: {score}.", preview=8)
-    if all(origin.record for origin in origins):
-        table.json_lines = lambda: (f"{origin.record}\n" for origin in dict.fromkeys(origins))
+    if all(origin.line for origin in origins):
+        table.json_lines = lambda: (f"{origin.line}\n" for origin in dict.fromkeys(origins))
     return table
 
 
@@ -42,7 +43,7 @@ def _distinct_names(origins: list[Origin]) -> list[str]:
 
 def _fields(origins: list[Origin], taken: dict[str, Any]) -> dict[str, list[Any]]:
     """The records' other fields as columns. One whose name is taken gets `record_` before it."""
-    lines = [origin.record or origin.fields for origin in origins]
+    lines = [origin.line or origin.fields for origin in origins]
     parsed = {line: json.loads(line, strict=False) for line in dict.fromkeys(lines) if line}
     records = {line: value for line, value in parsed.items() if isinstance(value, dict)}
     columns: dict[str, list[Any]] = {}

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import numpy as np
 
 from textcomp import Corpus, Option, TextcompError, UsageError
+from textcomp.kernels.hashing import fingerprints
 from textcomp.language_models import (
     MARKERS,
     BackoffModel,
@@ -17,7 +18,6 @@ from textcomp.language_models import (
     Recutting,
     Sentences,
     Vocabulary,
-    fingerprints,
     fit_weights,
     is_arpa,
     mix,

@@ -1,27 +1,22 @@
 """`select`: the sentences or documents of a pool to train on."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
 
 import textcomp
 from textcomp import Corpus, Option, Result, Table, TextcompError, UsageError
-from textcomp.selection import (
-    STEADY_TOKENS,
-    Plan,
-    Selection,
-    Selector,
-    Split,
-    UnitSpace,
-    cross_validation,
-    joined_words,
-    open_pool,
-    stream,
-)
+from textcomp.selection import Selector
+from textcomp.selection.folds import STEADY_TOKENS, Split, cross_validation
+from textcomp.selection.ranking import Plan
+from textcomp.selection.streaming import Selection, select_from
+from textcomp.selection.unit_space import UnitSpace
 from textcomp.statistics import ALL_FEATURES, CHOOSING_METRIC, Narrowing
 from textcomp.store import Source
+from textcomp.store.counts.phrases import text_options
+from textcomp.store.stream import open_stream
 
 from .chosen import chosen_table
 from .targets import TargetOptions, Targets
@@ -87,11 +82,15 @@ def select(
     check_texts(target=target, held_out_text=held_out)
     targets = several.of(target)
     splits = _splits(targets, several.sentences(held_out) if held_out else None, options)
-    opened = open_pool(pool, by_document, like=None if selector.uses_metric else target)
+    # The pool is cut into words in the target's language, so that their words match.
+    languages = {each.language for each in text_options(target.database)}
+    if len(languages) == 1 and not pool.text.language and not pool.is_stored:
+        pool = pool.read_with(replace(pool.text, language=languages.pop()))
+    opened = open_stream(pool, whole_documents=by_document)
     check_word_rules(target.word_rules | opened.word_rules)
     plan = Plan(selector, splits, targets.weights, options.tokens, by_document, options.seed)
     space = UnitSpace(target, pool, metric, narrowing) if selector.uses_metric else None
-    selection = stream(runtime, opened, plan, space)
+    selection = select_from(opened, plan, space)
     method = f"{selector.name} ({metric.name})" if space else selector.name
     summary, points = _summary(selection, method), selection.choice.curve
     tables = {
@@ -129,7 +128,7 @@ def _splits(
     if held_out and set(held_out) == set(targets.names):
         return [Split(targets.words, [held_out[name] for name in targets.names])]
     if held_out:
-        return [Split(targets.words, [joined_words(list(held_out.values()))])]
+        return [Split(targets.words, [textcomp.Words.joined(list(held_out.values()))])]
     folds = list(cross_validation(targets.words, options.seed))
     if not folds and not options.tokens:
         raise TextcompError(

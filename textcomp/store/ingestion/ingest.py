@@ -1,13 +1,11 @@
 """Reads inputs, tokenises them in parallel and stores their documents and sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from textcomp.executor import map_locally
 from textcomp.kernels.threads import thread_count
 from textcomp.ragged import Coded, Ragged, Texts
 from textcomp.reading.batches import DocumentBatch, as_json
@@ -16,13 +14,14 @@ from textcomp.reading.inputs import Input
 from textcomp.sentences import Sentences
 from textcomp.store.engine.connection import script
 from textcomp.store.engine.database import Database
-from textcomp.store.ingestion.batches import Batcher, Described
+from textcomp.store.ingestion.documents import picked
+from textcomp.store.ingestion.reader import SentenceReader
+from textcomp.store.ingestion.records import Records
 from textcomp.store.metadata.windows import cut_windows
-from textcomp.text.batches import Batch
 from textcomp.text.layout import LINES
 from textcomp.text.options import TextOptions
 from textcomp.text.tagging import kind_numbers
-from textcomp.text.tokenising import WordRules, tokenise
+from textcomp.text.tokenising import WordRules
 
 HELD_DOCUMENTS = 50_000  # described in memory before they go to the database
 BATCHES_IN_MEMORY = 100  # the database's memory over that of one batch's text
@@ -43,23 +42,32 @@ def ingest(
     database: Database, entries: Sequence[Entry], rules: WordRules, text: TextOptions
 ) -> None:
     """Store the entries' documents. Their names may still clash, and nothing is counted yet."""
-    registry, writer = database.runtime.registry, _Writer(database, text)
-    work, holds_gil = partial(tokenise, registry, rules), writer.batcher.holds_gil
-    with noting_encodings(database.runtime.notes):
-        for tokenised in map_locally(work, writer.batches(entries), holds_gil, registry):
-            writer.store(tokenised)
-    writer.finish(entries)
+    writer = _Writer(database, entries, text)
+    inputs, reader = [entry.source for entry in entries], writer.reader
+    total = sum(source.size for source in inputs)
+    most = database.runtime.resources.database_memory // BATCHES_IN_MEMORY
+    reader.largest_batch = min(reader.largest_batch, most)
+    share = total // (BATCHES_PER_THREAD * thread_count())
+    reader.batch_size = min(max(reader.batch_size, share), reader.largest_batch)
+    # The size of one compressed file says little about its text.
+    is_known = len(inputs) > 1 or all(each.file.endswith(each.filename) for each in inputs)
+    with (
+        noting_encodings(database.runtime.notes),
+        database.runtime.progress("Reading", total if is_known else None) as advance,
+    ):
+        for sentences in reader.read(inputs, rules, advance=advance):
+            writer.store(sentences)
+    writer.finish()
     cut_windows(database, writer.first, text)
 
 
 class _Writer:
-    def __init__(self, database: Database, text: TextOptions) -> None:
-        self.database, self.runtime = database, database.runtime
+    def __init__(self, database: Database, entries: Sequence[Entry], text: TextOptions) -> None:
+        self.database, self.entries = database, entries
         self.first, self.first_input = database.next_id("documents"), database.next_id("inputs")
-        self.batcher = batcher = Batcher(self.runtime.registry, text, self._describe, self.first)
-        most = self.runtime.resources.database_memory // BATCHES_IN_MEMORY
-        batcher.largest_batch = min(batcher.largest_batch, most)
-        self.input_starts: list[int] = []  # the first document of each input
+        self.reader = SentenceReader(database.runtime.registry, text, self.first)
+        self.records = 0  # that have been described
+        self.new_documents = np.zeros(len(entries), np.int64)  # of each input
         self.described: dict[str, list[Any]] = {
             name: [] for name in ("name", "label", "language", "tokenizer", "metadata")
         }
@@ -68,8 +76,6 @@ class _Writer:
         self.tokens: np.ndarray = np.zeros(0, np.int64)
         self.layouts: np.ndarray = np.zeros(0, np.uint8)
         database.execute(script("incoming"))
-
-    def batches(self, entries: Sequence[Entry]) -> Iterator[Batch]:
         inputs = {
             "id": np.arange(len(entries)) + self.first_input,
             "corpus": [entry.corpus for entry in entries],
@@ -77,51 +83,36 @@ class _Writer:
             "name": [entry.source.name for entry in entries],
             "fingerprint": [entry.fingerprint for entry in entries],
         }
-        self.database.append("store.inputs", inputs)
-        total, batcher = sum(entry.source.size for entry in entries), self.batcher
-        share = total // (BATCHES_PER_THREAD * thread_count())
-        batcher.batch_size = min(max(batcher.batch_size, share), batcher.largest_batch)
-        # The size of one compressed file says little about its text.
-        is_known = len(entries) > 1 or all(
-            e.source.file.endswith(e.source.filename) for e in entries
-        )
-        with self.runtime.progress("Reading", total if is_known else None) as advance:
-            for entry in entries:
-                self.input_starts.append(self.batcher.next_id)
-                left = entry.source.size
-                for batch in self.batcher.add(entry.source):
-                    advance(min(batch.size, left))
-                    left = max(left - batch.size, 0)
-                    yield batch
-                advance(left)
-        yield from self.batcher.finish()
+        database.append("store.inputs", inputs)
 
-    def store(self, tokenised: Sentences) -> None:
-        """Store the sentences that have words."""
-        database = self.database
-        self.runtime.admit_texts(self.batcher.next_id - self.first)
+    def store(self, found: Sentences) -> None:
+        database, given = self.database, dict(found.columns)
+        database.runtime.admit_texts(self.reader.next_document - self.first)
+        for records in found.records:
+            if records.first >= self.records:
+                self._describe(records)
         self._flush_documents(at_least=HELD_DOCUMENTS)
-        place = {"document": tokenised.document, "sentence": self._numbers(tokenised)}
-        columns = {"text": tokenised.texts, "words": database.lists_of(tokenised.words)}
-        database.append("store.sentences", place | columns, "sentence > 0")
-        if "tree" in (given := dict(tokenised.columns)):
-            kinds, trees = given.pop("kinds"), given.pop("tree")
+        self._measure(found)
+        place = {"document": found.document, "sentence": found.sentence}
+        columns = {"text": found.texts, "words": database.lists_of(found.words)}
+        database.append("store.sentences", place | columns)
+        if "tree" in given:
+            kinds, trees, _ = map(given.pop, ("kinds", "tree", "record"))
             numbers = kind_numbers(kinds.tokens.values).take(kinds.tokens.codes)
             columns = {name: database.lists_of(words) for name, words in given.items()}
             columns |= {"kinds": Ragged(numbers, kinds.offsets), "tree": trees}
-            database.append("store.annotations", place | columns, "sentence > 0")
+            database.append("store.annotations", place | columns)
 
-    def finish(self, entries: Sequence[Entry]) -> None:
+    def finish(self) -> None:
         self._flush_documents(at_least=1)
-        self._make_room()
-        database, late = self.database, self.batcher.late_labels
+        database, entries, late = self.database, self.entries, self.reader.late_labels
         if late:
             with database.offered({"id": list(late), "label": list(late.values())}):
                 database.execute(
                     "UPDATE incoming SET label = o.label FROM offered o WHERE incoming.id = o.id"
                 )
-        ids = np.arange(self.first, self.batcher.next_id)
-        entry = np.searchsorted(self.input_starts, ids, "right") - 1
+        ids = np.arange(self.first, self.reader.next_document)
+        entry = np.repeat(np.arange(len(entries)), self.new_documents)
         columns = {
             "id": ids,
             "input": entry + self.first_input,
@@ -135,47 +126,46 @@ class _Writer:
         with database.offered(columns):
             database.execute(script("finish_documents"))
 
-    def _describe(self, new: Described) -> None:
-        if isinstance(new.parts, DocumentBatch):
-            metadata = new.parts.metadata_json()
-            if len(new.rows) < len(metadata):
-                metadata = [metadata[row] for row in new.rows]
+    def _describe(self, records: Records) -> None:
+        """Hold what is known of the documents that some records start."""
+        parts, rows = records.parts, records.starts
+        self.records = records.first + len(records)
+        self.new_documents[records.input] += len(rows)
+        names, labels, languages = (
+            picked(column, rows) for column in (records.names, records.labels, records.languages)
+        )
+        if isinstance(parts, DocumentBatch):
+            metadata = picked(parts.metadata_json(), rows)
+            named = {language: self.reader.tokenizer_for(language) for language in set(languages)}
+            tokenizers = list(map(named.get, languages))
         else:
-            metadata = [_json(new.parts[row].metadata) for row in new.rows]
-        columns = (new.names, new.labels, new.languages, new.tokenizers, metadata)
+            metadata = [_json(parts[row].metadata) for row in rows]
+            tokenizers = [
+                self.reader.tokenizer_for(language) if parts[row].sentences is None else None
+                for row, language in zip(rows, languages, strict=True)
+            ]
+        columns = (names, labels, languages, tokenizers, metadata)
         for held, column in zip(self.described.values(), columns, strict=True):
             held += column
 
     def _flush_documents(self, at_least: int) -> None:
         if (count := len(self.described["name"])) >= at_least:
             columns = {name: _strings(held) for name, held in self.described.items()}
-            ids = np.arange(self.batcher.next_id - count, self.batcher.next_id)
-            self.database.append("incoming", columns | {"id": ids})
+            end = self.first + int(self.new_documents.sum())
+            self.database.append("incoming", columns | {"id": np.arange(end - count, end)})
             self.described = {name: [] for name in columns}
 
-    def _numbers(self, tokenised: Sentences) -> np.ndarray:
-        """Number each document's sentences on from its last; 0 for one without words."""
-        self._make_room()
-        filled = np.flatnonzero(tokenised.words.lengths)
-        filled = filled[np.argsort(tokenised.document[filled], kind="stable")]
-        owners = tokenised.document[filled] - self.first
-        starts = np.flatnonzero(np.diff(owners, prepend=-1))
-        documents, counts = owners[starts], np.diff(starts, append=len(owners))
-        numbers = np.zeros(len(tokenised.document), np.int32)
-        numbers[filled] = (self.sentences[documents] - starts).repeat(counts)
-        numbers[filled] += np.arange(1, len(filled) + 1, dtype=np.int32)
-        self.sentences[documents] += counts
-        self.tokens[documents] += np.add.reduceat(tokenised.words.lengths[filled], starts)
-        layouts = tokenised.columns.get("layout")
-        shown = 1 if layouts is None else 2 + (layouts[filled[starts]] > LINES)
-        self.layouts[documents] = np.maximum(self.layouts[documents], shown)
-        return numbers
-
-    def _make_room(self) -> None:
-        if len(self.tokens) < (count := self.batcher.next_id - self.first):
+    def _measure(self, found: Sentences) -> None:
+        """Add some sentences to the sizes and layouts of their documents."""
+        if len(self.tokens) < (count := self.reader.next_document - self.first):
             self.sentences, self.tokens, self.layouts = (
                 np.pad(column, (0, count)) for column in (self.sentences, self.tokens, self.layouts)
             )
+        documents, layouts = found.document - self.first, found.columns.get("layout")
+        np.maximum.at(self.sentences, documents, found.sentence)
+        np.add.at(self.tokens, documents, found.words.lengths)
+        shown = np.ones(len(found)) if layouts is None else 2 + (layouts > LINES)
+        np.maximum.at(self.layouts, documents, shown.astype(np.uint8))
 
 
 def _reader(source: Input) -> str:

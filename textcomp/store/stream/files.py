@@ -1,0 +1,263 @@
+"""The sentences of files and Python data, read piece by piece with no database."""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice, repeat
+
+import numpy as np
+
+from textcomp.errors import TextcompError
+from textcomp.extend.registry import Registry
+from textcomp.ragged import Coded
+from textcomp.reading.decoding import noting_encodings
+from textcomp.reading.discover import find_inputs
+from textcomp.reading.documents import read_documents
+from textcomp.reading.format_detection import PLAIN
+from textcomp.reading.inputs import Input
+from textcomp.reading.splitting import Slice, slices
+from textcomp.records import Layout
+from textcomp.resources import MB
+from textcomp.sentences import Sentences
+from textcomp.store.ingestion.reader import SentenceReader
+from textcomp.store.ingestion.records import Records, read_records
+from textcomp.store.overlays import corpus_of_each
+from textcomp.store.source import Source
+from textcomp.store.stream.pieces import Origin, Stream, Tally
+from textcomp.text.batches import PIECE
+from textcomp.text.options import TextOptions
+from textcomp.text.tokenising import WordRules
+
+PIECE_BYTES = 32 * MB
+FIRST_RECORDS = 1_000  # of a file show whether its documents are one record each
+GATHERED_TOKENS = 1_000_000  # the records of a document are found within this much text
+LONGEST_KEPT = 600  # characters of a record that stays in memory for one of its sentences
+
+
+class FileStream(Stream):
+    pieces: list["FilePiece"]
+
+    def __init__(self, source: Source, whole_documents: bool) -> None:
+        super().__init__(source)
+        registry, text = self.runtime.registry, source.text
+        inputs = find_inputs(source.given, source.reading, registry, self.runtime.notes)
+        corpora = corpus_of_each(source.given, inputs)
+        named = zip((each.origin for each in inputs), corpora, strict=True)
+        corpus_of = dict(named) if len(set(corpora)) > 1 else {}
+        self.word_rules = {(text.keep_case, text.keep_punctuation)}
+        self.is_remote = bool(self.runtime.resources.scheduler)
+        huge = [each for each in inputs if each.size >= 2 * PIECE_BYTES]
+        cut = partial(_sliced, registry, PIECE_BYTES, text.layout, whole_documents)
+        sliced = dict(zip(map(id, huge), self.map(cut, huge) if huge else (), strict=True))
+        groups = _grouped([part for each in inputs for part in sliced.get(id(each), [each])])
+        self.pieces = [
+            FilePiece(
+                n, own, [corpus_of.get(e.origin) for e in own], registry, text, whole_documents
+            )
+            for n, own in enumerate(groups)
+        ]
+
+    def records(self) -> Iterator[Records]:
+        before = count = 0
+        for piece in self.pieces:
+            before, count = before + count if piece.goes_on else 0, 0
+            for records in read_records(piece.registry, piece.inputs, piece.number):
+                if before:
+                    file = piece.inputs[0].name
+                    records.names = [_renumbered(name, file, before) for name in records.names]
+                count += len(records)
+                yield records
+
+    def origins(self, sentences: Sentences) -> tuple[list[Origin], np.ndarray]:
+        """Those of a slice count on from the slices before."""
+        origins, numbers = self._with_lines(sentences.columns["origin"]), sentences.sentence.copy()
+        before = np.zeros((len(self.pieces), 2), int)
+        for last, piece in zip(self.pieces, self.pieces[1:], strict=False):
+            if piece.goes_on:
+                before[piece.number] = before[last.number] + (
+                    last.tally.records,
+                    last.tally.sentences,
+                )
+        for row, origin in enumerate(origins if before.any() else ()):
+            records, earlier = before[origin.piece].tolist()
+            if self.pieces[origin.piece].inputs[0].reader == PLAIN:
+                numbers[row] += earlier
+            else:
+                origins[row] = origin._replace(name=_renumbered(origin.name, origin.file, records))
+        return origins, numbers
+
+    def sources(self) -> Counter[str]:
+        total = Counter[str]()
+        for piece in self.pieces:
+            total.update(piece.tally.sources)
+        return +total
+
+    def text_options(self) -> TextOptions:
+        used = sum((piece.tally.splitters for piece in self.pieces), Counter())
+        [((tokenizer, language), _)] = used.most_common(1)
+        return replace(self.source.text, language=language, tokenizer=tokenizer or "whitespace")
+
+    def _with_lines(self, origins: Sequence[Origin]) -> list[Origin]:
+        wanted = defaultdict(set)
+        for origin in origins:
+            if origin.line == "":
+                wanted[origin.piece].add(origin.record)
+        jobs = [(self.pieces[piece], sorted(numbers)) for piece, numbers in wanted.items()]
+        lines = dict(zip(wanted, self.map(_lines, jobs) if jobs else (), strict=True))
+        return [o._replace(line=lines[o.piece][o.record]) if o.line == "" else o for o in origins]
+
+
+@dataclass
+class FilePiece:
+    """Some inputs, each with its corpus if the source has several."""
+
+    number: int
+    inputs: list[Input]
+    corpora: list[str | None]
+    registry: Registry
+    text: TextOptions
+    whole_documents: bool
+    tally: Tally = field(default_factory=Tally)
+
+    def __iter__(self) -> Iterator[Sentences]:
+        batches = filter(None, self._batches())
+        return _whole_documents(batches) if self.whole_documents else batches
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether it is a later slice of the last piece's file."""
+        return isinstance(first := self.inputs[0], Slice) and first.start > 0
+
+    def _batches(self) -> Iterator[Sentences]:
+        reader = SentenceReader(self.registry, self.text, forgets=True)
+        reader.batch_size = reader.largest_batch = PIECE
+        rules = WordRules(self.text.keep_case, self.text.keep_punctuation)
+        self.tally = Tally(splitters=reader.splitters)
+        try:
+            with noting_encodings(self.tally.notes):
+                yield from map(self._counted, reader.read(self.inputs, rules, self.number))
+        except TextcompError as error:
+            if isinstance(source := self.inputs[0], Slice) and error.line and source.start:
+                raise source.error(error.message, error.line + source.lines_before()) from error
+            raise
+
+    def _counted(self, found: Sentences) -> Sentences:
+        """Tally a batch, and say where its records are from."""
+        first, last = found.records[0].first, found.records[-1]
+        self.tally.records, rows = last.first + len(last), found.columns["record"] - first
+        self.tally.sentences += len(found)
+        tokens = np.bincount(rows, found.words.lengths, self.tally.records - first)
+        for each in found.records:
+            each.file, each.sources = self.inputs[each.input].name, self._sources(each)
+            own = tokens[each.first - first :][: len(each)]
+            sums = np.bincount(each.sources.codes, own).astype(int).tolist()
+            self.tally.sources.update(dict(zip(each.sources.values, sums, strict=True)))
+        are_rows = np.repeat([r.are_rows for r in found.records], list(map(len, found.records)))
+        return replace(found, columns={"record": found.columns["record"], "is_row": are_rows[rows]})
+
+    def _sources(self, records: Records) -> Coded:
+        """Python data has no file, so there each document without a label is its own source."""
+        source, corpus = self.inputs[records.input], self.corpora[records.input]
+        if corpus or (source.path and not any(records.labels)):
+            return Coded([corpus or source.name], np.zeros(len(records), np.int32))
+        names = repeat(source.name) if source.path else records.names
+        return Coded.of(label or name for label, name in zip(records.labels, names, strict=False))
+
+
+def with_origins(batch: Sentences, rows: np.ndarray) -> Sentences:
+    """Some of a batch, to be kept after it, with what `Stream.origins` needs.
+
+    A long row is not kept for the sake of a part of it: it is read again if it is asked for.
+    """
+    every, kept = batch.columns["record"], batch.take(rows)
+    if not batch.records:  # a database's documents can be looked up later
+        return replace(kept, columns={})
+    numbers, which = np.unique(every[rows], return_inverse=True)
+    sizes = np.bincount(every - every.min())[numbers - every.min()]
+    is_part = sizes > np.bincount(which)
+    origins: list[Origin] = []
+    for each in batch.records:
+        start, end = np.searchsorted(numbers, [each.first, each.first + len(each)])
+        own = (numbers[start:end] - each.first).tolist()
+        lines: Iterable[str | None] = repeat(None)
+        if each.are_rows:
+            pairs = zip(each.lines(own), is_part[start:end].tolist(), strict=True)
+            lines = ["" if part and len(line) > LONGEST_KEPT else line for line, part in pairs]
+        names, sources = map(each.names.__getitem__, own), each.sources[own].tolist()
+        places = repeat(each.file), repeat(each.piece), numbers[start:end].tolist()
+        origins += map(
+            Origin,
+            names,
+            sources,
+            *places,
+            lines,
+            ((sizes[start:end] > 1) & each.are_rows).tolist(),
+        )
+    column = np.fromiter(origins, object, len(origins))[which]
+    return replace(kept, columns={"origin": column}, records=())
+
+
+def _sliced(
+    registry: Registry, size: int, layout: Layout | None, whole_documents: bool, source: Input
+) -> list[Input]:
+    """If documents must stay whole, only a file whose first records are one each is cut."""
+    if whole_documents:
+        names = [each.name for each in islice(read_documents(source, registry), FIRST_RECORDS)]
+        if len(set(names)) < max(len(names), 2):
+            return [source]
+    return slices(source, size, layout)
+
+
+def _grouped(parts: Sequence[Input]) -> list[list[Input]]:
+    """Small files go together, and a slice stays alone."""
+    groups: list[list[Input]] = []
+    size = np.inf
+    for part in parts:
+        if size + part.size > PIECE_BYTES or isinstance(part, Slice):
+            groups.append([])
+            size = np.inf if isinstance(part, Slice) else 0
+        groups[-1].append(part)
+        size += part.size
+    return groups
+
+
+def _renumbered(name: str, file: str, before: int) -> str:
+    """The name of a slice's record in the whole file."""
+    counted = re.fullmatch(rf"({re.escape(file)}/)(\d+)", name)
+    return f"{counted[1]}{int(counted[2]) + before}" if counted else name
+
+
+def _lines(job: tuple[FilePiece, list[int]]) -> dict[int, str]:
+    """Some of a piece's records, by their ascending numbers."""
+    (piece, wanted), found = job, dict[int, str]()
+    for each in read_records(piece.registry, piece.inputs):
+        own = wanted[bisect_left(wanted, each.first) : bisect_left(wanted, each.first + len(each))]
+        found.update(zip(own, each.lines(n - each.first for n in own), strict=True))
+    return found
+
+
+def _whole_documents(batches: Iterable[Sentences]) -> Iterator[Sentences]:
+    """The same text, cut between documents, with each document's sentences together."""
+    held: list[Sentences] = []
+    tokens, enough = 0, GATHERED_TOKENS
+    for batch in batches:
+        held.append(batch)
+        if (tokens := tokens + len(batch.words.tokens)) >= enough:
+            whole = _by_document(held)
+            if last := int(np.searchsorted(whole.document, whole.document[-1])):
+                yield whole.take(np.arange(last))
+            rest = whole.take(np.arange(last, len(whole)))
+            records = [r for r in rest.records if r.first + len(r) > rest.columns["record"].min()]
+            held = [replace(rest, words=rest.words.compacted(), records=records)]
+            tokens = len(rest.words.tokens)
+            enough = 2 * tokens + GATHERED_TOKENS
+    if held:
+        yield _by_document(held)
+
+
+def _by_document(batches: list[Sentences]) -> Sentences:
+    whole = Sentences.joined(batches)
+    return whole.take(np.argsort(whole.document, kind="stable"))
