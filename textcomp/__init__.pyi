@@ -54,12 +54,13 @@ _Source: TypeAlias = Any  # paths, an open Corpus, strings by name or a data fra
 class _Settings(TypedDict, total=False):
     reader: str | None
     encoding: str | None
-    text_column: str | None
+    text_column: str | Sequence[str] | None
     name_column: str | None
     label_column: str | None
     label_pattern: str | None
     group_by: str | None
     metadata: _Path | None
+    role: str | None
     keep_case: bool
     keep_punctuation: bool
     lines: bool
@@ -107,12 +108,13 @@ def add(
 class _ChannelSettings(TypedDict, total=False):
     reader: str | None
     encoding: str | None
-    text_column: str | None
+    text_column: str | Sequence[str] | None
     name_column: str | None
     label_column: str | None
     label_pattern: str | None
     group_by: str | None
     metadata: _Path | None
+    role: str | None
     keep_case: bool
     keep_punctuation: bool
     lines: bool
@@ -319,12 +321,13 @@ def pcfg(
 class _PhrasesSettings(TypedDict, total=False):
     reader: str | None
     encoding: str | None
-    text_column: str | None
+    text_column: str | Sequence[str] | None
     name_column: str | None
     label_column: str | None
     label_pattern: str | None
     group_by: str | None
     metadata: _Path | None
+    role: str | None
     keep_case: bool
     keep_punctuation: bool
     lines: bool
@@ -372,12 +375,13 @@ def plugins(**settings: Unpack[_Settings]) -> Result:
 class _PronounceSettings(TypedDict, total=False):
     reader: str | None
     encoding: str | None
-    text_column: str | None
+    text_column: str | Sequence[str] | None
     name_column: str | None
     label_column: str | None
     label_pattern: str | None
     group_by: str | None
     metadata: _Path | None
+    role: str | None
     keep_case: bool
     keep_punctuation: bool
     lines: bool
@@ -494,12 +498,13 @@ def select(
 class _ShortlistSettings(TypedDict, total=False):
     reader: str | None
     encoding: str | None
-    text_column: str | None
+    text_column: str | Sequence[str] | None
     name_column: str | None
     label_column: str | None
     label_pattern: str | None
     group_by: str | None
     metadata: _Path | None
+    role: str | None
     keep_case: bool
     keep_punctuation: bool
     lines: bool
@@ -549,12 +554,13 @@ def sql(
 class _SynonymsSettings(TypedDict, total=False):
     reader: str | None
     encoding: str | None
-    text_column: str | None
+    text_column: str | Sequence[str] | None
     name_column: str | None
     label_column: str | None
     label_pattern: str | None
     group_by: str | None
     metadata: _Path | None
+    role: str | None
     keep_case: bool
     keep_punctuation: bool
     lines: bool
@@ -592,12 +598,13 @@ def synonyms(
 class _ThresholdsSettings(TypedDict, total=False):
     reader: str | None
     encoding: str | None
-    text_column: str | None
+    text_column: str | Sequence[str] | None
     name_column: str | None
     label_column: str | None
     label_pattern: str | None
     group_by: str | None
     metadata: _Path | None
+    role: str | None
     keep_case: bool
     keep_punctuation: bool
     lines: bool
@@ -665,12 +672,13 @@ def triggers(
 class _VocabSettings(TypedDict, total=False):
     reader: str | None
     encoding: str | None
-    text_column: str | None
+    text_column: str | Sequence[str] | None
     name_column: str | None
     label_column: str | None
     label_pattern: str | None
     group_by: str | None
     metadata: _Path | None
+    role: str | None
     keep_case: bool
     keep_punctuation: bool
     lines: bool

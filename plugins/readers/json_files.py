@@ -10,8 +10,8 @@ from typing import Any
 import textcomp
 from textcomp import Document, Input
 from textcomp.reading import DocumentBatch, find_column, text_columns
+from textcomp.reading.nested import Items, Records, too_deep
 
-from .nested import Items, Records, too_deep
 from .tabular import has_text
 
 EXTENSIONS = (".json", ".jsonl", ".ndjson")

@@ -7,9 +7,9 @@ from typing import Any
 import textcomp
 from textcomp import Document, Input, Reader
 from textcomp.reading import DocumentBatch
+from textcomp.reading.nested import Records
 
 from .json_files import EXTENSIONS, items
-from .nested import Records
 from .speech import utterances
 
 
@@ -49,7 +49,7 @@ def _has_key(source: Input, key: str) -> bool:
     """With a text key too, which a manifest of recordings alone lacks."""
     if f'"{key}"' not in source.head or not source.head.lstrip().startswith(("{", "[")):
         return False
-    return f'"{source.options.text_column or "text"}"' in source.head
+    return any(f'"{name}"' in source.head for name in source.options.text_fields or ["text"])
 
 
 @textcomp.hookimpl

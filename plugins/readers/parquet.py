@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import textcomp
 from textcomp import Document, Input
 from textcomp.reading import DocumentBatch
+from textcomp.reading.nested import Items, Records
 
-from .nested import Items, Records
 from .tabular import has_text
 
 FIRST_ROWS, ROWS, BLOCK_CHARACTERS = 16, 16_384, 1 << 20

@@ -31,8 +31,8 @@ def is_delimited(source: Input) -> bool:
         return False
     header = [cell.strip('"') for cell in re.split(separators, source.first_lines[0])]
     is_header = len(header) > 1 and all(cell.count(" ") < 3 for cell in header)
-    wanted = source.options.text_column or "text"
-    return is_header and find_column(header, wanted) is not None
+    wanted = source.options.text_fields or ["text"]
+    return is_header and find_column(header, *wanted) is not None
 
 
 def is_workbook(source: Input) -> bool:

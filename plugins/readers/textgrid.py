@@ -67,8 +67,8 @@ def _interval_tiers(text: str) -> Iterator[Tier]:
 
 
 def _chosen(source: Input, tiers: list[Tier]) -> list[Tier]:
-    if wanted := source.options.text_column:
-        ending = re.compile(rf"(^|[ _/.-]){re.escape(wanted)}$", re.IGNORECASE)
+    if wanted := "|".join(map(re.escape, source.options.text_fields)):
+        ending = re.compile(rf"(^|[ _/.-])(?:{wanted})$", re.IGNORECASE)
         choices = [[tier for tier in tiers if ending.search(tier.name.strip())]]
     else:
         plain = [tier for tier in tiers if not re.search(_ANNOTATION, _words(tier.name))] or tiers

@@ -13,6 +13,7 @@ from textcomp.extend.registry import Registry
 
 # Standard input, a dot or two, or something with a slash or an extension.
 _PATH = re.compile(r"-|\.\.?|[^'\"*]*[/\\][^'\"*]*|\S*\.[A-Za-z]\w+")
+_DATA_FILE = re.compile(r"[/\\]|\.(?:[ct]sv|jsonl?|parquet|xlsx|gz|zip)$", re.IGNORECASE)
 _METRIC_FLAGS = ("--metric", "--features")
 
 
@@ -49,6 +50,10 @@ def _ended_lists(parser: Parser, words: list[str], registry: Registry) -> list[s
             room = len(values) if is_endless else len(parser.places) - placed
             if action.option_strings[-1] in _METRIC_FLAGS:
                 loose = len([*takewhile(lambda w: not _is_metric(w, registry), values[::-1])])
+            elif flag == "--text-column":  # several only if it is plain where they end
+                path = _PATH.fullmatch if placed < required else _DATA_FILE.search
+                starts = (at for at, word in enumerate(values) if at and path(word))
+                loose = len(values) - next(starts, 1 if placed < required else len(values))
             elif placed < len(parser.places):
                 loose = len([*takewhile(_PATH.fullmatch, values[::-1])])
             loose = min(max(loose, required - placed), room, len(values) - 1)

@@ -42,7 +42,7 @@ HOOKS = {
 }
 MAX_ORDER = 12
 BUILTIN = "builtin"  # the entry point of `plugins/`
-BUILTIN_VERSION = "2"  # raise it when a built-in reader, tokenizer or tagger changes its output
+BUILTIN_VERSION = "3"  # raise it when a built-in reader, tokenizer or tagger changes its output
 
 Plugin = str | Path | ModuleType
 is_loading = ContextVar("is_loading", default=False)  # true while plugins are being imported

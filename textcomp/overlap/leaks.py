@@ -12,7 +12,7 @@ from textcomp.ragged import Ragged, Words
 
 RUN = 13  # words in a row that two texts do not share by chance
 SEED_WORDS = 4
-QUOTED = (6, 40)  # the lengths at which a test text is looked for inside longer ones
+LEAST_QUOTED, MOST_QUOTED = 6, 40  # the lengths at which a test text is sought inside others
 WORDS_PER_EDIT, MOST_EDITS = 8, 2
 SHORT, MOST_ADDED = 7, 2
 BOILERPLATE = 10  # a run in more test texts than this belongs to none of them
@@ -30,17 +30,19 @@ class TestSet:
     """An index of test texts. A text of a pool holds one of them if it
 
     - has the same words, or those of one with up to seven words and one or two more;
-    - has inside it one of six words or more, give or take one word in eight; or
+    - has inside it one of `least_quoted` words or more, give or take one word in eight; or
     - shares a run of 13 words with it, which is not boilerplate of the test set.
     """
 
     __test__ = False  # for pytest
 
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: Words, least_quoted: int = LEAST_QUOTED) -> None:
         rows = hashed(words)
         self._keys, self._firsts, self._copies = np.unique(fingerprints(rows), True, True)
         self._rows = rows.take(self._firsts)
-        self._seeds = {size: _seeds(self._rows, size) for size in (1, SEED_WORDS, RUN)}
+        self._seeds = {
+            size: _seeds(self._rows, size, least_quoted) for size in (1, SEED_WORDS, RUN)
+        }
 
     def find(self, pool: Words) -> Leaks:
         rows, tests = hashed(pool), self._rows
@@ -52,7 +54,7 @@ class TestSet:
         is_same = (self._keys[places] == keys) & (rows.lengths > 0)
         like[is_same], leaked[places[is_same]] = places[is_same], True
         texts = (rows.values, rows.offsets, tests.values, tests.offsets)
-        found = (like, leaked, np.empty(QUOTED[1] + 1, np.int64))
+        found = (like, leaked, np.empty(MOST_QUOTED + 1, np.int64))
         for size, seeds in self._seeds.items():
             if len(seeds.keys):
                 keys = shingles(rows.values, size) if size > 1 else rows.values
@@ -70,7 +72,7 @@ class Seeds(NamedTuple):
     shift: np.uint64
 
 
-def _seeds(rows: Ragged, size: int) -> Seeds:
+def _seeds(rows: Ragged, size: int, least_quoted: int) -> Seeds:
     """Every run; or the rarest shingle of each part of a text, of which edits must spare one."""
     starts = shingle_starts(rows, size)
     keys, owners = shingles(rows.values, size)[starts], row_of_each(rows)[starts]
@@ -83,7 +85,7 @@ def _seeds(rows: Ragged, size: int) -> Seeds:
     if size == RUN:
         kept = np.flatnonzero(is_first & (spread <= BOILERPLATE))
     else:
-        least, most = (2, SHORT) if size == 1 else QUOTED
+        least, most = (2, SHORT) if size == 1 else (least_quoted, MOST_QUOTED)
         parts = np.minimum(lengths // WORDS_PER_EDIT, MOST_EDITS) + 1
         part = places * parts // lengths
         is_inside = part == (places + size - 1) * parts // lengths

@@ -11,9 +11,10 @@ from textcomp.errors import TextcompError, some
 from textcomp.reading.batches import DocumentBatch, as_json
 from textcomp.reading.inputs import Input
 from textcomp.reading.options import ReadOptions
-from textcomp.records import Document, Sentence
+from textcomp.records import Document, Layout, Sentence
 
 TEXT_COLUMNS = ("text", "sentence", "transcript", "transcription", "utterance", "content")
+JOINED: Layout = "paragraphs"  # no sentence runs on from one text column into the next
 _TOKEN_COLUMN = re.compile(r"(?:tok(?:en)?|word|lemma)s?$", re.IGNORECASE)
 _SENTENCE = re.compile(r"\S\s+\S|\w[。！？]")
 
@@ -42,7 +43,7 @@ def find_column(header: Iterable[Any], *names: str) -> int | None:
 
 def text_columns(options: ReadOptions) -> Sequence[str]:
     """The names that the text column may have."""
-    return (options.text_column,) if options.text_column else TEXT_COLUMNS
+    return options.text_fields or TEXT_COLUMNS
 
 
 def as_text(value: Any) -> str:
@@ -59,6 +60,13 @@ def _as_texts(values: Sequence[Any]) -> list[str]:
     return list(values if kinds == {str} else map(str if kinds == {int} else as_text, values))
 
 
+def _joined(*cells: Any) -> str:
+    texts = (
+        " ".join(map(as_text, c)) if isinstance(c, list | tuple) else as_text(c) for c in cells
+    )
+    return "\n".join(filter(None, texts))
+
+
 def _record(header: Sequence[Any], columns: Sequence[Sequence[Any]], row: int) -> str:
     return as_json({str(name): cells[row] for name, cells in zip(header, columns, strict=True)})
 
@@ -73,19 +81,33 @@ def _tokenised(items: Sequence[Any], column: object) -> list[Sentence] | None:
     return None
 
 
+def _missing(
+    role: str, name: str, header: Iterable[Any], source: Input, line: int | None = None
+) -> MissingColumnError:
+    known = some(filter(None, header), 12)
+    message = f"no column '{name}' among {known}. Name the right one with --{role}-column."
+    return MissingColumnError(message, file=source.file, line=line)
+
+
 class Columns:
-    """Makes a document of each row under a header."""
+    """Makes a document of each row under a header.
+
+    Of several text columns, a header that is on a `line` needs all, and a record's keys any.
+    """
 
     def __init__(self, source: Input, header: Sequence[Any], line: int | None = None) -> None:
         self._source, self._header, self._line = source, header, line
         options = source.options
         self._text = self._find("text", text_columns(options), is_required=True)
+        fields = (self._find("text", [name], line is not None) for name in options.text_fields)
+        self._fields = [place for place in fields if place is not None]
+        self._are_joined = len(options.text_fields) > 1
         self._name = self._role("name", options.name_column, "id")
         self._label = self._role("label", options.label_column, "label")
         self._others = [
             (place, str(name))
             for place, name in enumerate(header)
-            if name != "" and place not in (self._text, self._name, self._label)
+            if name != "" and place not in (self._text, self._name, self._label, *self._fields)
         ]
 
     def document(self, row: Sequence[Any], number: int) -> Document:
@@ -96,7 +118,9 @@ class Columns:
         metadata = {key: row[at] for at, key in self._others if row[at] not in (None, "")}
         document = Document(name or f"{source.name}/{number}", "", None, label or source.label)
         document.metadata = metadata or None
-        if not isinstance(text, list | tuple):
+        if self._are_joined:
+            document.text, document.layout = _joined(*(row[at] for at in self._fields)), JOINED
+        elif not isinstance(text, list | tuple):
             document.text = as_text(text)
         elif (sentences := _tokenised(text, self._header[self._text])) is not None:
             document.sentences = sentences
@@ -112,7 +136,9 @@ class Columns:
         line_numbers: Sequence[int] = (),
     ) -> Iterator[Document | DocumentBatch]:
         """The documents of many rows, given column by column and numbered from `first`."""
-        texts = columns[self._text]
+        texts, layout = columns[self._text], JOINED if self._are_joined else None
+        if self._are_joined:
+            texts = list(map(_joined, *(columns[place] for place in self._fields)))
         record = lines.__getitem__ if lines else partial(_record, self._header, columns)
         if not {list, tuple}.isdisjoint(map(type, texts)):
             for place, row in enumerate(zip(*columns, strict=True)):
@@ -130,7 +156,7 @@ class Columns:
         given = [label or None for label in labels]
         is_numbered = self._name is None
         yield DocumentBatch(
-            names, _as_texts(texts), given, metadata, None, is_numbered, record, line_numbers
+            names, _as_texts(texts), given, metadata, layout, is_numbered, record, line_numbers
         )
 
     def _role(self, role: str, given: str | None, default: str) -> int | None:
@@ -141,12 +167,7 @@ class Columns:
     def _find(self, role: str, names: Sequence[str], is_required: bool) -> Any:
         place = find_column(self._header, *names)
         if place is None and is_required:
-            raise MissingColumnError(
-                f"no column '{names[0]}' among {some(filter(None, self._header), 12)}. "
-                f"Name the right one with --{role}-column.",
-                file=self._source.file,
-                line=self._line,
-            )
+            raise _missing(role, names[0], self._header, self._source, self._line)
         return place
 
 
@@ -154,7 +175,19 @@ class RecordDocuments:
     """Makes documents of the records of one input, whose keys may differ."""
 
     def __init__(self, source: Input) -> None:
-        self._columns = lru_cache(maxsize=1000)(partial(Columns, source))
+        self._source, self._unseen = source, set(source.options.text_fields)
+        self._keys: dict[Any, None] = {}
+        self._columns = lru_cache(maxsize=1000)(self._columns_of)
+
+    def check_fields(self) -> None:
+        """After the last record: refuse a text column that none of them had."""
+        if self._keys and self._unseen:
+            raise _missing("text", min(self._unseen), self._keys, self._source)
+
+    def _columns_of(self, keys: tuple[Any, ...]) -> Columns:
+        self._unseen = {name for name in self._unseen if find_column(keys, name) is None}
+        self._keys.update(dict.fromkeys(keys if self._unseen else ()))
+        return Columns(self._source, keys)
 
     def one(self, record: Mapping[Any, Any], number: int) -> Document:
         """Without an id, the document is named by the file and `number`."""

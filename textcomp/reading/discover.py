@@ -13,7 +13,7 @@ from textcomp.extend.registry import Registry
 from textcomp.reading.archives import ARCHIVES
 from textcomp.reading.companions import companions
 from textcomp.reading.decoding import NotTextError
-from textcomp.reading.documents import check_join
+from textcomp.reading.documents import check_join, check_role
 from textcomp.reading.format_detection import PLAIN, choose_reader
 from textcomp.reading.inputs import Input, file_input, stem, tidy_name
 from textcomp.reading.objects import object_input, split_sources
@@ -40,6 +40,7 @@ def find_inputs(
     inputs = _distinct(_each_once(found, finder.links, notes))
     inputs += [object_input(data, number, options) for number, data in enumerate(objects)]
     check_join(inputs, registry, notes)
+    check_role(inputs, registry, notes)
     current_ledger().texts.extend(inputs)
     return [_composite(inputs, paths, options)] if options.group_by and inputs else inputs
 

@@ -12,6 +12,7 @@ from textcomp.reading.format_detection import PLAIN, choose_reader
 from textcomp.reading.groups import grouped
 from textcomp.reading.inputs import Input
 from textcomp.reading.metadata import metadata_table
+from textcomp.reading.roles import of_role, role_of
 from textcomp.records import Document, Notes
 
 
@@ -51,6 +52,14 @@ def check_join(inputs: Sequence[Input], registry: Registry, notes: Notes) -> Non
         notes.add(f"No row in {options.metadata} for {some(unmatched)}.")
 
 
+def check_role(inputs: Sequence[Input], registry: Registry, notes: Notes) -> None:
+    """Say if a source starts with text to which --role cannot apply."""
+    if inputs and inputs[0].options.role:
+        first = next(each_document(_unjoined(inputs[0], registry)), None)
+        if first and not role_of(first):
+            notes.add(f"--role does not apply to {inputs[0].file}, whose text has no roles.")
+
+
 def _names(inputs: Sequence[Input], registry: Registry) -> Iterator[tuple[str, str]]:
     """The name of each document and of its file."""
     for source in inputs:
@@ -62,6 +71,8 @@ def _names(inputs: Sequence[Input], registry: Registry) -> Iterator[tuple[str, s
 
 def _unjoined(source: Input, registry: Registry) -> Iterator[Document | DocumentBatch]:
     parts = iter(source.data) if source.data is not None else _read(source, registry)
+    if source.options.role:
+        parts = of_role(source, each_document(parts))
     if pattern := source.options.label_pattern:
         return (_labelled(document, pattern) for document in each_document(parts))
     return parts

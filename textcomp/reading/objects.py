@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from textcomp.errors import TextcompError
-from textcomp.reading.batches import BATCH_ROWS, DocumentBatch
+from textcomp.reading.batches import BATCH_ROWS, DocumentBatch, each_document
 from textcomp.reading.columns import RecordDocuments, as_text, find_column, text_columns
 from textcomp.reading.inputs import Input
+from textcomp.reading.nested import Items, Records
 from textcomp.reading.options import ReadOptions
 from textcomp.records import Document
 
@@ -67,16 +68,26 @@ def _are_records(items: list[Any], options: ReadOptions) -> bool:
     """Rows of a table, rather than several sources that each map names to texts."""
     if not items or not all(isinstance(item, Mapping) for item in items):
         return False
-    return find_column(items[0], *text_columns(options)) is not None or (
-        len(items) > 2 and items[0].keys() == items[1].keys()
-    )
+    has_text = find_column(items[0], *text_columns(options)) is not None
+    are_alike = len(items) > 2 and items[0].keys() == items[1].keys()
+    return has_text or are_alike or _is_nested(items[0], options)
+
+
+def _is_nested(record: Mapping[Any, Any], options: ReadOptions) -> bool:
+    """Whether its text is in a list of objects, as a chat's is."""
+    lists = (value for value in record.values() if isinstance(value, list) and value)
+    has_objects = any(isinstance(value[0], dict) for value in lists)
+    return has_objects and find_column(record, *text_columns(options)) is None
 
 
 def _documents(data: Any, source: Input) -> Iterator[Document]:
     if hasattr(data, "items"):  # a dict, or a pandas Series
         yield from (_document(str(name), text, source) for name, text in data.items())
+    elif data and isinstance(data[0], Mapping) and _is_nested(data[0], source.options):
+        yield from each_document(Records(source).documents([Items(list(map(dict, data)))]))
     elif data and isinstance(data[0], Mapping):
-        yield from map(RecordDocuments(source).one, data, count(1))
+        yield from map((documents := RecordDocuments(source)).one, data, count(1))
+        documents.check_fields()
     else:
         width = len(str(len(data)))
         for number, item in enumerate(data, 1):
@@ -85,10 +96,15 @@ def _documents(data: Any, source: Input) -> Iterator[Document]:
 
 def _frame_parts(frame: Any, source: Input) -> Iterator[Document | DocumentBatch]:
     columns, documents = _columns(frame), RecordDocuments(source)
+    rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+    if _is_nested(first := next(rows, {}), source.options):
+        yield from _documents([first, *rows], source)
+        return
     for start in range(0, max(map(len, columns.values()), default=0), BATCH_ROWS):
         yield from documents.many(
             {k: v[start : start + BATCH_ROWS] for k, v in columns.items()}, start + 1
         )
+    documents.check_fields()
 
 
 def _columns(frame: Any) -> dict[Any, list[Any]]:

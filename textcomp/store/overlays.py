@@ -28,7 +28,7 @@ from textcomp.store.metadata.windows import cut_windows
 from textcomp.text.options import TextOptions
 
 BY_DOCUMENT = ("sentences", "annotations", "counted")
-FILES_ONLY = ("reader", "encoding", "text_column", "lines", "prose", "tokenizer")
+FILES_ONLY = ("reader", "encoding", "text_column", "role", "lines", "prose", "tokenizer")
 DEFAULT_CORPUS = "texts"
 
 

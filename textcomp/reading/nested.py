@@ -6,18 +6,13 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-import textcomp
-from textcomp import Document, Input
-from textcomp.errors import some
-from textcomp.reading import (
-    MAX_NESTING,
-    DocumentBatch,
-    MissingColumnError,
-    RecordDocuments,
-    as_json,
-    find_column,
-    text_columns,
-)
+from textcomp.errors import TextcompError, some
+from textcomp.reading.batches import DocumentBatch, as_json
+from textcomp.reading.columns import MissingColumnError, RecordDocuments, find_column, text_columns
+from textcomp.reading.inputs import Input
+from textcomp.reading.limits import MAX_NESTING
+from textcomp.reading.roles import ROLE_COLUMNS
+from textcomp.records import Document
 
 Record = dict[str, Any]
 Route = tuple[str, ...]  # the keys that lead to an object
@@ -105,6 +100,7 @@ class Records:
                 "Name the right one with --text-column.",
                 file=source.file,
             )
+        self._documents.check_fields()
         for (route, key), (line, number) in self._odd_keys.items():
             if route in self._usual_keys and key not in self._usual_keys[route]:
                 raise source.error(
@@ -119,6 +115,9 @@ class Records:
             return [found for item in value for found in self._walk(item, around, route, depth + 1)]
         if not isinstance(value, dict):
             return []
+        # The turns of ShareGPT have their text under "value".
+        if "from" in value and "value" in value and not self._source.options.text_column:
+            value = {"text" if key == "value" else key: item for key, item in value.items()}
         own = self._flat(value, depth)
         if (text := self._key(own, *self._text)) is not None:
             found = [around | self._kept(own, text) if depth > 1 else own]
@@ -140,9 +139,12 @@ class Records:
 
     def _kept(self, own: Record, text: str) -> Record:
         """A mere part says nothing about its whole document, unless parts are regrouped."""
-        if self._source.options.group_by or self._key(own, self._name) is not None:
+        options = self._source.options
+        if options.group_by or self._key(own, self._name) is not None:
             return own
-        return {key: own[key] for key in (text, self._key(own, self._label)) if key is not None}
+        names = (*options.text_fields, self._label, *(ROLE_COLUMNS if options.role else ()))
+        keys = (text, *(self._key(own, name) for name in names))
+        return {key: own[key] for key in keys if key is not None}
 
     def _flat(self, value: Record, depth: int) -> Record:
         """The plain values and lists of them. `{"a": {"b": 1}}` gives the key `a.b`."""
@@ -202,6 +204,6 @@ def _flattened(
     return columns
 
 
-def too_deep(source: Input, line: int | None) -> textcomp.TextcompError:
+def too_deep(source: Input, line: int | None) -> TextcompError:
     cause = f"the data is over {MAX_NESTING} levels deep, the limit"
     return source.error(f"{cause}. Flatten it.", line)
