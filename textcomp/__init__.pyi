@@ -101,6 +101,7 @@ def add(
     tag: bool = ...,
     features: str | Sequence[str] = ...,
     replace: bool = ...,
+    afresh: bool = ...,
     **settings: Unpack[_Settings],
 ) -> Result:
     """Read texts into a database, with their word, bigram and trigram counts."""

@@ -9,7 +9,10 @@ CREATE TABLE store.inputs (
     label VARCHAR,         -- that its folder gives it
     label_column VARCHAR,  -- the options that it was read with
     group_by VARCHAR,
-    parent INTEGER         -- for files that were grouped together, the input that owns the groups
+    parent INTEGER,        -- for files that were grouped together, the input that owns the groups
+    label_pattern VARCHAR,
+    labelling VARCHAR,     -- a hash of the options that label, and of the --metadata table
+    joined VARCHAR[]       -- the columns that such a table gave; NULL if that is not known
 );
 
 -- Each file's part of each group, so that one file can change while the others' text stays.
@@ -23,6 +26,10 @@ CREATE TABLE store.parts (
     metadata JSON
 );
 
--- The texts that `remove` took from files that are still there, so that `add` leaves them out.
--- Each is a hash of its file's bytes, or of those and its name.
-CREATE TABLE store.removed (corpus VARCHAR, hash VARCHAR);
+-- The texts that `remove` took out of files, so that `add` leaves them out. All four are hashes.
+CREATE TABLE store.removed (
+    corpus VARCHAR,
+    origin VARCHAR,
+    content VARCHAR,
+    name VARCHAR           -- the document's, within its file; NULL for all of the file
+);

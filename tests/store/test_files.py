@@ -1,6 +1,7 @@
 """Database files: locks, kills and full disks."""
 
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -65,19 +66,22 @@ def test_a_stopped_add_changes_nothing_and_can_be_run_again(stop, step, database
 
 
 def test_a_kill_at_any_moment_leaves_all_or_nothing(database, write, zipf_texts):
+    """The kill comes just after the commit. One during it leaves only the start of the log."""
     folder = write({f"{name}.txt": text for name, text in zipf_texts(40).items()})
-    pristine, before = database.read_bytes(), everything(database)
-    started = time.monotonic()
-    subprocess.run([*COMMAND, "add", database, folder], check=True)
-    duration, after = time.monotonic() - started, everything(database)
-    for share in (0.6, 0.75, 0.85, 0.92, 0.97):
-        Path(f"{database}.wal").unlink(missing_ok=True)
-        database.write_bytes(pristine)
-        process = subprocess.Popen([*COMMAND, "add", database, folder])
-        time.sleep(share * duration)
-        process.kill()
-        process.wait()
-        assert everything(database) in (before, after)
+    before, log = everything(database), Path(f"{database}.wal")
+    shutil.copy(database, finished := database.with_name("finished.duckdb"))
+    textcomp.add(finished, folder)
+    process = stalled_add(database, folder, "COMMIT")
+    process.kill()
+    process.communicate()
+    stored, logged = database.read_bytes(), log.read_bytes()
+    assert everything(database) == everything(finished) != before
+    for length in (0, 9, len(logged) // 3, len(logged) // 2, len(logged) - 1):
+        database.write_bytes(stored)
+        log.write_bytes(logged[:length])
+        assert everything(database) == before
+    textcomp.add(database, folder)
+    assert everything(database) == everything(finished)
 
 
 def test_a_full_disk_changes_nothing(database, write):

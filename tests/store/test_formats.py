@@ -1,6 +1,7 @@
 """Databases of every format open whole. The samples were made by the scripts in formats/."""
 
 import gzip
+import shutil
 from pathlib import Path
 
 import duckdb
@@ -114,3 +115,28 @@ def test_files_of_format_1_that_have_moved_are_stored_once(tmp_path, write):
     database = unpacked("1-results", tmp_path)
     textcomp.add(database, write({"b.txt": "The cat sat.", "d.txt": "New."}))
     assert [row["name"] for row in everything(database)[0]] == ["a", "b", "c", "d"]
+
+
+@pytest.mark.parametrize("route", ["folder", "files", "moved"])
+def test_groups_of_format_1_are_neither_lost_nor_doubled(route, tmp_path, write):
+    turns = {"a.csv": "speaker,text\nann,One.\nbob,Two.", "b.csv": "speaker,text\nann,Hunter2."}
+    folder, database = write(turns), unpacked("1-groups", tmp_path)
+    if route != "moved":
+        with duckdb.connect(database) as client:
+            client.execute(
+                "UPDATE store.inputs SET origin = ?, name = ?", [str(folder), folder.name]
+            )
+    shutil.copy(database, other := tmp_path / "other.duckdb")
+    said = "SELECT list(text ORDER BY document, sentence) AS said FROM sentences"
+    textcomp.add(
+        other, sorted(folder.iterdir()) if route == "files" else folder, group_by="speaker"
+    )
+    assert rows(other, said) == [{"said": ["One.", "Hunter2.", "Two."]}]
+    (folder / "b.csv").unlink()
+    given = folder / "a.csv" if route == "files" else folder
+    with pytest.raises(textcomp.TextcompError, match="--replace"):
+        textcomp.add(database, given, group_by="speaker")
+    assert rows(database, said) == rows(other, said)
+    textcomp.add(database, given, group_by="speaker", replace=True)
+    assert rows(database, said) == [{"said": ["One.", "Two."]}]
+    assert b"hunter2" not in database.read_bytes().lower()

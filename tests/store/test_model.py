@@ -1,4 +1,4 @@
-"""Random sequences of commands, against a plain model of what the corpus should hold."""
+"""Random sequences of commands, against a plain model of what the file should hold."""
 
 import random
 from collections import Counter, defaultdict
@@ -30,6 +30,7 @@ class World:
         self.random, self.numbers, self.cli = random.Random(seed), count(), cli
         self.is_grouped = is_grouped
         self.disk, self.stored, self.results = {}, {}, {}
+        self.written, self.removed = set(), []  # every sentence; the turns of files removed whole
 
     def path(self, place):
         path = self.folder / f"{place}.{'csv' if self.is_grouped else 'txt'}"
@@ -49,10 +50,12 @@ class World:
 
     def edit(self):
         place = self.random.choice(PLACES)
-        self.disk[place] = [
+        kept = [turn for turn in self.disk.get(place, []) if self.random.random() < 0.6]
+        self.disk[place] = kept + [
             (self.random.choice(["ann", "bob", "cy"]), f"The own{next(self.numbers)}x is {word}.")
             for word in self.random.choices("abc", k=self.random.randint(1, 3))
         ]
+        self.written.update(said for _, said in self.disk[place])
         lines = [f"{who},{said}" if self.is_grouped else said for who, said in self.disk[place]]
         self.path(place).write_text("\n".join(["speaker,text"] * self.is_grouped + lines))
 
@@ -76,10 +79,14 @@ class World:
         gone = {place: each for place, each in self.stored.items() if place not in self.disk}
         for place in [alone] if alone else self.disk:
             turns, here = self.disk[place], self.stored.get(place)
+            if here and here.read == turns:
+                continue
+            if not here and turns in self.removed:
+                continue
+            kept = turns
             for old in (old for old in gone if gone[old].read == turns):
-                if not here or here.read != turns:
-                    del self.stored[old]
-            self.stored[place] = Stored(place, turns, turns)
+                kept = self.stored.pop(old).kept
+            self.stored[place] = Stored(place, turns, kept)
 
     def remove(self):
         if not (documents := self.documents()):
@@ -91,17 +98,7 @@ class World:
                 turn for turn in each.kept if (turn[0] if self.is_grouped else place) != name
             ]
             if not each.kept:
-                del self.stored[place]
-        left = {sentence for each in self.documents().values() for sentence in each}
-        with duckdb.connect(self.database, read_only=True) as client:
-            tables = {table for (table,) in client.sql("SHOW TABLES").fetchall()}
-        removed = set(documents[name]) - left
-        for table, sentences in list(self.results.items()):
-            assert table not in tables or not removed & sentences
-            if table not in tables:
-                del self.results[table]
-        held = self.database.read_bytes()
-        assert not [each for each in removed if each.split()[1].encode() in held]
+                self.removed.append(self.stored.pop(place).read)
 
     def store(self):
         if documents := self.documents():
@@ -109,6 +106,17 @@ class World:
             query = ["sql", self.database, "FROM sentences", "--where", f"name = '{name}'"]
             self.run(*query, "--store", self.database, "--store-as", prefix)
             self.results[f"{prefix}_rows"] = set(documents[name])
+
+    def copy_result(self):
+        if (documents := self.documents()) and (first := min(self.results, default=None)):
+            query = ["sql", self.database, f"FROM {first}", "--where", f"name = '{max(documents)}'"]
+            self.run(*query, "--store", self.database, "--store-as", "r")
+            self.results["r_rows"] = self.results[first]
+
+    def scan_bytes(self):
+        left = {sentence for each in self.documents().values() for sentence in each}
+        held = b"".join(path.read_bytes() for path in self.database.parent.glob("t.duckdb*"))
+        assert {each for each in self.written if each.split()[1].encode() in held} == left
 
     def check(self):
         documents = self.documents()
@@ -127,6 +135,8 @@ class World:
                 folders = PurePosixPath(name).parts[:-1]
                 assert name in documents
                 assert self.is_grouped or label == next(iter(folders), None)
+            tables = {table for (table,) in client.sql("SHOW TABLES").fetchall()}
+            self.results = {name: rows for name, rows in self.results.items() if name in tables}
             for table, sentences in self.results.items():
                 assert {
                     text for (text,) in client.sql(f"SELECT text FROM {table}").fetchall()
@@ -139,8 +149,9 @@ def test_the_database_always_agrees_with_the_model(seed, is_grouped, tmp_path, c
     world = World(tmp_path, seed, is_grouped, cli)
     for step in ("edit", "edit", "edit", "add"):
         getattr(world, step)()
-    steps = ("edit", "rename", "delete", "add", "remove", "store")
-    for step in world.random.choices(steps, weights=(3, 3, 1, 4, 1, 1), k=STEPS):
+    steps = ("edit", "rename", "delete", "add", "remove", "store", "copy_result")
+    for step in world.random.choices(steps, weights=(3, 2, 1, 4, 1.5, 1, 1), k=STEPS):
         getattr(world, step)()
-        if step in ("add", "remove", "store"):
+        world.scan_bytes()
+        if step not in ("edit", "rename", "delete"):
             world.check()

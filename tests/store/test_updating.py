@@ -99,7 +99,7 @@ def test_views_hold_what_was_added(write, tmp_path):
     seen = contents(tmp_path / "t.duckdb")
     assert seen["documents"] == [("c", "g/one", "g", "en", 2, 5, None, "text", "utf-8", "prose")]
     assert [row[2:4] for row in seen["sentences"]] == [(1, "The cat sat."), (2, "The cat!")]
-    assert seen["tokens"][-1] == ("c", "g/one", 2, 2, "cat", None, None)
+    assert seen["tokens"][-1] == ("c", "g/one", 2, 2, "cat", *[None] * 5)
     assert {row[2:] for row in seen["ngrams"]} == {
         *[("word", "the", 2), ("word", "cat", 2), ("word", "sat", 1)],
         *[("bigram", "the cat", 2), ("bigram", "cat sat", 1), ("trigram", "the cat sat", 1)],
@@ -126,12 +126,10 @@ def test_analyses_do_not_use_counts_of_a_changed_plugin(metric, write, tmp_path)
     assert database.read_bytes() == before
 
 
-def test_unchanged_files_are_skipped_and_a_removed_document_comes_back(write, tmp_path):
+def test_unchanged_files_are_skipped(write, tmp_path):
     folder, database = write({"a.txt": "x", "t.csv": "id,text\n1,y\n2,z"}), tmp_path / "t.duckdb"
     textcomp.add(database, folder)
     assert "0 new, 0 changed, 2 unchanged" in textcomp.add(database, folder).headline
-    textcomp.remove(database, "1")
-    assert textcomp.add(database, folder)["corpora"].rows()[0]["documents"] == 3
 
 
 def test_files_of_the_same_name_never_overwrite_each_other(write, tmp_path):

@@ -19,7 +19,7 @@ from textcomp.extend.registry import Registry
 from textcomp.extend.signature import parameters, take_group
 from textcomp.extend.specs import Analysis
 from textcomp.results import Result
-from textcomp.safety.ledger import recording
+from textcomp.safety.ledger import note_read, recording
 from textcomp.safety.transaction import transaction
 from textcomp.session import Session, setting_names
 from textcomp.store.engine.connection import explained
@@ -77,6 +77,7 @@ def _unknown_command(name: str, commands: dict[str, Analysis]) -> UsageError:
 def _converse(answer: Callable[[str], Result], words: list[str]) -> Result:
     """Prompt for queries, or take one from standard input if that is not a terminal."""
     if not sys.stdin.isatty():
+        note_read("/dev/stdin")
         return answer(sys.stdin.read())
     from textcomp.console.prompt import prompt
 

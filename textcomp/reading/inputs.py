@@ -252,7 +252,8 @@ def file_input(path: str | Path, options: ReadOptions | None = None) -> Input:
     """The input for one file, or for standard input if the path is `-`."""
     options = options or ReadOptions()
     if str(path) == "-":
-        copy = _spooled(None)
+        note_read("/dev/stdin")  # the file that the shell has opened, if it is one
+        note_read(copy := _spooled(None))
         size = copy.stat().st_size
         return Input("stdin", "<stdin>", "standard input", size, options=options, path=copy)
     stored = Path(path).absolute()

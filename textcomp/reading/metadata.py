@@ -23,7 +23,8 @@ class MetadataTable:
         key = sheet.find(*names) or 0
         label = sheet.find(options.label_column or "label")
         self.key = sheet.header[key]
-        self._label = None if label is None else sheet.header[label]
+        self.label_column = None if label is None else sheet.header[label]
+        self.columns = [name for name in sheet.header if name not in ("", self.key)]
         self._rows: dict[str, dict[str, str]] = {}
         for line, cells in sheet.rows:
             values = {n: c for n, c in zip(sheet.header, cells, strict=True) if n and c}
@@ -48,8 +49,8 @@ class MetadataTable:
                     f"'{document.name}'. Spell them alike."
                 )
             return document
-        metadata = {name: value for name, value in row.items() if name != self._label}
-        label = row.get(self._label or "", document.label)
+        metadata = {name: value for name, value in row.items() if name != self.label_column}
+        label = row.get(self.label_column or "", document.label)
         return replace(document, label=label, metadata=(document.metadata or {}) | metadata or None)
 
 

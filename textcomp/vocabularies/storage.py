@@ -7,6 +7,7 @@ from typing import Any, Literal
 from textcomp.errors import TextcompError, some, unknown
 from textcomp.store.engine.connection import identifier
 from textcomp.store.engine.database import Database
+from textcomp.store.engine.saved_results import SAVED_LISTS, note_results, record_result
 from textcomp.store.engine.table_scans import offered_table
 from textcomp.tables.table import Table
 from textcomp.vocabularies.workspace import Workspace
@@ -31,6 +32,8 @@ def save_stored(
         database.execute(f"DELETE FROM main.{kind}s WHERE {kind} = ?", [name])
         with offered_table(database.connection, table):
             database.execute(f"INSERT INTO main.{kind}s BY NAME FROM offered")
+        if kind in SAVED_LISTS:
+            record_result(database.connection, f"{kind}:{name}")
 
 
 def load_stored(
@@ -47,6 +50,7 @@ def load_stored(
             raise TextcompError(f"it has {len(names)} {what}s. {advice}", file=path)
         if (name := name or names[0]) not in names:
             raise unknown(what, name, sorted(names))
+        note_results(database.connection, [f"{kind}:{name}"])
         columns = ", ".join(map(identifier, COLUMNS[kind]))
         return name, database.rows(f"SELECT {columns} FROM main.{kind}s WHERE {kind} = ?", [name])
 

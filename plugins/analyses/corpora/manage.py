@@ -7,7 +7,10 @@ from typing import Annotated
 import textcomp
 from textcomp import Corpus, Option, Result, Session
 from textcomp.errors import some
-from textcomp.store import AddOptions, add_texts, remove_texts, rewrite_database
+from textcomp.store.engine.database import Database
+from textcomp.store.updates.adding import AddOptions, add_texts
+from textcomp.store.updates.removing import remove_texts
+from textcomp.store.updates.rewriting import change_database, rewrite_database
 
 from .stored import refuse_rearranging
 
@@ -25,8 +28,9 @@ def add(
 ) -> Result:
     """Read texts into a database, with their word, bigram and trigram counts.
 
-    A file that has changed replaces its earlier documents, and an unchanged one is skipped.
-    If anything fails, the database stays as it was.
+    A file that has changed replaces its earlier documents, and what it has lost is wiped. An
+    unchanged one is skipped, so removed texts stay out. If anything fails, the database stays as
+    it was.
 
     Args:
         database: The .duckdb file. It is made if it does not exist.
@@ -40,18 +44,20 @@ def add(
     inputs = session.inputs(paths) if is_given else []
     if not corpus.strip():
         raise textcomp.UsageError("--corpus is empty. Give the corpus a name.")
-    with session.database(database, write=True) as opened:
+
+    def change(opened: Database) -> Result:
         known = opened.summary()["corpus"].tolist()
         if not inputs and corpus not in known:
             advice = f"Name files to add, or give --corpus {some(known)}."
             raise textcomp.UsageError(f"nothing to add. {advice if known else 'Name some files.'}")
         changes = add_texts(opened, corpus, inputs, session.text, options)
-        summary = opened.summary()
-    headline = (
-        f"'{corpus}' is up to date. Files: {changes.new:,} new, {changes.changed:,} changed, "
-        f"{changes.unchanged:,} unchanged."
-    )
-    return Result({"corpora": summary}, headline)
+        headline = (
+            f"'{corpus}' is up to date. Files: {changes.new:,} new, {changes.changed:,} changed, "
+            f"{changes.unchanged:,} unchanged."
+        )
+        return Result({"corpora": opened.summary()}, headline)
+
+    return change_database(session.runtime, database, change)
 
 
 def remove(
@@ -64,7 +70,7 @@ def remove(
 ) -> Result:
     """Remove documents, or whole corpora, and leave no trace of them in the file.
 
-    Results that --store kept from them are dropped too. Your own tables stay.
+    What --store and --save kept from them is dropped too. Your own tables stay.
 
     Args:
         database: The .duckdb file.
@@ -83,15 +89,8 @@ def remove(
     if not database.exists():
         raise textcomp.TextcompError("no such database. Check the path.", file=database)
     with rewrite_database(session.runtime, database) as opened:
-        removal = remove_texts(opened, corpus, names, where)
-        summary = opened.summary()
-    headline = f"Documents removed: {removal.documents:,}."
-    notes = []
-    if removal.dropped:
-        notes.append(f"Dropped the results stored from them: {', '.join(removal.dropped)}.")
-    if removal.documents and removal.kept:
-        notes.append(f"Your own tables stay, with any text in them: {some(removal.kept)}.")
-    return Result({"corpora": summary}, headline, notes=notes)
+        count = remove_texts(opened, corpus, names, where)
+        return Result({"corpora": opened.summary()}, f"Documents removed: {count:,}.")
 
 
 def list_corpora(source: Corpus) -> Result:

@@ -1,2 +1,5 @@
 -- schema/inputs.sql explains these.
-CREATE TABLE store.removed (corpus VARCHAR, hash VARCHAR);
+ALTER TABLE store.inputs ADD COLUMN label_pattern VARCHAR;
+ALTER TABLE store.inputs ADD COLUMN labelling VARCHAR;
+ALTER TABLE store.inputs ADD COLUMN joined VARCHAR[];
+CREATE TABLE store.removed (corpus VARCHAR, origin VARCHAR, content VARCHAR, name VARCHAR);

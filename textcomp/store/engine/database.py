@@ -28,6 +28,7 @@ class Database:
         self, runtime: Runtime, connection: "DuckDBPyConnection", target: str = "store"
     ) -> None:
         self.runtime, self.connection, self.target = runtime, connection, target
+        self.is_rewritten = False  # whether what is deleted will leave the file's bytes too
         self._ids: dict[str, int] = {}
         self._term_count: int | None = None
 

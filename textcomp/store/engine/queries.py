@@ -13,6 +13,7 @@ from textcomp.ragged import Coded
 from textcomp.store.engine.connection import explained, identifier, script
 from textcomp.store.engine.database import Database
 from textcomp.store.engine.query_guards import check_reading, check_writing, noting_reads
+from textcomp.store.engine.saved_results import note_query
 from textcomp.tables.arrow import fetch
 from textcomp.tables.table import Column, Columns, Table
 
@@ -47,6 +48,8 @@ def run_query(
             raise TextcompError("the query is empty. Try: SELECT * FROM documents")
         for statement in statements:
             (check_writing if write else check_reading)(statement.query)
+        if database.value("SELECT path FROM duckdb_databases() WHERE database_name = 'db'"):
+            note_query(connection, sql, is_narrowed=not write)
         *earlier, last = statements
         # A transaction writes to one database only, but may always make temporary tables.
         name = f"{'temp.main' if write else 'memory.scratch'}.result_{next(_results)}"

@@ -1,14 +1,17 @@
-"""The tables that `--store` keeps: which they are, and which texts they were computed from."""
+"""What `--store` and `--save` keep in a database, and which texts it was computed from."""
 
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from textcomp.errors import TextcompError
+from textcomp.reading.inputs import file_input
+from textcomp.safety.databases import has_signature
 from textcomp.safety.ledger import current_ledger
-from textcomp.store.engine.connection import identifier, script
+from textcomp.store.engine.connection import identifier, literal, script
 from textcomp.store.engine.table_scans import offered_table
 from textcomp.tables.arrow import Stream, fetch
 from textcomp.tables.table import Table
@@ -16,11 +19,37 @@ from textcomp.tables.table import Table
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+# How SQL gets past the views that --corpus and --where narrow.
+UNNARROWED = re.compile(r'\b(db|store)"?\s*\.|\bquery_table\b')
+ANY_TEXT = {"corpus": [None], "origin": [None], "name": [None]}
+SAVED_LISTS = ("lexicon", "command_list")  # rows of main.lexicons and main.command_lists
+
 
 def note_documents(connection: "DuckDBPyConnection", condition: str) -> None:
     """Enter in the run's ledger that it reads the documents of `db` that meet a condition."""
     query = script("results/sources").format(store="db.store", condition=condition)
-    current_ledger().documents.append(fetch(connection.sql(query)))
+    current_ledger().documents.append((fetch(connection.sql(query)), False))
+
+
+def note_query(connection: "DuckDBPyConnection", sql: str, *, is_narrowed: bool) -> None:
+    """Enter what a query may read of `db` besides the chosen documents, judging by its words."""
+    sql = sql.lower()
+
+    def named(query: str) -> list[str]:
+        return [name for (name,) in connection.execute(query).fetchall() if name.lower() in sql]
+
+    stored = connection.execute("SELECT name FROM db.store.results").fetchall()
+    tables = {name: name.partition(":")[0] if _saved_list(name) else name for (name,) in stored}
+    note_results(connection, [name for name, table in tables.items() if table.lower() in sql])
+    if not is_narrowed or UNNARROWED.search(sql) or named(script("results/own_queries")):
+        current_ledger().documents.append((ANY_TEXT, True))
+
+
+def note_results(connection: "DuckDBPyConnection", names: list[str]) -> None:
+    """Enter that the run reads some stored results, and so the texts that they came from."""
+    query = "SELECT DISTINCT corpus, origin, name FROM db.store.result_sources WHERE result IN ?"
+    if names and (rows := connection.execute(query, [names]).fetchall()):
+        current_ledger().documents.append((_columns(rows), True))
 
 
 def save_result(connection: "DuckDBPyConnection", name: str, table: Table) -> None:
@@ -39,14 +68,22 @@ def save_result(connection: "DuckDBPyConnection", name: str, table: Table) -> No
             f"CREATE OR REPLACE TABLE main.{identifier(name)} AS "
             f"SELECT {', '.join(columns)} FROM offered"
         )
+    record_result(connection, name)
+
+
+def record_result(connection: "DuckDBPyConnection", name: str) -> None:
+    """Record what was just stored, with all that the running analysis has read."""
     _forget(connection, name)
     _record(connection, name)
     ledger = current_ledger()
     files = [os.path.realpath(path) for path in ledger.paths if Path(path).is_file()]
-    files += [text.content_hash() for text in ledger.texts]  # by which copies and pipes are known
+    read = {text.origin: text for text in ledger.texts if text.path}
+    others = [file_input(f) for f in files if f not in read and not has_signature(Path(f))]
+    files += [each.content_hash() for each in (*ledger.texts, *others)]  # copies and pipes share it
     whole_files = {"corpus": [None] * len(files), "origin": files, "name": [None] * len(files)}
-    for sources in (whole_files, *ledger.documents):
-        _with_offered(connection, sources, script("results/add_sources"), [name])
+    for sources, is_hashed in ((whole_files, False), *ledger.documents):
+        parameters = {"result": name, "is_hashed": is_hashed}
+        _with_offered(connection, sources, script("results/add_sources"), parameters)
 
 
 def adopt_results(connection: "DuckDBPyConnection") -> None:
@@ -55,25 +92,46 @@ def adopt_results(connection: "DuckDBPyConnection") -> None:
         _record(connection, name)
 
 
-def drop_results(connection: "DuckDBPyConnection", condition: str) -> list[str]:
-    """Drop the results that came from the documents that meet a condition, and name them."""
-    found = connection.execute(script("results/sources").format(store="store", condition=condition))
+def sources_of(condition: str) -> str:
+    """A query for the corpus, file, content and name of the documents that meet a condition."""
+    return script("results/sources").format(store="store", condition=condition)
+
+
+def drop_results(connection: "DuckDBPyConnection", sources: str) -> list[str]:
+    """Drop the results that came from the texts in a query like `sources_of`, and name them."""
     # A run that read an archive knows only the archive's path.
     texts = [
         (corpus, str(place), name)
-        for corpus, origin, content, name in found.fetchall()
+        for corpus, origin, content, name in connection.execute(sources).fetchall()
         for place in (origin, content or origin, *Path(origin).parents)
     ]
     if not texts:
         return []
-    columns = dict(zip(("corpus", "origin", "name"), zip(*texts, strict=True), strict=True))
-    affected = [name for (name,) in _with_offered(connection, columns, script("results/affected"))]
+    found = _with_offered(connection, _columns(texts), script("results/affected"))
+    affected = [name for (name,) in found]
     dropped = [name for name in affected if _is_as_saved(connection, name)]
     for name in affected:
         _forget(connection, name)
     for name in dropped:
-        connection.execute(f"DROP TABLE main.{identifier(name)}")
+        drop = "DELETE FROM" if _saved_list(name) else "DROP TABLE"
+        connection.execute(f"{drop} {_rows(name)}")
     return dropped
+
+
+def _columns(sources: Iterable[tuple[Any, ...]]) -> dict[str, Any]:
+    return dict(zip(ANY_TEXT, zip(*sources, strict=True), strict=True))
+
+
+def _saved_list(name: str) -> bool:
+    return name.startswith(tuple(f"{kind}:" for kind in SAVED_LISTS))
+
+
+def _rows(name: str) -> str:
+    """What follows FROM in a query for a result's rows."""
+    if not _saved_list(name):
+        return f"main.{identifier(name)}"
+    kind, _, own = name.partition(":")
+    return f"main.{kind}s WHERE {kind} = {literal(own)}"
 
 
 def _is_taken(connection: "DuckDBPyConnection", name: str) -> bool:
@@ -81,12 +139,17 @@ def _is_taken(connection: "DuckDBPyConnection", name: str) -> bool:
 
 
 def _is_as_saved(connection: "DuckDBPyConnection", name: str) -> bool:
-    found = connection.execute(script("results/existing"), [name]).fetchall()
+    is_list, recorded = _saved_list(name), "SELECT checksum FROM store.results WHERE name = ?"
+    if is_list and not _is_taken(connection, f"{name.partition(':')[0]}s"):
+        return False
+    found = connection.execute(
+        recorded if is_list else script("results/existing"), [name]
+    ).fetchall()
     return bool(found and found[0][0]) and found[0][0] == _checksum(connection, name)
 
 
 def _checksum(connection: "DuckDBPyConnection", name: str) -> str:
-    query = script("results/checksum").format(table=identifier(name))
+    query = script("results/checksum").format(rows=_rows(name))
     return str(connection.execute(query).fetchall()[0][0])
 
 
@@ -96,8 +159,9 @@ def _record(connection: "DuckDBPyConnection", name: str) -> None:
 
 
 def _forget(connection: "DuckDBPyConnection", name: str) -> None:
-    connection.execute("DELETE FROM store.results WHERE lower(name) = lower(?)", [name])
-    connection.execute("DELETE FROM store.result_sources WHERE lower(result) = lower(?)", [name])
+    for table, column in ("results", "name"), ("result_sources", "result"):
+        is_same = f"{column} = ?" if _saved_list(name) else f"lower({column}) = lower(?)"
+        connection.execute(f"DELETE FROM store.{table} WHERE {is_same}", [name])
 
 
 def _with_offered(

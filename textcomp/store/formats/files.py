@@ -89,7 +89,7 @@ def open_database(runtime: Runtime, path: Path, write: bool = False) -> Iterator
             connection.execute("SET max_vacuum_tasks = 2; USE db; BEGIN")
             _migrate(database, version)
             yield database
-            connection.execute("COMMIT")
+            database.execute("COMMIT")
         except BaseException:
             if is_new:
                 connection.close()

@@ -80,7 +80,7 @@ def _cut(database: Database, span: str, batch: Batch, rules: WordRules) -> None:
         text, layout = _restored(sentences)
         batch.add_texts([document], [text], layout)
     cut = tokenise(database.runtime.registry, rules, batch)
-    columns = {"document": cut.documents, "text": cut.texts, "words": database.lists_of(cut.words)}
+    columns = {"document": cut.document, "text": cut.texts, "words": database.lists_of(cut.words)}
     database.append("recut", columns | {"place": np.arange(len(cut.texts))})
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -25,6 +25,10 @@ class StoredInput(NamedTuple):
     fingerprint: str | None
     content: str | None
     parent: int | None
+    label_column: str | None
+    label_pattern: str | None
+    labelling: str | None
+    joined: list[str] | None
 
 
 @dataclass
@@ -34,22 +38,29 @@ class Given:
     source: Input
     content: str
     fingerprint: str
+    labelling: str | None  # None if no option labels it
     here: StoredInput | None = None
     moved: StoredInput | None = None
+    is_removed: bool = False
 
     @property
     def earlier(self) -> list[StoredInput]:
         return [each for each in (self.here, self.moved) if each]
 
+    @property
+    def predecessor(self) -> StoredInput | None:
+        return self.moved or self.here
+
     def is_unchanged(self, parent: int | None) -> bool:
-        stored = [(each.fingerprint, each.parent) for each in self.earlier]
-        return stored == [(self.fingerprint, parent)]
+        """To leave out the options that labelled a file changes nothing."""
+        stored = [(e.fingerprint, e.parent, self.labelling and e.labelling) for e in self.earlier]
+        return stored == [(self.fingerprint, parent, self.labelling)]
 
 
 def match_inputs(
     database: Database, corpus: str, files: Sequence[Input], text: TextOptions
 ) -> list[Given]:
-    """Pair each file with what it replaces."""
+    """Pair each file with what it replaces, and mark those that were removed whole."""
     stored = list(map(StoredInput._make, database.rows(script("inputs/files"), [corpus])))
     # Standard input and Python data have no path, so they never replace other texts.
     by_origin = {each.origin: each for each in stored if is_path(each.origin)}
@@ -61,14 +72,26 @@ def match_inputs(
         if here and source.name in here.name and source.name != here.name:
             # It was added with its folder, and keeps the name and label which that gave it.
             source = replace(source, name=here.name, label=here.label)
-        content, fingerprint = describe(source)
-        return Given(source, content, fingerprint, here or by_fingerprint.get(fingerprint))
+        content, fingerprint, labelling = describe(source)
+        here = here or by_fingerprint.get(fingerprint)
+        return Given(source, content, fingerprint, labelling, here)
 
     given = list(in_threads(match, files))
+    query = "SELECT content, origin FROM store.removed WHERE corpus = md5(?) AND name IS NULL"
+    removed = set(database.rows(query, [corpus]))
+    for each in given if removed else ():
+        place = (each.content, hashed(each.source.origin))
+        each.is_removed = not each.here and place in removed
     arrivals = [each for each in given if not each.here or each.here.content != each.content]
-    if arrivals := [each for each in arrivals if is_path(each.source.origin)]:
+    if arrivals := [e for e in arrivals if is_path(e.source.origin) and not e.is_removed]:
         _find_moves(arrivals, _gone(by_origin, files))
+        _find_removed_moves(given, removed)
     return given
+
+
+def hashed(text: str) -> str:
+    """SQL's md5, by which the database knows names that it must not hold."""
+    return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()
 
 
 def is_path(origin: str) -> bool:
@@ -77,22 +100,25 @@ def is_path(origin: str) -> bool:
 
 def _describer(
     database: Database, files: Sequence[Input], text: TextOptions
-) -> Callable[[Input], tuple[str, str]]:
-    """A function for a file's two hashes: of its bytes, and of all that decides its documents."""
+) -> Callable[[Input], tuple[str, str, str | None]]:
+    """A function for a file's hashes: of its bytes, of what decides its texts, and its labels."""
     registry = database.runtime.registry
     tokenizers = [
         (each.name, registry.version("tokenizer", each.name)) for each in registry.all("tokenizer")
     ]
     text = replace(text, tagger=None, keep_case=False, keep_punctuation=False)
     tables = {each.options.metadata for each in files}
-    joined = {table: file_input(table).fingerprint() for table in tables if table}
+    joined: dict[Path | None, str] = {
+        table: file_input(table).content_hash() for table in tables if table
+    }
 
-    def describe(source: Input) -> tuple[str, str]:
+    def describe(source: Input) -> tuple[str, str, str | None]:
         content, options = source.content_hash(), source.options
         reader = source.reader and (source.reader, registry.version("reader", source.reader))
-        read = (source.name, source.label, reader, options, options.metadata and joined)
-        described = repr((content, read, text, tokenizers)).encode()
-        return content, hashlib.sha256(described).hexdigest()[:32]
+        unlabelled = replace(options, label_column=None, label_pattern=None, metadata=None)
+        read = (content, source.name, source.label, reader, unlabelled, text, tokenizers)
+        labels = (options.label_column, options.label_pattern, joined.get(options.metadata))
+        return content, hashed(repr(read)), hashed(repr(labels)) if any(labels) else None
 
     return describe
 
@@ -126,3 +152,13 @@ def _find_moves(arrivals: Sequence[Given], gone: Sequence[StoredInput]) -> None:
         each.moved = each.moved or claim(each.content, next(iter(waiting[each.content]), ""))
         if not each.earlier:
             each.moved = claim(None, each.source.name)
+
+
+def _find_removed_moves(given: Sequence[Given], removed: set[tuple[str, str]]) -> None:
+    """A removed file that is not at its old place may be a new one that has its bytes."""
+    found = {(each.content, hashed(each.source.origin)) for each in given} if removed else set()
+    missing = Counter(content for content, _ in removed - found)
+    for each in given:
+        if missing[each.content] and not each.earlier and not each.is_removed:
+            each.is_removed = True
+            missing[each.content] -= 1

@@ -6,9 +6,10 @@ DuckDB leaves deleted rows in place and never wipes a free block.
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from textcomp.runtime import Runtime
 from textcomp.safety.transaction import deferred
@@ -17,6 +18,29 @@ from textcomp.store.engine.database import Database
 from textcomp.store.engine.locks import busy, exclusive
 from textcomp.store.formats.files import ROW_GROUP, open_database, settle, writer
 from textcomp.store.ingestion.merging import merge_shard, text_tables, write_shard
+
+Outcome = TypeVar("Outcome")
+
+
+class _RewriteNeededError(Exception):
+    """A change in place has come to a point where it would leave deleted text behind."""
+
+
+def change_database(runtime: Runtime, path: Path, change: Callable[[Database], Outcome]) -> Outcome:
+    """Make a change in place. If it calls `need_rewrite`, undo it and make it by rewriting."""
+    with (
+        suppress(_RewriteNeededError),
+        deferred(open_database(runtime, path, write=True), path.resolve()) as database,
+    ):
+        return change(database)
+    with rewrite_database(runtime, path) as database:
+        return change(database)
+
+
+def need_rewrite(database: Database) -> None:
+    """Say that the running change deletes text."""
+    if not database.is_rewritten:
+        raise _RewriteNeededError
 
 
 def rewrite_database(runtime: Runtime, path: Path) -> AbstractContextManager[Database]:
@@ -46,6 +70,7 @@ def _rewritten(runtime: Runtime, path: Path) -> Iterator[Database]:
                 "with the removed texts: delete them, or link them again."
             )
         with open_database(runtime, changed, write=True) as database:
+            database.is_rewritten = True
             yield database
         with runtime.progress("Rewriting the file", None):
             _compact(runtime, changed, fresh)

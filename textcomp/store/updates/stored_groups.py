@@ -14,7 +14,7 @@ from textcomp.errors import TextcompError
 from textcomp.reading.documents import read_documents
 from textcomp.reading.groups import group_names
 from textcomp.reading.inputs import Input
-from textcomp.store.engine.connection import script
+from textcomp.store.engine.connection import literal, script
 from textcomp.store.engine.database import Database
 from textcomp.store.engine.schema import delete_documents
 from textcomp.store.metadata.groups import Part, join_parts
@@ -44,7 +44,7 @@ def windowed_parents(database: Database) -> set[int]:
 
 def check_groups(database: Database, whole: Input, first: int) -> None:
     """If no document from id `first` on has a value to group by, see that some other has."""
-    query = "SELECT bool_and(given_name = ?) FROM store.documents WHERE id >= ?"
+    query = "SELECT bool_and(starts_with(given_name, ?)) FROM store.documents WHERE id >= ?"
     if database.value(query, [f"(no {whole.options.group_by})", first]):
         next(read_documents(whole, database.runtime.registry), None)
 
@@ -95,3 +95,34 @@ def name_parents(database: Database) -> None:
         place = os.path.commonpath(paths) if paths else origins[0]
         update = "UPDATE store.inputs SET origin = ?, name = ? WHERE id = ?"
         database.execute(update, [place, Path(place).name, parent])
+
+
+def superseded_groups(
+    database: Database, corpus: str, given: Sequence[Given], first: int, *, may_drop: bool
+) -> list[int]:
+    """The groups from format 1 that the documents from id `first` on take the place of.
+
+    That format kept only the paths as they were typed, joined by ` + `, and not the files.
+    """
+    early = (
+        f"i.corpus = {literal(corpus)} AND i.content IS NULL AND i.group_by IS NULL "
+        "AND i.name = parse_filename(i.origin)"
+    )
+    if not database.value(f"SELECT count(*) FROM store.inputs i WHERE {early}"):
+        return []
+    files = [Path(each.source.origin) for each in given]
+    places = {str(place) for file in files for place in (file, *file.parents)}
+    found, query = [], script("inputs/early_groups").format(first=first, early=early)
+    for id_, origin, has_some, has_all in database.rows(query):
+        paths = origin.split(" + ")
+        has_moved = has_some and is_path(origin) and not all(map(os.path.exists, paths))
+        if not has_moved and places.isdisjoint(paths):
+            continue
+        if not has_all and not may_drop:
+            raise TextcompError(
+                "textcomp 0.1 stored this as groups, and they hold text that the given files do "
+                "not. Add all of its files, or give --replace to put the given ones in its place.",
+                file=origin,
+            )
+        found.append(id_)
+    return found
