@@ -17,7 +17,7 @@ from scipy.stats import spearmanr
 from sklearn.metrics import average_precision_score
 
 from textcomp.phonetics import Overlap, find, fit_channel
-from textcomp.vocabularies import Phonemizer
+from textcomp.vocabularies.phonemizer import Phonemizer
 
 HERE = Path(__file__).resolve().parent
 MEASURED = HERE / "vocabulary_measured"

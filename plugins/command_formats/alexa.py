@@ -3,15 +3,31 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import textcomp
 from textcomp.errors import some
 from textcomp.vocabularies import CommandFiles, CommandFormat, Expansion, Grammar
 
-from .documents import laid_out_as, load
+from .documents import Record, Text, load
 
-KIND = "an Alexa interaction model"
+# What Amazon's reference lists for its standard intents in English.
+BUILT_IN = {
+    "AMAZON.CancelIntent": ("cancel", "never mind", "forget it"),
+    "AMAZON.HelpIntent": ("help", "help me", "can you help me"),
+    "AMAZON.LoopOffIntent": ("loop off",),
+    "AMAZON.LoopOnIntent": ("loop", "loop on"),
+    "AMAZON.NextIntent": ("next", "skip", "skip forward"),
+    "AMAZON.NoIntent": ("no", "no thanks"),
+    "AMAZON.PauseIntent": ("pause", "pause that"),
+    "AMAZON.PreviousIntent": ("go back", "skip back", "back up"),
+    "AMAZON.RepeatIntent": ("repeat", "say that again", "repeat that"),
+    "AMAZON.ResumeIntent": ("resume", "continue", "keep going"),
+    "AMAZON.ShuffleOffIntent": ("stop shuffling", "shuffle off", "turn off shuffle"),
+    "AMAZON.ShuffleOnIntent": ("shuffle", "shuffle on", "shuffle the music"),
+    "AMAZON.StartOverIntent": ("start over", "restart", "start again"),
+    "AMAZON.StopIntent": ("stop", "off", "shut up"),
+    "AMAZON.YesIntent": ("yes", "yes please", "sure"),
+}
 
 
 @textcomp.hookimpl
@@ -34,10 +50,11 @@ def read(files: CommandFiles) -> Grammar:
     for path, text in files.texts.items():
         if _locale(path) in (language, None):
             document = load(path, text)
-            with laid_out_as(KIND, path):
-                intents += _intents(
-                    document.get("interactionModel", document)["languageModel"], files
-                )
+            model = document.record("interactionModel") or document
+            is_english = (language or files.language or "en").startswith("en")
+            intents += _intents(
+                model.needing("languageModel").record("languageModel"), files, is_english
+            )
     return Grammar(Expansion.choice(intents), language)
 
 
@@ -45,31 +62,39 @@ def _locale(path: Path) -> str | None:
     return path.stem if re.fullmatch(r"[a-z]{2}-[A-Z]{2}", path.stem) else None
 
 
-def _intents(model: dict[str, Any], files: CommandFiles) -> Iterator[Expansion]:
-    types = {each["name"]: each.get("values", []) for each in model.get("types", [])}
-    if silent := [intent["name"] for intent in model["intents"] if not intent.get("samples")]:
-        files.note(f"These intents have no samples, and are left out: {some(silent)}.")
-    for intent in model["intents"]:
-        kinds = {slot["name"]: slot.get("type", "") for slot in intent.get("slots", [])}
-        slots = {
-            name: files.slot(name, _values(types.get(kind, []), name), [kind])
-            for name, kind in kinds.items()
+def _intents(model: Record, files: CommandFiles, is_english: bool) -> Iterator[Expansion]:
+    types = {each.text("name"): each.records("values") for each in model.records("types")}
+    intents, silent = model.needing("intents").records("intents"), []
+    taken = {sample.lower() for intent in intents for sample in intent.texts("samples")}
+    for intent in intents:
+        name = intent.text("name")
+        kinds = {slot.text("name"): slot.texts("type") for slot in intent.records("slots")}
+        slots: dict[str, Expansion] = {
+            slot: files.free_text(slot, kind)
+            if "AMAZON.SearchQuery" in kind
+            else files.slot(slot, [_value(v, slot) for k in kind for v in types.get(k, [])], kind)
+            for slot, kind in kinds.items()
         }
-        samples = [_sample(sample, slots, files) for sample in intent.get("samples", [])]
-        yield Expansion.choice(samples).meaning(intent["name"])
+        built_in = (said for said in BUILT_IN.get(name, ()) if is_english and said not in taken)
+        samples = intent.texts("samples") + [Text.at(said, name.origin) for said in built_in]
+        silent += [name] * (not samples)
+        yield Expansion.choice(_sample(sample, slots, files) for sample in samples).meaning(name)
+    if silent:
+        files.note(f"These intents have no samples, and are left out: {some(silent)}.")
 
 
-def _values(values: list[dict[str, Any]], slot: str) -> Iterator[Expansion]:
-    for value in values:
-        names = [value["name"]["value"], *value["name"].get("synonyms", [])]
-        yield Expansion.choice(map(Expansion.words, names)).meaning(names[0], slot)
+def _value(value: Record, slot: str) -> Expansion:
+    name = value.needing("name").record("name")
+    names = [name.text("value"), *name.texts("synonyms")]
+    wordings = (Expansion.words(said).at(*said.origin) for said in names)
+    return Expansion.choice(wordings).meaning(names[0], slot)
 
 
-def _sample(sample: str, slots: dict[str, Expansion], files: CommandFiles) -> Expansion:
+def _sample(sample: Text, slots: dict[str, Expansion], files: CommandFiles) -> Expansion:
     pieces = re.split(r"\{(?:[^{}|]*\|)?\s*([^{}]*?)\s*\}", sample)
     if re.search("[{}]", "".join(pieces)):
-        raise ValueError(f"the braces of '{sample}' do not pair up")
+        raise sample.origin.error(f"the braces of '{sample}' do not pair up. Correct them.")
     return Expansion.sequence(
         (slots.get(piece) or files.slot(piece)) if at % 2 else Expansion.words(piece)
         for at, piece in enumerate(pieces)
-    )
+    ).at(*sample.origin)

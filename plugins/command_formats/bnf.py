@@ -1,13 +1,14 @@
-"""Parses the rule expansions that JSGF, SRGS's ABNF and Talon write in much the same way."""
+"""Parses the rule expansions that JSGF, ABNF, Talon and others write in much the same way."""
 
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from textcomp import TextcompError
 from textcomp.vocabularies import Expansion
+from textcomp.vocabularies.expansions import MOST_VALUES, Origin
 
 from .semantics import tagged
 
@@ -29,8 +30,10 @@ class ExpansionParser(ABC):
     """
 
     PATTERN: re.Pattern[str]
+    ALLOWS_NOTHING = False  # as an alternative, as in (please|)
+    AS_WRITTEN: ClassVar[dict[int, int]] = {}  # the file's marks, where they were translated
 
-    def __init__(self, path: Path, text: str, line: int = 1) -> None:
+    def __init__(self, path: Path | str | None, text: str, line: int = 1) -> None:
         self.path = path
         self._tokens = self._scan(text, line)
         self.next = next(self._tokens)
@@ -42,6 +45,21 @@ class ExpansionParser(ABC):
     def error(self, message: str, line: int | None = None) -> TextcompError:
         return TextcompError(message, file=self.path, line=line)
 
+    def origin(self, line: int) -> Origin:
+        return Origin(self.path, line)
+
+    def words(self, text: str) -> Expansion:
+        return Expansion.words(text)
+
+    def tagged(self, node: Expansion, tag: str) -> Expansion:
+        return tagged(node, re.sub(r"^\{(!\{)?|(\}!)?\}$", "", tag))
+
+    def whole(self) -> Expansion:
+        """The expansion that is all of the text."""
+        expansion = self.expansion()
+        self.expect("end", "the end of the command")
+        return expansion
+
     def expansion(self, depth: int = 0) -> Expansion:
         if depth > MOST_NESTING:
             message = f"brackets nest over {MOST_NESTING} deep, which is the limit. Flatten them."
@@ -50,11 +68,11 @@ class ExpansionParser(ABC):
         weights = []
         while not parts or self.take("|"):
             weights.append(self._weight() if self.next.kind == "weight" else 1.0)
-            items = [self._item(depth)]
+            line, items = self.next.line, [] if self.ALLOWS_NOTHING else [self._item(depth)]
             while self.next.kind in _ITEMS:
                 items.append(self._item(depth))
-            parts.append(Expansion.sequence(items))
-        return Expansion.choice(parts, weights)
+            parts.append(Expansion.sequence(items).at(self.path, line))
+        return parts[0] if weights == [1] else Expansion.choice(parts, weights)
 
     def take(self, text: str) -> bool:
         if found := self.next.text == text:
@@ -64,7 +82,8 @@ class ExpansionParser(ABC):
     def expect(self, kind: str, wanted: str) -> Token:
         token = self.next
         if token.kind != kind:
-            found = f"'{token.text[:40]}'" if token.text else "the end"
+            wanted = wanted.translate(self.AS_WRITTEN)
+            found = f"'{token.text[:40].translate(self.AS_WRITTEN)}'" if token.text else "the end"
             hint = " Is a ';' missing before this rule?" if token.kind == "=" else " Correct it."
             raise self.error(f"expected {wanted} but found {found}.{hint}", token.line)
         self.next = next(self._tokens, token)
@@ -82,10 +101,10 @@ class ExpansionParser(ABC):
         while self.next.kind in ("*", "+", "repeat", "tag"):
             kind, text, line = self.expect(self.next.kind, "")
             if kind == "tag":
-                node = tagged(node, re.sub(r"^\{(!\{)?|(\}!)?\}$", "", text))
+                node = self.tagged(node, text)
             else:
                 counts = {"*": "0-", "+": "1-"}.get(kind) or text[1:-1].partition("/")[0]
-                node = repeated(node, counts, self.path, line)
+                node = repeated(node, counts, self.origin(line))
         return node
 
     def _atom(self, depth: int) -> Expansion:
@@ -99,9 +118,7 @@ class ExpansionParser(ABC):
         if kind == "rule":
             return self.reference(token)
         is_quoted = kind == "quoted"
-        return Expansion.words(
-            re.sub(r"\\(.)", r"\1", token.text[1:-1]) if is_quoted else token.text
-        )
+        return self.words(re.sub(r"\\(.)", r"\1", token.text[1:-1]) if is_quoted else token.text)
 
     def _scan(self, text: str, line: int) -> Iterator[Token]:
         for match in self.PATTERN.finditer(text):
@@ -114,12 +131,19 @@ class ExpansionParser(ABC):
         yield Token("end", "", line)
 
 
-def repeated(node: Expansion, counts: str, path: Path, line: int | None = None) -> Expansion:
+def repeated(node: Expansion, counts: str, origin: Origin) -> Expansion:
     """`counts` is `2`, `0-3` or `1-`."""
     found = re.fullmatch(r"(\d{1,3})(-(\d{1,3})?)?", counts.replace(" ", ""))
     least = int(found[1]) if found else -1
     most = least if not found or not found[2] else int(found[3]) if found[3] else None
     if not 0 <= least <= (least if most is None else most) <= MOST_REPEATS:
         message = f"'{counts}' is no number of repeats up to {MOST_REPEATS}. Write 2, 0-3 or 1-."
-        raise TextcompError(message, file=path, line=line)
+        raise origin.error(message)
     return node.repeated(least, most)
+
+
+def numbers(origin: Origin, first: int, last: int, step: int = 1) -> list[str]:
+    """The numbers of a range in a template, with both its ends."""
+    if step < 1 or not 0 <= (last - first) // step < MOST_VALUES:
+        raise origin.error(f"the range {first}..{last} needs from 1 to {MOST_VALUES:,} numbers.")
+    return list(map(str, range(first, last + 1, step)))

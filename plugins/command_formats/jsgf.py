@@ -46,6 +46,7 @@ class GrammarFile(ExpansionParser):
     def __init__(self, path: Path, text: str) -> None:
         super().__init__(path, _HEADER.sub(r"\1", text))
         self.language = header[2] if (header := _HEADER.match(text)) else None
+        self.path: Path = path
         self.name = ""
         self.rules: dict[str, Expansion] = {}
         self.public: list[str] = []

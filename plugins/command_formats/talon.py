@@ -1,4 +1,4 @@
-"""Talon's .talon files and .talon-list files. A command's intent is its action."""
+"""Talon's .talon and .talon-list files. A command's intent is its action."""
 
 import re
 from collections import defaultdict
@@ -6,13 +6,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import textcomp
+from textcomp.errors import some
 from textcomp.vocabularies import CommandFiles, CommandFormat, Expansion, Grammar
+from textcomp.vocabularies.grammar import FOLLOWS, LEADS
 
 from .bnf import ExpansionParser, Token
+from .documents import Text, lines_of
+from .semantics import verbatim
+from .talon_python import conditions_of, declarations
 
 _NOT_SPOKEN = re.compile(r"(key|settings|tag|face|gamepad|noise|parrot|deck|action|midi)\(")
-
-Lists = dict[str, list[Expansion]]
+_DICTATION = re.compile(r"<(phrase|word|user\.(text|prose))>")
 
 
 @textcomp.hookimpl
@@ -22,62 +26,108 @@ def register_command_formats(register: textcomp.Register) -> None:
 
 
 def read(files: CommandFiles) -> Grammar:
-    """The entries of a list that no command uses are commands themselves."""
-    lists: Lists = defaultdict(list)
-    scripts, contexts = {}, set()
+    """Each command is equally likely. One that is only a list counts once for each entry."""
+    names, scripts = _Names(files), []
     for path, text in files.texts.items():
-        header, body = _header_and_body(text)
+        header, body = _header_and_body(path, text)
+        conditions = conditions_of(header)
         if ".talon-list" in path.name.lower():
             declared = (line[5:] for line in header if line.startswith("list:"))
             name = _plain_name(next(declared, path.name.partition(".")[0]))
-            lists[name] += (_entry(line, name) for _, line in body)
+            names.lists[name] += (_entry(line, name).only_if(*conditions) for line in body)
         else:
-            scripts[path] = body
-            contexts.add(tuple(header))
-    commands = [
-        _Rule(path, line, rule, lists, files).whole().meaning(action)
-        for path, body in scripts.items()
-        for line, rule, action in _commands(path, body)
-    ]
-    commands += [entry for name in lists if name not in files.asked for entry in lists[name]]
-    if len(contexts) > 1:
-        files.note(
-            "All files compete, whatever their context. Check apart those never active together."
-        )
-    return Grammar(Expansion.choice(commands), has_contexts=len(files.texts) > 1)
+            has_mode = any(re.match(r"mode[=~]", each) for each in conditions)
+            is_always = any(re.fullmatch(r"mode: *all", line) for line in header)
+            conditions += ["mode=command"] * (not has_mode and not is_always)
+            scripts += ((rule, action, conditions) for rule, action in _commands(body))
+    commands, weights = [], []
+    for rule, action, conditions in scripts:
+        chains = [LEADS] * (not rule.endswith("$")) + [FOLLOWS] * (not rule.startswith("^"))
+        commands.append(_Rule(rule, names).whole().meaning(action).only_if(*conditions, *chains))
+        alone = re.fullmatch(r"\^?[<{]([\w.]+)[>}]\$?", rule)
+        weights.append((alone and len(names.lists.get(_plain_name(alone[1]), ()))) or 1)
+    entries = names.entries_as_commands()
+    return Grammar(Expansion.choice(commands + entries, weights + [1] * len(entries)))
 
 
-def _header_and_body(text: str) -> tuple[list[str], list[tuple[int, str]]]:
-    numbered = enumerate(map(str.rstrip, text.split("\n")), 1)
-    lines = [(at, line) for at, line in numbered if line and not line.lstrip().startswith("#")]
-    dash = next((at for at, (_, line) in enumerate(lines) if not line.strip("-")), -1)
-    return [line for _, line in lines[: max(dash, 0)]], lines[dash + 1 :]
+class _Names:
+    """The lists and captures of a command set. Python files are parsed, and never run."""
+
+    def __init__(self, files: CommandFiles) -> None:
+        self.files = files
+        self.lists: dict[str, list[Expansion]] = defaultdict(list)
+        self.captures: dict[str, Text] = {}
+        self._known: dict[str, Expansion] = {}
+        for path in files.beside(".py"):
+            captures, entries = declarations(path, files.read(path))
+            for name, rule in captures:
+                self.captures.setdefault(_plain_name(name), rule)
+            for name, said, value, conditions in entries:
+                entry = Expansion.words(said).meaning(value, _plain_name(name)).at(*said.origin)
+                self.lists[_plain_name(name)].append(entry.only_if(*conditions))
+
+    def expansion(self, reference: str) -> Expansion:
+        """What `{list}` or `<capture>` stands for. An unknown capture takes its name's list."""
+        name = _plain_name(full := reference[1:-1])
+        if (key := reference[0] + name) not in self._known:
+            self._known[key] = node = Expansion("rule", name)
+            rule = self.captures.get(name) if reference[0] == "<" else None
+            if _DICTATION.search(rule or reference):
+                node.parts = [self.files.free_text(name, [full])]
+            elif rule and not self.files.given(name, full):
+                body = _Rule(rule, self).whole()
+                node.parts = [body if re.search("[<{]", rule) else verbatim(body, name)]
+            else:
+                node.parts = [self.files.slot(name, self.lists.get(name, ()), [full])]
+        return self._known[key]
+
+    def entries_as_commands(self) -> list[Expansion]:
+        """Those of the lists that nothing uses, unless a capture that was not read may use them."""
+        used = {key[1:] for key in self._known}
+        unread = (name for name, has in self.files.has_values.items() if not has)
+        hints = {word for name in unread for word in _stems(name)}
+        unused = [name for name in self.lists if name not in used]
+        kept = [name for name in unused if not self.captures and hints.isdisjoint(_stems(name))]
+        if others := [name for name in unused if name not in kept]:
+            self.files.note(f"No command that was read uses these lists: {some(others)}.")
+        return [entry for name in kept for entry in self.lists[name]]
+
+
+def _stems(name: str) -> list[str]:
+    return [word.removesuffix("s") for word in name.split("_")]
+
+
+def _header_and_body(path: Path, text: str) -> tuple[list[Text], list[Text]]:
+    lines = list(lines_of(path, text))
+    dash = next((at for at, line in enumerate(lines) if not line.strip("-")), -1)
+    return lines[: max(dash, 0)], lines[dash + 1 :]
 
 
 def _plain_name(name: str) -> str:
     return re.sub(r"^(user|self)\.", "", name.strip())
 
 
-def _entry(line: str, name: str) -> Expansion:
+def _entry(line: Text, name: str) -> Expansion:
     said, _, value = (side.strip() for side in line.partition(":"))
-    return Expansion.words(said).meaning(re.sub(r"""^(["'])(.*)\1$""", r"\2", value) or said, name)
+    value = re.sub(r"""^(["'])(.*)\1$""", r"\2", value)
+    return Expansion.words(said).meaning(value or said, name).at(*line.origin)
 
 
-def _commands(path: Path, body: list[tuple[int, str]]) -> Iterator[tuple[int, str, str]]:
-    """Each spoken rule, with its line and its script, which may go on in indented lines."""
-    entries: list[tuple[int, str, list[str]]] = []
-    for number, line in body:
+def _commands(body: list[Text]) -> Iterator[tuple[Text, str]]:
+    """Each spoken rule with its script, which may go on in indented lines."""
+    entries: list[tuple[Text, list[str]]] = []
+    for line in body:
         rule, colon, script = line.partition(":")
         if line[0].isspace() and entries:
-            entries[-1][2].append(line)
+            entries[-1][1].append(line)
         elif colon:
-            entries.append((number, rule.strip(), [script]))
+            entries.append((Text.at(rule.strip(), line.origin), [script]))
         else:
             message = "this is no command. Write what is said, a colon, then the action."
-            raise textcomp.TextcompError(message, file=path, line=number)
-    for number, rule, script_lines in entries:
-        if not _NOT_SPOKEN.match(rule):
-            yield number, rule, " ".join(" ".join(script_lines).split()) or rule
+            raise line.origin.error(message)
+    for said, script_lines in entries:
+        if not _NOT_SPOKEN.match(said):
+            yield said, " ".join(" ".join(script_lines).split()) or said
 
 
 class _Rule(ExpansionParser):
@@ -87,16 +137,9 @@ class _Rule(ExpansionParser):
         re.VERBOSE,
     )
 
-    def __init__(self, path: Path, line: int, rule: str, lists: Lists, files: CommandFiles) -> None:
-        super().__init__(path, rule, line)
-        self.lists, self.files = lists, files
-
-    def whole(self) -> Expansion:
-        expansion = self.expansion()
-        self.expect("end", "a colon")
-        return expansion
+    def __init__(self, rule: Text, names: _Names) -> None:
+        super().__init__(rule.origin.file, rule, rule.origin.line or 1)
+        self.names = names
 
     def reference(self, token: Token) -> Expansion:
-        """Captures are defined in Python, so one has the values of the list of its name."""
-        name = _plain_name(token.text[1:-1])
-        return self.files.slot(name, self.lists.get(name, ()), [token.text[1:-1]])
+        return self.names.expansion(token.text)

@@ -6,7 +6,7 @@ import pytest
 from pocketsphinx import Decoder
 
 import textcomp
-from textcomp.vocabularies import read_lexicon
+from textcomp.vocabularies.lexicons import read_lexicon
 
 INPUTS = Path(__file__).parent / "inputs"
 

@@ -7,12 +7,10 @@ from graphlib import CycleError, TopologicalSorter
 import numpy as np
 
 from textcomp.vocabularies.language import Language, Point
-from textcomp.vocabularies.nfa import Automaton, TooLargeError
+from textcomp.vocabularies.nfa import Automaton, Phrase, TooLargeError
 
 MOST_MOVES = 3_000_000  # looked at in exploring a whole network
 START = 0
-
-Phrase = tuple[str, ...]
 
 
 class Network:

@@ -1,16 +1,30 @@
-"""The one form that every command set is read into: rule expansions with semantic tags."""
+"""Rule expansions with semantic tags: the parts of which every command set is built."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice, product
+from operator import attrgetter
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self, TypeVar
 
 from textcomp.errors import TextcompError
 from textcomp.vocabularies.lexicons import without_punctuation
+from textcomp.vocabularies.meanings import CONDITION, DEFAULT, Tags
 
-Tag = tuple[str, str]  # a slot and its value; an intent has no slot name
-Tags = tuple[Tag, ...]
+MOST_VALUES = 20_000  # of one slot
+
+Node = TypeVar("Node", bound=Hashable)
+
+
+class Origin(NamedTuple):
+    """The file and line at which something is written, as far as they are known."""
+
+    file: Path | str | None = None
+    line: int | None = None
+
+    def error(self, message: str) -> TextcompError:
+        return TextcompError(message, file=self.file, line=self.line)
 
 
 @dataclass(eq=False)
@@ -21,16 +35,17 @@ class Expansion:
     The one part of a `rule` is the expansion that it refers to, which may be filled in later.
     """
 
-    kind: Literal["text", "sequence", "choice", "repeat", "rule"]
+    kind: Literal["text", "sequence", "choice", "repeat", "rule", "command"]
     text: str = ""  # a space ends a word; letters without one join the next text
     parts: list["Expansion"] = field(default_factory=list)
     weights: Sequence[float] = ()
     tags: Tags = ()
+    origin: Origin | None = None
 
     @classmethod
     def words(cls, text: str) -> "Expansion":
         """Whole words, said in order."""
-        return cls.letters(f"{without_punctuation(text)} ")
+        return cls.letters(f"{text if text.isalnum() else without_punctuation(text)} ")
 
     @classmethod
     def letters(cls, text: str) -> "Expansion":
@@ -39,13 +54,15 @@ class Expansion:
 
     @classmethod
     def sequence(cls, parts: Iterable["Expansion"]) -> "Expansion":
-        listed = list(parts)
+        listed = _checked(parts)
         return listed[0] if len(listed) == 1 else cls("sequence", parts=listed)
 
     @classmethod
     def choice(cls, parts: Iterable["Expansion"], weights: Sequence[float] = ()) -> Self:
         """One of `parts`, by default equally likely. A choice of none cannot be said."""
-        listed = list(parts)
+        listed = _checked(parts)
+        if weights and (len(weights) != len(listed) or not min(weights) >= 0):
+            raise ValueError("a choice needs a weight of 0 or more for each of its parts")
         return cls("choice", parts=listed, weights=weights or [1.0] * len(listed))
 
     def optional(self) -> "Expansion":
@@ -58,32 +75,82 @@ class Expansion:
             rest = Expansion.sequence(filter(None, [self, rest])).optional()
         return Expansion.sequence(filter(None, [*[self] * least, rest]))
 
-    def meaning(self, value: object, slot: str = "") -> "Expansion":
-        """The same with an intent, or with a value for a `slot`."""
-        tags = ((slot, str(value)),)
+    def meaning(self, value: object, slot: str = "", is_default: bool = False) -> "Expansion":
+        """The same with an intent, or with a value for a `slot`. A default yields to one said."""
+        return self._tagged(((DEFAULT * is_default + slot, str(value)),))
+
+    def only_if(self, *conditions: str) -> "Expansion":
+        """The same, active only in a context. Commands compete if they can be active together.
+
+        `app=a|b` is for a key that has one value at a time, `tag~a` for one that may have many,
+        and `tag!a` is a negation.
+        """
+        return self._tagged(tuple((CONDITION, each) for each in conditions)) if conditions else self
+
+    def at(self, file: Path | str | None, line: int | None) -> "Expansion":
+        """The same, with the place in a file that findings are to name."""
         if self.kind == "text":
-            return Expansion("text", self.text, tags=tags + self.tags)
+            return Expansion("text", self.text, tags=self.tags, origin=Origin(file, line))
+        return Expansion("sequence", parts=[self], origin=Origin(file, line))
+
+    def walk(self) -> Iterator["Expansion"]:
+        """Each expansion within this one, after its parts."""
+        return postorder(self, attrgetter("parts"))
+
+    def as_values(self, slot: str, outputs: dict["Expansion", str] | None = None) -> "Expansion":
+        """A choice among its wordings, each of which is the value of a `slot`.
+
+        In the value, the parts that are in `outputs` are replaced.
+        """
+        spelt: dict[Expansion, list[tuple[str, str, Tags]]] = {}
+        for node in self.walk():
+            if node.kind == "repeat" or not all(part in spelt for part in node.parts):
+                raise TextcompError(f"the values of the slot '{slot}' are endless. List them.")
+            parts = [spelt[part] for part in node.parts]
+            ways = [[way] for part in parts for way in part] if node.kind == "choice" else None
+            spelt[node] = [
+                (
+                    node.text * (node.kind == "text") + "".join(said for said, _, _ in way),
+                    f" {outputs[node]} "
+                    if outputs and node in outputs
+                    else node.text * (node.kind == "text") + "".join(out for _, out, _ in way),
+                    sum((tags for _, _, tags in way), node.tags),
+                )
+                for way in islice(product(*parts) if ways is None else ways, MOST_VALUES + 1)
+            ]
+            if len(spelt[node]) > MOST_VALUES:
+                raise TextcompError(f"the slot '{slot}' has over {MOST_VALUES:,} values. Cut some.")
+        values = (
+            Expansion.letters(said)._tagged(
+                (*tags, (slot, " ".join(out.split()))) if out.strip() else tags
+            )
+            for said, out, tags in spelt[self]
+        )
+        return Expansion.choice(values)
+
+    def _tagged(self, tags: Tags) -> "Expansion":
+        if self.kind == "text":
+            return replace(self, tags=tags + self.tags)
         return Expansion("sequence", parts=[self], tags=tags)
 
 
-@dataclass(frozen=True)
-class Grammar:
-    """A command set: all that can be said, and the `language` that its files declare.
-
-    With `has_contexts`, the product decides among the meanings of one wording, so they do not
-    clash.
-    """
-
-    start: Expansion
-    language: str | None = None
-    has_contexts: bool = False
-    path: Path | None = None
-
-    def error(self, message: str) -> TextcompError:
-        return TextcompError(message, file=self.path)
+def _checked(parts: Iterable[Expansion]) -> list[Expansion]:
+    for part in (listed := list(parts)):
+        if not isinstance(part, Expansion):
+            raise TypeError(f"{part!r:.60} is no Expansion. Words go through Expansion.words")
+    return listed
 
 
-def label_of(tags: Tags) -> str:
-    """A meaning as it is shown: the intent, then the slots in any order of speaking."""
-    ordered = sorted(tags, key=lambda tag: tag[0])
-    return ", ".join("=".join(filter(None, tag)) for tag in ordered)
+def postorder(
+    first: Node, children: Callable[[Node], Iterable[Node]], done: Container[Node] = ()
+) -> Iterator[Node]:
+    """The nodes of a graph that are not `done`, each after its children unless they form a loop."""
+    seen, path = {first}, [(first, iter(children(first)))]
+    while path:
+        for child in path[-1][1]:
+            if child not in seen and child not in done:
+                seen.add(child)
+                path.append((child, iter(children(child))))
+                break
+        else:
+            yield path.pop()[0]

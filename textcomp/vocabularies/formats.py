@@ -5,54 +5,81 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from pathlib import Path
 
-from textcomp.errors import TextcompError, UsageError, blame, some, unknown
+from textcomp.errors import TextcompError, blame, some
 from textcomp.reading.inputs import read_text
-from textcomp.vocabularies.expansions import Expansion, Grammar
+from textcomp.vocabularies.expansions import Expansion, Origin
+from textcomp.vocabularies.grammar import Grammar
 from textcomp.vocabularies.phonemizer import DEFAULT_LANGUAGE
 from textcomp.vocabularies.workspace import Workspace
 
-Values = Sequence[tuple[str, str]]  # what is said, and the value that it stands for
+Values = Sequence[tuple[str, str, Origin]]  # what is said, the value that it stands for, and where
 
 
 @dataclass
 class CommandFiles:
-    """The `texts` of a command set's files, with the user's `slots`, `rules` and `language`."""
+    """A command set's files: their `texts`, and the user's `slots`, `rules` and `language`.
+
+    `folder` is the one that the user named, if they named one.
+    """
 
     texts: dict[Path, str]
     workspace: Workspace
     slots: Mapping[str, Values] = field(default_factory=dict)
     rules: Sequence[str] = ()
     language: str | None = None
-    asked: set[str] = field(default_factory=set)
+    folder: Path | None = None
+    replaced: Mapping[Path, Path] = field(default_factory=dict)  # by newer versions
+    wildcards: bool = False
     has_values: dict[str, bool] = field(default_factory=dict)
+    asked: set[str] = field(default_factory=set)
 
     def read(self, path: Path) -> str:
         """The text of any file, such as one that another imports."""
+        path = self.replaced.get(path, path)
         text = self.texts.get(path)
         return read_text(path, self.workspace.reading.encoding) if text is None else text
+
+    def beside(self, extension: str) -> list[Path]:
+        """The files with an extension in the user's `folder`."""
+        found = visible_files(self.folder) if self.folder else ()
+        return [self.replaced.get(path, path) for path in found if path.suffix == extension]
 
     def note(self, message: str) -> None:
         self.workspace.notes.add(message)
 
+    def given(self, *names: str) -> Values:
+        """The values that the user gave for a slot under any of its names."""
+        self.asked.update(names)
+        return [value for name in dict.fromkeys(names) for value in self.slots.get(name, ())]
+
     def slot(
         self,
         name: str,
-        own: Iterable[Expansion] = (),
+        own: Iterable[Expansion | str] = (),
         aliases: Sequence[str] = (),
         say: Callable[[str], Expansion] = Expansion.words,
     ) -> Expansion:
         """A choice among a slot's values: those that the user gave, or else the files' `own`.
 
-        The user may give them under `name` or any of `aliases`, and `say` reads them. Without any
-        values, the commands that need the slot are left out, and a note says so.
+        An own value is a string or an expansion, whose words are the value unless it has a
+        `meaning`. The user may give values under `name` or any of `aliases`, and `say` reads
+        them. Without any values, the commands that need the slot are left out.
         """
-        self.asked.update([name, *aliases])
-        given = [
-            pair for key in dict.fromkeys([name, *aliases]) for pair in self.slots.get(key, ())
-        ]
-        values = [say(said).meaning(value, name) for said, value in given] or list(own)
+        if isinstance(own, str):
+            raise TypeError(f"the values of the slot '{name}' are one string, not a list")
+        values = [
+            say(said).meaning(value, name).at(*origin)
+            if origin.file
+            else say(said).meaning(value, name)
+            for said, value, origin in self.given(name, *aliases)
+        ] or [_value(say(each) if isinstance(each, str) else each, name) for each in own]
         self.has_values[name] = self.has_values.get(name) or bool(values)
         return Expansion.choice(values)
+
+    def free_text(self, name: str, aliases: Sequence[str] = ()) -> Expansion:
+        """A slot that takes any words. Only some commands can use it without the user's values."""
+        own = [Expansion("text", "* ").meaning("*", name)] * self.wildcards
+        return Expansion.sequence([Expansion.letters(" "), self.slot(name, own, aliases)])
 
     def language_among(self, declared: Iterable[str | None]) -> str | None:
         """Which of the languages that the files declare is to be checked."""
@@ -69,9 +96,17 @@ class CommandFiles:
         raise TextcompError(f"the files are in {some(codes, 30)}. Choose one with --language.")
 
 
+def _value(value: Expansion, slot: str) -> Expansion:
+    if not isinstance(value, Expansion):
+        raise TypeError(f"{value!r}, a value of the slot '{slot}', is no string or Expansion")
+    if value.tags or any(part.tags for part in value.walk()):
+        return value
+    return value.as_values(slot).at(*value.origin) if value.origin else value.as_values(slot)
+
+
 @dataclass(frozen=True)
 class CommandFormat:
-    """A way in which voice products keep their commands.
+    """A file format in which voice products keep their commands.
 
     A file is in the format if `recognises` accepts its text, or, without that, if it has one of
     the `extensions`. In a folder, only files with those extensions are looked at. `read` gets
@@ -90,7 +125,8 @@ def read_grammar(path: Path, files: CommandFiles, name: str | None = None) -> Gr
     """The command set in a file or folder, or None if it has none in a known format."""
     registry = files.workspace.registry
     formats = [registry.get("command-format", name)] if name else registry.all("command-format")
-    found = _in_folder(path, formats, files) if path.is_dir() else _of_file(path, formats, files)
+    files.folder = path if path.is_dir() else None
+    found = _in_folder(path, formats, files) if files.folder else _of_file(path, formats, files)
     if name and not path.is_dir():
         found = {name: {path: files.read(path)}}
     if len(found) > 1:
@@ -102,8 +138,8 @@ def read_grammar(path: Path, files: CommandFiles, name: str | None = None) -> Gr
         files.texts = texts
         with blame(kind):
             grammar = registry.get("command-format", kind).read(files)
-        _check_slots(files)
-        return replace(grammar, path=path)
+        missing = sorted(name for name, has in files.has_values.items() if not has)
+        return replace(grammar, path=path, left_out=missing)
     return None
 
 
@@ -111,7 +147,7 @@ def _of_file(
     path: Path, formats: Sequence[CommandFormat], files: CommandFiles
 ) -> dict[str, dict[Path, str]]:
     text, suffixes = files.read(path), [suffix.lower() for suffix in path.suffixes[-2:]]
-    by_content = (each for each in formats if each.recognises and each.recognises(text))
+    by_content = (each for each in formats if _recognises(each, text))
     by_name = (
         e for e in formats if not e.recognises and not set(e.extensions).isdisjoint(suffixes)
     )
@@ -119,30 +155,25 @@ def _of_file(
     return {chosen.name: {path: text}} if chosen else {}
 
 
+def _recognises(kind: CommandFormat, text: str) -> bool:
+    with blame(kind.name):
+        return bool(kind.recognises and kind.recognises(text))
+
+
 def _in_folder(
     folder: Path, formats: Sequence[CommandFormat], files: CommandFiles
 ) -> dict[str, dict[Path, str]]:
-    extensions = {extension for each in formats for extension in each.extensions}
     found: dict[str, dict[Path, str]] = {}
-    for path in _visible_files(folder):
-        if path.suffix.lower() in extensions:
-            for name, texts in _of_file(path, formats, files).items():
+    paths = (files.replaced.get(path, path) for path in visible_files(folder))
+    for path in dict.fromkeys([*paths, *files.replaced.values()]):
+        if likely := [each for each in formats if path.suffix.lower() in each.extensions]:
+            for name, texts in _of_file(path, likely, files).items():
                 found.setdefault(name, {}).update(texts)
     return found
 
 
-def _visible_files(folder: Path) -> Iterator[Path]:
+def visible_files(folder: Path) -> Iterator[Path]:
+    """The files within a folder, in order, without hidden ones and installed packages."""
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
         yield from (Path(parent, name) for name in sorted(names) if name[0] != ".")
-
-
-def _check_slots(files: CommandFiles) -> None:
-    for name in sorted(files.slots.keys() - files.asked):
-        raise UsageError(str(unknown("slot", name, sorted(files.asked))))
-    if missing := sorted(name for name, has in files.has_values.items() if not has):
-        files.note(
-            f"These slots have no values, so the commands that need them are left out: "
-            f"{some(missing, 16)}. Give values as in --slot {missing[0]}=one,two or "
-            f"--slot {missing[0]}=FILE."
-        )

@@ -1,9 +1,8 @@
 """Lists of commands, with optional frequencies and intents, and lists of synonyms."""
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -18,6 +17,7 @@ from textcomp.reading.inputs import Input, file_input, read_text
 from textcomp.reading.options import ReadOptions
 from textcomp.reading.tables import Sheet, read_sheet, read_table
 from textcomp.records import Notes
+from textcomp.vocabularies.expansions import Origin
 from textcomp.vocabularies.lexicons import SHEETS, spoken_key
 
 Listing = Path | Sequence[str] | Mapping[str, float] | Mapping[str, str]
@@ -36,11 +36,7 @@ _MARKUP = re.compile(
 
 @dataclass(frozen=True)
 class WordList:
-    """Commands, how often each is said, and perhaps the `intents` that they stand for.
-
-    In a sample of a large grammar, rivals have frequency 0, and some are known `homophones`.
-    `senses` has the intents that an intent can turn out to be, where the context decides.
-    """
+    """A list of commands, with how often each is said, and perhaps the `intents` that they have."""
 
     texts: list[str]
     frequencies: np.ndarray
@@ -48,46 +44,25 @@ class WordList:
     lines: Sequence[int] = ()
     file: Path | str | None = None
     language: str | None = None
-    is_sample: bool = False
-    homophones: Collection[str] = ()
-    senses: Mapping[str, frozenset[str]] = field(default_factory=dict)
 
     @property
     def intent_numbers(self) -> np.ndarray | None:
         return None if self.intents is None else Coded.of(self.intents).codes
 
     @property
-    def overlaps(self) -> dict[int, list[int]]:
-        """By number, the other intents that each shares a sense with, and so is no error for."""
-        if not self.senses or self.intents is None:
-            return {}
-        numbers = dict(zip(self.intents, Coded.of(self.intents).codes.tolist(), strict=True))
-        holders = defaultdict(set)
-        for intent, number in numbers.items():
-            for sense in self.senses.get(intent, [intent]):
-                holders[sense].add(number)
-        found: dict[int, set[int]] = defaultdict(set)
-        for group in holders.values():
-            for number in group:
-                found[number] |= group - {number}
-        return {number: sorted(others) for number, others in found.items() if others}
+    def is_sample(self) -> bool:
+        return hasattr(self, "senses") and not self.frequencies.all()
 
     def differ(self, a: int, b: int) -> bool:
         """Whether hearing one entry for the other is an error."""
-        if self.intents is None:
-            return a != b
-        own, other = (self.senses.get(self.intents[at], {self.intents[at]}) for at in (a, b))
-        return own.isdisjoint(other)
+        return a != b if self.intents is None else self.intents[a] != self.intents[b]
 
-    def from_file(self, file: Path | None, language: str | None = None) -> Self:
-        return replace(self, file=file, language=language)
-
-    def as_sample(self, homophones: Collection[str]) -> Self:
-        return replace(self, is_sample=True, homophones=homophones)
+    def origin(self, entry: int, words: str = "") -> Origin:
+        """Where an entry is written, or some `words` of it."""
+        return Origin(self.file, self.lines[entry] if entry < len(self.lines) else None)
 
     def error(self, message: str, entry: int | None = None) -> TextcompError:
-        line = self.lines[entry] if self.lines and entry is not None else None
-        return TextcompError(message, file=self.file, line=line)
+        return (Origin(self.file) if entry is None else self.origin(entry)).error(message)
 
     def checked(self) -> Self:
         if not self.texts:

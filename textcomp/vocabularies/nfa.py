@@ -1,12 +1,15 @@
 """Unfolds a grammar into an automaton, with a word and its tags on each move."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
-from textcomp.vocabularies.expansions import Expansion, Grammar, Tags
+from textcomp.vocabularies.expansions import Expansion
+from textcomp.vocabularies.grammar import Grammar
+from textcomp.vocabularies.meanings import Meaning, Tags
 
-MOST_STATES = 300_000
+MOST_STATES = 600_000
 MOST_STEPS = 20 * MOST_STATES  # arcs followed in joining them into words
 MOST_RULES_DEEP = 500
 RECURSIONS = (12, 8, 5, 3, 2, 1)  # how often a rule may nest in itself; the most that fits is used
@@ -21,6 +24,7 @@ class Arc(NamedTuple):
     tags: Tags = ()
 
 
+Phrase = tuple[str, ...]
 Moves = dict[str, dict[tuple[int, Tags], float]]  # by word, where "" ends the phrase
 
 
@@ -29,23 +33,31 @@ class TooLargeError(Exception):
 
 
 class Automaton:
-    """Right recursion becomes a loop. Any other is followed `recursion` deep."""
+    """A grammar as a nondeterministic automaton over words.
 
-    def __init__(self, grammar: Grammar) -> None:
-        self.grammar = grammar
+    Right recursion becomes a loop. Any other is followed `recursion` deep. Commands share states
+    only within a group, whose members have the same tags: `groups` has that of each state. The
+    commands in `focus` are grouped apart, and what needs one of the `unspoken` words is left out.
+    """
+
+    def __init__(
+        self, grammar: Grammar, focus: Collection[int] = (), unspoken: Collection[str] = ()
+    ) -> None:
+        self.grammar, self.focus = grammar, focus
         unfolding = self._unfold()
-        self.start = unfolding.start
+        self.start, self.groups = unfolding.start, unfolding.groups
         self.recursion = unfolding.depth if unfolding.was_cut else None
-        self.arcs = _alive(unfolding.arcs)
-        every_arc = [arc for arcs in self.arcs for arc in arcs]
-        self.has_tags = any(arc.tags for arc in every_arc)
-        self._is_shouted = "".join(arc.text for arc in every_arc).isupper()
+        self.arcs = _alive(unfolding.arcs, unspoken)
+        self._is_shouted = "".join(arc.text for arcs in self.arcs for arc in arcs).isupper()
+        self.meaning = cache(lambda tags: Meaning.of(tags, grammar.ignored))
         self._moves: dict[int, Moves] = {END: {"": {(END, ()): 1.0}}}
         self._steps = 0
         if not any(self.moves(self.start)):
             raise grammar.error(
-                "no command can be said to its end. Give slots their values with --slot, and give "
-                "rules words, weights above 0 and a way out of each recursion."
+                f"no command can be said to its end. {grammar.omission}"
+                if grammar.left_out
+                else "no command can be said to its end. Give rules words, weights above 0 and a "
+                "way out of each recursion."
             )
 
     def moves(self, state: int) -> Moves:
@@ -54,7 +66,7 @@ class Automaton:
             self._moves[state] = self._join_into_words(state)
         return self._moves[state]
 
-    def tags_of(self, words: Sequence[str]) -> list[Tags]:
+    def parses(self, words: Sequence[str]) -> list[Tags]:
         """The tags of each way to parse a phrase."""
         parses: Iterable[tuple[int, Tags]] = [(self.start, ())]
         for word in [*words, ""]:
@@ -82,7 +94,7 @@ class Automaton:
 
     def _unfold(self) -> "_Unfolding":
         for depth in RECURSIONS:
-            unfolding = _Unfolding(self.grammar.start, depth)
+            unfolding = _Unfolding(self.grammar, self.focus, depth)
             if unfolding.finish():
                 return unfolding
             if not unfolding.recursed:
@@ -97,7 +109,7 @@ class Automaton:
             for (state, tags, letters), share in paths.items():
                 self._steps += len(self.arcs[state])
                 if state == END:
-                    moves[self._spelling(letters)][END, tags] += share
+                    moves[""][END, tags] += share
                 for text, probability, target, more in self.arcs[state]:
                     if text.endswith(" ") and (word := (letters + text).strip()):
                         moves[self._spelling(word)][target, tags + more] += share * probability
@@ -116,13 +128,16 @@ class Automaton:
 class _Unfolding:
     """A state is an expansion with the state that follows it, so equal endings are shared."""
 
-    def __init__(self, start: Expansion, depth: int) -> None:
+    def __init__(self, grammar: Grammar, focus: Collection[int], depth: int) -> None:
+        self.commands, self.focus = grammar.commands, focus
+        self.groups = [-1]  # for each state, the first command of its group
+        self._ends: dict[object, int] = {}
         self.depth, self.recursed, self.was_cut = depth, False, False
         self.arcs: list[list[Arc]] = [[]]
         self._states: dict[tuple[Expansion, int], int] = {}
         self._waiting: list[tuple[Expansion, int, tuple[Expansion, ...]]] = []
         self._size = 0
-        self.start = self._state(start, END, ())
+        self.start = self._state(grammar.top, END, ())
 
     def finish(self) -> bool:
         """Whether the whole grammar unfolds within the limits."""
@@ -136,10 +151,22 @@ class _Unfolding:
 
     def _state(self, node: Expansion, then: int, within: tuple[Expansion, ...]) -> int:
         if (node, then) not in self._states:
-            self._states[node, then] = len(self.arcs)
-            self.arcs.append([])
+            self._states[node, then] = self._add([], self.groups[then])
             self._waiting.append((node, then, within))
         return self._states[node, then]
+
+    def _add(self, arcs: list[Arc], group: int) -> int:
+        self.arcs.append(arcs)
+        self.groups.append(group)
+        return len(self.arcs) - 1
+
+    def _end(self, command: int) -> int:
+        """Two spaces end a command: one ends its last word, and one keeps its group known."""
+        group = (self.commands[command].tags or command, command in self.focus)
+        if group not in self._ends:
+            last = self._add([Arc(" ", 1, END)], command)
+            self._ends[group] = self._add([Arc(" ", 1, last)], command)
+        return self._ends[group]
 
     def _arcs_of(self, node: Expansion, then: int, within: tuple[Expansion, ...]) -> list[Arc]:
         if node.kind == "text":
@@ -157,9 +184,11 @@ class _Unfolding:
                 if weight
             ]
         body = node.parts[0]
+        if node.kind == "command":
+            return [Arc("", 1, self._state(body, self._end(int(node.text)), within), node.tags)]
         if node.kind == "repeat":
-            self.arcs.append([Arc("", 1, self._states[node, then]), Arc("", 1, then)])
-            return [Arc("", 1, self._state(body, len(self.arcs) - 1, within))]
+            again = [Arc("", 1, self._states[node, then]), Arc("", 1, then)]
+            return [Arc("", 1, self._state(body, self._add(again, self.groups[then]), within))]
         if (body, then) not in self._states:
             self.recursed |= body in within
             if within.count(body) >= self.depth:
@@ -168,8 +197,10 @@ class _Unfolding:
         return [Arc("", 1, self._state(body, then, (*within, body)))]
 
 
-def _alive(arcs: list[list[Arc]]) -> list[list[Arc]]:
+def _alive(arcs: list[list[Arc]], unspoken: Collection[str]) -> list[list[Arc]]:
     """The arcs from which `END` can be reached, with each state's weights as probabilities."""
+    if unspoken:
+        arcs = [[arc for arc in own if arc.text.strip() not in unspoken] for own in arcs]
     sources = defaultdict(list)
     for state, own in enumerate(arcs):
         for arc in own:

@@ -7,7 +7,8 @@ from heapq import heappop, heappush
 from itertools import combinations
 
 from textcomp.phonetics.words import Form
-from textcomp.vocabularies.dfa import START, Network, Phrase
+from textcomp.vocabularies.dfa import START, Network
+from textcomp.vocabularies.nfa import Phrase
 
 MOST_EDITS = 4  # phones in which a rival may differ
 PATHS_A_PLACE = 20  # ways to one point and one place in a sound that a search follows

@@ -12,18 +12,14 @@ from textcomp import Option, Result, Session, Table
 from textcomp.errors import unknown
 from textcomp.phonetics import Information, Likelihoods, confusion_matrix, row_totals
 from textcomp.safety import atomic_path, database_place
-from textcomp.vocabularies import (
-    SHEETS,
-    Chooser,
-    Listing,
-    read_list,
-    read_synonyms,
-    save_stored,
-    spoken_key,
-)
+from textcomp.vocabularies.commands import SetOptions
+from textcomp.vocabularies.lexicons import SHEETS, spoken_key
+from textcomp.vocabularies.lists import Listing, read_synonyms
+from textcomp.vocabularies.shortlists import Chooser
+from textcomp.vocabularies.speech import Speech
+from textcomp.vocabularies.storage import save_stored
 
 from . import tables
-from .options import Speech
 from .recognisers import Recogniser
 
 
@@ -153,7 +149,7 @@ def shortlist(
         textcomp shortlist candidates.txt -k 10
     """
     listed, count, keep, seed = (
-        read_list(candidates, session),
+        SetOptions().listed(candidates, session, speech.given_language(session)),
         search.count,
         search.keep,
         search.seed,

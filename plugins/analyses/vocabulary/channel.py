@@ -23,18 +23,14 @@ from textcomp.phonetics import (
     write_channel,
 )
 from textcomp.safety import database_place
-from textcomp.vocabularies import (
-    Listing,
-    WordList,
-    phones_of_words,
-    read_list,
-    read_pairs,
-    save_stored,
-    tidy_phones,
-)
+from textcomp.vocabularies.channels import open_channel
+from textcomp.vocabularies.commands import SetOptions
+from textcomp.vocabularies.lists import Listing, WordList
+from textcomp.vocabularies.observed import phones_of_words, read_pairs, tidy_phones
+from textcomp.vocabularies.speech import Speech
+from textcomp.vocabularies.storage import save_stored
 
-from .options import Speech
-from .recognisers import Scoring, open_channel, reduced
+from .recognisers import Scoring, reduced
 from .tables import one_row
 
 GAP = Channel.GAP
@@ -101,7 +97,7 @@ def channel(
     ref, hyp, classes, save = handling.ref, handling.hyp, handling.classes, handling.save
     if bool(ref) != bool(hyp) or (ref is None) == (channel is None):
         raise textcomp.UsageError("give a channel, such as a file or general, or --ref with --hyp.")
-    listed = None if handling.vocab is None else read_list(handling.vocab, session)
+    listed = None if handling.vocab is None else SetOptions().listed(handling.vocab, session, None)
     spoken = speech.words_of(session, listed) if listed else []
     if ref and hyp:
         channel = _fitted(ref, hyp, speech if handling.words else None, session)

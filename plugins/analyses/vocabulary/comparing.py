@@ -10,18 +10,15 @@ import textcomp
 from textcomp import Option, Session
 from textcomp.errors import some
 from textcomp.phonetics import Form, Likelihoods, Prediction, Word, likeliest, predict
-from textcomp.vocabularies import (
-    Network,
-    Phonemizer,
-    Sampling,
-    SetOptions,
-    WordList,
-    all_commands,
-    sampled_commands,
-)
+from textcomp.vocabularies.commands import SetOptions
+from textcomp.vocabularies.dfa import Network
+from textcomp.vocabularies.lists import WordList
+from textcomp.vocabularies.phonemizer import Phonemizer
+from textcomp.vocabularies.sampling import Sampling, sampled_commands
+from textcomp.vocabularies.speech import Speech, check_lengths, pronounced
+from textcomp.vocabularies.wordings import all_commands
 
-from .options import Speech, check_lengths, check_rate, pronounced
-from .recognisers import Recogniser
+from .recognisers import Recogniser, check_rate
 
 FORMS_IN_SAMPLE = 2  # pronunciations of each phrase of a large grammar
 ALL_FORMS_UP_TO = 60_000  # phones in all; the work grows with the square
@@ -57,6 +54,8 @@ class CommandSet(SetOptions):
         A sample has what the `gate` needs, and the rivals of `new` commands.
         """
         automaton = network.automaton
+        if automaton.grammar.left_out:
+            session.notes.add(automaton.grammar.omission)
         vocabulary = automaton.vocabulary()
         phonemizer = speech.phonemizer(session, vocabulary, automaton.grammar.language)
         words = pronounced(phonemizer, vocabulary, session, alone=False)
@@ -79,8 +78,7 @@ class CommandSet(SetOptions):
             f"There are too many commands to compare all, so the figures per command are estimates "
             f"from {size:,} drawn at random, each with its nearest rivals. See --most-phrases."
         )
-        brief = replace(phonemizer, most_forms=FORMS_IN_SAMPLE)
-        said = [(phonemizer if t in listed.homophones else brief).word(t) for t in listed.texts]
+        said = in_fewer_forms(list(map(phonemizer.word, listed.texts)))
         return listed, said, phonemizer
 
 
@@ -110,7 +108,7 @@ class Comparison:
     def of(cls, listed: WordList, model: Likelihoods, session: Session) -> "Comparison":
         total = (listed.frequencies > 0).sum() if listed.is_sample else len(listed.texts)
         with session.progress("Comparing commands", int(total)) as advance:
-            meanings = (listed.intent_numbers, listed.is_sample, listed.overlaps)
+            meanings = (listed.intent_numbers, listed.is_sample)
             prediction = predict(model, listed.frequencies, advance, *meanings)
         return cls(listed, model, prediction)
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -13,24 +14,19 @@ import textcomp
 from textcomp import Option, Result, Session, Table
 from textcomp.phonetics import Likelihoods, Word
 from textcomp.safety import is_database
-from textcomp.vocabularies import (
-    LONGEST,
-    Automaton,
-    Competition,
-    Grammar,
-    Language,
-    Listing,
-    Network,
-    Phonemizer,
-    WordList,
-    compete,
-    language_of_phrases,
-    spoken_key,
-)
+from textcomp.vocabularies import Grammar
+from textcomp.vocabularies.commands import NoCommandsError
+from textcomp.vocabularies.competition import Competition, compete
+from textcomp.vocabularies.dfa import Network
+from textcomp.vocabularies.language import Language, language_of_phrases
+from textcomp.vocabularies.lexicons import spoken_key
+from textcomp.vocabularies.lists import Listing, WordList
+from textcomp.vocabularies.nfa import Automaton
+from textcomp.vocabularies.phonemizer import LONGEST, Phonemizer
+from textcomp.vocabularies.speech import MOST_PHONES, Speech, pronounced
 
 from . import tables
 from .comparing import FORMS_IN_SAMPLE, CommandSet, Comparison, Gate, compare, in_fewer_forms
-from .options import MOST_PHONES, Speech, pronounced
 from .recognisers import Recogniser
 
 PHONES_A_PHRASE = 40  # long phrases use up more of --most-phrases
@@ -107,11 +103,13 @@ def _read(
     source: Listing, phrasing: Phrasing, language: str | None, session: Session
 ) -> tuple[Grammar | WordList, int | None]:
     """A grammar, a list or a corpus's sentences, and the history that words compete after."""
-    if isinstance(source, Path) and (is_database(source) or source.is_dir()):
-        text = None if source.is_dir() else ""
-        given: Grammar | WordList | None = phrasing.grammar(source, session, language, text)
-    else:
-        given = phrasing.read(source, session, language)
+    given: Grammar | WordList | None = None
+    if not (isinstance(source, Path) and is_database(source)):
+        with suppress(NoCommandsError):
+            grammar = phrasing.read(source, session, language)
+            given = grammar.listed or grammar
+    if given is None and (phrasing.slot or phrasing.rule or phrasing.command_format):
+        raise textcomp.UsageError("--slot, --rule and --command-format are not for a corpus.")
     if phrasing.history is not None and (isinstance(given, Grammar) or phrasing.history < 0):
         raise textcomp.UsageError("--history is for lists and corpora, and is at least 0.")
     if given:

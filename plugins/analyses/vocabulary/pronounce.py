@@ -8,22 +8,14 @@ import textcomp
 from textcomp import Option, Result, Session, Table
 from textcomp.phonetics import Word
 from textcomp.safety import atomic_path, database_place
-from textcomp.vocabularies import (
-    SHEETS,
-    Automaton,
-    LexiconStyle,
-    Listing,
-    Phonemizer,
-    SetOptions,
-    WordList,
-    lexicon_text,
-    observed_forms,
-    read_pairs,
-    save_stored,
-    without_punctuation,
-)
-
-from .options import Speech, pronounced
+from textcomp.vocabularies.commands import SetOptions
+from textcomp.vocabularies.lexicons import SHEETS, LexiconStyle, lexicon_text, without_punctuation
+from textcomp.vocabularies.lists import Listing
+from textcomp.vocabularies.nfa import Automaton
+from textcomp.vocabularies.observed import observed_forms, read_pairs
+from textcomp.vocabularies.phonemizer import Phonemizer
+from textcomp.vocabularies.speech import Speech, pronounced
+from textcomp.vocabularies.storage import save_stored
 
 
 @dataclass(frozen=True)
@@ -111,9 +103,9 @@ def pronounce(
         found = list(map(phonemizer.word, phonemizer.lexicon))
     else:
         given = commands.read(words, session, speech.given_language(session))
-        texts = given.texts if isinstance(given, WordList) else Automaton(given).vocabulary()
+        texts = given.listed.texts if given.listed else Automaton(given).vocabulary()
         phonemizer = speech.phonemizer(session, texts, given.language)
-        found = pronounced(phonemizer, texts, session, alone=isinstance(given, WordList))
+        found = pronounced(phonemizer, texts, session, alone=bool(given.listed))
     saving.write(found, phonemizer, session)
     rows, names = _rows(found), ["word", "phones", "probability", "source", "reading"]
     names = names if any(word.reading for word in found) else names[:-1]

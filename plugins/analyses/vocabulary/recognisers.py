@@ -1,6 +1,6 @@
 """The options that name a recogniser: its channel and its word model."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -9,24 +9,18 @@ import numpy as np
 
 import textcomp
 from textcomp import Channel, Option, Session
-from textcomp.errors import some, unknown
 from textcomp.phonetics import (
     CLARITIES,
     Likelihoods,
     ModelOptions,
     Word,
-    borrow,
     calibrated,
-    channel_of,
-    describe,
     own_classes,
     predict,
     segment_types,
 )
-from textcomp.safety import database_place
-from textcomp.vocabularies import load_stored
+from textcomp.vocabularies.channels import DEFAULT_CHANNEL, open_channel
 
-DEFAULT_CHANNEL = "general"
 MEASURED_UP_TO = 150  # words in the largest list whose error rate was measured
 
 
@@ -129,38 +123,9 @@ Recogniser.__doc__ = (Recogniser.__doc__ or "").rstrip() + (Scoring.__doc__ or "
 )[2]
 
 
-def open_channel(
-    given: Path | Channel, words: Iterable[Word], session: Session, also: Iterable[Word] = ()
-) -> Channel:
-    """A channel for `words`, and for those of the phones in `also` that are ARPAbet or IPA.
-
-    A fitted channel borrows the phones that it lacks from the default.
-    """
-    needed, others = ({p for w in each for form in w.forms for p in form} for each in (words, also))
-    phones = sorted(needed.union(filter(describe, others)))
-    channel, borrowed = borrow(_built(given, phones, session), phones)
-    if borrowed:
-        session.notes.add(
-            f"The channel '{channel.name}' lacks {some(borrowed)}, so it borrows that from the "
-            "general channel."
-        )
-    return channel
-
-
-def _built(given: Path | Channel, phones: list[str], session: Session) -> Channel:
-    """A channel by its source's name, or from a database or a file of counts."""
-    if isinstance(given, Channel):
-        return given
-    sources = {source.name: source for source in session.registry.all("channel")}
-    name, _, argument = str(given).partition(":")
-    if name not in sources:
-        if place := database_place(given):
-            name, rows = load_stored(session, "channel", *place)
-            return channel_of(f"{place[0].name}:{name}", rows)
-        if str(given).isidentifier() and not given.exists():
-            raise unknown("channel or file", name, sources)
-        name, argument = "statistical", str(given)
-    return sources[name].build(argument, phones)
+def check_rate(option: str, rate: float | None) -> None:
+    if rate is not None and not 0 <= rate <= 1:
+        raise textcomp.UsageError(f"{option} takes a fraction from 0 to 1: 0.05 for 5%.")
 
 
 def reduced(channel: Channel, classes: Path | None) -> Channel:

@@ -15,7 +15,7 @@ from textcomp import Bars, Coded, Graph, Table
 from textcomp.charts import Chart
 from textcomp.errors import some
 from textcomp.phonetics import COMPLETE_UP_TO, KEEP_ABOVE, Likelihoods
-from textcomp.vocabularies import WordList
+from textcomp.vocabularies.lists import WordList
 
 from .comparing import Comparison, inseparable
 

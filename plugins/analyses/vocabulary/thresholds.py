@@ -9,18 +9,13 @@ import numpy as np
 import textcomp
 from textcomp import Option, Result, Session, Table
 from textcomp.phonetics import predict
-from textcomp.vocabularies import (
-    LEVELS,
-    Listing,
-    Scale,
-    measured_trials,
-    predicted_trials,
-    read_list,
-)
+from textcomp.vocabularies.acceptance import LEVELS, Scale, measured_trials, predicted_trials
+from textcomp.vocabularies.commands import SetOptions
+from textcomp.vocabularies.lists import Listing
+from textcomp.vocabularies.speech import Speech
 
 from . import tables
-from .options import Speech, check_rate
-from .recognisers import Recogniser
+from .recognisers import Recogniser, check_rate
 
 RATES = ("rejection_rate", "error_rate")
 
@@ -59,6 +54,7 @@ def thresholds(
     *,
     session: Session,
     acceptance: Acceptance,
+    commands: SetOptions,
     speech: Speech,
     recogniser: Recogniser,
 ) -> Result:
@@ -78,7 +74,7 @@ def thresholds(
         raise textcomp.UsageError("give either a list of words or --nbest.")
     inseparable: dict[str, Table] = {}
     if words is not None:
-        listed = read_list(words, session)
+        listed = commands.listed(words, session, speech.given_language(session))
         frequencies, intents = listed.frequencies, listed.intent_numbers
         model = recogniser.listening_to(
             speech.words_of(session, listed),

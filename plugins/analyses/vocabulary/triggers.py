@@ -11,10 +11,11 @@ from textcomp import Channel, Coded, Corpus, Option, Result, Session, Table, Wor
 from textcomp.errors import some
 from textcomp.phonetics import Spotter, Stretches, Word
 from textcomp.ragged import Ragged, offsets_of
-from textcomp.vocabularies import Listing, Phonemizer, read_list
-
-from .options import Pronunciation, pronounced
-from .recognisers import DEFAULT_CHANNEL, open_channel
+from textcomp.vocabularies.channels import DEFAULT_CHANNEL, open_channel
+from textcomp.vocabularies.commands import SetOptions
+from textcomp.vocabularies.lists import Listing
+from textcomp.vocabularies.phonemizer import Phonemizer
+from textcomp.vocabularies.speech import Pronunciation, pronounced
 
 MOST_GUESSED = 200  # the commonest words outside the dictionary; guessing is slow
 MOST_COST = 10.0  # about four wrong phones
@@ -59,6 +60,7 @@ def triggers(
     source: Corpus,
     *,
     session: Session,
+    sets: SetOptions,
     speech: Pronunciation,
     detector: Detector,
 ) -> Result:
@@ -74,7 +76,7 @@ def triggers(
     Example:
         textcomp triggers wake-words.txt transcripts/
     """
-    listed, text = read_list(words, session), _spoken(source.words().words)
+    listed, text = sets.listed(words, session, session.text.language), _spoken(source.words().words)
     phonemizer = speech.phonemizer(session, [*listed.texts, *text.tokens.values], listed.language)
     commands = pronounced(phonemizer, listed.texts, session)
     counts = np.bincount(text.tokens.codes, minlength=len(text.tokens.values))

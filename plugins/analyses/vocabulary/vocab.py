@@ -1,7 +1,7 @@
 """`vocab`: which words of a list will be confused."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
@@ -9,11 +9,14 @@ import numpy as np
 import textcomp
 from textcomp import Option, Result, Session, Table
 from textcomp.phonetics import Likelihoods, Prediction, Word
-from textcomp.vocabularies import Automaton, Grammar, Listing, Network, WordList, spoken_key
+from textcomp.vocabularies.dfa import Network
+from textcomp.vocabularies.lexicons import spoken_key
+from textcomp.vocabularies.lists import Listing, WordList
+from textcomp.vocabularies.nfa import Automaton
+from textcomp.vocabularies.speech import Speech, pronounced
 
 from . import tables
 from .comparing import CommandSet, Comparison, Gate, compare
-from .options import Speech, pronounced
 from .recognisers import Recogniser
 
 
@@ -82,15 +85,13 @@ def _read(
             raise textcomp.UsageError("give a list of commands. See `textcomp vocab --help`.")
         entries = list(speech.phonemizer(session).lexicon)
         old = WordList(entries, np.ones(len(entries)))
-    elif isinstance(
-        found := commands.read(words, session, speech.given_language(session)), Grammar
-    ):
+    elif not (found := commands.read(words, session, speech.given_language(session))).listed:
         network = Network(Automaton(found))
         old, said, phonemizer = commands.commands(network, speech, session, gate, commands.add)
         added = pronounced(phonemizer, commands.add, session)
         return old, _with_additions(old, commands.add), said + added
     else:
-        old = found
+        old = found.listed
     listed = _with_additions(old, commands.add)
     return old, listed, speech.words_of(session, listed)
 
@@ -102,8 +103,9 @@ def _with_additions(listed: WordList, add: Sequence[str]) -> WordList:
         if spoken_key(text) in seen:
             raise textcomp.TextcompError(f"'{text}' is in the list already. Add another command.")
         seen.add(spoken_key(text))
-    return replace(
-        listed,
+    if not add:
+        return listed
+    return WordList(
         texts=[*listed.texts, *add],
         frequencies=np.r_[listed.frequencies, [listed.frequencies.mean()] * len(add)],
         intents=listed.intents and [*listed.intents, *(f"new: {text}" for text in add)],

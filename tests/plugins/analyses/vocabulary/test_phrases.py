@@ -8,7 +8,10 @@ from hypothesis import strategies as st
 from textcomp_plugins.command_formats import jsgf
 
 import textcomp
-from textcomp.vocabularies import Automaton, CommandFiles, Network, all_commands
+from textcomp.vocabularies import CommandFiles
+from textcomp.vocabularies.dfa import Network
+from textcomp.vocabularies.nfa import Automaton
+from textcomp.vocabularies.wordings import all_commands
 
 SESSION = textcomp.Session()
 

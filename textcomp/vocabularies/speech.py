@@ -1,4 +1,4 @@
-"""The options that the vocabulary commands share, and what they stand for."""
+"""The options that say how commands are pronounced, and notes on what was guessed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,23 +6,18 @@ from pathlib import Path
 from textwrap import shorten
 from typing import Annotated
 
-import textcomp
-from textcomp import Option, Session
-from textcomp.errors import some
-from textcomp.phonetics import Word
-from textcomp.safety import database_place
-from textcomp.vocabularies import (
-    Lexicon,
-    Phonemizer,
-    WordList,
-    as_phonemes,
-    check_english,
-    is_ipa,
-    lexicon_of,
-    load_stored,
-    read_lexicon,
-    read_rules,
-)
+from textcomp.errors import TextcompError, some
+from textcomp.options import Option
+from textcomp.phonetics.words import Word
+from textcomp.safety.databases import database_place
+from textcomp.vocabularies.allophones import as_phonemes, is_ipa
+from textcomp.vocabularies.foreign import check_english
+from textcomp.vocabularies.lexicons import Lexicon, lexicon_of, read_lexicon
+from textcomp.vocabularies.lists import WordList
+from textcomp.vocabularies.phonemizer import Phonemizer
+from textcomp.vocabularies.rules import read_rules
+from textcomp.vocabularies.storage import load_stored
+from textcomp.vocabularies.workspace import Workspace
 
 MOST_PHONES = 400  # in a command; comparing two takes memory for the product of their lengths
 
@@ -41,35 +36,35 @@ class Pronunciation:
     rules: Annotated[Path | None, Option(metavar="FILE")] = None
 
     def phonemizer(
-        self, session: Session, texts: Sequence[str] = (), language: str | None = None
+        self, workspace: Workspace, texts: Sequence[str] = (), language: str | None = None
     ) -> Phonemizer:
         """The phonemizer for `texts`, whose file may declare their `language`."""
-        rules = read_rules(self.rules, session.reading.encoding) if self.rules else []
-        language = self.given_language(session) or language
-        phonemizer = Phonemizer(self._lexicon(session), rules, language, session.registry)
+        rules = read_rules(self.rules, workspace.reading.encoding) if self.rules else []
+        language = self.given_language(workspace) or language
+        phonemizer = Phonemizer(self._lexicon(workspace), rules, language, workspace.registry)
         if is_ipa(phonemizer.lexicon) and phonemizer.borrows_english(texts):
-            session.notes.add("The lexicon's IPA was turned into the dictionary's phonemes.")
+            workspace.notes.add("The lexicon's IPA was turned into the dictionary's phonemes.")
             return replace(phonemizer, lexicon=as_phonemes(phonemizer.lexicon))
         return phonemizer
 
-    def words(self, session: Session, texts: Sequence[str], alone: bool = True) -> list[Word]:
-        return pronounced(self.phonemizer(session, texts), texts, session, alone)
+    def words(self, workspace: Workspace, texts: Sequence[str], alone: bool = True) -> list[Word]:
+        return pronounced(self.phonemizer(workspace, texts), texts, workspace, alone)
 
-    def words_of(self, session: Session, listed: WordList) -> list[Word]:
+    def words_of(self, workspace: Workspace, listed: WordList) -> list[Word]:
         """A list's words, in the language that its file declares."""
-        phonemizer = self.phonemizer(session, listed.texts, listed.language)
-        return pronounced(phonemizer, listed.texts, session)
+        phonemizer = self.phonemizer(workspace, listed.texts, listed.language)
+        return pronounced(phonemizer, listed.texts, workspace)
 
-    def given_language(self, session: Session) -> str | None:
-        return session.text.language
+    def given_language(self, workspace: Workspace) -> str | None:
+        return workspace.text.language
 
-    def _lexicon(self, session: Session) -> Lexicon:
+    def _lexicon(self, workspace: Workspace) -> Lexicon:
         if self.lexicon is None:
             return {}
         if place := database_place(self.lexicon):
-            _, rows = load_stored(session, "lexicon", *place)
+            _, rows = load_stored(workspace, "lexicon", *place)
             return lexicon_of((word, tuple(phones.split()), share) for word, phones, share in rows)
-        return read_lexicon(self.lexicon, session.reading.encoding)
+        return read_lexicon(self.lexicon, workspace.reading.encoding)
 
 
 @dataclass(frozen=True)
@@ -83,28 +78,28 @@ class Speech(Pronunciation):
 
     language: Annotated[str | None, Option(metavar="CODE")] = None
 
-    def given_language(self, session: Session) -> str | None:
-        return self.language or session.text.language
+    def given_language(self, workspace: Workspace) -> str | None:
+        return self.language or workspace.text.language
 
 
 def pronounced(
-    phonemizer: Phonemizer, texts: Sequence[str], session: Session, alone: bool = True
+    phonemizer: Phonemizer, texts: Sequence[str], workspace: Workspace, alone: bool = True
 ) -> list[Word]:
     """Words or phrases, with notes on whatever was guessed."""
     words = [phonemizer.word(text, alone) for text in texts]
     check_lengths(words)
     if phonemizer.language is None:
-        check_english(words, session.notes)
+        check_english(words, workspace.notes)
     if generated := [repr(word.text) for word in words if word.source == "generated"]:
-        session.notes.add(
+        workspace.notes.add(
             f"No dictionary has {some(generated)} in full, so phones were generated. See them "
             "with `textcomp pronounce`, and correct them with --lexicon."
         )
     if guessed := [_as_read(word) for word in words if word.source == "guessed"]:
-        session.notes.add(f"Guessed readings: {some(guessed, 4)}. To fix one, write it in words.")
+        workspace.notes.add(f"Guessed readings: {some(guessed, 4)}. To fix one, write it in words.")
     borrowed = [repr(w.text) for w in words if w.source not in ("lexicon", "guessed", "generated")]
     if phonemizer.lexicon and borrowed:
-        session.notes.add(
+        workspace.notes.add(
             f"The lexicon lacks {some(borrowed)}, in whole or in part, so the built-in "
             "dictionary was used."
         )
@@ -118,15 +113,10 @@ def _as_read(word: Word) -> str:
     return f"'{text}'" + f" as '{reading}'" * (reading != text)
 
 
-def check_rate(option: str, rate: float | None) -> None:
-    if rate is not None and not 0 <= rate <= 1:
-        raise textcomp.UsageError(f"{option} takes a fraction from 0 to 1: 0.05 for 5%.")
-
-
 def check_lengths(words: Sequence[Word]) -> None:
     for word in words:
         if max(map(len, word.forms)) > MOST_PHONES:
-            raise textcomp.TextcompError(
+            raise TextcompError(
                 f"'{word.text[:40]}...' has over {MOST_PHONES} phones when it is read aloud, "
                 "which is the limit. Shorten it."
             )

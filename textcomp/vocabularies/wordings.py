@@ -1,0 +1,175 @@
+"""A grammar's phrases as a list, each with what it can mean and where it is written."""
+
+import random
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import accumulate, product
+from typing import NamedTuple
+
+import numpy as np
+
+from textcomp.vocabularies.expansions import Origin
+from textcomp.vocabularies.grammar import FOLLOWS, LEADS, Command
+from textcomp.vocabularies.lists import WordList
+from textcomp.vocabularies.meanings import Context, Meaning, Tags, can_hold
+from textcomp.vocabularies.nfa import Automaton, Phrase
+from textcomp.vocabularies.phonemizer import LONGEST
+
+LONGEST_PHRASE = 40  # words
+STEPS_A_PHRASE = 50  # a grammar with more ways to say each phrase is not listed
+_CHAINING = frozenset([LEADS, FOLLOWS])
+
+
+class Sense(NamedTuple):
+    """One meaning of a phrase, in the `context` in which it has it."""
+
+    label: str
+    context: Context
+    command: int
+
+    @classmethod
+    def of(cls, meaning: Meaning, phrase: Phrase) -> "Sense":
+        return cls(meaning.label or " ".join(phrase), meaning.context - _CHAINING, meaning.command)
+
+
+Senses = tuple[Sense, ...]
+
+
+def is_error(said: Senses, heard: Senses) -> bool | None:
+    """Whether one phrase means something else than another. None if they are never both active."""
+    verdict = None
+    for a, b in product(said, heard):
+        if can_hold(both := a.context | b.context):
+            if a.label != b.label and _labels(said, both).isdisjoint(_labels(heard, both)):
+                return True
+            verdict = False
+    return verdict
+
+
+def _labels(senses: Senses, context: Context) -> set[str]:
+    return {sense.label for sense in senses if can_hold(sense.context | context)}
+
+
+def clashes(senses: Senses) -> bool:
+    """Whether a phrase has two meanings between which no context decides."""
+    return len({sense[:2] for sense in senses}) > len({sense.context for sense in senses})
+
+
+@dataclass(frozen=True)
+class Wordings(WordList):
+    """Phrases of a grammar. One whose meanings clash has an entry for each."""
+
+    senses: Sequence[Senses] = ()
+    commands: Sequence[Command] = ()
+    entries: Mapping[Phrase, range] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, automaton: Automaton, phrases: Iterable[tuple[Phrase, Senses, float]]
+    ) -> "Wordings":
+        """From each phrase with its senses and frequency."""
+        texts: list[str] = []
+        senses, frequencies, entries = [], [], {}
+        for phrase, own, frequency in phrases:
+            labels = dict.fromkeys(s.label for s in own) if own[1:] and clashes(own) else ()
+            apart = [tuple(s for s in own if s.label == label) for label in labels] or [own]
+            entries[phrase] = range(len(texts), len(texts) + len(apart))
+            texts += [" ".join(phrase)] * len(apart)
+            frequencies += [frequency / len(apart)] * len(apart)
+            senses += apart
+        intents = [" or ".join(sorted({sense.label for sense in own})) for own in senses]
+        grammar = automaton.grammar
+        return cls(
+            texts,
+            np.array(frequencies, float),
+            intents if intents != texts else None,
+            file=grammar.path,
+            language=grammar.language,
+            senses=senses,
+            commands=grammar.commands,
+            entries=entries,
+        )
+
+    @property
+    def has_contexts(self) -> bool:
+        """Whether an entry's intent is not enough to tell which others are errors for it."""
+        contexts = frozenset().union(*(sense.context for own in self.senses for sense in own))
+        return not can_hold(contexts) or any(len({s[:2] for s in own}) > 1 for own in self.senses)
+
+    def is_error(self, a: int, b: int) -> bool | None:
+        if a != b and self.texts[a] == self.texts[b]:
+            return clashes(self.senses[a] + self.senses[b]) or None
+        return is_error(self.senses[a], self.senses[b])
+
+    def differ(self, a: int, b: int) -> bool:
+        return bool(self.is_error(a, b))
+
+    def origin(self, entry: int, words: str = "") -> Origin:
+        return self.commands[self.senses[entry][0].command].origin_of(words)
+
+
+def senses_of(automaton: Automaton, phrase: Phrase) -> Senses:
+    """What a phrase can mean. One that is not in the grammar has no senses."""
+    return tuple(
+        {Sense.of(automaton.meaning(tags), phrase): 0 for tags in automaton.parses(phrase)}
+    )
+
+
+Path = tuple[int, Phrase, Tags, float]  # a state, with the words, tags and probability so far
+
+
+def finished(automaton: Automaton, starts: list[Path], most: int) -> list[Path] | None:
+    """Every way to end some paths, unless that makes more than `most` phrases."""
+    waiting, found, phrases = starts[::-1], [], set()
+    for _ in range(most * STEPS_A_PHRASE):
+        state, phrase, tags, share = waiting.pop()
+        for word, ways in reversed(automaton.moves(state).items()):
+            for (target, more), probability in ways.items():
+                if word:
+                    waiting.append((target, (*phrase, word), tags + more, share * probability))
+                elif phrase:
+                    found.append((target, phrase, tags + more, share * probability))
+                    phrases.add(phrase)
+        if len(phrases) > most or len(phrase) > LONGEST_PHRASE:
+            break
+        if not waiting:
+            return found
+    return None
+
+
+def all_commands(automaton: Automaton, most: int) -> Wordings | None:
+    """Every phrase with its probability, unless there are more than `most`."""
+    if not (paths := finished(automaton, [(automaton.start, (), (), 1.0)], most)):
+        return None
+    shares: dict[Phrase, dict[Sense, float]] = defaultdict(lambda: defaultdict(float))
+    for _, phrase, tags, share in sorted(
+        paths, key=lambda path: automaton.meaning(path[2]).command
+    ):
+        shares[phrase][Sense.of(automaton.meaning(tags), phrase)] += share
+    return Wordings.of(automaton, ((p, tuple(own), sum(own.values())) for p, own in shares.items()))
+
+
+def draw_phrases(automaton: Automaton, size: int, generator: random.Random) -> Iterator[Phrase]:
+    """Phrases by their probabilities. Even steps at the start give each intent its share."""
+
+    @cache
+    def choices(state: int) -> tuple[list[tuple], list[float]]:
+        moves = automaton.moves(state).items()
+        ways = [(word, to, p) for word, own in moves for (to, _), p in own.items()]
+        ways.sort(key=lambda way: automaton.groups[way[1]])
+        return ways, list(accumulate(way[-1] for way in ways))
+
+    for number in range(size):
+        state, place = automaton.start, (number + generator.random()) / size
+        words: list[str] = []
+        while len(words) < LONGEST:
+            ways, limits = choices(state)
+            word, state, _ = ways[bisect(limits, place * limits[-1], hi=len(ways) - 1)]
+            if not word:
+                break
+            words.append(word)
+            place = generator.random()
+        yield tuple(words)
