@@ -32,7 +32,7 @@ def test_a_talon_file():
     }
     assert {"pane past", "pane fast"} in confused(INPUTS / "tabs.talon")
     assert {"pane past", "pane last"} not in confused(INPUTS / "tabs.talon")
-    assert "left out: number_small" in " ".join(textcomp.vocab(INPUTS / "tabs.talon").notes)
+    assert "with {number_small}" in " ".join(textcomp.vocab(INPUTS / "tabs.talon").notes)
 
 
 def test_a_talon_folder(write):
@@ -52,9 +52,9 @@ def test_a_talon_folder(write):
 def test_an_alexa_model():
     found = wordings(INPUTS / "skill.json")
     peas = {"water peas", "water the peas", "water pea plants", "water the pea plants"}
-    assert (len(found), found["WaterIntent, bed=peas"]) == (5, peas)
+    assert (len(found), found["WaterIntent, bed=peas"]) == (6, peas)
     assert {"mow the lawn", "sow the lawn"} in confused(INPUTS / "skill.json")
-    assert "AMAZON.StopIntent" in " ".join(textcomp.vocab(INPUTS / "skill.json").notes)
+    assert "stop" in found["AMAZON.StopIntent"]
 
 
 HOME = """language: en
@@ -93,7 +93,9 @@ def test_a_folder_in_two_languages(examples, write):
 
 def test_a_wording_that_the_context_decides_hides_no_other_confusion(write):
     text = "intents:\n" + "".join(
-        f"  {name}:\n    data:\n      - sentences: [door, door {name}]\n" for name in ("on", "off")
+        f"  {name}:\n    data:\n      - sentences: [door, door {name}]\n"
+        f"        requires_context: {{state: {name}}}\n"
+        for name in ("on", "off")
     )
     result = textcomp.vocab(write({"a.yaml": text}), fail_above=1)
     assert (set(result["words"]["word"]), result.failure) == ({"door", "door on", "door off"}, None)
@@ -185,7 +187,7 @@ def test_the_words_of_a_command_set_are_pronounced():
         ("a.json", '{"go": 1}', "no command format knows"),
         ("a.xml", "<commands>go</commands>", "no command format knows"),
         ("a.txt", "go\nturn on {name}\n", ":2: 'turn on {name}' has markup"),
-        ("a.txt", "[Lights]\nturn (on | off)\n", ":1: '[Lights]' has markup"),
+        ("a.txt", "go\nturn (on | off)\n", ":2: 'turn (on | off)' has markup"),
         ("a.txt", "commands:\n- go\n", "has markup"),
         ("a.txt", "go\ntab close: app.tab_close()\n", "has markup"),
         ("a.txt", "air: a\nbat: b\n", "keys with values"),
@@ -196,7 +198,7 @@ def test_the_words_of_a_command_set_are_pronounced():
         ("a.yaml", HOME.replace("<power>", "<none>"), "defines the rule <none>"),
         ("a.yaml", HOME.replace("<power>)", "<power>"), "brackets do not pair up"),
         ("a.yaml", "intents:\n  A: [sentences: x\n", "the YAML is broken"),
-        ("a.yaml", "intents:\n  - sentences: x\n", "not laid out as Home Assistant"),
+        ("a.yaml", "intents:\n  - sentences: x\n", ":1: expected keys with values under 'intents'"),
         ("a.json", '{"languageModel": {}}', "the key 'intents' is missing"),
         ("a.json", '{"languageModel": {\n', ":2: the JSON is broken"),
         ("a.grxml", "<grammar><rule id='a'>go</grammar>", "the XML is broken"),
