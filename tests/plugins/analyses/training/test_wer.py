@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import subprocess
 
 import jiwer
@@ -18,6 +19,8 @@ def counts(result, row=0):
 
 
 def sclite(ref, hyp, *flags):
+    if not shutil.which("sctk"):
+        pytest.skip("needs sctk")
     kinds = [path.suffix[1:] if path.suffix in (".stm", ".ctm") else "trn" for path in (ref, hyp)]
     command = ["sctk", "sclite", "-r", ref, kinds[0], "-h", hyp, kinds[1], "-e", "utf-8", *flags]
     command += ["-i", "rm"] if kinds[0] == "trn" else []
@@ -53,7 +56,7 @@ def with_alternations(texts):
 def test_rates_equal_jiwer(either_mode):
     said = spoken(60)
     heard = noisy(said, 0.5, 1)
-    [row] = textcomp.wer(said, heard).first
+    [row] = textcomp.wer(said, heard, normalise="none").first
     assert row["wer"] == pytest.approx(jiwer.wer(said, heard))
     assert row["cer"] == pytest.approx(jiwer.cer(said, heard))
 
@@ -63,7 +66,7 @@ def test_counts_equal_sclite_with_alternations_on_both_sides(write):
     texts = {"ref.trn": said, "hyp.trn": noisy(said, 0.6, 1)}
     folder = write({name: trn(with_alternations(lines)) for name, lines in texts.items()})
     ref, hyp = folder / "ref.trn", folder / "hyp.trn"
-    assert counts(textcomp.wer(ref, hyp, sclite_costs=True)) == sclite(ref, hyp)
+    assert counts(textcomp.wer(ref, hyp, normalise="none", sclite_costs=True)) == sclite(ref, hyp)
 
 
 @pytest.mark.parametrize(
@@ -81,7 +84,7 @@ def test_counts_equal_sclite_with_alternations_on_both_sides(write):
 )
 def test_nists_samples_equal_sclite(data, ref, hyp, flags, options):
     ref, hyp = (data / "formats/nist" / name for name in (ref, hyp))
-    result = textcomp.wer(ref, hyp, **options)
+    result = textcomp.wer(ref, hyp, normalise="none", **options)
     assert counts(result) == sclite(ref, hyp, *flags)
     if "optional_words" not in options:
         texts = (list(result["utterances"][side]) for side in ("reference", "hypothesis"))
@@ -169,7 +172,7 @@ def test_timed_words_in_an_ignored_segment_do_not_count(write):
     ctm = "r A 0.1 .2 one\nr A 1.4 .2 hum\nr A 2.4 .2 er\nr A 3.1 .2 two\nr A 5 .2 so\n"
     folder = write({"r.stm": stm, "h.ctm": ctm})
     ref, hyp = folder / "r.stm", folder / "h.ctm"
-    assert counts(textcomp.wer(ref, hyp)) == sclite(ref, hyp) == [2, 0, 0, 2]
+    assert counts(textcomp.wer(ref, hyp, normalise="none")) == sclite(ref, hyp) == [2, 0, 0, 2]
 
 
 def test_a_missing_utterance_is_deleted_and_a_stray_one_is_named():
