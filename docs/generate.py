@@ -53,7 +53,6 @@ PUBLIC_MODULES = (
     "language_models",
     "grammars",
     "selection",
-    "scoring",
     "phonetics",
     "vocabularies",
     "export",

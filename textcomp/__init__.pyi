@@ -732,9 +732,12 @@ def vocab(
 
 def wer(
     ref: _Path,
-    hyp: _Source,
+    hyp: _Source = ...,
     *,
     by: str | None = ...,
+    terms: _Path | None = ...,
+    normalise: Literal["spoken", "whisper", "none"] = ...,
+    map: _Path | None = ...,
     hyp_column: str | None = ...,
     optional_words: bool = ...,
     sclite_costs: bool = ...,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from textcomp.ragged import Coded
 
@@ -35,13 +35,23 @@ class Sentence:
     deprels: list[str] | None = None
 
 
+class Segment(NamedTuple):
+    """A stretch of a recording's transcript, with its speaker and its times in seconds."""
+
+    speaker: str | None
+    text: str
+    start: float | None = None
+    end: float | None = None
+
+
 @dataclass(slots=True)
 class Document:
     """A text, raw (`text`) or tokenised (`sentences`).
 
     Parts of one file with the same name are one document; each part ends a sentence, the first
     gives the metadata, and their labels must agree. A huge `text` can be an iterator of pieces, cut
-    anywhere. A `layout` of None is judged from the text.
+    anywhere. A `layout` of None is judged from the text. A recording's transcript may also give
+    its text as `segments`, from which `wer` takes speakers and times.
     """
 
     name: str
@@ -53,6 +63,7 @@ class Document:
     metadata: dict[str, Any] | None = None
     record: str | None = field(default=None, compare=False, repr=False)  # its line of JSON
     line: int | None = field(default=None, compare=False, repr=False)  # in its file, for messages
+    segments: list[Segment] | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import textcomp
 from textcomp import Document, Input, Reader
-from textcomp.scoring import ctm_words, plain_words, stm_segments, trn_id, trn_utterances
+from textcomp.scoring.nist import ctm_words, plain_words, stm_segments, trn_id, trn_utterances
 
 from .speech import Turn, conversation, split_at_pauses
 
@@ -36,7 +36,7 @@ def read_stm(source: Input) -> Iterator[Document]:
     sides: dict[str, list[Turn]] = {}
     for segment in stm_segments(source):
         turns = sides.setdefault(segment.side, [])
-        if segment.text is not None:
+        if segment.text:
             turns.append((segment.speaker, plain_words(segment.text)))
     for name, turns in sides.items():
         yield from conversation(source, name, turns)

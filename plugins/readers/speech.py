@@ -1,10 +1,10 @@
 """What the readers of transcripts share: utterances, turns and pauses."""
 
-from collections.abc import Iterable, Iterator
-from typing import Literal
+from collections.abc import Iterable, Iterator, Sequence
 
 from textcomp import Document, Input
 from textcomp.reading import DocumentBatch
+from textcomp.records import Layout, Segment
 from textcomp.text import without_marks
 
 PAUSE = 0.5  # seconds of silence that end a sentence, where only words have times
@@ -26,13 +26,14 @@ def utterances(parts: Iterable[Document | DocumentBatch]) -> Iterator[Document |
 def conversation(
     source: Input,
     name: str,
-    turns: list[Turn],
+    turns: Sequence[Turn | Segment],
     metadata: dict[str, str] | None = None,
-    layout: Literal["lines", "prose"] | None = "lines",
+    layout: Layout | None = "lines",
 ) -> Iterator[Document]:
     """One document that lists its speakers or, for --group-by, a part for each speaker."""
     speakers: dict[str | None, list[str]] = {}
-    for speaker, text in turns:
+    segments = [Segment(*turn) for turn in turns]
+    for speaker, text, *_ in segments:
         speakers.setdefault(speaker, []).append(text)
     known = metadata or {}
     if source.options.group_by:
@@ -42,8 +43,15 @@ def conversation(
     else:
         names = list(filter(None, speakers))
         listed = known | ({"speakers": names} if names else {})
-        text = "\n".join(text for _, text in turns if text)
-        yield Document(name, text, layout=layout, metadata=listed or None)
+        text = "\n".join(segment.text for segment in segments if segment.text)
+        yield Document(name, text, layout=layout, metadata=listed or None, segments=segments)
+
+
+def seconds(time: str) -> float:
+    """A time such as 1:02:03,500, 02:03.5 or 3.5. A fourth field after a colon is a fraction."""
+    fields = time.replace(",", ".").split(":")
+    fields[2:] = [".".join(fields[2:])] if fields[2:] else []
+    return sum(float(field) * 60**place for place, field in enumerate(reversed(fields)))
 
 
 def split_at_pauses(words: Iterable[tuple[float, float, str]]) -> list[tuple[float, str]]:

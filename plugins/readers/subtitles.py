@@ -2,42 +2,54 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
 import textcomp
 from textcomp import Document, Input
+from textcomp.records import Segment
 from textcomp.text import without_marks
 
 from .markup import unreadable
-from .speech import Turn, conversation
+from .speech import Turn, conversation, seconds
 
 # pysubs2 reads these. For WebVTT and SubRip it would take notes and the ids of cues for text.
 FORMATS = {".ass": "ass", ".ssa": "ssa"}
 EXTENSIONS = (".srt", ".vtt", *FORMATS)
 _TIME = r"(?:\d+:)?\d+:\d+(?:[.,:]\d+)?"
-_TIMING = re.compile(rf"{_TIME}\s*(?:--?|[–—])>\s*{_TIME}")
+_TIMING = re.compile(rf"({_TIME})\s*(?:--?|[–—])>\s*({_TIME})")
 MOST_LINES = 4  # that roll on the screen at once
 _NOTE = re.compile(r"NOTE\b")
 _VOICE = r"<v(?:\.[^\s<>]*)?[ \t]([^<>]*)>"
 _NAME = re.compile(r"(\w[\w.' -]{0,40}): ")
+_DIARISED = re.compile(r"^\[(\w[\w ]{0,40})\]: |^\((speaker [\d?]+)\)")  # WhisperX, whisper.cpp
+_HIGHLIGHT = re.compile("<u>|<font color")
 _MARKUP = (
     r"<rt>[^<]*|</?[A-Za-z][^<>]*>|<\d[\d:]*\.\d{3}>"  # ruby, tags and the times of words
     r"|\{(?:\\|[A-Za-z]:)[^{}]*\}"  # styles borrowed from other formats
     r"|\[[^\[\]]*\]"  # sounds, such as [Music]
 )
 
+Times = tuple[float, float]
+
 
 def read(source: Input) -> Iterator[Document]:
-    cues = list(_events(source) if source.extension in FORMATS else _cues(source))
-    if not cues and source.first_lines and not source.first_lines[0].startswith("WEBVTT"):
+    timed = list(_events(source) if source.extension in FORMATS else _cues(source))
+    if not timed and source.first_lines and not source.first_lines[0].startswith("WEBVTT"):
         raise source.error("no line has the times of a cue. For plain text, give --reader text.")
-    yield from captions(source, source.name, cues)
+    yield from captions(source, source.name, [cue for cue, _ in timed], [own for _, own in timed])
 
 
-def captions(source: Input, name: str, cues: list[list[str]]) -> Iterator[Document]:
+def captions(
+    source: Input, name: str, cues: list[list[str]], times: Sequence[Times] = ()
+) -> Iterator[Document]:
     """A document from the lines of each cue, which are marked up as in WebVTT."""
-    turns = [turn for cue in _unrolled(cues) for turn in _turns(" ".join(cue))]
+    voiced = [[_DIARISED.sub(r"<v \1\2>", line) for line in cue] for cue in cues]
+    turns = [
+        Segment(*turn, *(times[place] if times else (None, None)))
+        for place, cue in enumerate(_unrolled(_shown_once(voiced)))
+        for turn in _turns(" ".join(cue))
+    ]
     yield from conversation(source, name, _with_names(turns), layout=None)
 
 
@@ -46,7 +58,7 @@ def recognises(source: Input) -> bool:
     return starts or source.extension in EXTENSIONS
 
 
-def _events(source: Input) -> Iterator[list[str]]:
+def _events(source: Input) -> Iterator[tuple[list[str], Times]]:
     """The lines of each cue, with the speaker marked as in WebVTT."""
     from pysubs2 import SSAFile
 
@@ -54,19 +66,21 @@ def _events(source: Input) -> Iterator[list[str]]:
         events = SSAFile.from_string(source.text(), FORMATS[source.extension])
     for event in sorted(events, key=lambda event: event.start):
         if event.is_text:
-            yield ((f"<v {event.name}>" if event.name else "") + event.plaintext).split("\n")
+            text = (f"<v {event.name}>" if event.name else "") + event.plaintext
+            yield text.split("\n"), (event.start / 1000, event.end / 1000)
 
 
-def _cues(source: Input) -> Iterator[list[str]]:
+def _cues(source: Input) -> Iterator[tuple[list[str], Times]]:
     """The lines of each cue. In WebVTT, what follows an empty line is a note, a style or an id."""
     is_vtt = source.head.lstrip().startswith("WEBVTT")
     cue: list[str] | None = None
     is_open = follows_gap = False
+    times = (0.0, 0.0)
     for written, following in pairwise(chain(source.lines(), [""])):
         line, precedes_times = written.strip(), _TIMING.match(following.strip())
-        if _TIMING.match(line):
-            yield from [cue] if cue is not None else []
-            cue, is_open = [], True
+        if timing := _TIMING.match(line):
+            yield from [(cue, times)] if cue is not None else []
+            cue, is_open, times = [], True, (seconds(timing[1]), seconds(timing[2]))
         elif is_vtt and (
             cue if not line else follows_gap and (precedes_times or _NOTE.match(line))
         ):
@@ -74,18 +88,35 @@ def _cues(source: Input) -> Iterator[list[str]]:
         elif cue is not None and line and is_open and not (line.isdecimal() and precedes_times):
             cue.append(line)
         follows_gap = not written
-    yield from [cue] if cue is not None else []
+    yield from [(cue, times)] if cue is not None else []
+
+
+def _shown_once(cues: list[list[str]]) -> list[list[str]]:
+    """Captions that highlight the word being said show each cue once for every word."""
+    marks = [_HIGHLIGHT.search("\n".join(cue)) for cue in cues]
+    if 3 * sum(map(bool, marks)) < len(cues):
+        return cues
+    kept, shown, reached = [], None, -1
+    for cue, mark in zip(cues, marks, strict=True):
+        text = _plain(" ".join(cue))
+        place = len(_plain(mark.string[: mark.start()])) if mark else None
+        is_new = text != shown or (place is not None and place <= reached)
+        kept.append(cue if is_new else [])
+        shown, reached = text, place if place is not None else -1 if is_new else reached
+    return kept
 
 
 def _unrolled(cues: list[list[str]]) -> list[list[str]]:
     """Automatic and live captions show the end of each cue again at the start of the next."""
-    shown = [lines for cue in cues if (lines := list(filter(None, map(_plain, cue))))]
+    plain = [list(filter(None, map(_plain, cue))) for cue in cues]
+    shown = list(filter(None, plain))
     repeats = [0, *(_repeated(before, lines) for before, lines in pairwise(shown))]
     fresh = [" ".join(lines)[size:] for lines, size in zip(shown, repeats, strict=False)]
     growing = sum(bool(size and text) for size, text in zip(repeats, fresh, strict=False))
     is_timed = any("<c>" in line for cue in cues for line in cue)
     is_rolling = growing > 0 and (is_timed or 2 * sum(map(bool, repeats)) >= max(len(shown), 3))
-    return [[text] for text in fresh] if is_rolling else cues
+    texts = iter(fresh)
+    return [[next(texts)] if lines else [] for lines in plain] if is_rolling else cues
 
 
 def _repeated(before: list[str], lines: list[str]) -> int:
@@ -106,13 +137,13 @@ def _plain(text: str) -> str:
     return " ".join(re.sub(r"\\[Nnh]", " ", re.sub(_MARKUP, "", text)).split())
 
 
-def _with_names(turns: list[Turn]) -> list[Turn]:
+def _with_names(turns: list[Segment]) -> list[Segment]:
     """Meeting software starts nearly every cue with `Name: `."""
-    names = [_NAME.match(text) for _, text in turns]
+    names = [_NAME.match(turn.text) for turn in turns]
     if sum(map(bool, names)) < max(2, 0.8 * len(turns)):
         return turns
     return [
-        (name[1], turn[1][name.end() :]) if name else turn
+        turn._replace(speaker=name[1], text=turn.text[name.end() :]) if name else turn
         for name, turn in zip(names, turns, strict=True)
     ]
 

@@ -3,7 +3,7 @@ import pytest
 from textcomp import TextcompError
 from textcomp.reading import ReadOptions
 from textcomp.runtime import Runtime
-from textcomp.scoring import pair_transcripts
+from textcomp.scoring.pairing import pair_transcripts
 
 
 def read(path):

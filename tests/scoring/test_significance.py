@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from textcomp.scoring import paired_test, rate_interval
+from textcomp.scoring.significance import paired_test, rate_interval
 
 
 def test_the_paired_test_is_scipys_permutation_test():

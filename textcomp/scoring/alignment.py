@@ -1,17 +1,35 @@
 """The cheapest alignment of two word networks, with sclite's choice among equals."""
 
-from itertools import pairwise
-from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
 
+from textcomp.errors import TextcompError
 from textcomp.kernels.jit import compiled, inlined
-from textcomp.scoring.networks import EMPTY, FIRST_WORD, JOIN, START, Networks
+from textcomp.ragged import offsets_of
+from textcomp.scoring.networks import (
+    BACK,
+    EMPTY,
+    FIRST_WORD,
+    FLAGS,
+    FREE,
+    JOIN,
+    OPTIONAL,
+    OTHER,
+    RARE,
+    STRICT,
+    SYMBOL,
+    Networks,
+)
 
-UNUSED, UNPAIRED = -2, -1  # a node on a branch not taken; one that is deleted or inserted
-TABLE_CELLS = 2_000_000  # a longer pair is aligned in blocks of rows
+TABLE_CELLS = 1_000_000  # a longer pair is cut where both sides agree
+MOST_CELLS = 50_000_000
+WINDOW = 64  # steps in which one place to cut is looked for
+AGREEMENT = 3  # matching words on each side of a cut
+FORCED = 16  # windows after which a cut is made even without agreement
+TAKES_SAID, TAKES_HEARD = 1, 2
 _NEVER = 1 << 62
+_STRICTNESS = 8  # what an error in a STRICT reading costs, in errors
 
 
 class Costs(NamedTuple):
@@ -25,74 +43,98 @@ SCLITE_COSTS = Costs(4 << 20, 3 << 20, 2 << 20)
 # The fewest errors, and among those the fewest substitutions.
 EDIT_COSTS = Costs((1 << 40) + (1 << 20), 1 << 40, 2 << 20)
 
-Side = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
+def cheapest_path(said: Networks, heard: Networks, costs: Costs) -> np.ndarray:
+    """A row for each step: the node reached on each side, and which of the two it takes.
 
-def align(said: Networks, heard: Networks, costs: Costs) -> tuple[np.ndarray, np.ndarray]:
-    """For the nodes of each side, the node that each is paired with, or UNPAIRED or UNUSED."""
-    sides = _side(said, costs), _side(heard, costs)
+    Each utterance begins with a step that takes neither.
+    """
     jobs = np.stack([said.offsets[:-1], said.offsets[1:], heard.offsets[:-1], heard.offsets[1:]], 1)
-    cells = np.diff(said.offsets) * np.diff(heard.offsets)
-    is_short = cells <= TABLE_CELLS
-    table = np.empty(cells[is_short].max(initial=0), np.int64)
-    _sweep(*sides, jobs[is_short], table, costs.substitution, True, work=3 * cells[is_short].sum())
-    for job in jobs[~is_short].tolist():
-        _align_long(sides, job, costs)
-    return sides[0][-1], sides[1][-1]
+    if len(long := np.flatnonzero(_cells(jobs) > TABLE_CELLS)):
+        parts = [_parts(said, heard, row) for row in long.tolist()]
+        places = (long - np.arange(len(long))).repeat([len(part) for part in parts])
+        jobs = np.insert(np.delete(jobs, long, 0), places, np.concatenate(parts), 0)
+    cells = _cells(jobs)
+    if cells.max(initial=0) > MOST_CELLS:
+        raise TextcompError("an alternation is too long to align. Cut it into shorter ones.")
+    table = np.empty(cells.max(initial=0), np.int64)
+    steps = np.empty((len(said.nodes) + len(heard.nodes) + len(jobs), 3), np.int32)
+    arguments = (said.nodes, heard.nodes, jobs, table, tuple(costs), steps)
+    return steps[_sweep(*arguments, work=3 * cells.sum()) :]
 
 
-def _side(networks: Networks, costs: Costs) -> Side:
-    gaps = np.where(networks.is_optional, costs.optional_gap, costs.gap)
-    gaps[networks.symbols == EMPTY] = 1
-    partners = np.full(len(gaps), UNUSED, np.int32)
-    return networks.symbols, networks.back, networks.other, gaps, partners
+def _cells(jobs: np.ndarray) -> np.ndarray:
+    return (jobs[:, 1] - jobs[:, 0]) * (jobs[:, 3] - jobs[:, 2])
 
 
-def _align_long(sides: tuple[Side, Side], job: list[int], costs: Costs) -> None:
-    """Keep only the first row of each block, and fill the blocks again on the way back."""
-    first, end, left, right = job
-    nodes = np.arange(first, end)
-    earliest = nodes - np.maximum(sides[0][1][first:end], sides[0][2][first:end])
-    reach = np.minimum.accumulate(earliest[:0:-1])[::-1]
-    free = nodes[:-1][reach >= nodes[:-1]]  # no alternation spans these
-    blocks = list(pairwise([*free[:: isqrt(end - first)].tolist(), end - 1])) or [(first, first)]
-    table = np.empty(max(b - a + 1 for a, b in blocks) * (right - left), np.int64)
+def _parts(said: Networks, heard: Networks, row: int) -> np.ndarray:
+    """Short jobs for a long utterance, cut along a cheapest alignment of the usual readings."""
+    from rapidfuzz.distance import Levenshtein
 
-    def sweep(top: int, bottom: int, seed: np.ndarray, right: int, traces: bool) -> int:
-        table[: right - left] = seed[: right - left]
-        block = np.array([[top, bottom + 1, left, right]])
-        return _sweep(*sides, block, table, costs.substitution, traces, work=len(table))
+    words = said.usual.row(row), heard.usual.row(row)
+    found = Levenshtein.opcodes(said.symbols[words[0]].tolist(), heard.symbols[words[1]].tolist())
+    rows = [(tag == "equal", *bounds) for tag, *bounds in found.as_list()]
+    blocks = np.array(rows, np.int64).reshape(-1, 5)
+    sizes = np.maximum(blocks[:, 2] - blocks[:, 1], blocks[:, 4] - blocks[:, 3])
+    own = blocks.repeat(sizes, 0)
+    within = np.arange(len(own)) - offsets_of(sizes)[:-1].repeat(sizes)
+    agreement = own[:, 0] * np.minimum(within, sizes.repeat(sizes) - within)
+    points = []
+    for side, nodes, column in zip((said, heard), words, (1, 3), strict=True):
+        first, end = side.offsets[row : row + 2]
+        passed = np.append(first, nodes)[np.minimum(own[:, column] + within, own[:, column + 1])]
+        free = first + np.flatnonzero(side.nodes[first:end, FLAGS] & FREE)
+        points.append(free[free.searchsorted(passed)])
+        agreement *= points[-1] == passed
+    windows = agreement[: len(own) // WINDOW * WINDOW].reshape(-1, WINDOW)
+    numbers = np.arange(len(windows))
+    is_cut = (windows.max(1) >= AGREEMENT) | (numbers % FORCED == FORCED - 1)
+    cuts = (numbers * WINDOW + windows.argmax(1))[is_cut]
+    tops, lefts = (
+        np.r_[side.offsets[row], nodes[cuts], side.offsets[row + 1] - 1]
+        for side, nodes in zip((said, heard), points, strict=True)
+    )
+    jobs = np.stack([tops[:-1], tops[1:] + 1, lefts[:-1], lefts[1:] + 1], 1)
+    return jobs[_cells(jobs) > 1]
 
-    width = right - left
-    seeds = [np.zeros(width, np.int64)]
-    for top, bottom in blocks[:-1]:
-        sweep(top, bottom, seeds[-1], right, False)
-        seeds.append(table[(bottom - top) * width :][:width].copy())
-    for top, bottom in reversed(blocks):
-        right = sweep(top, bottom, seeds.pop(), right, True) + 1
+
+@inlined
+def _gap(nodes: np.ndarray, node: int, costs: tuple[int, int, int]) -> int:
+    if nodes[node, SYMBOL] == EMPTY:
+        return 1
+    if nodes[node, FLAGS] & OPTIONAL:
+        return costs[2]
+    return costs[1] * _STRICTNESS if nodes[node, FLAGS] & STRICT else costs[1]
 
 
 @inlined
 def _step(
-    said: Side, heard: Side, table: np.ndarray, place: tuple[int, int, int, int], substitution: int
+    said: np.ndarray,
+    heard: np.ndarray,
+    table: np.ndarray,
+    place: tuple[int, int, int, int, int],
+    costs: tuple[int, int, int],
 ) -> tuple[int, int, int]:
     """A cell's cost, and how many rows and columns back its cheapest predecessor is."""
-    i, j, cell, width = place
-    word, other_word = said[0][i], heard[0][j]
-    up, left = said[1][i], heard[1][j]
-    if word == JOIN:
-        if table[cell - said[2][i] * width] < table[cell - up * width]:
-            up = said[2][i]
+    i, j, row, column, width = place
+    cell = row * width + column
+    word, other_word = said[i, SYMBOL], heard[j, SYMBOL]
+    up, left = said[i, BACK], heard[j, BACK]
+    if row and word == JOIN:
+        if table[cell - said[i, OTHER] * width] < table[cell - up * width]:
+            up = said[i, OTHER]
         return table[cell - up * width], up, 0
-    if other_word == JOIN:
-        if table[cell - heard[2][j]] < table[cell - left]:
-            left = heard[2][j]
+    if column and other_word == JOIN:
+        if table[cell - heard[j, OTHER]] < table[cell - left]:
+            left = heard[j, OTHER]
         return table[cell - left], 0, left
-    deleted = _NEVER if word == START else table[cell - up * width] + said[3][i]
-    inserted = _NEVER if other_word == START else table[cell - left] + heard[3][j]
+    deleted = table[cell - up * width] + _gap(said, i, costs) if row else _NEVER
+    inserted = table[cell - left] + _gap(heard, j, costs) if column else _NEVER
     paired = _NEVER
-    if word >= FIRST_WORD and other_word >= FIRST_WORD:
-        paired = table[cell - up * width - left] + (word != other_word) * substitution
+    are_words = row and column and word >= FIRST_WORD and other_word >= FIRST_WORD
+    if are_words and not said[i, FLAGS] & heard[j, FLAGS] & RARE:
+        weight = _STRICTNESS if (said[i, FLAGS] | heard[j, FLAGS]) & STRICT else 1
+        paired = table[cell - up * width - left] + (costs[0] * weight if word != other_word else 0)
     cost = min(paired, deleted, inserted)
     if cost == paired:
         return cost, up, left
@@ -100,32 +142,32 @@ def _step(
 
 
 def _fill_and_trace(
-    said: Side, heard: Side, jobs: np.ndarray, table: np.ndarray, substitution: int, traces: bool
+    said: np.ndarray,
+    heard: np.ndarray,
+    jobs: np.ndarray,
+    table: np.ndarray,
+    costs: tuple[int, int, int],
+    steps: np.ndarray,
 ) -> int:
-    """Fill each job's table, and follow it back. Return the node of `heard` that was reached.
-
-    The first row of a job that does not begin at START is in the table already.
-    """
-    j = 0
-    for job in range(len(jobs)):
+    """Fill each job's table and follow it back, writing `steps` from their end to the result."""
+    at = len(steps)
+    for job in range(len(jobs) - 1, -1, -1):
         top, end, left, right = jobs[job, 0], jobs[job, 1], jobs[job, 2], jobs[job, 3]
-        width, is_first = right - left, said[0][top] == START
-        if is_first:
-            table[0] = 0
-        for i in range(top + (not is_first), end):
-            for j in range(left + (i == top), right):
-                cell = (i - top) * width + j - left
-                table[cell] = _step(said, heard, table, (i, j, cell, width), substitution)[0]
+        width, table[0] = right - left, 0
+        for row in range(end - top):
+            for column in range(row == 0, width):
+                place = (top + row, left + column, row, column, width)
+                table[row * width + column] = _step(said, heard, table, place, costs)[0]
         i, j = end - 1, right - 1
-        while traces and (i > top or (is_first and j > left)):
-            cell = (i - top) * width + j - left
-            _, rows, columns = _step(said, heard, table, (i, j, cell, width), substitution)
-            if rows:
-                said[4][i] = j if columns else UNPAIRED
-            if columns:
-                heard[4][j] = i if rows else UNPAIRED
+        while i > top or j > left:
+            _, rows, columns = _step(said, heard, table, (i, j, i - top, j - left, width), costs)
+            at -= 1
+            steps[at, 0], steps[at, 1] = i, j
+            steps[at, 2] = TAKES_SAID * (rows > 0) + TAKES_HEARD * (columns > 0)
             i, j = i - rows, j - columns
-    return j
+        at -= 1
+        steps[at, 0], steps[at, 1], steps[at, 2] = top, left, 0
+    return at
 
 
 _sweep = compiled(_fill_and_trace, allocates=False)

@@ -1,121 +1,108 @@
-"""Counts the word and character errors of each utterance."""
+"""One system's alignment with the reference, and the errors along it."""
 
+import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from textcomp.errors import TextcompError
 from textcomp.ragged import offsets_of
-from textcomp.records import Notes
-from textcomp.scoring.alignment import EDIT_COSTS, SCLITE_COSTS, UNPAIRED, UNUSED, align
-from textcomp.scoring.networks import EMPTY, FIRST_WORD, START, Alphabet, Networks, ScoringRules
-from textcomp.scoring.pairing import Paired
+from textcomp.scoring.alignment import TAKES_HEARD, TAKES_SAID, Costs, cheapest_path
+from textcomp.scoring.networks import EMPTY, FIRST_WORD, FLAGS, OPTIONAL, START, WEIGHT, Networks
 from textcomp.text.characters import UNSPACED_SCRIPTS
 
-LONGEST = 200_000  # words in an utterance: about twenty hours of speech
-STRETCH = 200  # words, which is about a minute of speech
-LONGEST_MEAN_WORD = 4  # characters, in Chinese, Japanese or Thai text that is segmented
-COUNTS = ("words", "substitutions", "deletions", "insertions", "characters", "character_errors")
+NOTHING, HIT, SUBSTITUTION, DELETION, INSERTION = range(5)  # what a step is
+KINDS = {"substitutions": SUBSTITUTION, "deletions": DELETION, "insertions": INSERTION}
+_NEEDLESS_SPACE = re.compile(
+    f" (?:(?={UNSPACED_SCRIPTS.pattern})|(?<={UNSPACED_SCRIPTS.pattern} ))"
+)
 
 
 @dataclass(frozen=True)
-class Errors:
-    """One system's errors.
+class Alignment:
+    """The steps of a cheapest path through `said` and `heard`.
 
-    `counts` has a value for each utterance under words, substitutions, deletions, insertions,
-    characters and character_errors. `reference` and `hypothesis` are the texts that were scored.
-    `confusions` has the columns spoken, heard and count, with "" for no word. `stretches` has
-    utterance, words and errors for each stretch of 200 reference words or shorter utterance.
+    Each step has its kind, the node reached on each side and the symbol that it takes there, or
+    EMPTY. `weights` add up to the number of reference words. A stretch of steps is given by the
+    node of `said` at which it starts.
     """
 
-    counts: dict[str, np.ndarray]
-    reference: list[str]
-    hypothesis: list[str]
-    confusions: dict[str, np.ndarray]
-    stretches: dict[str, np.ndarray]
+    said: Networks
+    heard: Networks
+    spellings: np.ndarray
+    kinds: np.ndarray
+    nodes: tuple[np.ndarray, np.ndarray]
+    symbols: tuple[np.ndarray, np.ndarray]
+    weights: np.ndarray
+    by_character: bool  # characters of unspaced scripts are written without spaces
+
+    def bounds(self, starts: np.ndarray) -> np.ndarray:
+        """The first step of each stretch, then the end of the last."""
+        return np.append(self.nodes[0].searchsorted(starts.astype(np.int32)), len(self.kinds))
+
+    def sums(self, values: np.ndarray, starts: np.ndarray) -> np.ndarray:
+        """The sum of the steps' values in each stretch."""
+        return np.diff(offsets_of(values)[self.bounds(starts)])
+
+    @cached_property
+    def is_wrong(self) -> np.ndarray:
+        return self.kinds > HIT
+
+    def counts(self, starts: np.ndarray) -> dict[str, np.ndarray]:
+        """The words, substitutions, deletions and insertions in each stretch."""
+        wrong = np.flatnonzero(self.is_wrong)
+        stretches, kinds = self.bounds(starts).searchsorted(wrong, "right") - 1, self.kinds[wrong]
+        return {"words": self.sums(self.weights, starts)} | {
+            name: np.bincount(stretches[kinds == kind], minlength=len(starts))
+            for name, kind in KINDS.items()
+        }
+
+    def texts(self, starts: np.ndarray) -> tuple[list[str], list[str]]:
+        """What was said and what was heard in each stretch, as they were scored."""
+        bounds = self.bounds(starts)[:-1]
+        said, heard = (np.insert(symbols, bounds, START) for symbols in self.symbols)
+        lines = (self.spelt(symbols).split("\n")[1:] for symbols in (said, heard))
+        return list(map(str.strip, next(lines))), list(map(str.strip, next(lines)))
+
+    def spelt(self, symbols: np.ndarray) -> str:
+        text = " ".join(self.spellings[symbols[symbols != EMPTY]].tolist())
+        return self.closed_up(text)
+
+    def closed_up(self, text: str) -> str:
+        return _NEEDLESS_SPACE.sub("", text) if self.by_character else text
+
+    def character_counts(self, starts: np.ndarray) -> dict[str, np.ndarray]:
+        """The characters of each stretch, and the fewest edits of them."""
+        from rapidfuzz.distance import Levenshtein
+
+        said, heard = self.texts(starts)
+        lengths = np.fromiter(map(len, said), np.int64, len(said))
+        # In a long text, a good guess spares most of the table.
+        guesses = (4 * self.sums(self.is_wrong, starts)).tolist()
+        edits = [
+            Levenshtein.distance(a, b, score_hint=guess) if guess else 0
+            for a, b, guess in zip(said, heard, guesses, strict=True)
+        ]
+        return {"characters": lengths, "character_errors": np.array(edits, np.int64)}
 
 
-def count_errors(paired: Paired, rules: ScoringRules, notes: Notes) -> dict[str, Errors]:
-    """Align each system's utterances with the reference's."""
-    alphabet = Alphabet(rules, paired.is_nist)
-    said, *heard = map(alphabet.networks, [paired.reference, *paired.hypotheses.values()])
-    for networks in [said, *heard]:
-        if (lengths := np.diff(networks.offsets)).max() > LONGEST + 1:
-            raise TextcompError(
-                f"the utterance '{paired.ids[lengths.argmax()]}' has over {LONGEST:,} words, "
-                "which is the limit. Cut it into shorter ones."
-            )
-    if alphabet.has_punctuation:
-        notes.add("Punctuation around words is ignored; --keep-punctuation counts it.")
-    if alphabet.has_optional_words and not rules.optional_words:
-        notes.add("Words in (brackets) are scored as written; --optional-words forgives them.")
-    sample = " ".join(paired.reference[:100])[:10_000]
-    if len(UNSPACED_SCRIPTS.findall(sample)) > LONGEST_MEAN_WORD * len(sample.split()):
-        notes.add("This script has no spaces between words, so go by cer, or segment the files.")
-    words = np.array(list(alphabet.words), object)
-    costs = SCLITE_COSTS if rules.sclite_costs else EDIT_COSTS
-    return {
-        name: _errors(said, system, align(said, system, costs), words)
-        for name, system in zip(paired.hypotheses, heard, strict=True)
-    }
-
-
-def _errors(
-    said: Networks, heard: Networks, partners: tuple[np.ndarray, np.ndarray], words: np.ndarray
-) -> Errors:
-    from rapidfuzz.distance import Levenshtein
-
-    spoken, written = (
-        (side.symbols >= FIRST_WORD) & (own != UNUSED)
-        for side, own in zip((said, heard), partners, strict=True)
-    )
-    deleted, inserted = spoken & (partners[0] == UNPAIRED), written & (partners[1] == UNPAIRED)
-    heard_as = np.where(partners[0] >= 0, heard.symbols.take(partners[0], mode="clip"), EMPTY)
-    substituted = spoken & ~deleted & (heard_as != said.symbols)
-    reference = _texts(said, spoken & ~(deleted & said.is_optional), words)
-    hypothesis = _texts(heard, written & ~(inserted & heard.is_optional), words)
-    deleted &= ~said.is_optional
-    inserted &= ~heard.is_optional
-    counts = [
-        *(_sums(marked, said) for marked in (spoken, substituted, deleted)),
-        _sums(inserted, heard),
-        np.fromiter(map(len, reference), np.int64),
-        np.fromiter(map(Levenshtein.distance, reference, hypothesis), np.int64),
-    ]
-    wrong, size = substituted | deleted, np.int64(len(words))
-    keys = np.r_[
-        said.symbols[wrong] * size + heard_as[wrong], EMPTY * size + heard.symbols[inserted]
-    ]
-    kinds, times = np.unique(keys, return_counts=True)
-    spoken_words, heard_words = (words[symbols] for symbols in np.divmod(kinds, size))
-    confusions = {"spoken": spoken_words, "heard": heard_words, "count": times}
-    # An inserted word goes with the last paired word before it, or else with its START.
-    anchors = partners[1].copy()
-    anchors[heard.offsets[:-1]] = said.offsets[:-1]
-    places = np.append(np.flatnonzero(wrong), np.maximum.accumulate(anchors)[inserted])
-    stretches = _stretches(said, spoken, places)
-    by_name = dict(zip(COUNTS, counts, strict=True))
-    return Errors(by_name, reference, hypothesis, confusions, stretches)
-
-
-def _stretches(said: Networks, spoken: np.ndarray, errors: np.ndarray) -> dict[str, np.ndarray]:
-    """`errors` has the reference node of each."""
-    each = np.maximum(np.diff(said.offsets) // STRETCH, 1)
-    utterances = np.arange(len(each)).repeat(each)
-    within = np.arange(len(utterances)) - offsets_of(each)[utterances]
-    starts = said.offsets[utterances] + within * STRETCH
-    return {
-        "utterance": utterances,
-        "words": np.add.reduceat(spoken, starts, dtype=np.int64),
-        "errors": np.bincount(starts.searchsorted(errors, "right") - 1, minlength=len(starts)),
-    }
-
-
-def _sums(marked: np.ndarray, networks: Networks) -> np.ndarray:
-    return np.add.reduceat(marked, networks.offsets[:-1], dtype=np.int64)
-
-
-def _texts(networks: Networks, chosen: np.ndarray, words: np.ndarray) -> list[str]:
-    """The chosen words of each utterance. START is spelt as a line end."""
-    symbols = networks.symbols[chosen | (networks.symbols == START)]
-    return list(map(str.strip, " ".join(words[symbols].tolist()).split("\n")[1:]))
+def align(
+    said: Networks, heard: Networks, costs: Costs, spellings: np.ndarray, by_character: bool = False
+) -> Alignment:
+    """Align each utterance of `heard` with the same row of `said`."""
+    path = cheapest_path(said, heard, costs)
+    nodes = np.ascontiguousarray(path[:, 0]), np.ascontiguousarray(path[:, 1])
+    moves, symbols = path[:, 2].astype(np.int8), []
+    for side, own, move in zip((said, heard), nodes, (TAKES_SAID, TAKES_HEARD), strict=True):
+        taken = side.symbols.take(own)
+        is_word = (moves & move != 0) & (taken >= FIRST_WORD)
+        alone = np.flatnonzero(moves == move)
+        is_word[alone[side.nodes[own[alone], FLAGS] & OPTIONAL != 0]] = False
+        symbols.append(np.where(is_word, taken, EMPTY))
+    is_said, is_heard = symbols[0] != EMPTY, symbols[1] != EMPTY
+    by_sides = np.array([NOTHING, DELETION, INSERTION, SUBSTITUTION], np.int8)
+    kinds = by_sides[is_said.view(np.int8) + 2 * is_heard.view(np.int8)]
+    kinds[is_said & (symbols[0] == symbols[1])] = HIT
+    weights = said.nodes[:, WEIGHT].take(nodes[0]) * (moves & TAKES_SAID)
+    pair = symbols[0], symbols[1]
+    return Alignment(said, heard, spellings, kinds, nodes, pair, weights, by_character)

@@ -1,127 +1,137 @@
-"""Utterances as word networks: chains of words that branch at each `{ a / b }`."""
+"""Word networks: chains of words that branch where a text can be read in several ways."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from textcomp.ragged import Texts
-from textcomp.scoring.nist import (
-    CLOSE,
-    NOTHING,
-    OPEN,
-    OPTIONAL,
-    OR,
-    alternation_tokens,
-    has_alternations,
-)
-from textcomp.text.marks import without_marks
-from textcomp.text.normal import normalised
-from textcomp.text.scan import split_at
+from textcomp.ragged import Ragged, offsets_of, row_places
 
 START, JOIN, EMPTY, FIRST_WORD = range(4)  # the symbols of nodes that are no words, then words
-PUNCTUATION = '.,;:!?"¡¿…„“”«»‹›—–।؟،。、「」『』'
-_JOIN_TOKEN, _EMPTY_TOKEN = "\ufdd0", "<sil>"  # no character, and a mark
-_WHITE_SPACE = "\t\n\v\f\r \x85\xa0\u2002\u2003\u2009\u2028\u2029\u202f\u3000"
+SYMBOL, BACK, OTHER, WEIGHT, FLAGS = range(5)  # the columns of a node
+USUAL = 1  # on the first branch of every alternation around it
+FREE = 2  # every path passes it
+OPTIONAL = 4  # correct even if it is left out
+RARE = 8  # of a rare reading, which must not be matched with another rare one
+STRICT = 16  # of a reading shorter than the usual one, which would hide errors if it had any
+
+# Alternations are written with Unicode's noncharacters, which no text is meant to hold.
+READINGS, CHOICES, OR, OR_RARELY, CLOSE, NEXT_SEGMENT = map(chr, range(0xFDD0, 0xFDD6))
+OPERATOR = re.compile(f" ?([{READINGS}-{CLOSE}]) ?")
+
+Node = list[int]
 
 
-@dataclass(frozen=True)
-class ScoringRules:
-    """When two words are the same, and what an error costs. The fields are options of `wer`."""
-
-    keep_case: bool = False
-    keep_punctuation: bool = False
-    language: str | None = None
-    optional_words: bool = False
-    sclite_costs: bool = False
+def either(usual: str, *others: str, rarely: Iterable[str] = ()) -> str:
+    """An alternation of the readings of one text. It counts as many words as the usual one has."""
+    branches = dict.fromkeys([usual, *others], OR)
+    for way in rarely:
+        branches.setdefault(way, OR_RARELY)
+    rest = "".join(f" {operator} {way}" for way, operator in list(branches.items())[1:])
+    return f"{READINGS} {usual}{rest} {CLOSE}" if rest else usual
 
 
 @dataclass(frozen=True)
 class Networks:
-    """Each utterance's nodes, from its START. A node follows the one `back` places before it.
+    """Each utterance's nodes, from its START. A node follows the one BACK places before it.
 
-    A JOIN ends two branches, whose last nodes are `back` and `other` places before it.
+    A JOIN ends two branches, whose last nodes are BACK and OTHER places before it. The WEIGHTs
+    along a path add up to its number of words. `segments` numbers the segment of each node.
     """
 
-    symbols: np.ndarray
-    back: np.ndarray
-    other: np.ndarray
-    is_optional: np.ndarray
+    nodes: np.ndarray
     offsets: np.ndarray
+    segments: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def symbols(self) -> np.ndarray:
+        return self.nodes[:, SYMBOL]
+
+    def flagged(self, flag: int) -> np.ndarray:
+        return self.nodes[:, FLAGS] & flag != 0
+
+    @cached_property
+    def usual(self) -> Ragged:
+        """The nodes of the words of each utterance's usual reading."""
+        places = np.flatnonzero(self.flagged(USUAL) & (self.symbols >= FIRST_WORD))
+        return Ragged(places, places.searchsorted(self.offsets))
+
+    def utterance_of(self, nodes: np.ndarray) -> np.ndarray:
+        return self.offsets.searchsorted(nodes, "right") - 1
+
+    def take(self, rows: np.ndarray) -> "Networks":
+        places, lengths = row_places(self.offsets, rows), np.diff(self.offsets)[rows]
+        return Networks(self.nodes[places], offsets_of(lengths), self.segments[places])
+
+
+def chain(symbols: np.ndarray) -> np.ndarray:
+    """The nodes of words that follow one another. An optional word's symbol is negated."""
+    nodes = np.tile(np.array([0, 1, 0, 1, USUAL | FREE], np.int32), (len(symbols), 1))
+    nodes[:, SYMBOL] = np.abs(symbols)
+    nodes[symbols < 0, FLAGS] |= OPTIONAL
+    return nodes
 
 
 @dataclass
-class Alphabet:
-    """Numbers the words of several transcripts alike."""
+class _Alternation:
+    """One that is still open: where it and its branch start, and where the branches before end."""
 
-    rules: ScoringRules
-    is_nist: bool  # a lone `@` is then no word
-    words: dict[str, int] = field(
-        default_factory=lambda: {"\n": START, _JOIN_TOKEN: JOIN, "": EMPTY}
-    )
-    has_punctuation: bool = False
-    has_optional_words: bool = False
-
-    def networks(self, texts: Sequence[str]) -> Networks:
-        texts = [without_marks(text) if "[" in text or "(" in text else text for text in texts]
-        links = {}
-        for row in [row for row, text in enumerate(texts) if OPEN in text]:
-            if has_alternations(texts[row]):
-                texts[row], links[row] = _branched(texts[row])
-        tokens = split_at(Texts.of(texts), _WHITE_SPACE)
-        codes = np.insert(tokens.tokens.codes, tokens.offsets[:-1], -1)
-        symbols, is_optional = (kinds.take(codes) for kinds in self._symbols(tokens.tokens.values))
-        offsets = tokens.offsets + np.arange(len(texts) + 1)
-        back, other = np.ones(len(codes), np.int32), np.zeros(len(codes), np.int32)
-        for row, (backs, others) in links.items():
-            nodes = slice(offsets[row] + 1, offsets[row + 1])
-            back[nodes], other[nodes] = backs, others
-        return Networks(symbols, back, other, is_optional, offsets)
-
-    def _symbols(self, tokens: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        """Each token's symbol, and whether it is optional. START comes last."""
-        symbols, optional = [], []
-        written = [token if token.isalnum() else without_marks(token) for token in tokens]
-        for word in normalised(written, self.rules.keep_case, self.rules.language):
-            word, is_optional = (word, False) if word.isalnum() else self._bare(word)
-            symbols.append(self.words.setdefault(word, len(self.words)))
-            optional.append(is_optional)
-        return np.array([*symbols, START], np.int32), np.array([*optional, False])
-
-    def _bare(self, word: str) -> tuple[str, bool]:
-        """A word without the punctuation around it, and whether it is optional."""
-        if not self.rules.keep_punctuation and (bare := word.strip(PUNCTUATION)) != word:
-            word, self.has_punctuation = bare, True
-        if found := OPTIONAL.fullmatch(word):
-            self.has_optional_words = True
-            if self.rules.optional_words:
-                return found[1], True
-        return "" if word == NOTHING and self.is_nist else word, False
+    kind: str
+    start: int
+    flags: int
+    first: int
+    end: int | None = None
+    length: int = 0  # of the branch, in words of its usual reading
+    usual_length: int = 0
 
 
-def _branched(text: str) -> tuple[str, tuple[list[int], list[int]]]:
-    """The nodes of a text with alternations, as tokens, with their `back` and `other`."""
-    tokens: list[str] = []
-    back: list[int] = []
-    other: list[int] = []
-    opened: list[list[int]] = []  # where each open alternation starts, and its last branch ends
-    last = -1
+def branched(parts: Sequence[str], symbols_of: Callable[[str], list[int]]) -> list[Node]:
+    """The nodes of a text with alternations, given as stretches of text between operators."""
+    nodes: list[Node] = []
+    opened: list[_Alternation] = []
+    last, flags, depth = -1, USUAL | FREE, 0  # `depth` counts the open READINGS
+    for place, part in enumerate(parts):
+        if not place % 2:
+            for symbol in symbols_of(part):
+                own = flags | OPTIONAL if symbol < 0 else flags
+                nodes.append([abs(symbol), len(nodes) - last, 0, int(not depth), own])
+                last = len(nodes) - 1
+                if opened:
+                    opened[-1].length += 1
+        elif part in (READINGS, CHOICES):
+            opened.append(_Alternation(part, last, flags, len(nodes)))
+            flags, depth = flags & ~FREE, depth + (part == READINGS)
+        elif opened:
+            last = _end_branch(nodes, top := opened[-1], last)
+            if part != CLOSE:
+                top.end, top.first, top.length, last = last, len(nodes), 0, top.start
+                flags = top.flags & ~(USUAL | FREE) | RARE * (part == OR_RARELY)
+                continue
+            opened.pop()
+            flags, depth = top.flags, depth - (top.kind == READINGS)
+            nodes[last][FLAGS] |= flags & FREE
+            if top.kind == READINGS and not depth:
+                nodes[last][WEIGHT] = top.usual_length
+            if opened:
+                opened[-1].length += top.usual_length
+    return nodes
 
-    def add(token: str, after: int, also: int | None = None) -> int:
-        back.append(len(tokens) - after)
-        other.append(0 if also is None else len(tokens) - also)
-        tokens.append(token)
-        return len(tokens) - 1
 
-    for token in alternation_tokens(text):
-        if token == OPEN:
-            opened.append([last])
-        elif token in (OR, CLOSE) and opened:
-            start, *earlier = opened.pop()
-            last = add(_JOIN_TOKEN, earlier[0], last) if earlier else last
-            if token == OR:
-                opened.append([start, last])
-                last = start
-        else:
-            last = add(_EMPTY_TOKEN if token == NOTHING and opened else token, last)
-    return " ".join(tokens), (back, other)
+def _end_branch(nodes: list[Node], alternation: _Alternation, last: int) -> int:
+    """Join a branch to those before it, and return the node at which they all end."""
+    if alternation.first == len(nodes):
+        nodes.append([EMPTY, len(nodes) - last, 0, 0, 0])
+        last = len(nodes) - 1
+    if alternation.end is None:
+        alternation.usual_length = alternation.length
+        return last
+    if alternation.kind == READINGS and alternation.length < alternation.usual_length:
+        for node in nodes[alternation.first :]:
+            node[FLAGS] |= STRICT
+    nodes.append([JOIN, len(nodes) - alternation.end, len(nodes) - last, 0, 0])
+    return len(nodes) - 1

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from textcomp.reading.inputs import Input
+from textcomp.records import Segment
 from textcomp.text.marks import without_marks
 
 OPEN, OR, CLOSE, NOTHING = "{", "/", "}", "@"
@@ -14,12 +15,12 @@ OPTIONAL = re.compile(r"(?<!\S)\(([^\s()]+)\)(?!\S)")
 _TRN_ID = re.compile(r"\(([^\s()]+)(?: +-?\d+(?:\.\d+)?)?\)")  # Sphinx adds a score
 _LABELS = re.compile(r"^<[^<>]*>")
 _SPHINX_ID = re.compile(r"(?<!\S)\(\S+[-_]\d+\.\d+[-_]\d+\.\d+\S*\)$")  # TED-LIUM ends lines so
-_NOT_SPEECH = ("ignore_time_segment_in_scoring", "inter_segment_gap")
+_IGNORED, _GAP = "ignore_time_segment_in_scoring", "inter_segment_gap"
 _JITTER = 1.0  # seconds by which times may go back before the order of lines is distrusted
 _CTM_BRACES = {"<ALT_BEGIN>": OPEN, "<ALT>": OR, "<ALT_END>": CLOSE}
 
 
-class Segment(NamedTuple):
+class Timed(NamedTuple):
     """A stretch of one channel of a recording. `text` is None where it is not to be scored."""
 
     side: str
@@ -27,6 +28,9 @@ class Segment(NamedTuple):
     end: float
     text: str | None
     speaker: str | None = None
+
+    def segment(self) -> Segment:
+        return Segment(self.speaker, self.text or "", self.start, self.end)
 
 
 def trn_utterances(source: Input) -> Iterator[tuple[str, str]]:
@@ -42,17 +46,18 @@ def trn_id(line: str) -> re.Match[str] | None:
     return _TRN_ID.fullmatch(line, max(line.rfind("("), 0))
 
 
-def stm_segments(source: Input) -> Iterator[Segment]:
+def stm_segments(source: Input) -> Iterator[Timed]:
     """The lines of an stm file."""
     for number, line in _lines(source):
         fields = line.split(None, 5)
         times = _times(source, fields[3:5], number, "file, channel, speaker, start, end and words")
         text = _SPHINX_ID.sub("", _LABELS.sub("", "".join(fields[5:]))).strip()
-        is_speech = text.lower() not in _NOT_SPEECH and fields[2].lower() not in _NOT_SPEECH
-        yield Segment(_side(fields), *times, _untagged(text) if is_speech else None, fields[2])
+        is_ignored = _IGNORED in (text.lower(), fields[2].lower())
+        words = "" if _GAP in (text.lower(), fields[2].lower()) else _untagged(text)
+        yield Timed(_side(fields), *times, None if is_ignored else words, fields[2])
 
 
-def ctm_words(source: Input) -> Iterator[tuple[str, list[Segment]]]:
+def ctm_words(source: Input) -> Iterator[tuple[str, list[Timed]]]:
     """Each channel of each recording, with its words by time. An alternation counts as one."""
     rows = ((number, line.split()) for number, line in _lines(source))
     for _, recording in groupby(rows, lambda row: row[1][0]):
@@ -66,7 +71,7 @@ def ctm_words(source: Input) -> Iterator[tuple[str, list[Segment]]]:
             yield side, words
 
 
-def _timed(source: Input, side: str, lines: list[tuple[int, list[str]]]) -> Iterator[Segment]:
+def _timed(source: Input, side: str, lines: list[tuple[int, list[str]]]) -> Iterator[Timed]:
     tokens: list[str] = []
     depth, start, length = 0, 0.0, 0.0
     for number, fields in lines:
@@ -78,7 +83,7 @@ def _timed(source: Input, side: str, lines: list[tuple[int, list[str]]]) -> Iter
             start, length = _times(source, fields[2:4] if word else [], number, expected)
         tokens.append(brace or _untagged(word))
         if depth <= 0:
-            yield Segment(side, start, start + length, " ".join(tokens))
+            yield Timed(side, start, start + length, " ".join(tokens))
             tokens = []
     if tokens:
         raise source.error("an <ALT_BEGIN> has no <ALT_END>. Add it.", lines[-1][0])

@@ -5,20 +5,22 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from textcomp.errors import TextcompError, some, unknown
+from textcomp.errors import TextcompError, UsageError, some, unknown
 from textcomp.reading.columns import as_text, find_column
+from textcomp.reading.groups import group_names
 from textcomp.reading.inputs import stem
 from textcomp.reading.metadata import metadata_table
 from textcomp.reading.options import ReadOptions
-from textcomp.records import Notes
+from textcomp.records import Notes, Segment
 from textcomp.runtime import Runtime
-from textcomp.scoring.ids import matching_ids
+from textcomp.scoring.ids import is_key_name, key_columns, matching_ids
 from textcomp.scoring.nist import plain_words
 from textcomp.scoring.segments import by_segment
-from textcomp.scoring.transcripts import CTM, STM, TRN, Transcript, read_transcript
+from textcomp.scoring.transcripts import CTM, INDEX, STM, TRN, Transcript, read_transcript
 from textcomp.text.marks import without_marks
 
 # How plain files hold utterances: as an id and words on each line, one a line, or one in all.
@@ -31,7 +33,8 @@ _SPEAKER = re.compile(r"[^-_]+(?=[-_])")
 class Paired:
     """The reference's utterances as written, and each system's in the same order.
 
-    `metadata` has columns of values by id.
+    `metadata` has columns of values by id. `segments` has those of some rows, for each system and,
+    under None, for the reference. `is_segmented` says that each utterance is a line of an stm file.
     """
 
     name: str
@@ -40,6 +43,13 @@ class Paired:
     hypotheses: dict[str, list[str]]
     metadata: dict[str, dict[str, Any]]
     is_nist: bool
+    segments: dict[str | None, dict[int, list[Segment]]]
+    is_segmented: bool
+
+    @cached_property
+    def recordings(self) -> list[str]:
+        known = self.metadata.get("recording", {})
+        return [as_text(known.get(id_, id_)) for id_ in self.ids]
 
     def plain(self) -> "Paired":
         """The same without marks for noises, and with the first choice of each alternation."""
@@ -51,8 +61,10 @@ class Paired:
         """A metadata column. Without a column `speaker`, it is each id up to its first - or _."""
         known = list(self.metadata)
         if (place := find_column(known, name)) is not None:
-            values = map(self.metadata[known[place]].get, self.ids)
-            return [as_text(value).strip() or f"(no {name})" for value in values]
+            values = [
+                as_text(own).strip() for own in map(self.metadata[known[place]].get, self.ids)
+            ]
+            return list(map(group_names(name, set(values)).__getitem__, values))
         if name.lower() != "speaker":
             raise unknown("column", name, dict.fromkeys(["speaker", *known]))
         return [found[0] if (found := _SPEAKER.match(id_)) else "(no speaker)" for id_ in self.ids]
@@ -69,17 +81,27 @@ def pair_transcripts(
     """Pair utterances by id, by time or by line. One that a system lacks is empty there.
 
     Each transcript is a path, a dictionary from id to text, a list of texts or a data frame.
-    `layout` is "ids", "lines" or "prose" for plain files, and is judged if None.
+    `layout` is "ids", "lines" or "prose" for plain files, and is judged if None. Without
+    hypotheses, the reference is a table that holds them too.
     """
-    named = hypotheses if isinstance(hypotheses, Mapping) else _by_name(hypotheses)
+    is_alone = not len(hypotheses)
+    named = hypotheses if isinstance(hypotheses, Mapping) else _by_name(hypotheses or [reference])
     said = read_transcript(reference, runtime, options)
     own = replace(options, text_column=hypothesis_column or options.text_column)
     heard = [read_transcript(each, runtime, own, is_hypothesis=True) for each in named.values()]
-    said, *heard = _with_ids([said, *heard], layout, runtime.notes)
+    if is_alone and (not heard or heard[0].column in (None, said.column)):
+        raise UsageError(
+            "give what a system heard as well: a second file, or a column with --hyp-column."
+        )
+    said, *heard = _with_ids(_with_keys([said, *heard], runtime.notes), layout, runtime.notes)
     if not any(map(str.strip, said.texts.values())):
         raise TextcompError("the reference has no words. Give what was said.", file=said.file)
     said, heard = by_segment(said, heard)
-    texts = [_in_order(said, each, runtime.notes) for each in heard]
+    orders = [_in_order(said, each, runtime.notes) for each in heard]
+    texts = [
+        [each.texts.get(id_, "") for id_ in ids] for each, ids in zip(heard, orders, strict=True)
+    ]
+    segments = map(Transcript.segments_by_row, [said, *heard], [list(said.texts), *orders])
     return Paired(
         stem(Path(said.file).name),
         list(said.texts),
@@ -87,6 +109,8 @@ def pair_transcripts(
         dict(zip(named, texts, strict=True)),
         _metadata(said, options),
         said.format in (TRN, STM, CTM),
+        dict(zip([None, *named], segments, strict=True)),
+        said.format == STM and not said.timed,
     )
 
 
@@ -104,6 +128,52 @@ def _by_name(hypotheses: Sequence[Any]) -> dict[str, Any]:
     return dict(zip(names, hypotheses, strict=True))
 
 
+def _with_keys(every: list[Transcript], notes: Notes) -> list[Transcript]:
+    """Give tables without a column `id` the values of their key, if they have one in common."""
+    if not any(each.is_numbered for each in every):
+        return every
+    said, *others = keys = [_keys(each) for each in every]
+    for name, ids in said.items():
+        found = [_matching_key(name, ids, own) for own in others]
+        if None not in found:
+            break
+    else:
+        # Keys that share no value are refused later. Tables without any are paired by row.
+        first, *found = (next((k for k in own if not k or is_key_name(k)), None) for own in keys)
+        if first is None or None in found:
+            return every
+        name = first
+    if name not in ("", INDEX):
+        notes.add(f"Utterances are paired by the column '{name}'.")
+    return [
+        each.renamed(own[key]) if key else each
+        for each, own, key in zip(every, keys, [name, *found], strict=True)
+    ]
+
+
+def _keys(transcript: Transcript) -> dict[str, list[str]]:
+    """The ids that each possible key gives. Those that a transcript has anyway are under ""."""
+    if transcript.is_numbered:
+        return key_columns(transcript.metadata, len(transcript.texts))
+    if transcript.lines is None:
+        return {"": list(transcript.texts)}
+    return {"": list(transcript.first_fields())} if transcript.starts_with_ids() else {}
+
+
+def _matching_key(name: str, ids: list[str], others: dict[str, list[str]]) -> str | None:
+    """A column of no usual name is a key if it matches in nine rows of ten."""
+    for other, own in others.items():
+        shared = len(matching_ids(ids, own))
+        if all(not each or is_key_name(each) for each in (name, other)):
+            if shared:
+                return other
+        elif shared >= 0.9 * min(len(ids), len(own)) > 0 and (
+            name == other or not all(map(str.isdecimal, own))
+        ):
+            return other
+    return None
+
+
 def _with_ids(every: list[Transcript], layout: Layout | None, notes: Notes) -> list[Transcript]:
     """Turn the lines of plain files into utterances."""
     if layout is None:
@@ -117,7 +187,7 @@ def _with_ids(every: list[Transcript], layout: Layout | None, notes: Notes) -> l
         ]
         layout = _layout(every)
     if layout == "lines":
-        if any(each.lines and each.format for each in every):
+        if any(each.lines and (each.format or each.is_numbered) for each in every):
             notes.add("Utterances without ids are paired line by line.")
         return _by_line(every)
     return [_whole(each) if layout == "prose" else each.by_first_field() for each in every]
@@ -125,6 +195,8 @@ def _with_ids(every: list[Transcript], layout: Layout | None, notes: Notes) -> l
 
 def _layout(every: list[Transcript]) -> Layout:
     """The layout of plain files whose lines start with words."""
+    if any(each.is_numbered for each in every):
+        return "lines"
     plain = [each for each in every if each.lines]
     firsts = [list(each.first_fields()) for each in plain]
     if not plain or (others := [each for each in every if each.lines is None]):
@@ -153,12 +225,7 @@ def _by_line(every: list[Transcript]) -> list[Transcript]:
             )
     numbers = [str(number + 1) for number in range(count)]
     ids = next((list(each.texts) for each in every if each.lines is None), numbers)
-    return [
-        each
-        if each.lines is None
-        else replace(each, texts=dict(zip(ids, each.lines, strict=False)))
-        for each in every
-    ]
+    return [each if each.lines is None else each.renamed(ids) for each in every]
 
 
 def _whole(transcript: Transcript) -> Transcript:
@@ -169,10 +236,11 @@ def _whole(transcript: Transcript) -> Transcript:
 
 
 def _in_order(said: Transcript, heard: Transcript, notes: Notes) -> list[str]:
+    """The system's id for each utterance of the reference, or "" if it has none."""
     if said.texts.keys() == heard.texts.keys():
-        return [heard.texts[id_] for id_ in said.texts]
+        return list(said.texts)
     if len(said.texts) == len(heard.texts) == 1 and any(map(_is_named_by_file, (said, heard))):
-        return list(heard.texts.values())
+        return list(heard.texts)
     matches = matching_ids(said.texts, heard.texts)
     if not matches and any(heard.texts.values()):
         raise TextcompError(
@@ -187,7 +255,7 @@ def _in_order(said: Transcript, heard: Transcript, notes: Notes) -> list[str]:
         )
     if strays := sorted(heard.texts.keys() - set(matches.values())):
         notes.add(f"Left out of {heard.file}, since they have no reference: {some(strays, 5)}.")
-    return [heard.texts[matches[id_]] if id_ in matches else "" for id_ in said.texts]
+    return [matches.get(id_, "") for id_ in said.texts]
 
 
 def _is_named_by_file(transcript: Transcript) -> bool:

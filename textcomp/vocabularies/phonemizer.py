@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import groupby, islice
 from typing import NamedTuple, Self
 
@@ -98,7 +98,8 @@ class Phonemizer:
 
     def spell_out(self, text: str) -> str:
         """The usual reading of a text, with its numbers, money, units and dates in words."""
-        return " ".join(filter(None, (each.ways[0] for each in self._read_aloud(tidied(text)))))
+        read = self._serving(self.code).read_aloud or partial(read_figures, language=self.code)
+        return " ".join(filter(None, (each.ways[0] for each in read(tidied(text)))))
 
     def _serving(self, code: str) -> Pronouncer:
         """Of several for one language, the last one loaded, so that a plugin can replace ours."""

@@ -2,32 +2,28 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import combinations
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any
-
-import numpy as np
+from typing import Annotated, Any, Literal
 
 import textcomp
-from textcomp import Bars, Coded, Option, Result, Session, Table
-from textcomp.scoring import (
-    Errors,
-    Paired,
-    ScoringRules,
-    count_errors,
-    pair_transcripts,
-    paired_test,
-    rate_interval,
-)
+from textcomp import Bars, Option, Result, Session, Table
+from textcomp.errors import UsageError
+from textcomp.records import Notes
+from textcomp.scoring.equivalences import read_equivalences
+from textcomp.scoring.languages import languages_of
+from textcomp.scoring.nist import OPTIONAL
+from textcomp.scoring.pairing import Paired, pair_transcripts
+from textcomp.scoring.rules import ScoringRules
+from textcomp.scoring.scores import Scores
+from textcomp.text.characters import UNSPACED_SCRIPTS
 
+from .error_rates import Rates
+from .error_tables import error_tables, read_terms, term_table
 from .texts import counted
 
-FEWEST_UNITS = 8  # with fewer, a test could hardly ever find a difference
 SIGNIFICANCE = 0.05
-KINDS = ("substitutions", "deletions", "insertions")
-RATES = ("wer", "low", "high", "cer")
-SUMMARY = ("system", "words", *KINDS, *RATES, "utterances")
+LONGEST_MEAN_WORD = 4  # characters, in Chinese, Japanese or Thai text that is segmented
 
 
 @dataclass(frozen=True)
@@ -35,70 +31,86 @@ class ScoringOptions:
     """What is scored, and how.
 
     Args:
+        normalise: spoken counts no error where two texts could be the same speech; whisper is
+            the leaderboards' normaliser; none splits at spaces, as sclite does.
+        map: A file of your own equivalences, with phrases that are the same on each line.
         hyp_column: The column or JSON key of the hypotheses, where it is not that of the reference.
         optional_words: Count a word in (brackets) as correct if it is left out, like sclite -D.
         sclite_costs: Align with sclite's costs, 4 for a substitution and 3 for a deletion or an
             insertion (default: the fewest errors).
     """
 
+    normalise: Literal["spoken", "whisper", "none"] = "spoken"
+    map: Path | None = None
     hyp_column: Annotated[str | None, Option(metavar="COLUMN")] = None
     optional_words: bool = False
     sclite_costs: bool = False
 
 
-def wer(
+def wer(  # noqa: PLR0913
     session: Session,
     ref: Path,
-    hyp: Sequence[Path],
+    hyp: Sequence[Path] = (),
     *,
     by: Annotated[str | None, Option(metavar="COLUMN")] = None,
+    terms: Path | None = None,
     scoring: ScoringOptions,
     seed: int = 0,
 ) -> Result:
     """Score speech recognisers by word and character error rate (WER, CER), and compare them.
 
     Utterances are paired by id, by time (stm with ctm) or, in plain files
-    without ids, by line. One that a system lacks counts as deleted. Case,
-    punctuation around words and marks such as [noise] are ignored.
+    without ids, by line. One that a system lacks counts as deleted. By default
+    it is no error to write the same speech another way, as 25% or twenty-five
+    percent.
 
     Args:
         ref: What was said, in any transcript format.
-        hyp: What each system heard.
+        hyp: What each system heard (default: the reference's column heard, or --hyp-column).
         by: Give a row for each speaker, or for each value of another metadata column.
+        terms: A file with a name or term on each line, to give the recall of each.
         seed: The seed of the test between systems.
 
     Example:
         textcomp wer examples/scoring/said.txt examples/scoring/general.txt --by speaker
     """
-    text, heard = session.text, _systems(hyp)
-    layout: Any = "lines" if text.lines else "prose" if text.prose else None
+    text, encoding, registry = session.text, session.reading.encoding, session.runtime.registry
+    if text.tokenizer and scoring.normalise != "spoken" and text.tokenizer != "whitespace":
+        raise UsageError(
+            f"--normalise {scoring.normalise} splits at spaces. Leave it or --tokenizer out."
+        )
+    equivalences = read_equivalences(scoring.map, encoding) if scoring.map else ()
+    listed = read_terms(terms, encoding) if terms else None
+    layout: Any = text.layout
     paired = pair_transcripts(
-        ref, heard, session.runtime, session.reading, layout, scoring.hyp_column
+        ref, _systems(hyp), session.runtime, session.reading, layout, scoring.hyp_column
     )
     rules = ScoringRules(
-        text.keep_case,
-        text.keep_punctuation,
-        text.language,
-        scoring.optional_words,
-        scoring.sclite_costs,
+        scoring.normalise, text, equivalences, scoring.optional_words, scoring.sclite_costs
     )
-    systems = count_errors(paired, rules, session.notes)
-    utterances = next(iter(systems.values())).stretches["utterance"]
-    levels = {"utterance": utterances}
-    if len((speakers := Coded.of(paired.column("speaker"))).values) < len(speakers):
-        levels = {"speaker": speakers.codes[utterances], **levels}
-    everything = Coded([paired.name], np.zeros(len(speakers), int))
-    overall = _summary(None, everything, systems, levels)
-    tables = {"summary": overall}
+    _add_notes(paired, rules, session.notes)
+    is_raw = rules.normalise == "none"
+    languages = languages_of(paired, text.language or ("und" if is_raw else None))
+    scores = Scores(paired, rules, languages, registry)
+    if not len(scores.said.usual.values):
+        raise textcomp.TextcompError("the reference has no words. Give what was said.")
+    raw = None
+    if not is_raw or equivalences:
+        raw = Scores(paired, replace(rules, normalise="none", equivalences=()), languages, registry)
+    rates = Rates(scores, raw)
+    tables = {"summary": (overall := rates.summary(None))}
     if by:
-        groups = _summary(by, Coded.of(paired.column(by)), systems, levels)
-        tables = {"summary": groups, "overall": overall}
-    if len(systems) > 1:
-        tables["comparisons"] = _comparisons(systems, levels, seed)
-    tables |= {"errors": _commonest(systems), "utterances": _utterances(paired, systems)}
+        tables = {"summary": rates.summary(by), "overall": overall}
+    if len(scores.systems) > 1:
+        tables["comparisons"] = rates.comparisons(seed)
+    if listed is not None:
+        tables["terms"] = term_table(scores, listed, session.notes)
+    tables |= error_tables(scores)
     labels = (tables["summary"].names[0], "system") if by else ("system",)
-    chart = Bars("Word error rate", "summary", labels, "wer", terminal=False)
-    return Result(tables, _headline(overall, tables.get("comparisons")), charts=[chart])
+    title = f"{scores.unit.capitalize()} error rate"
+    chart = Bars(title, "summary", labels, "wer", terminal=False)
+    headline = _headline(overall, tables.get("comparisons"), scores.unit)
+    return Result(tables, headline, charts=[chart])
 
 
 def _systems(hyp: Any) -> Sequence[Any] | Mapping[str, Any]:
@@ -107,118 +119,45 @@ def _systems(hyp: Any) -> Sequence[Any] | Mapping[str, Any]:
     def is_transcript(value: Any) -> bool:
         return not isinstance(value, str | None) or os.path.isfile(value or "")  # noqa: PTH113
 
+    if isinstance(hyp, tuple) and not hyp:
+        return ()
     values = hyp.values() if isinstance(hyp, Mapping) else hyp
     is_several = isinstance(hyp, Mapping | list | tuple) and any(map(is_transcript, values))
-    return hyp if is_several else [hyp]
-
-
-def _units(levels: Mapping[str, np.ndarray], rows: np.ndarray) -> tuple[np.ndarray, str]:
-    """The unit of each of some stretches: the largest kind of which there are enough."""
-    for kind, codes in levels.items():
-        distinct, units = np.unique(codes[rows], return_inverse=True)
-        if len(distinct) >= FEWEST_UNITS or len(distinct) == len(rows):
-            return units, kind
-    return np.arange(len(rows)), "passage"
-
-
-def _rate(errors: Any, words: Any) -> Any:
-    return errors / np.where(words, words, np.nan)
-
-
-def _summary(
-    by: str | None, groups: Coded, systems: dict[str, Errors], levels: Mapping[str, np.ndarray]
-) -> Table:
-    sums = {
-        name: {
-            key: np.bincount(groups.codes, own).astype(int) for key, own in errors.counts.items()
-        }
-        for name, errors in systems.items()
-    }
-    codes, sizes = groups.codes[levels["utterance"]], np.bincount(groups.codes)
-    members = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes)))
-    rows = []
-    for code, group in sorted(enumerate(groups.values), key=lambda pair: pair[1]):
-        units = _units(levels, own := members[code])[0]
-        for name, errors in systems.items():
-            wrong, words = (
-                np.bincount(units, errors.stretches[k][own]) for k in ("errors", "words")
-            )
-            total = {key: int(values[code]) for key, values in sums[name].items()}
-            cer = _rate(total["character_errors"], total["characters"])
-            counts = (total[key] for key in ("words", *KINDS))
-            rates = (_rate(wrong.sum(), words.sum()), *rate_interval(wrong, words), cer)
-            row = (name, *counts, *rates, int(sizes[code]))
-            rows.append((group, *row) if by else (*row, group))
-    return Table.from_rows(
-        ["group" if by in SUMMARY else by, *SUMMARY] if by else [*SUMMARY, "target"],
-        rows,
-        caption="wer is errors over reference words, and low and high are its 95% interval. "
-        "cer is the same rate for characters.",
-        percent=RATES,
+    are_folders = (
+        isinstance(hyp, Mapping | list | tuple)
+        and len(hyp)
+        and all(
+            isinstance(value, str) and os.sep in value and os.path.isdir(value)  # noqa: PTH112
+            for value in values
+        )
     )
+    return hyp if is_several or are_folders else [hyp]
 
 
-def _comparisons(systems: dict[str, Errors], levels: Mapping[str, np.ndarray], seed: int) -> Table:
-    units, unit = _units(levels, np.arange(len(levels["utterance"])))
-    wrong = {name: np.bincount(units, own.stretches["errors"]) for name, own in systems.items()}
-    rates = {name: _rate(wrong[name].sum(), e.counts["words"].sum()) for name, e in systems.items()}
-    pairs = list(combinations(sorted(systems, key=rates.__getitem__), 2))
-    p = np.array([paired_test(wrong[a] - wrong[b], seed) for a, b in pairs])
-    order = np.argsort(p)
-    p[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)), 1)  # Holm
-    return Table.from_rows(
-        ["a", "b", "difference", "p"],
-        [(a, b, rates[a] - rates[b], own) for (a, b), own in zip(pairs, p, strict=True)],
-        caption=f"The error rate of a less that of b. p is from a paired test over "
-        f"{counted(int(units.max()) + 1, unit)}, adjusted for the number of pairs.",
-        percent=["difference"],
-    )
+def _add_notes(paired: Paired, rules: ScoringRules, notes: Notes) -> None:
+    if paired.is_nist and not rules.optional_words and any(map(OPTIONAL.search, paired.reference)):
+        notes.add("Words in (brackets) must be heard; --optional-words forgives leaving them out.")
+    sample = " ".join(paired.reference[:100])[:10_000]
+    is_unspaced = len(UNSPACED_SCRIPTS.findall(sample)) > LONGEST_MEAN_WORD * len(sample.split())
+    if is_unspaced and rules.normalise == "none":
+        notes.add(
+            "This script has no spaces between words, so go by cer, or leave out --normalise."
+        )
 
 
-def _commonest(systems: dict[str, Errors]) -> Table:
-    found = [errors.confusions for errors in systems.values()]
-    spoken, heard, count = (np.concatenate([own[key] for own in found]) for key in found[0])
-    system = np.arange(len(found)).repeat([len(own["count"]) for own in found])
-    order = np.argsort(-count, kind="stable")
-    columns: dict[str, Any] = {
-        "system": Coded(list(systems), system),
-        "error": Coded([kind[:-1] for kind in KINDS], (heard == "") + 2 * (spoken == "")),
-        "spoken": np.where(spoken == "", None, spoken),  # type: ignore[call-overload]
-        "heard": np.where(heard == "", None, heard),  # type: ignore[call-overload]
-        "count": count,
-    }
-    ordered = {name: column[order] for name, column in columns.items()}
-    return Table(ordered, caption="The commonest errors.", preview=8)
-
-
-def _utterances(paired: Paired, systems: dict[str, Errors]) -> Table:
-    def block(name: str, errors: Errors) -> dict[str, Any]:
-        return {
-            "id": paired.ids,
-            "system": Coded([name], np.zeros(len(paired.ids), np.int32)),
-            **{key: errors.counts[key] for key in ("words", *KINDS)},
-            "wer": _rate(sum(errors.counts[kind] for kind in KINDS), errors.counts["words"]),
-            "reference": errors.reference,
-            "hypothesis": errors.hypothesis,
-        }
-
-    blocks = [block(name, errors) for name, errors in systems.items()]
-    size = len(blocks) * len(paired.ids)
-    return Table.streamed(list(blocks[0]), size, lambda: blocks, preview=0, percent=["wer"])
-
-
-def _headline(overall: Table, comparisons: Table | None) -> str:
+def _headline(overall: Table, comparisons: Table | None, unit: str) -> str:
     if not overall["words"].any():
         raise textcomp.TextcompError("the reference has no words. Give what was said.")
     best = min((row for row in overall if row["words"]), key=lambda row: row["wer"])
     interval = "" if best["low"] is None else f" ({best['low']:.1%} to {best['high']:.1%})"
-    rate = f"{best['wer']:.1%}{interval} on {counted(best['words'], 'word')}"
+    rate = f"{best['wer']:.1%}{interval} on {counted(best['words'], unit)}"
     if comparisons is None:
-        return f"The word error rate is {rate}. The character error rate is {best['cer'] or 0:.1%}."
+        cer = f" The character error rate is {best['cer'] or 0:.1%}." if unit == "word" else ""
+        return f"The {unit} error rate is {rate}.{cer}"
     closest = comparisons.rows()[0]
     verdict = "is more than chance" if closest["p"] < SIGNIFICANCE else "could be chance"
     return (
-        f"{best['system']} has the lowest word error rate, {rate}. Its lead over {closest['b']} "
+        f"{best['system']} has the lowest {unit} error rate, {rate}. Its lead over {closest['b']} "
         f"{verdict} (p = {closest['p']:.2g})."
     )
 

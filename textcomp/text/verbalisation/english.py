@@ -55,6 +55,11 @@ _UNIT = "|".join(sorted(map(re.escape, UNITS), key=len, reverse=True)).replace("
 _CURRENCY = f"[{''.join(CURRENCIES)}]"
 _SCALE = r"(?: ?((?i:thousand|[mb]illion|trillion|k|m|mm|mn|b|bn))\b)?"
 _SCALES = {"k": "thousand", "m": "million", "b": "billion"}
+# The words that are read together with a figure after them, and with one before them.
+LEADING = re.compile(rf"{_MONTH}|{_CURRENCY}|#|\(\d{{3}}\)")
+FOLLOWING = re.compile(
+    rf"{_MONTH}|{_CURRENCY}|{_UNIT}|(?i:thousand|[mb]illion|trillion|bn|[ap]\.?m)|[CF]|\d\d?[/⁄]\d+"
+)
 _PUNCTUATION = r""".,;:!?"'“”„«»()\[\]{}<>…¿¡。、"""
 
 
@@ -129,10 +134,10 @@ def _telephone(match: re.Match[str]) -> list[str]:
     return [said, said.replace("zero", "oh")]
 
 
-def _roman(match: re.Match[str]) -> list[str]:
-    rest = match[0].lstrip("X")
-    value = 10 * (len(match[0]) - len(rest)) + _ROMAN_UNITS.index(rest)
-    return [cardinal(value), f"the {ordinal(value)}"] + [f"{match[0]}."] * (len(match[0]) == 1)
+def roman(numeral: str) -> list[str]:
+    rest = numeral.lstrip("X")
+    value = 10 * (len(numeral) - len(rest)) + _ROMAN_UNITS.index(rest)
+    return [cardinal(value), f"the {ordinal(value)}"] + [f"{numeral}."] * (len(numeral) == 1)
 
 
 # At each place the first pattern that matches is read. All but the last few are numeric.
@@ -157,8 +162,8 @@ _RULES: list[tuple[str, Rule]] = [
     (r"(?<!\w)[-−](?=\.?\d)", lambda m: ["minus"]),
     (r"#(?= ?\d)", lambda m: ["number"]),
     (r"(?<=[A-Za-z])#", lambda m: ["sharp"]),
-    (r"(?<=[^\W\d]{2} )(?=[IVX]{2})X{0,3}(?:IX|IV|V?I{0,3})(?<=[IVX])\b", _roman),
-    (r"(?i:(?<=war )|(?<=part )|(?<=chapter )|(?<=episode ))[IVX]\b", _roman),
+    (r"(?<=[^\W\d]{2} )(?=[IVX]{2})X{0,3}(?:IX|IV|V?I{0,3})(?<=[IVX])\b", lambda m: roman(m[0])),
+    (r"(?i:(?<=war )|(?<=part )|(?<=chapter )|(?<=episode ))[IVX]\b", lambda m: roman(m[0])),
     (r"(?<=\w)\.(?=[^\W_]{2}|\d)", lambda m: ["dot"]),
     (rf"(?<=\w)[-_‐–—]+(?=\w)|(?<=\S)[{_PUNCTUATION}]|[{_PUNCTUATION}](?=\S)", lambda m: []),
 ]

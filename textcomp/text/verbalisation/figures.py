@@ -20,6 +20,7 @@ from textcomp.text.verbalisation.units import CURRENCIES, UNITS, decimal_sign, u
 
 SILENT = "\"'.,;:!?¿¡()«»“”„…。、"
 MINUS = "−"
+UNSPACED = ("zh", "yue", "ja", "th", "lo", "km", "my")
 # Languages that write an ordinal with a point, as in "3. März".
 _POINTED = frozenset("bs cs da de et fi fo hr hu is lb lv nb nn no pl sk sl sr tr".split())  # noqa: SIM905
 _FEMININE = {"de": "e", "fr": "e", "es": "a", "it": "a", "pt": "a", "ca": "a", "ru": "а"}  # endings
@@ -47,10 +48,12 @@ _FIGURE = re.compile(
     rf"|(?P<minus>(?<![\d{_LETTER}%-])[-−])?"
     rf"(?:(?<![{_LETTER}])(?P<before>%|{_any_of(CURRENCIES)}) ?)?"
     rf"(?P<amount>{_AMOUNT})(?(before)(?: ?(?P<scale>{_SCALE}))?|"
-    rf"(?: ?(?P<after>{_SIGN})(?![\d{_LETTER}'])|(?P<point>\.)(?= \w)"
+    rf"(?: ?(?P<after>{_SIGN})(?![\d{_LETTER}'])|(?P<point>\.)(?= \w|$)"
     rf"|[-:'.]?(?P<ending>[{_LETTER}]{{1,5}})(?![\d{_LETTER}]))?)"
 )
-COMPANION = re.compile(rf"{_SIGN}|{_SCALE}|[CF]|Uhr|uur|heures?|horas?")
+# The words that are read together with a figure after them, and with one before them.
+LEADING = re.compile(_any_of(CURRENCIES))
+FOLLOWING = re.compile(rf"{_SIGN}|{_SCALE}|[CF]|Uhr|uur|heures?|horas?|\d{{3}}(?:[.,]\d+)?{_SIGN}?")
 
 
 def read_figures(text: str, language: str, every: bool = False) -> Iterator[Reading]:
@@ -114,7 +117,7 @@ class _Reader:
             ways = [f"{minus} {way}" for minus in self._minus() for way in ways]
         if ending and ordinals and not self.every:
             return ordinals
-        return [*ways, *ordinals] if sign or not (ending or found["point"]) else [*ordinals, *ways]
+        return [*ways, *ordinals] if sign or not (ending or self.following) else [*ordinals, *ways]
 
     def _digits(self, amount: str, group: str | None) -> tuple[str, str]:
         """Those before and after the decimal sign."""
@@ -201,10 +204,7 @@ class _Reader:
             ending = unaccented(ending.lower())
             fitting = [said for said in forms if unaccented(said).endswith(ending)]
             return fitting if self.every else fitting[:1]
-        is_bare = found[0].rstrip(".") == found["amount"]
-        if self.every and is_bare and (self.main in _POINTED and self.following.startswith(".")):
-            return every_form(value, self.language, "ordinal")
-        if not (found["point"] and self.main in _POINTED):
+        if not (found["point"] and self.main in _POINTED and (self.following or self.every)):
             return []
         usual = list(inflected(value, self.language, "ordinal").values())
         return usual + every_form(value, self.language, "ordinal") * self.every

@@ -1,0 +1,110 @@
+"""Where the errors are: long runs of them, the worst passages, and what terms were heard as."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import numpy as np
+
+from textcomp.ragged import offsets_of
+from textcomp.scoring.errors import DELETION, HIT, INSERTION, NOTHING, SUBSTITUTION, Alignment
+from textcomp.scoring.networks import EMPTY, FREE, Networks
+
+SHORTEST_RUN = 8  # words
+STRAY = 2  # words in a row that may match by chance within a run
+PASSAGE = 20  # words, in the aligned view of a long utterance
+
+
+def runs(alignment: Alignment, kind: int) -> np.ndarray:
+    """The first step, the end and the size of each long run of insertions or deletions."""
+    steps = np.flatnonzero(alignment.kinds == kind)
+    is_other = (alignment.kinds != kind) & (alignment.kinds != NOTHING)
+    between = np.diff(offsets_of(is_other)[steps])
+    utterances = alignment.said.utterance_of(alignment.nodes[0][steps])
+    breaks = np.flatnonzero((between > STRAY) | (np.diff(utterances) > 0)) + 1
+    firsts, ends = np.append(0, breaks), np.append(breaks, len(steps))
+    firsts, ends = firsts[is_long := ends - firsts >= SHORTEST_RUN], ends[is_long]
+    strays = offsets_of(between)
+    is_dense = 2 * (strays[ends - 1] - strays[firsts]) <= ends - firsts
+    return np.stack([steps[firsts], steps[ends - 1] + 1, ends - firsts], 1)[is_dense]
+
+
+def confusions(alignment: Alignment) -> dict[str, np.ndarray]:
+    """Each kind of error outside the long runs: spoken, heard and count, with "" for no word."""
+    is_listed = alignment.is_wrong.copy()
+    for kind in (DELETION, INSERTION):
+        for first, end, _ in runs(alignment, kind).tolist():
+            is_listed[first:end] &= alignment.kinds[first:end] != kind
+    size = np.int64(len(alignment.spellings))
+    said, heard = (symbols[is_listed] for symbols in alignment.symbols)
+    keys, counts = np.unique(said * size + heard, return_counts=True)
+    spoken, written = (alignment.spellings[symbols] for symbols in np.divmod(keys, size))
+    return {"spoken": spoken, "heard": written, "count": counts}
+
+
+def passage_starts(said: Networks) -> np.ndarray:
+    """The first node of each utterance, and of every 20 words of one that is long."""
+    words = said.usual
+    within = np.arange(len(words.values)) - words.offsets[:-1].repeat(words.lengths)
+    left = words.lengths.repeat(words.lengths) - within
+    is_long = (words.lengths > 3 * PASSAGE).repeat(words.lengths)
+    cuts = words.values[is_long & (within % PASSAGE == 0) & (within > 0) & (2 * left > PASSAGE)]
+    free = np.flatnonzero(said.flagged(FREE))
+    return np.union1d(said.offsets[:-1], free[free.searchsorted(cuts) - 1] + 1)
+
+
+def marked(alignment: Alignment, first: int, end: int) -> str:
+    """Some steps as text, with each error as `[said → heard]`. A long run is cut short."""
+    kinds = alignment.kinds[first:end].tolist()
+    said, heard = (alignment.spellings[own[first:end]].tolist() for own in alignment.symbols)
+    steps = (step for step in zip(kinds, said, heard, strict=True) if step[0] != NOTHING)
+    parts = []
+    for is_right, run in groupby(steps, lambda step: step[0] == HIT):
+        _, ours, theirs = zip(*run, strict=True)
+        if is_right:
+            parts.append(" ".join(ours))
+        else:
+            parts.append(f"[{f'{shortened(ours)} → {shortened(theirs)}'.strip()}]")
+    return alignment.closed_up(" ".join(parts))
+
+
+def shortened(words: Sequence[str], most: int = 3 * PASSAGE) -> str:
+    listed = list(filter(None, words))
+    return " ".join(listed if len(listed) <= most else [*listed[:PASSAGE], "…"])
+
+
+def occurrences(said: Networks, terms: Networks) -> Iterator[tuple[int, int, int]]:
+    """Each term in the reference's usual reading: its row, and its first and last node there."""
+    words, by_first = said.usual.values, defaultdict(list)
+    for row in np.flatnonzero(terms.usual.lengths).tolist():
+        own = terms.symbols[terms.usual.row(row)].tolist()
+        by_first[own[0]].append((row, own))
+    symbols, free = said.symbols[words], np.flatnonzero(said.flagged(FREE))
+    listed, utterances = symbols.tolist(), said.utterance_of(words)
+    for at in np.flatnonzero(np.isin(symbols, list(by_first))).tolist():
+        for row, own in by_first[listed[at]]:
+            last = at + len(own) - 1
+            if listed[at : last + 1] == own and utterances[at] == utterances[last]:
+                before, after = free.searchsorted(words[[at, last]]).tolist()
+                yield row, int(free[before - 1]) + 1, int(free[after])
+
+
+def misheard(
+    alignment: Alignment, found: Sequence[tuple[int, int, int]]
+) -> dict[int, Counter[str]]:
+    """For the row of each term, what its wrong occurrences were heard as."""
+    heard_as: dict[int, Counter[str]] = defaultdict(Counter)
+    nodes = np.array(found, np.int32).reshape(-1, 3)
+    firsts = alignment.nodes[0].searchsorted(nodes[:, 1]).tolist()
+    ends = (alignment.nodes[0].searchsorted(nodes[:, 2]) + 1).tolist()
+    kinds = alignment.kinds
+    for (row, *_), first, end in zip(found, firsts, ends, strict=True):
+        said = np.flatnonzero(alignment.symbols[0][first:end] != EMPTY) + first
+        if len(said) and alignment.is_wrong[said[0] : said[-1] + 1].any():
+            first, end = said[0], said[-1] + 1
+            # Words inserted next to a substitution are usually the rest of what was heard.
+            while kinds[said[0]] == SUBSTITUTION and kinds[first - 1] == INSERTION:
+                if (first := first - 1) <= said[0] - STRAY:
+                    break
+            heard_as[row][alignment.spelt(alignment.symbols[1][first:end])] += 1
+    return heard_as

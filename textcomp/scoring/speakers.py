@@ -1,0 +1,106 @@
+"""Who said what: the concatenated minimum-permutation word errors (cpWER) of each recording."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from textcomp.records import Segment
+from textcomp.scoring.errors import HIT, SUBSTITUTION
+from textcomp.scoring.networks import EMPTY, Networks
+from textcomp.scoring.scores import Scores
+
+Voice = tuple[str, str | None]  # a recording and a speaker
+
+
+def has_speakers(scores: Scores, system: str) -> bool:
+    return all(any(each.speaker for each in scores.segments(side)) for side in (None, system))
+
+
+def speaker_counts(scores: Scores, system: str) -> dict[str, np.ndarray]:
+    """For each stretch, `cp_errors` and the words that were given to a `wrong_speaker`.
+
+    A speaker's cp errors all go to the stretch in which they first speak.
+    """
+    sides = [_Voices(scores, side) for side in (None, system)]
+    said, heard = sides
+    rows, columns = _best_pairs(said, heard)
+    pairs = scores.aligned(said.networks.take(rows), heard.networks.take(columns))
+    errors = pairs.sums(pairs.is_wrong, pairs.said.offsets[:-1])
+
+    whole, starts = scores.systems[system], scores.stretches.starts
+    networks, firsts, voices = (whole.said, whole.heard), [], []
+    for side, own, nodes, symbols in zip(sides, networks, whole.nodes, whole.symbols, strict=True):
+        voices.append(side.codes[own.segments[nodes]])
+        steps = np.flatnonzero(symbols != EMPTY)[::-1]
+        firsts.append(np.zeros(len(side.networks), np.int64))
+        firsts[-1][voices[-1][steps]] = whole.nodes[0][steps]
+    nodes = np.where(rows == said.silent, firsts[1][columns], firsts[0][rows])
+    partners = np.full(len(said.networks), -1)
+    partners[rows] = columns
+    is_wrong = np.isin(whole.kinds, (HIT, SUBSTITUTION)) & (partners[voices[0]] != voices[1])
+    places = starts.searchsorted(nodes, "right") - 1
+    return {
+        "cp_errors": np.bincount(places, errors, len(starts)),
+        "wrong_speaker": whole.sums(is_wrong, starts),
+    }
+
+
+class _Voices:
+    """All that each speaker of each recording said, in time order. The last voice is silent."""
+
+    def __init__(self, scores: Scores, system: str | None) -> None:
+        paired = scores.paired
+        by_row = paired.segments[system]
+        texts = paired.reference if system is None else paired.hypotheses[system]
+        spoken: dict[Voice, list[Segment]] = defaultdict(list)
+        languages: dict[Voice, str] = {}
+        for row, recording in enumerate(paired.recordings):
+            for segment in by_row.get(row) or [Segment(None, texts[row])]:
+                spoken[recording, segment.speaker].append(segment)
+                languages[recording, segment.speaker] = scores.languages[row]
+        self.recordings = [recording for recording, _ in spoken]
+        self.silent = len(spoken)
+        self.codes = self._codes(by_row, paired.recordings, {v: n for n, v in enumerate(spoken)})
+        joined = [" ".join(each.text for each in _in_time(own)) for own in spoken.values()]
+        self.networks: Networks = scores.builder.networks(
+            [*joined, ""], [*languages.values(), scores.languages[0]], None, system is not None
+        )
+
+    def _codes(
+        self,
+        by_row: Mapping[int, Sequence[Segment]],
+        recordings: Sequence[str],
+        numbers: Mapping[Voice, int],
+    ) -> np.ndarray:
+        """The voice of each segment, then the silent one."""
+        voices = ((recordings[row], each.speaker) for row, own in by_row.items() for each in own)
+        return np.array([*map(numbers.__getitem__, voices), self.silent])
+
+    def words(self, voice: int) -> list[int]:
+        return self.networks.symbols[self.networks.usual.row(voice)].tolist()
+
+
+def _in_time(segments: list[Segment]) -> list[Segment]:
+    are_timed = all(each.start is not None for each in segments)
+    return sorted(segments, key=lambda each: each.start or 0) if are_timed else segments
+
+
+def _best_pairs(said: _Voices, heard: _Voices) -> np.ndarray:
+    """The pairs of voices with the fewest errors in their usual readings, as two rows."""
+    from rapidfuzz.distance import Levenshtein
+    from scipy.optimize import linear_sum_assignment
+
+    recordings: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for place, side in enumerate((said, heard)):
+        for voice, recording in enumerate(side.recordings):
+            recordings[recording][place].append(voice)
+    pairs = []
+    for ours, theirs in recordings.values():
+        size = max(len(ours), len(theirs))
+        ours += [said.silent] * (size - len(ours))
+        theirs += [heard.silent] * (size - len(theirs))
+        others = list(map(heard.words, theirs))
+        costs = [[Levenshtein.distance(own, b) for b in others] for own in map(said.words, ours)]
+        pairs += [(ours[a], theirs[b]) for a, b in zip(*linear_sum_assignment(costs), strict=True)]
+    return np.array(pairs).T
