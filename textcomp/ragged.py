@@ -44,6 +44,10 @@ class Coded:
     def tolist(self) -> list[str]:
         return [self.values[code] for code in self.codes.tolist()]
 
+    def used(self) -> list[str]:
+        """The listed strings that some row has."""
+        return Coded(self.values, np.flatnonzero(np.bincount(self.codes))).tolist()
+
     def compacted(self) -> "Coded":
         """The same rows, listing only the strings that they use."""
         codes = np.zeros(len(self.values), np.int32)

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from textcomp import Words
-from textcomp.language_models import START, UNKNOWN, KneserNey, Vocabulary, distinct, windows
+from textcomp.language_models import KneserNey, Vocabulary, windows
+from textcomp.language_models.vocabulary import START, UNKNOWN
 
 SENTENCES = st.lists(st.lists(st.sampled_from("abcde"), min_size=1, max_size=6), min_size=1)
 
@@ -15,8 +16,8 @@ SENTENCES = st.lists(st.lists(st.sampled_from("abcde"), min_size=1, max_size=6),
 def train(sentences, order):
     words = Words.of(sentences)
     vocabulary = Vocabulary(words.tokens.values)
-    seen = windows(vocabulary.encode(words), order)
-    return KneserNey(seen, len(vocabulary)), vocabulary, seen
+    text = vocabulary.encode(words)
+    return KneserNey(text, order, len(vocabulary)), vocabulary, windows(text, order)
 
 
 def textbook(sentences, order):
@@ -61,7 +62,7 @@ def test_probabilities_follow_the_textbook_recursion(order):
         assert found == pytest.approx([math.log10(expected(gram)) for gram in grams])
 
 
-@given(SENTENCES, st.integers(1, 6))
+@given(SENTENCES, st.integers(1, 10))
 def test_every_context_sums_to_one_however_little_text(sentences, order):
     model, vocabulary, seen = train(sentences, order)
     words = np.delete(np.arange(len(vocabulary)), START)
@@ -69,12 +70,6 @@ def test_every_context_sums_to_one_however_little_text(sentences, order):
         probabilities = 10 ** model.log10([*(np.full(len(words), w) for w in context), words])
         assert probabilities.sum() == pytest.approx(1)
         assert probabilities.min() > 0
-
-
-@given(st.lists(st.integers(0, 5) | st.integers(0, 2**62)))
-def test_distinct_is_numpys_unique(keys):
-    keys = np.array(keys, np.int64)
-    assert all(map(np.array_equal, distinct(keys), np.unique(keys, return_inverse=True)))
 
 
 def test_markers_and_spaces_in_text_cannot_break_a_model():

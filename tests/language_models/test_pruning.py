@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 
 from textcomp import Words
-from textcomp.language_models import END, START, KneserNey, Vocabulary, prune, windows
+from textcomp.language_models import KneserNey, Vocabulary
 from textcomp.language_models.flows import Flows
+from textcomp.language_models.pruning import prune
+from textcomp.language_models.vocabulary import END, START
 
 
 def trigram_model(seed):
@@ -12,7 +14,7 @@ def trigram_model(seed):
     words = Words.of([f"w{n % 6}" for n in np.cumsum(own)] for own in steps)
     vocabulary = Vocabulary(words.tokens.values)
     text = vocabulary.encode(words)
-    return KneserNey(windows(text, 3), len(vocabulary))
+    return KneserNey(text, 3, len(vocabulary))
 
 
 def table(model):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.optimize import isotonic_regression
 
 from textcomp.kernels.hashing import fingerprints, sentence_keys, word_hashes
-from textcomp.language_models import window_offsets
+from textcomp.language_models.vocabulary import window_offsets
 from textcomp.ragged import Ragged, Words, offsets_of
 from textcomp.selection.incremental_model import GrowingModel
 from textcomp.selection.relevance import _odds

@@ -23,7 +23,7 @@ def range_count(entries: int) -> int:
     return min(entries // RANGE_ENTRIES + 1, MOST_RANGES)
 
 
-def packed(keys: np.ndarray, largest: int) -> list[np.ndarray]:
+def packed(keys: Sequence[np.ndarray] | np.ndarray, largest: int) -> list[np.ndarray]:
     """Keys, with a row for each place in the n-gram, in as few 63-bit words as hold them."""
     bits, words = max(largest.bit_length(), 1), []
     for start in range(0, len(keys), 63 // bits):
@@ -32,6 +32,15 @@ def packed(keys: np.ndarray, largest: int) -> list[np.ndarray]:
             word <<= bits
             word |= place
     return words
+
+
+def unpacked(words: Sequence[np.ndarray], order: int, largest: int) -> list[np.ndarray]:
+    """The places of the keys that were `packed`."""
+    bits, places = max(largest.bit_length(), 1), list[np.ndarray]()
+    for word in words:
+        shifts = range(bits * (min(63 // bits, order - len(places)) - 1), -1, -bits)
+        places += [(word >> shift).astype(np.int32) & (1 << bits) - 1 for shift in shifts]
+    return places
 
 
 def by_hash_range(words: Sequence[np.ndarray], payload: np.ndarray, ranges: int) -> Ragged:

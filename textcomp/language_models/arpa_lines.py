@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from textcomp.kernels.hashing import SEED, stirred
 from textcomp.kernels.jit import compiled, inlined
 
 NEWLINE, PLUS, MINUS, POINT, ZERO, E, LETTER_I = b"\n+-.0ei"
@@ -91,13 +92,10 @@ def _parse(
             numbers[0, row], at = _number(data, at)
             for position in range(len(words)):
                 at = start = _next_field(data, at)
-                key = np.uint64(0xCBF29CE484222325)
+                key = np.uint64(SEED)
                 while data[np.uint64(at)] != NEWLINE and not _is_blank(data[np.uint64(at)]):
-                    key, at = (
-                        (key ^ np.uint64(data[np.uint64(at)])) * np.uint64(0x100000001B3),
-                        at + 1,
-                    )
-                slot = (key ^ key >> np.uint64(32)) & mask
+                    key, at = stirred(key, np.uint64(data[np.uint64(at)])), at + 1
+                slot = key & mask
                 while table[slot, 0] and table[slot, 0] != key:
                     slot = (slot + np.uint64(1)) & mask
                 if len(words) == 1 and room[0] < room[1]:

@@ -20,6 +20,7 @@ from textcomp.resources import MB, Resources
 MISSING_UNKNOWN = -100.0  # KenLM's log10 for <unk> in a model without it
 BYTES_PER_NGRAM = 80  # at the peak of loading
 _DATA = re.compile(r"^\\data\\\s+ngram\s+1\s*=", re.MULTILINE)
+_OTHER_FORMAT = re.compile(r"\s*([iq]ARPA)\b")
 _DECLARED = re.compile(r"ngram\s+\d+\s*=\s*(\d+)")
 _HEADING = re.compile(rb"\\(?:(\d+)-grams:|end\\)")
 
@@ -45,6 +46,11 @@ def read_arpa(
     """Load an ARPA file, compressed or not. N-grams that pruning left out get backed-off values."""
     source = path if isinstance(path, Input) else file_input(path)
     header = next(source.pieces(MB)).partition("-grams:")[0]
+    if kind := _OTHER_FORMAT.match(header):
+        raise source.error(
+            f"this is IRSTLM's {kind[1]} format, whose numbers are not ARPA's. Convert it with "
+            "`compile-lm --text=yes`."
+        )
     if not (declared := list(map(int, _DECLARED.findall(header)))):
         raise source.error("this is no ARPA model: it has no \\data\\ header. Name a model.")
     size = BYTES_PER_NGRAM * sum(declared)

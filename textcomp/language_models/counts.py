@@ -1,67 +1,108 @@
-"""From counted windows to the n-grams of every order, with the counts that Kneser-Ney uses."""
+"""The n-grams of every order, counted by SQL, with the counts that Kneser-Ney uses."""
 
-from dataclasses import dataclass
+from contextlib import closing
+from functools import cache
 from itertools import chain, pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from textcomp.kernels.numbering import packed, unpacked
 from textcomp.kernels.threads import in_threads
 from textcomp.language_models.model import Level
-from textcomp.language_models.sorting import changes, sorted_with
-from textcomp.language_models.vocabulary import START
-from textcomp.ragged import offsets_of
+from textcomp.language_models.vocabulary import END, START, windows
+from textcomp.ragged import Ragged
+from textcomp.resources import Resources
+from textcomp.store.engine.connection import connect, explained, script
+from textcomp.tables.arrow import Stream, fetch
 
-PART_ROWS = 150_000  # windows that are sorted together, so that they fit the processor's cache
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+PART_ROWS = 100_000  # windows in one query: its hash table then fits the processor's cache
 MOST_PARTS = 250
+BYTES_PER_NGRAM = 28  # at the peak of training
+WAY_OUT = "Lower --order, or `select` less text."
 
 
-@dataclass
-class WindowCounts:
-    """Each column of `table` is a window's codes and then its count. A window may come again.
-
-    `ids` gives the word id of each code. Making a model takes the table away.
-    """
-
-    table: np.ndarray
-    ids: np.ndarray
-    ending_in: np.ndarray  # how many columns end in each code
-
-
-def counted_levels(counted: WindowCounts, size: int) -> tuple[list[Level], list[np.ndarray]]:
+def counted_levels(
+    text: Ragged, order: int, size: int, resources: Resources
+) -> tuple[list[Level], list[np.ndarray]]:
     """Each order's n-grams, and how many different words precede each, or its count if none can.
 
-    Windows with different last words share no n-gram, so ranges of words are sorted apart.
+    Windows with different last words share no n-gram, so ranges of words are counted apart.
     """
-    table, counted.table = counted.table, np.zeros(0)
-    rows = np.bincount(counted.ids, counted.ending_in, size)
-    part_of = (np.cumsum(rows) - rows) // max(PART_ROWS, rows.sum() // MOST_PARTS + 1)
+    total = len(text.values) + len(text)
+    resources.check_fits(total * (8 + order * size.bit_length() / 7), "the model", WAY_OUT)
+    ending_in = np.bincount(text.values, minlength=size)
+    ending_in[END] = len(text)
+    part_of = (np.cumsum(ending_in) - ending_in) // max(PART_ROWS, total // MOST_PARTS + 1)
     _, lows, part_of = np.unique(part_of, return_index=True, return_inverse=True)
-    ranges = list(pairwise([*lows.tolist(), size]))
-    part_by_code = part_of.astype(np.uint8)[counted.ids]
+    ranges, part_of = list(pairwise([*lows.tolist(), size])), part_of.astype(np.uint8)
 
-    def split(start: int) -> list[np.ndarray]:
-        block = table[:, start : start + PART_ROWS]
-        parts = part_by_code.take(block[-2])
-        order = parts.argsort(kind="stable")
-        for codes in block[:-1]:
-            codes[:] = counted.ids.take(codes.take(order))
-        block[-1] = block[-1].take(order)
-        return np.split(block, np.bincount(parts, minlength=len(ranges)).cumsum(), axis=1)
+    def split(block: Ragged) -> list[np.ndarray]:
+        seen = windows(block, order)
+        parts = part_of.take(seen[-1])
+        keys = np.array(packed(seen[::-1], size)).take(parts.argsort(kind="stable"), axis=1)
+        return np.split(keys, np.bincount(parts, minlength=len(ranges)).cumsum(), axis=1)
 
     def build(part: int) -> list[list[np.ndarray]]:
-        return _part(np.hstack([own[part] for own in pieces]), *ranges[part], size)
+        *keys, times = _counted(np.hstack([own[part] for own in blocks]))
+        return _levels(unpacked(keys, order, size), times, *ranges[part])
 
-    pieces = list(in_threads(split, range(0, table.shape[1] + 1, PART_ROWS)))
+    blocks = list(in_threads(split, text.blocks(4 * PART_ROWS)))
     # Pages that are never written take no memory.
-    columns = [[_Column(table.shape[1] + size) for _ in range(3)] for _ in table[1:]]
+    columns = [[_Column(total + size) for _ in range(3)] for _ in range(order)]
     for built in in_threads(build, range(len(ranges))):
         for column, values in zip(chain(*columns), chain(*built), strict=True):
             column.extend(values)
-    pieces, table = [], counted.table
+        ngrams = sum(first.used for first, *_ in columns)
+        resources.check_fits(BYTES_PER_NGRAM * ngrams, "the model", WAY_OUT)
+    blocks = []
     levels: list[Level] = []
     for first, extensions, _ in columns:
         levels.append(Level.of(first.taken(), extensions.taken() if levels else np.array([size])))
     return levels, [counts.taken() for *_, counts in columns]
+
+
+@cache
+def _connection() -> "DuckDBPyConnection":
+    """Queries run side by side, each on its caller's thread."""
+    connection = connect(Resources())
+    connection.execute("SET threads = 1")
+    return connection
+
+
+def _counted(keys: np.ndarray) -> list[np.ndarray]:
+    """The distinct keys in order, and then their counts."""
+    columns = {f"key{n}": key for n, key in enumerate(keys)}
+    query = script("language_models/count_windows").format(keys=", ".join(columns))
+    with explained(), closing(_connection().cursor()) as cursor:
+        cursor.register("windows", Stream(columns))
+        return list(fetch(cursor.sql(query)).values())
+
+
+def _levels(
+    places: list[np.ndarray], times: np.ndarray, low: int, high: int
+) -> list[list[np.ndarray]]:
+    """For each order: first words, the extensions of each row one level down, and counts.
+
+    `places` are the sorted windows' words, from the last to the first.
+    """
+    rows, is_whole = places[0] - low, np.ones(len(times), bool)
+    differs = np.diff(rows, prepend=-1) > 0
+    counts = np.bincount(rows, times, high - low).astype(np.int32)
+    levels: list[list[np.ndarray]] = [[np.arange(low, high), np.zeros(0, np.int32), counts]]
+    for words in places[1:]:
+        differs[1:] |= words[1:] != words[:-1]
+        starts = np.flatnonzero(is_new := differs & is_whole)
+        extensions = np.bincount(rows.take(starts), minlength=len(counts)).astype(np.int32)
+        np.copyto(counts, extensions, where=extensions > 0)
+        counts = times.take(starts)  # an n-gram that nothing extends is one window
+        levels.append([words.take(starts), extensions, counts])
+        is_whole &= words != START
+        rows = is_new.cumsum() - 1
+    return levels
 
 
 class _Column:
@@ -77,26 +118,3 @@ class _Column:
     def taken(self) -> np.ndarray:
         values, self.values = self.values[: self.used], np.zeros(0, np.int32)
         return values
-
-
-def _part(windows: np.ndarray, low: int, high: int, size: int) -> list[list[np.ndarray]]:
-    """For each order: first words, the extensions of each row one level down, and counts."""
-    *columns, last, times = windows
-    rows, places, bits = last.astype(np.int64) - low, np.arange(len(last)), size.bit_length()
-    counts = np.bincount(rows, times, high - low).astype(np.int32)
-    levels: list[list[np.ndarray]] = [[np.arange(low, high), np.zeros(0, np.int32), counts]]
-    for column in columns[::-1]:
-        rows <<= bits
-        rows |= column.take(places)
-        keys, places = sorted_with(rows, places)
-        is_new = changes(keys)
-        starts = np.flatnonzero(is_new)
-        first = keys.astype(np.int32) & ((1 << bits) - 1)
-        extensions = np.bincount(keys.take(starts) >> bits, minlength=len(counts)).astype(np.int32)
-        np.copyto(counts, extensions, where=extensions > 0)
-        sums = offsets_of(times.take(places))
-        counts = np.diff(sums.take(starts), append=sums[-1]).astype(np.int32)
-        levels.append([first.take(starts), extensions, counts])
-        inside = first != START
-        rows, places = (is_new.cumsum() - 1)[inside], places[inside]
-    return levels

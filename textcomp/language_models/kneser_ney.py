@@ -1,20 +1,23 @@
 """Interpolated modified Kneser-Ney smoothing (Chen and Goodman), with KenLM's conventions."""
 
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
-from textcomp.kernels.jit import compiled
+from textcomp.kernels.jit import compiled, inlined
 from textcomp.kernels.threads import in_threads
-from textcomp.language_models.counts import WindowCounts, counted_levels
+from textcomp.language_models.counts import counted_levels
 from textcomp.language_models.model import IMPOSSIBLE, BackoffModel, Level
-from textcomp.language_models.vocabulary import START, UNKNOWN, Windows
+from textcomp.language_models.vocabulary import START, UNKNOWN
+from textcomp.ragged import Ragged
+from textcomp.resources import Resources
 
 FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 
 
 class KneserNey(BackoffModel):
-    """A model over the word ids below `size`, from windows and how often each occurs.
+    """A model over the word ids below `size`, trained on sentences of those ids.
 
     `discounts` has those of each order, or None where the counts leave them undefined.
     `training_log10` is the log probability of the training text, `unknown_log10` the part of it
@@ -22,14 +25,9 @@ class KneserNey(BackoffModel):
     """
 
     def __init__(
-        self, windows: Windows | WindowCounts, size: int, counts: np.ndarray | None = None
+        self, text: Ragged, order: int, size: int, resources: Resources | None = None
     ) -> None:
-        if not isinstance(windows, WindowCounts):
-            times = np.ones(len(windows[0]), np.int32) if counts is None else counts
-            block = np.array([*windows, times], np.int32)
-            ids = np.arange(size, dtype=np.int32)
-            windows = WindowCounts(block, ids, np.bincount(block[-2], minlength=size))
-        self.levels, adjusted = counted_levels(windows, size)
+        self.levels, adjusted = counted_levels(text, order, size, resources or Resources())
         self.discounts = list(in_threads(_discounts, adjusted))
         self.training_log10 = self.unknown_log10 = 0.0
         self.unknown_count = 0
@@ -55,6 +53,16 @@ class KneserNey(BackoffModel):
 def perplexity(log10: np.ndarray) -> float:
     """The perplexity of words with these log probabilities."""
     return float(10 ** -log10.mean())
+
+
+@inlined
+def interpolated(own: Any, spare: Any, total: Any, shorter: Any) -> Any:
+    """The Kneser-Ney recurrence, for numbers or arrays: an n-gram's probability from its suffix's.
+
+    `own` is its discounted count, and the discounts took `spare` from its context's `total`.
+    Kernels in other files inline this, so clear numba's cache after changing it.
+    """
+    return (own + spare * shorter) / total
 
 
 def _smooth(
@@ -114,7 +122,7 @@ def _interpolate(
         total, spare = sums[contexts[row], 0], sums[contexts[row], 1]
         if total:
             own = counts[row] - taken[min(counts[row], 3)]
-            probability[row] = (own + spare * probability[row]) / total
+            probability[row] = interpolated(own, spare, total, probability[row])
 
 
 def _discounts(counts: np.ndarray) -> tuple[float, ...] | None:

@@ -8,7 +8,6 @@ import numpy as np
 
 from textcomp.kernels.jit import compiled
 from textcomp.kernels.threads import in_threads
-from textcomp.language_models.sorting import distinct
 from textcomp.language_models.vocabulary import Windows
 
 BLOCK_ROWS = 200_000
@@ -134,7 +133,7 @@ def trie_of(ngrams: Sequence[np.ndarray], size: int) -> tuple[BackoffModel, list
         grams, lower = wanted[done], model.levels[-1]
         suffixes = model.rows(grams[1:])
         if suffixes.min(initial=0) >= 0:
-            keys, own = distinct(suffixes.astype(np.int64) * size + grams[0])
+            keys, own = np.unique(suffixes.astype(np.int64) * size + grams[0], return_inverse=True)
             level = Level.of(keys % size, np.bincount(keys // size, minlength=len(lower)))
             if (found := _contexts(lower, level, contexts[-1])).min(initial=0) >= 0:
                 model.levels.append(level)

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
 
+from textcomp.extend.registry import Registry
 from textcomp.language_models.vocabulary import MARKERS
-from textcomp.ragged import Coded, Ragged, Texts, Words, offsets_of
+from textcomp.ragged import Coded, Texts, Words
 from textcomp.sentences import Sentences
-from textcomp.store.corpus import Corpus
-from textcomp.store.counts.phrases import text_options
 from textcomp.text.marks import MARK
 from textcomp.text.normal import normalised
 from textcomp.text.options import TextOptions
@@ -28,19 +27,18 @@ _MARKS = re.compile(f"({MARK.pattern})")
 class Recutting:
     """`known` words stay as listed, such as x-ray or PARIS. `spell` reads numbers aloud."""
 
+    registry: Registry
+    options: TextOptions  # by which the text was cut
     known: Collection[str] = ()
     spell: Callable[[str], str] | None = None
 
-    def words(self, corpus: Corpus) -> Sentences | None:
-        """The corpus's sentences, or None if its stored words serve."""
-        if not self.known and not self.spell:
-            return None
-        options = text_options(corpus.database)[0]
-        listed = self._altered(corpus, options)
+    def words(self, found: Sentences) -> Words:
+        options, listed = self.options, self._altered() if self.known else {}
         if not listed and not self.spell:
-            return None
-        found = corpus.words()
-        texts = _as_written(corpus, found)
+            return found.words
+        texts = list(found.texts)
+        if options.tokenizer == "whitespace":  # a treebank's tokens are not those of its text
+            texts = [" ".join("_".join(word.split()) for word in words) for words in found.words]
         strings = split_at(Texts.of(texts), " \t\n\xa0")
         distinct = strings.tokens.values
         whole = _whole_strings(distinct, listed, options)
@@ -49,19 +47,19 @@ class Recutting:
         rows = np.unique(strings.offsets.searchsorted(places, "right") - 1).tolist()
         runs = [list(self._runs(texts[row].split(), whole)) for row in rows]
         phrases = [run for own in runs for run in own if isinstance(run, str)]
-        cuts = iter(split_phrases(corpus.runtime.registry, phrases, options))
+        cuts = iter(split_phrases(self.registry, phrases, options))
         sentences = Words.of(
             [word for run in own for word in (next(cuts) if isinstance(run, str) else run)]
             for own in runs
         )
-        return replace(found, words=_replaced(found.words, rows, sentences, listed))
+        return _replaced(found.words, rows, sentences, listed)
 
-    def _altered(self, corpus: Corpus, options: TextOptions) -> dict[str, str]:
+    def _altered(self) -> dict[str, str]:
         """The known words that the tokenizer would not give, by their own and normal spellings."""
-        words = [word for word in self.known if word not in MARKERS]
+        options, words = self.options, [word for word in self.known if word not in MARKERS]
         normal = dict(zip(words, normalised(words, options.keep_case), strict=True))
         odd = [word for word in words if word != normal[word] or not word.isalpha()]
-        cuts = zip(odd, split_phrases(corpus.runtime.registry, odd, options), strict=True)
+        cuts = zip(odd, split_phrases(self.registry, odd, options), strict=True)
         # A name with digits, such as mp3, is not read as a number.
         odd = [w for w, cut in cuts if cut != [w] or (w[0].isalpha() and self._has_numbers(w))]
         return {normal[w]: w for w in odd if normal[w] not in normal} | {w: w for w in odd}
@@ -88,16 +86,6 @@ class Recutting:
         return " ".join(pieces)
 
 
-def _as_written(corpus: Corpus, found: Sentences) -> list[str]:
-    """Each sentence's text, or its words if it came tokenised."""
-    query = "SELECT id FROM store.documents WHERE tokenizer IS NULL"
-    is_tokenised = np.isin(corpus.documents[0], corpus.database.arrays(query)["id"])
-    texts, rows = list(corpus.sentence_texts()), np.flatnonzero(is_tokenised[found.document])
-    for row, words in zip(rows.tolist(), found.words.take(rows), strict=True):
-        texts[row] = " ".join("_".join(word.split()) for word in words)
-    return texts
-
-
 def _whole_strings(
     strings: Collection[str], listed: dict[str, str], options: TextOptions
 ) -> dict[str, str]:
@@ -115,10 +103,7 @@ def _whole_strings(
 
 def _replaced(words: Words, rows: list[int], new: Words, listed: dict[str, str]) -> Words:
     """The sentences with some replaced, and with each term once and spelt as listed."""
-    terms = Coded.of(listed.get(t, t) for t in [*words.tokens.values, *new.tokens.values])
-    codes = np.append(words.tokens.codes, new.tokens.codes + len(words.tokens.values))
-    both = Ragged(terms.codes[codes], offsets_of(np.append(words.lengths, new.lengths)))
-    places = np.arange(len(words))
+    both, places = words + new, np.arange(len(words))
     places[rows] = len(words) + np.arange(len(new))
-    chosen = both.take(places)
-    return Words(Coded(terms.values, chosen.values), chosen.offsets)
+    tokens = Coded([listed.get(term, term) for term in both.tokens.values], both.tokens.codes)
+    return Words(Coded.joined([tokens]), both.offsets).take(places)

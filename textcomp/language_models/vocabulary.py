@@ -1,6 +1,7 @@
 """Word ids, and the windows of ids that a model learns from and predicts."""
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from textcomp.ragged import Ragged, Words
 
 MARKERS = ("<unk>", "<s>", "</s>")
 UNKNOWN, START, END = range(3)
+_SPACES = re.compile(r"[ \t\n\r]+")
 
 # One array per position, the predicted word last. START fills the places before a sentence.
 Windows = Sequence[np.ndarray] | np.ndarray
@@ -17,12 +19,16 @@ class Vocabulary:
     """The markers, then the given words in order of spelling, however they were found."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        self.words = list(dict.fromkeys([*MARKERS, *sorted(map(_spelling, words))]))
-        self.respell(str)
+        self.respell(list(dict.fromkeys([*MARKERS, *sorted(map(_spelling, words))])))
 
-    def respell(self, spelling: Callable[[str], str]) -> None:
+    @classmethod
+    def of(cls, *texts: Words) -> "Vocabulary":
+        """The words that some texts use."""
+        return cls(word for text in texts for word in text.tokens.used())
+
+    def respell(self, words: list[str]) -> None:
         """Spell the words in another way, and keep their ids."""
-        self.words = list(map(spelling, self.words))
+        self.words = words
         self._ids = {word: number for number, word in enumerate(self.words)}
         self._ids.update(dict.fromkeys(MARKERS, UNKNOWN))  # text cannot end its own sentence
 
@@ -33,19 +39,12 @@ class Vocabulary:
         return np.array([self._ids.get(_spelling(word), UNKNOWN) for word in words], np.int32)
 
     def encode(self, words: Words) -> Ragged:
-        return Ragged(self.ids(words.tokens.values)[words.tokens.codes], words.offsets)
-
-
-def used_terms(terms: Sequence[str], codes: np.ndarray) -> list[str]:
-    """The terms that have these codes. A database also has those of texts that were left out."""
-    used = np.zeros(len(terms), bool)
-    used[codes] = True
-    return [terms[code] for code in np.flatnonzero(used).tolist()]
+        return Ragged(self.ids(words.tokens.values).take(words.tokens.codes), words.offsets)
 
 
 def _spelling(word: str) -> str:
     """Model files separate words by spaces, which some treebanks' tokens contain."""
-    return word if word.isalnum() else "_".join(word.split()) or MARKERS[UNKNOWN]
+    return word if word.isalnum() else _SPACES.sub("_", word.strip(" ")) or MARKERS[UNKNOWN]
 
 
 def windows(text: Ragged, order: int) -> Windows:

@@ -1,4 +1,4 @@
-"""Reads a model's vocabulary from word lists, symbol tables, lexicons, models or texts."""
+"""Reads a model's vocabulary from word lists, symbol tables, lexicons or models."""
 
 import os
 import re
@@ -9,8 +9,6 @@ from statistics import fmean
 
 from textcomp.errors import TextcompError
 from textcomp.language_models.arpa_reading import is_arpa, read_arpa
-from textcomp.language_models.sentences import Sentences
-from textcomp.language_models.vocabulary import used_terms
 from textcomp.reading.inputs import HEAD, Input, file_input
 from textcomp.safety.databases import is_database
 from textcomp.store.source import Source
@@ -29,16 +27,15 @@ _SYMBOL = re.compile(r"#\d+|#nonterm.*|!sil|\[.*\]|<.*>", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class ListedWords:
-    """A vocabulary. Words that `are_whole` were not cut by a tokenizer. `lexicon` is their file."""
+    """A vocabulary. `lexicon` is its file, if that has pronunciations too."""
 
     words: list[str]
-    are_whole: bool = True
     lexicon: Path | None = None
 
 
 def named_files(source: Source) -> list[Input]:
     """The files of a source that names only files, and no reader or database."""
-    given = source.given if isinstance(source.given, list | tuple) else [source.given]
+    given = source.listed
     are_files = all(isinstance(p, str | os.PathLike) and os.path.isfile(p) for p in given)  # noqa: PTH113
     if source.reading.reader or not are_files or any(map(is_database, given)):
         return []
@@ -50,22 +47,19 @@ def is_symbol(word: str) -> bool:
     return bool(_SYMBOL.fullmatch(word)) or not without_marks(word)
 
 
-def listed_words(source: Source, column: str = "word") -> ListedWords:
-    """The words of lists, symbol tables, lexicons or ARPA models, or else of texts."""
+def listed_words(source: Source, as_written: bool, keep_case: bool) -> ListedWords | None:
+    """The words of lists, symbol tables, lexicons or ARPA models, or None for other texts."""
     files = named_files(source)
     kinds = list(map(_kind, files))
     if not files or None in kinds:
-        tokens = Sentences(source.corpus, column).words.tokens
-        listed = ListedWords(used_terms(tokens.values, tokens.codes), are_whole=False)
-    else:
-        words = [word for pair in zip(files, kinds, strict=True) for word in _words(*pair)]
-        words = [without_marks(word.strip(',;"') or word) for word in words if not is_symbol(word)]
-        lexicons = (file.path for file, kind in zip(files, kinds, strict=True) if kind == "lexicon")
-        keep_case = source.text.keep_case or column == "pos"
-        listed = ListedWords(normalised(words, keep_case), lexicon=next(lexicons, None))
-    if not listed.words:
+        return None
+    words = [word for pair in zip(files, kinds, strict=True) for word in _words(*pair)]
+    words = [word for word in words if not is_symbol(word)]
+    if not words:
         raise TextcompError("the vocabulary is empty: it has no words. Give some.")
-    return listed
+    words = [without_marks(word if as_written else word.strip(',;"') or word) for word in words]
+    lexicons = (file.path for file, kind in zip(files, kinds, strict=True) if kind == "lexicon")
+    return ListedWords(words if as_written else normalised(words, keep_case), next(lexicons, None))
 
 
 def _words(file: Input, kind: str | None) -> list[str]:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from textcomp.language_models import KneserNey, Vocabulary, sentence_sums, windows
+from textcomp.language_models import KneserNey, Vocabulary, windows
+from textcomp.language_models.vocabulary import sentence_sums
 from textcomp.ragged import Words
 from textcomp.selection.units import first_tokens
 
@@ -22,7 +23,7 @@ class CrossEntropyDifference:
         known = counts >= (2 if (counts >= 2).sum() >= ENOUGH_REPEATED else 1)
         self._words = Vocabulary(spellings[code] for code in np.flatnonzero(known).tolist())
         self._own, self._general = (
-            KneserNey(windows(self._words.encode(text), ORDER), len(self._words))
+            KneserNey(self._words.encode(text), ORDER, len(self._words))
             for text in (target, first_tokens(background, len(target.tokens)))
         )
 

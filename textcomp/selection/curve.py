@@ -33,7 +33,7 @@ class Fold:
         """The size of the start of the text that fits, and its model's log probabilities."""
         end = int(self.totals[fitting(self.totals, tokens) - 1])
         offsets = self.chosen.offsets[: np.searchsorted(self.chosen.offsets, end) + 1]
-        model = KneserNey(windows(Ragged(self.chosen.values[:end], offsets), ORDER), size)
+        model = KneserNey(Ragged(self.chosen.values[:end], offsets), ORDER, size)
         return end, [
             model.log10(windows(t, ORDER)) if len(t) else np.empty(0) for t in self.held_out
         ]

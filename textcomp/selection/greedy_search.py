@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textcomp.language_models import window_offsets
+from textcomp.language_models.vocabulary import window_offsets
 from textcomp.ragged import Ragged, offsets_of
 from textcomp.selection.incremental_model import GrowingModel
 from textcomp.selection.relevance import Likeness

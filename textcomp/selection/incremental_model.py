@@ -12,7 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from textcomp.kernels.jit import compiled, inlined
-from textcomp.language_models import distinct, window_offsets, windows
+from textcomp.kernels.numbering import number_keys
+from textcomp.language_models.kneser_ney import interpolated
+from textcomp.language_models.vocabulary import window_offsets, windows
 from textcomp.ragged import Ragged
 
 ORDER = 3
@@ -43,7 +45,7 @@ class GrowingModel:
         spans: np.ndarray,
         lengths: np.ndarray,
     ) -> None:
-        ngrams, contexts, self.levels = _number(text, size)
+        ngrams, contexts, self.levels = _number(text)
         self.text = Text(ngrams, contexts, spans, lengths, size)
         rows = self.levels[-1] + ORDER
         self.context, self.suffix = np.full((2, rows), rows - 1)
@@ -75,9 +77,9 @@ class GrowingModel:
         probability, own_share = np.full(len(state), 1 / self.text.size), []
         for rows, discount in zip(levels, DISCOUNTS, strict=True):
             context, own = self.context[rows], state[rows, COUNT] - discount
-            both = own + discount * state[context, KINDS] * probability[self.suffix[rows]]
-            probability[rows] = both / state[context, TOTAL]
-            own_share.append(own / both)
+            spare, total = discount * state[context, KINDS], state[context, TOTAL]
+            probability[rows] = interpolated(own, spare, total, probability[self.suffix[rows]])
+            own_share.append(own / total / probability[rows])
         state[:, MASS] = self.expected
         state[:, CONTEXT_MASS] = state[:, BACKOFF_MASS] = self.expected_after
         for rows, share in zip(levels[::-1], own_share[::-1], strict=True):
@@ -88,14 +90,14 @@ class GrowingModel:
             np.subtract.at(state[:, BACKOFF_MASS], self.context[rows], explained)
 
 
-def _number(text: Ragged, size: int) -> tuple[np.ndarray, np.ndarray, list[int]]:
+def _number(text: Ragged) -> tuple[np.ndarray, np.ndarray, list[int]]:
     """Number the n-grams order by order. The contexts that open a sentence come after them."""
     ngrams = np.empty((len(text.values) + len(text), ORDER), np.uint32)
-    levels, rows = [0], np.zeros(len(ngrams), np.int64)
-    for order, column in enumerate(windows(text, ORDER)[::-1]):
-        kinds, rows = distinct(rows * size + column)
+    levels, seen = [0], np.array(windows(text, ORDER))
+    for order in range(ORDER):
+        rows, kinds = number_keys(seen[-1 - order :])
         ngrams[:, order] = levels[-1] + rows
-        levels.append(levels[-1] + len(kinds))
+        levels.append(levels[-1] + kinds)
     contexts = np.roll(ngrams, (1, 1), axis=(0, 1))
     contexts[:, 0] = levels[-1]
     contexts[window_offsets(text)[:-1], 1:] = levels[-1] + np.arange(1, ORDER)
@@ -116,11 +118,8 @@ def _add(text: Text, state: np.ndarray, unit: int, changed: np.ndarray) -> float
             row, context = text.ngrams[window, order], text.contexts[window, order]
             count, mass, discount = state[row, COUNT], state[row, MASS], DISCOUNTS[order]
             total, kinds = state[context, TOTAL], state[context, KINDS]
-            old = (
-                (max(count - discount, 0) + discount * kinds * shorter) / total
-                if total
-                else shorter
-            )
+            own = max(count - discount, 0)
+            old = interpolated(own, discount * kinds, total, shorter) if total else shorter
             if order < first:
                 shorter = old
                 continue
@@ -137,7 +136,7 @@ def _add(text: Text, state: np.ndarray, unit: int, changed: np.ndarray) -> float
                 total + 1,
                 kinds,
             )
-            shorter = (count + 1 - discount + discount * kinds * shorter) / (total + 1)
+            shorter = interpolated(count + 1 - discount, discount * kinds, total + 1, shorter)
             gain += mass * math.log(shorter / old)
     return gain / (text.lengths[unit] + OVERHEAD)
 

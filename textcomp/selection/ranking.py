@@ -11,7 +11,7 @@ from textcomp.errors import blame
 from textcomp.kernels.hashing import sentence_keys
 from textcomp.kernels.space import Space
 from textcomp.kernels.threads import in_threads
-from textcomp.language_models import MARKERS, Vocabulary
+from textcomp.language_models.vocabulary import MARKERS, Vocabulary
 from textcomp.ragged import Coded, Ragged, Words
 from textcomp.selection.curve import Curve, Fold, Point, fitting
 from textcomp.selection.folds import Split

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from textcomp.kernels.hashing import stirred
 from textcomp.kernels.jit import compiled, inlined
-from textcomp.language_models import (
+from textcomp.language_models.vocabulary import (
     END,
     MARKERS,
     START,
@@ -71,14 +72,16 @@ class Likeness:
     def _features(self, text: Ragged) -> tuple[np.ndarray, np.ndarray]:
         """Each window's word, and the bucket of its bigram."""
         before, word = windows(text, 2)
-        return word, _bucket(before.astype(np.int64), word, self._bits)
+        return word, _bucket(before.astype(np.uint64), word.astype(np.uint64), self._bits).view(
+            np.int64
+        )
 
 
 @inlined
 def _bucket(before: Any, word: Any, bits: int) -> Any:
-    """The hash of a bigram, from 64-bit ids. It is 0 if the target lacks one of the words."""
-    mixed = (before * 2_654_435_761 + word) & 0xFFFFFFFF
-    return (((mixed * 2_246_822_519 & 0xFFFFFFFF) >> (32 - bits)) + 1) * (before * word != UNKNOWN)
+    """A bigram's bucket, from unsigned 64-bit ids. It is 0 if the target lacks one of the words."""
+    top = stirred(before << np.uint64(32), word) >> np.uint64(64 - bits)
+    return (top + np.uint64(1)) * (before * word != UNKNOWN)
 
 
 @compiled
@@ -86,10 +89,10 @@ def _add_up(text: tuple, tables: tuple, sums: np.ndarray) -> None:
     ids, codes, offsets = text
     words, bigrams, bits = tables
     for sentence in range(len(sums)):
-        before, end, total = START, offsets[sentence + 1], 0.0
+        before, end, total = np.uint64(START), offsets[sentence + 1], 0.0
         for at in range(offsets[sentence], end + 1):
-            word = int(ids[np.uint64(codes[np.uint64(at)])]) if at < end else END
-            total += float(words[np.uint64(word)] + bigrams[np.uint64(_bucket(before, word, bits))])
+            word = np.uint64(ids[np.uint64(codes[np.uint64(at)])] if at < end else END)
+            total += float(words[word] + bigrams[_bucket(before, word, bits)])
             before = word
         sums[sentence] = total
 

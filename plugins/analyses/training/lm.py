@@ -1,35 +1,31 @@
 """`lm`: train, load, mix or prune an n-gram language model, score text with it and export it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
 import textcomp
-from textcomp import Coded, Corpus, Option, Result, Table, UsageError
+from textcomp import Coded, Option, Result, Table, UsageError, Words
 from textcomp.errors import some
-from textcomp.language_models import (
-    FALLBACK_DISCOUNTS,
-    IMPOSSIBLE,
-    MARKERS,
-    UNKNOWN,
-    BackoffModel,
-    KneserNey,
-    Sentences,
-    Vocabulary,
-    is_symbol,
-    listed_words,
-    sentence_sums,
-    windows,
-    write_arpa,
-)
+from textcomp.kernels import in_threads
+from textcomp.kernels.hashing import sentence_keys
+from textcomp.language_models import BackoffModel, KneserNey, Vocabulary, windows, write_arpa
+from textcomp.language_models.kneser_ney import FALLBACK_DISCOUNTS
+from textcomp.language_models.model import IMPOSSIBLE
+from textcomp.language_models.texts import ModelText, in_case
+from textcomp.language_models.vocabulary import MARKERS, UNKNOWN, sentence_sums
+from textcomp.language_models.word_lists import is_symbol
+from textcomp.overlap import TestSet
 from textcomp.safety import atomic_path
 from textcomp.store import Source
-from textcomp.vocabularies import LexiconStyle, Phonemizer, lexicon_text, read_lexicon
+from textcomp.vocabularies import Phonemizer
+from textcomp.vocabularies.lexicons import LexiconStyle, lexicon_text, read_lexicon
 
 from .lm_building import Builder, ModelOptions
-from .texts import check_texts, counted
+from .lm_units import Cutter, UnitOptions
+from .texts import counted
 
 SCORED_WORDS = 500_000  # at once
 
@@ -61,12 +57,13 @@ class Totals(NamedTuple):
     oov_log10: float
 
 
-def lm(
+def lm(  # noqa: PLR0913
     source: Source,
     *,
-    test: Corpus | None = None,
+    test: Source | None = None,
     vocabulary: Source | None = None,
-    held_out: Corpus | None = None,
+    held_out: Source | None = None,
+    units: UnitOptions,
     model: ModelOptions,
     files: ModelFiles,
 ) -> Result:
@@ -74,6 +71,7 @@ def lm(
 
     The smoothing is interpolated modified Kneser-Ney, as in KenLM. To compare
     models trained on different texts, give them all the same --vocabulary.
+    --tokenizer whitespace takes a prepared text's units exactly as they are.
 
     Args:
         source: The training text, or a model in an ARPA file.
@@ -85,59 +83,51 @@ def lm(
     Example:
         textcomp lm examples/training/pool --test examples/training/unseen.txt --arpa model.arpa
     """
-    check_texts(test_text=test, held_out_text=held_out)  # before the long work
-    if held_out:
-        _check_held_out(held_out, test, model)
-    listed = listed_words(vocabulary, model.of) if vocabulary else None
-    builder = Builder(model, listed, lambda corpus: _phonemizer(source, corpus).spell_out)
-    built, words = builder.build(source, held_out)
-    training, notes = builder.parts[0].text, builder.notes
-    corpus = training.corpus if training else None
-    check_texts(training_text=corpus, test_text=test, held_out_text=held_out)
-    if test:
-        texts = [part.text for part in builder.parts if part.text]
-        tables = _test_tables(built, words, builder.sentences(test), texts)
+    if files.lexicon and (units.are_subwords or units.of == "pos"):
+        raise UsageError("--lexicon needs a model of words.")
+    if held_out and (not model.mix or model.weights):
+        raise UsageError("--held-out fits the weights of --mix. Give that, and no --weights.")
+    builder = Builder(model, cutter := Cutter(units), source)
+    tested = cutter.read(test, "test text", texts=True, places=True) if test else None
+    fitting = cutter.read(held_out, "held-out text", texts=True) if held_out else None
+    if tested and fitting:
+        keys = [sentence_keys(text.sentences.words) for text in (tested, fitting)]
+        if np.isin(*keys).all():
+            raise UsageError("--held-out has all of --test. Fit the weights on other text.")
+    built, words = builder.build(vocabulary, fitting)
+    notes = builder.notes
+    if tested:
+        tables = _test_tables(built, words, tested, builder)
     else:
-        tables = {"scores": _scores("training", _training_totals(built, words, training), None)}
+        totals = _training_totals(built, words, builder.parts[0].units)
+        tables = {"scores": _scores("training", totals, None)}
     if model.mix:
         names = [part.name for part in builder.parts]
         tables["weights"] = Table({"model": names, "weight": builder.weights})
     tables["ngrams"] = _sizes(built)
     if files.lexicon:
-        phonemizer = _phonemizer(source, corpus or test)
-        if given := files.pronunciations or (listed and listed.lexicon):
+        language = source.text.language or cutter.language
+        phonemizer = Phonemizer(registry=source.runtime.registry, language=language)
+        if given := files.pronunciations or (builder.listed and builder.listed.lexicon):
             phonemizer.lexicon = read_lexicon(given)
         with source.runtime.progress("Pronouncing", None):
-            notes += _write_lexicon(words, phonemizer, files.lexicon, files.lexicon_style)
+            notes += _write_lexicon(words, phonemizer, files.lexicon, files.lexicon_style, cutter)
     if files.arpa:
         with source.runtime.progress(f"Writing {files.arpa}", None):
             write_arpa(built, words, files.arpa)
     notes += _notes(builder, built, tables["scores"].rows()[0], files)
-    return Result(tables, _headline(tables["scores"].rows()[0], built, files.arpa), notes)
-
-
-def _check_held_out(held_out: Corpus, test: Corpus | None, model: ModelOptions) -> None:
-    if not model.mix or model.weights:
-        raise UsageError("--held-out fits the weights of --mix. Give that, and no --weights.")
-    if test and Sentences(held_out).has(Sentences(test).words).all():
-        raise UsageError("--held-out has all of --test. Fit the weights on other text.")
-
-
-def _phonemizer(source: Source, corpus: Corpus | None) -> Phonemizer:
-    """For the language that was given, or else the one that most of a text is in."""
-    language = source.text.language
-    if corpus and not language:
-        query = "SELECT language FROM documents GROUP BY ALL ORDER BY sum(tokens) DESC, language"
-        language = corpus.query(query)["language"][0]
-    return Phonemizer(registry=source.runtime.registry, language=language)
+    return Result(tables, _headline(tables["scores"].rows()[0], built, files.arpa, units), notes)
 
 
 def _write_lexicon(
-    vocabulary: Vocabulary, phonemizer: Phonemizer, path: Path, style: LexiconStyle
+    vocabulary: Vocabulary, phonemizer: Phonemizer, path: Path, style: LexiconStyle, cutter: Cutter
 ) -> list[str]:
     """Write the pronunciations of a model's words, and return notes on them."""
     words = [word for word in vocabulary.words if not is_symbol(word)]
-    found = phonemizer.many(words)
+    # A word in capitals might be taken for an abbreviation.
+    said = in_case(words, "lower", cutter.language) if cutter.case == "upper" else words
+    pairs = zip(phonemizer.many(said), words, strict=True)
+    found = [word and replace(word, text=text) for word, text in pairs]
     with atomic_path(path) as temporary:
         temporary.write_text(lexicon_text(filter(None, found), style), "utf-8")
     notes = []
@@ -152,51 +142,56 @@ def _write_lexicon(
     return notes
 
 
-def _training_totals(
-    model: BackoffModel, words: Vocabulary, text: Sentences | None
-) -> Totals | None:
+def _training_totals(model: BackoffModel, words: Vocabulary, text: Words | None) -> Totals | None:
     """A model that was only trained has them from its counts."""
     if text is None:
         return None
     if isinstance(model, KneserNey):
         sums = model.training_log10, model.unknown_log10
-        return Totals(
-            int(text.corpus.sentence_counts.sum()), text.tokens, model.unknown_count, *sums
-        )
+        return Totals(len(text), len(text.tokens), model.unknown_count, *sums)
     return _scored(model, words, text)[0]
 
 
 def _scored(
-    model: BackoffModel, words: Vocabulary, text: Sentences
+    model: BackoffModel, words: Vocabulary, text: Words
 ) -> tuple[Totals, np.ndarray, np.ndarray]:
     """The totals, and each sentence's log probability and number of unknown words."""
     sums, unknown, unknown_log10 = [], [], 0.0
-    for block in words.encode(text.words).blocks(SCORED_WORDS):
+    for block in words.encode(text).blocks(SCORED_WORDS):
         seen = windows(block, len(model.levels))
         log10, is_unknown = model.log10(seen), seen[-1] == UNKNOWN
         sums.append(sentence_sums(log10, block))
         unknown.append(sentence_sums(is_unknown, block).astype(int))
         unknown_log10 += log10[is_unknown].sum()
     log10, oov = np.concatenate(sums), np.concatenate(unknown)
-    return Totals(len(log10), text.tokens, int(oov.sum()), log10.sum(), unknown_log10), log10, oov
+    return (
+        Totals(len(log10), len(text.tokens), int(oov.sum()), log10.sum(), unknown_log10),
+        log10,
+        oov,
+    )
 
 
 def _test_tables(
-    model: BackoffModel, words: Vocabulary, test: Sentences, training: list[Sentences]
+    model: BackoffModel, words: Vocabulary, test: ModelText, builder: Builder
 ) -> dict[str, Table]:
-    totals, log10, oov = _scored(model, words, test)
-    found, tokens = test.found, test.words.tokens
-    repeated = np.any([text.has(test.words) for text in training], axis=0) if training else None
+    assert test.corpus is not None
+    found, tested = test.sentences, builder.cutter.words(test, builder.source)
+    units, repeated = builder.cutter.units(tested), None
+    totals, log10, oov = _scored(model, words, units)
+    if training := [part.words for part in builder.parts if part.words is not None]:
+        blocks = (block for text in training for block in text.blocks(4 * SCORED_WORDS))
+        repeated = np.any([leaks.leaked for leaks in in_threads(TestSet(tested).find, blocks)], 0)
     sentences = {
         "document": Coded(test.corpus.names, found.document),
         "sentence": found.sentence,
-        "tokens": test.words.lengths,
+        "tokens": units.lengths,
         "oov": oov,
         "log10_probability": log10,
-        "perplexity": 10 ** (-log10 / (test.words.lengths + 1)),
+        "perplexity": 10 ** (-log10 / (units.lengths + 1)),
         "in_training": [None] * len(oov) if repeated is None else repeated,
-        "text": list(test.corpus.sentence_texts()),
+        "text": list(found.texts),
     }
+    tokens = Coded.joined([units.tokens])
     counts = np.bincount(tokens.codes, minlength=len(tokens.values))
     codes = np.flatnonzero(counts * (words.ids(tokens.values) == UNKNOWN))
     unknown = zip(Coded(tokens.values, codes).tolist(), counts[codes].tolist(), strict=True)
@@ -224,7 +219,7 @@ def _scores(name: str, totals: Totals | None, repeated: int | None) -> Table:
         names,
         [(name, sentences, tokens, oov, oov / max(tokens, 1), *perplexities, log10, repeated)],
         caption="Lower perplexity is better. perplexity_known leaves out the words that are out "
-        "of the vocabulary (oov). in_training counts test sentences that were also trained on.",
+        "of the vocabulary (oov). in_training counts test sentences with a near-copy in training.",
         percent=["oov_rate"],
     )
 
@@ -239,15 +234,16 @@ def _sizes(model: BackoffModel) -> Table:
     return Table.from_rows(names, rows, preview=0)
 
 
-def _headline(scores: dict, model: BackoffModel, arpa: Path | None) -> str:
+def _headline(scores: dict, model: BackoffModel, arpa: Path | None, units: UnitOptions) -> str:
+    noun = "pieces" if units.pieces else "characters" if units.of == "char" else "words"
     words = len(model.levels[0]) - len(MARKERS)
-    size = f"The {len(model.levels)}-gram model has {words:,} words and {len(model):,} n-grams"
+    size = f"The {len(model.levels)}-gram model has {words:,} {noun} and {len(model):,} n-grams"
     size += f", and is in {arpa}." if arpa else "; --arpa FILE writes it."
     if scores["text"] is None:
         return f"{size} --test TEXT measures its perplexity."
     figure = f"{scores['perplexity']:,.1f} on the"
     if scores["oov"] and model.levels[0].log10[UNKNOWN] <= IMPOSSIBLE:
-        figure = f"{scores['perplexity_known']:,.1f} on the known words of the"
+        figure = f"{scores['perplexity_known']:,.1f} on the known {noun} of the"
     repeats = ""
     if scores["in_training"]:
         repeats = (
@@ -255,7 +251,7 @@ def _headline(scores: dict, model: BackoffModel, arpa: Path | None) -> str:
             f"{counted(scores['sentences'], 'test sentence')}."
         )
     return (
-        f"Perplexity {figure} {scores['text']} text, with {scores['oov_rate']:.1%} of its words "
+        f"Perplexity {figure} {scores['text']} text, with {scores['oov_rate']:.1%} of its {noun} "
         f"out of the vocabulary.{repeats} {size}"
     )
 
@@ -271,7 +267,9 @@ def _notes(builder: Builder, model: BackoffModel, scores: dict, files: ModelFile
     if scores["text"] == "training":
         notes.append("A model flatters its own training text. Give unseen text with --test.")
     if files.arpa and not 2 <= len(model.levels) <= 5:
-        notes.append("KenLM loads orders 2 to 6, and pocketsphinx 1 to 5.")
+        notes.append(
+            "pocketsphinx loads orders 1 to 5, and KenLM 2 to 6 unless built with KENLM_MAX_ORDER."
+        )
     return notes
 
 

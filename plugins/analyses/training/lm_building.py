@@ -1,37 +1,28 @@
 """Makes the model that `lm` is asked for: trained or loaded, then mixed and pruned."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import numpy as np
 
-from textcomp import Corpus, Option, TextcompError, UsageError
+from textcomp import Coded, Option, TextcompError, UsageError, Words
+from textcomp.errors import some
 from textcomp.kernels.hashing import fingerprints
-from textcomp.language_models import (
-    MARKERS,
-    BackoffModel,
-    Component,
-    KneserNey,
-    ListedWords,
-    Recutting,
-    Sentences,
-    Vocabulary,
-    fit_weights,
-    is_arpa,
-    mix,
-    named_files,
-    prune,
-    read_arpa,
-    used_terms,
-    windows,
-)
+from textcomp.language_models import BackoffModel, KneserNey, Vocabulary, read_arpa, windows
+from textcomp.language_models.arpa_reading import is_arpa
+from textcomp.language_models.mixing import Component, fit_weights, mix
+from textcomp.language_models.pruning import prune
+from textcomp.language_models.texts import ModelText, in_case, is_verbatim
+from textcomp.language_models.vocabulary import MARKERS
+from textcomp.language_models.word_lists import ListedWords, is_symbol, listed_words, named_files
 from textcomp.store import Source
 
-from .texts import check_texts
+from .lm_units import Cutter
 
-MAX_ORDER = 6  # the most that KenLM loads as it is usually built
+MAX_ORDER = 10
 FOLDS = 10
 ENOUGH_HELD_OUT = 20_000  # words to fit weights on; a smaller source holds out each fold in turn
 MIXING_BYTES, PRUNING_BYTES = 90, 110  # for each n-gram, at the peak
@@ -42,9 +33,7 @@ class ModelOptions:
     """The model.
 
     Args:
-        order: The length of the longest n-grams to count, from 1 to 6.
-        of: Model words, lemmas or parts of speech.
-        spell_numbers: Turn numbers, money, units and dates into the words that are spoken.
+        order: The length of the longest n-grams to count, from 1 to 10.
         mix: Interpolate with these ARPA files, or with models of these texts.
         weights: The weights of the source and of each --mix model (default: fitted on --held-out,
             or else on a held-out part of the source).
@@ -52,8 +41,6 @@ class ModelOptions:
     """
 
     order: int = 3
-    of: Literal["word", "lemma", "pos"] = "word"
-    spell_numbers: bool = False
     mix: Annotated[Sequence[Path], Option(metavar="MODEL")] = ()
     weights: Sequence[float] = ()
     prune: int | None = None
@@ -61,8 +48,6 @@ class ModelOptions:
     def __post_init__(self) -> None:
         if not 1 <= self.order <= MAX_ORDER:
             raise UsageError(f"--order must be from 1 to {MAX_ORDER}.")
-        if self.spell_numbers and self.of != "word":
-            raise UsageError("--spell-numbers needs --of word.")
         if self.weights and (len(self.weights) != len(self.mix) + 1 or not self.mix):
             raise UsageError("give --weights for the source, then for each --mix model.")
         if self.weights and not (min(self.weights) >= 0 and 0 < sum(self.weights) < np.inf):
@@ -71,12 +56,13 @@ class ModelOptions:
 
 @dataclass
 class Part:
-    """A model with its words, and with its training text unless it was loaded."""
+    """A model with its vocabulary, and with its training text unless it was loaded."""
 
     name: str
     model: BackoffModel
     vocabulary: Vocabulary
-    text: Sentences | None = None
+    words: Words | None = None
+    units: Words | None = None  # of those words
 
 
 @dataclass
@@ -84,18 +70,20 @@ class Builder:
     """Builds a model, and keeps its `parts`, the source first, and their `weights`."""
 
     options: ModelOptions
-    listed: ListedWords | None
-    spell: Callable[[Corpus], Callable[[str], str]]
+    cutter: Cutter
+    source: Source
+    listed: ListedWords | None = None
     parts: list[Part] = field(default_factory=list)
     weights: np.ndarray = field(default_factory=lambda: np.ones(1))
     notes: list[str] = field(default_factory=list)
-    known: set[str] = field(default_factory=set)
 
-    def build(self, source: Source, held_out: Corpus | None) -> tuple[BackoffModel, Vocabulary]:
-        self._read_parts(source)
-        model, vocabulary = self.parts[0].model, self.parts[0].vocabulary
+    def build(
+        self, listing: Source | None, held_out: ModelText | None
+    ) -> tuple[BackoffModel, Vocabulary]:
+        self._read_parts(listing)
+        model, vocabulary, source = self.parts[0].model, self.parts[0].vocabulary, self.source
         resources = source.runtime.resources
-        if self.options.mix or (self.listed and not self.parts[0].text):
+        if self.options.mix or (self.listed and self.parts[0].units is None):
             size = MIXING_BYTES * sum(len(part.model) for part in self.parts)
             resources.check_fits(size, "the mixture", "Prune its models first.")
             with source.runtime.progress("Mixing", None):
@@ -111,49 +99,86 @@ class Builder:
                 model = prune(model, most)
         return model, vocabulary
 
-    def sentences(self, corpus: Corpus) -> Sentences:
-        """A text, cut to suit the model."""
-        _check_not_model(corpus)
-        spell = self.spell(corpus) if self.options.spell_numbers else None
-        return Sentences(corpus, self.options.of, Recutting(self.known, spell))
+    def units_of(self, text: ModelText) -> Words:
+        return self.cutter.units(self.cutter.words(text, self.source))
 
-    def _read_parts(self, source: Source) -> None:
+    def _read_parts(self, listing: Source | None) -> None:
+        source, cutter, runtime = self.source, self.cutter, self.source.runtime
         settings = source.reading, source.text
-        sources = [source, *(Source(source.runtime, path, settings) for path in self.options.mix)]
-        loaded = list(map(_loaded, sources))
-        if None not in loaded and self.options.order not in {
-            ModelOptions.order,
-            *(len(part.model.levels) for part in loaded if part),
-        }:
+        others = (source.enter_context(Source(runtime, p, settings)) for p in self.options.mix)
+        sources = [source, *others]
+        models = list(map(_loaded, sources))
+        loaded = list(filter(None, models))
+        orders = {ModelOptions.order, *(len(part.model.levels) for part in loaded)}
+        if None not in models and self.options.order not in orders:
             raise UsageError(
                 "--order is for training. To make an ARPA model smaller, give --prune."
             )
-        self._agree_on_case([part for part in loaded if part], source, None in loaded)
-        if self.listed:
-            self.known.update(self.listed.words if self.listed.are_whole else ())
-        else:
-            self.known.update(word for part in loaded if part for word in part.vocabulary.words)
-        fixed = Vocabulary(self.listed.words) if self.listed else None
-        for each, part in zip(sources, loaded, strict=True):
+        texts = {
+            n: cutter.read(each, "training text", texts=bool(loaded or listing))
+            for n, each in enumerate(sources)
+            if models[n] is None
+        }
+        self._settle_case(texts[0] if 0 in texts else loaded[0], loaded)
+        self._settle_words(listing, loaded)
+        words = {n: cutter.words(texts.pop(n), source) for n in list(texts)}
+        units = {n: cutter.units(own) for n, own in words.items()}
+        if top := cutter.options.top:
+            if loaded:
+                raise UsageError("--top counts the words of texts. For a model, give --vocabulary.")
+            self.listed = _commonest(list(units.values()), top, self.listed)
+        for n, part in enumerate(models):
             if part is None:
-                corpus = (each if each is source else source.enter_context(each)).corpus
-                check_texts(training_text=corpus)
-                text = self.sentences(corpus)
-                part = Part(_name(each), *text.train(self.options.order, fixed), text)
+                own = Vocabulary(self.listed.words) if self.listed else Vocabulary.of(units[n])
+                with runtime.progress("Counting n-grams", None):
+                    text = own.encode(units[n])
+                    model = KneserNey(text, self.options.order, len(own), runtime.resources)
+                part = Part(_name(sources[n]), model, own, words[n], units[n])
             self.parts.append(part)
 
-    def _agree_on_case(self, loaded: list[Part], source: Source, has_text: bool) -> None:
-        """A model in capitals would share no word with one in lower case."""
-        upper = [p for p in loaded if "".join(p.vocabulary.words[len(MARKERS) :]).isupper()]
-        keeps_case = source.text.keep_case or self.options.of == "pos"
-        if not keeps_case and (has_text or self.listed or len(upper) < len(loaded)):
-            for part in upper:
-                part.vocabulary.respell(str.lower)
-                self.notes.append(
-                    f"The words of {part.name} were put in lower case, like the rest."
-                )
+    def _settle_case(self, first: ModelText | Part, loaded: list[Part]) -> None:
+        """Everything follows the source, since capitals share no word with lower case."""
+        cutter, options = self.cutter, self.cutter.options
+        is_upper = _is_in_capitals(first) if isinstance(first, Part) else first.is_in_capitals
+        is_upper = cutter.pieces.is_in_capitals if cutter.pieces else is_upper
+        is_kept = cutter.source(self.source).text.keep_case or is_verbatim(self.source)
+        is_kept |= options.of == "pos" or (isinstance(first, ModelText) and first.options.keep_case)
+        if options.case in ("lower", "upper"):
+            cutter.case = options.case
+        elif is_upper and (not is_kept or options.spell_numbers):
+            cutter.case = "upper"
+        for part in loaded:
+            if case := cutter.case or ("lower" if _is_in_capitals(part) and not is_kept else None):
+                self._respell(part, case)
 
-    def _mixture(self, held_out: Corpus | None) -> tuple[BackoffModel, Vocabulary]:
+    def _respell(self, part: Part, case: str) -> None:
+        words = in_case(part.vocabulary.words, case, self.cutter.language)
+        if twice := [word for word, count in Counter(words).items() if count > 1]:
+            raise TextcompError(
+                f"{part.name} has words that differ only in case, such as {some(twice, 3)}, so it "
+                f"cannot be put in {case} case. Give --case keep."
+            )
+        if words != part.vocabulary.words:
+            part.vocabulary.respell(words)
+            self.notes.append(f"The words of {part.name} were put in {case} case, like the rest.")
+
+    def _settle_words(self, listing: Source | None, loaded: list[Part]) -> None:
+        """Read the vocabulary, and tell the cutter which words stay whole."""
+        cutter, whole = self.cutter, [word for part in loaded for word in part.vocabulary.words]
+        as_written = is_verbatim(self.source) or cutter.options.are_subwords
+        if listing:
+            keeps_case = cutter.source(listing).text.keep_case or cutter.options.of == "pos"
+            if listed := listed_words(listing, as_written, keeps_case):
+                whole = listed.words
+                if cutter.case:
+                    whole = in_case(whole, cutter.case, cutter.language)
+                self.listed = replace(listed, words=whole)
+            else:
+                text, whole = cutter.read(listing, "vocabulary", texts=False), []
+                self.listed = ListedWords(self.units_of(text).tokens.used())
+        cutter.known.update(() if as_written else whole)
+
+    def _mixture(self, held_out: ModelText | None) -> tuple[BackoffModel, Vocabulary]:
         words = {word for part in self.parts for word in part.vocabulary.words}
         shared = Vocabulary(words.intersection(self.listed.words) if self.listed else words)
         components = [Component(part.model, part.vocabulary, shared) for part in self.parts]
@@ -162,10 +187,10 @@ class Builder:
         return mix(components, self.weights), shared
 
     def _fitted(
-        self, components: list[Component], shared: Vocabulary, held_out: Corpus | None
+        self, components: list[Component], shared: Vocabulary, held_out: ModelText | None
     ) -> np.ndarray:
         if held_out:
-            seen = windows(shared.encode(self.sentences(held_out).words), MAX_ORDER)
+            seen = windows(shared.encode(self.units_of(held_out)), MAX_ORDER)
             return fit_weights(np.array([each.probability(seen) for each in components]))
         if probabilities := self._cross_validated(components[1:], shared):
             return fit_weights(np.hstack(probabilities))
@@ -178,15 +203,14 @@ class Builder:
 
     def _cross_validated(self, others: list[Component], shared: Vocabulary) -> list[np.ndarray]:
         """Each model's probabilities of held-out sentences. Copies of a sentence share a fold."""
-        if (source := self.parts[0]).text is None:
+        source, found = self.parts[0], list[np.ndarray]()
+        if (words := source.units) is None:
             return []
-        words, found = source.text.words, []
         folds = fingerprints(shared.encode(words)) % FOLDS
         for fold in np.unique(folds) if np.ptp(folds) else ():
             rest, held = (words.take(np.flatnonzero(m)) for m in (folds != fold, folds == fold))
-            terms = used_terms(rest.tokens.values, rest.tokens.codes)
-            own = source.vocabulary if self.listed else Vocabulary(terms)
-            model = KneserNey(windows(own.encode(rest), self.options.order), len(own))
+            own = source.vocabulary if self.listed else Vocabulary.of(rest)
+            model = KneserNey(own.encode(rest), self.options.order, len(own))
             seen = windows(shared.encode(held), MAX_ORDER)
             components = [Component(model, own, shared), *others]
             found.append(np.array([each.probability(seen) for each in components]))
@@ -208,14 +232,23 @@ def _loaded(source: Source) -> Part | None:
         return Part(_name(source), *read_arpa(files[0], source.runtime.resources))
 
 
-def _check_not_model(corpus: Corpus) -> None:
-    """A model that comes through a pipe, or as --test, has been read as text by now."""
-    if any("\\data\\" in text for text in corpus.texts_at(np.zeros(3, int), np.arange(1, 4))):
-        raise TextcompError(
-            "this text is an ARPA model. To load it, name its file alone, as the source."
-        )
+def _is_in_capitals(part: Part) -> bool:
+    words = part.vocabulary.words[len(MARKERS) :]
+    return "".join(word for word in words if word.isalpha() or not is_symbol(word)).isupper()
+
+
+def _commonest(texts: list[Words], top: int, listed: ListedWords | None) -> ListedWords:
+    """Each text counts equally. Of equally common words, the first in spelling is kept."""
+    tokens = Coded.joined([text.tokens for text in texts])
+    weights = np.concatenate([np.full(len(t.tokens), 1 / len(t.tokens)) for t in texts])
+    shares = np.bincount(tokens.codes, weights if len(texts) > 1 else None).round(12).tolist()
+    allowed = set(listed.words if listed else tokens.values) - set(MARKERS)
+    ranked = sorted(
+        (-n, w) for n, w in zip(shares, tokens.values, strict=False) if n and w in allowed
+    )
+    return ListedWords([word for _, word in ranked[:top]], listed and listed.lexicon)
 
 
 def _name(source: Source) -> str:
-    given = source.given if isinstance(source.given, list | tuple) else [source.given]
+    given = source.listed
     return str(given[0]) if len(given) == 1 and isinstance(given[0], str | Path) else "source"

@@ -23,7 +23,6 @@ from textcomp.grammars import (
     read_grammar,
     write_grammar,
 )
-from textcomp.language_models import used_terms
 from textcomp.ragged import Ragged
 from textcomp.sentences import Sentences
 from textcomp.text import normalised, split_words
@@ -218,7 +217,7 @@ def _read_off(treebank: Corpus) -> Grammar:
 
 def _speller(source: Corpus, tokens: list[Coded]) -> Callable[[str], list[str]]:
     """Terminals are spelt as text is. One that no text has whole, like 'New York', is split."""
-    whole = {word for each in tokens for word in used_terms(each.values, each.codes)}
+    whole = {word for each in tokens for word in each.used()}
     keep_case, keep_punctuation = next(iter(source.word_rules))
 
     def spell(terminal: str) -> list[str]:

@@ -8,7 +8,8 @@ import numpy as np
 
 from textcomp import Coded, Corpus
 from textcomp.kernels import in_threads
-from textcomp.language_models import KneserNey, Vocabulary, sentence_sums, used_terms, windows
+from textcomp.language_models import KneserNey, Vocabulary, windows
+from textcomp.language_models.vocabulary import sentence_sums
 from textcomp.ragged import offsets_of
 
 from .resampling import NORMAL_FROM, RESAMPLES, interval, mean_shifts, share_lowest
@@ -36,8 +37,7 @@ class SetPerplexities:
     def __init__(self, target: Corpus, source: Corpus, sets: Coded) -> None:
         self.sizes = np.bincount(sets.codes, source.sizes > 0).astype(int)
         wanted, self._found = target.words(), source.words()
-        tokens = [each.words.tokens for each in (wanted, self._found)]
-        words = Vocabulary(word for each in tokens for word in used_terms(each.values, each.codes))
+        words = Vocabulary.of(wanted.words, self._found.words)
         self._size, self._text = len(words), words.encode(self._found.words)
         self._target = words.encode(wanted.words)
         self._windows = windows(self._target, ORDER)
@@ -93,7 +93,7 @@ class SetPerplexities:
         return np.array(list(in_threads(losses, self._sentences)))
 
     def _model(self, rows: np.ndarray) -> KneserNey:
-        return KneserNey(windows(self._text.take(rows), ORDER), self._size)
+        return KneserNey(self._text.take(rows), ORDER, self._size, self._resources)
 
     def _on_targets(self, model: KneserNey) -> np.ndarray:
         return -sentence_sums(model.log10(self._windows), self._target)

@@ -155,7 +155,6 @@ def test_the_model_is_the_same_in_parts_and_blocks(talk, tmp_path, monkeypatch, 
     whole = trained(text, tmp_path, order=4)[1].read_bytes()
     for name in ("counts.PART_ROWS", "model.BLOCK_ROWS", "arpa_writing.BLOCK_LINES"):
         monkeypatch.setattr(f"textcomp.language_models.{name}", 7)
-    monkeypatch.setattr("textcomp.language_models.sentences.COUNTED_TOKENS", 50)
     assert trained(text, tmp_path, order=4)[1].read_bytes() == whole
 
 

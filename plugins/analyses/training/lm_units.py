@@ -1,0 +1,103 @@
+"""The units of `lm`'s model: words as a recogniser spells them, characters or pieces."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from textcomp import Option, UsageError, Words
+from textcomp.language_models.recutting import Recutting
+from textcomp.language_models.subwords import UNSPACED, Pieces, characters
+from textcomp.language_models.texts import SEPARATORS, ModelText, read_text, recased
+from textcomp.store import Source
+from textcomp.vocabularies import Phonemizer
+
+from .texts import check_word_rules
+
+
+@dataclass(frozen=True)
+class UnitOptions:
+    """The model's units.
+
+    Args:
+        of: Model words, their characters, lemmas or parts of speech.
+        pieces: Model the pieces of this SentencePiece model.
+        boundary: The unit between words in a model of characters (default: |, and none in a
+            language that is written without spaces).
+        case: The letter case of the units (default: upper for a source in capitals, else lower;
+            keep under --tokenizer whitespace).
+        top: Keep only the N commonest words; all others become <unk>.
+        spell_numbers: Turn numbers, money, units and dates into the words that are spoken.
+    """
+
+    of: Literal["word", "char", "lemma", "pos"] = "word"
+    pieces: Annotated[Path | None, Option(metavar="MODEL")] = None
+    boundary: Annotated[str | None, Option(metavar="UNIT")] = None
+    case: Literal["lower", "upper", "keep"] | None = None
+    top: Annotated[int | None, Option(metavar="N")] = None
+    spell_numbers: bool = False
+
+    def __post_init__(self) -> None:
+        if self.spell_numbers and self.column != "word":
+            raise UsageError("--spell-numbers needs --of word or char.")
+        if self.pieces and self.of != "word":
+            raise UsageError(f"--pieces and --of {self.of} contradict each other. Give one.")
+        if self.boundary is not None and (self.of != "char" or set(self.boundary) & {*SEPARATORS}):
+            raise UsageError("--boundary needs --of char, and cannot hold a space. Try | or ▁.")
+        if self.top is not None and self.top < 1:
+            raise UsageError("--top must be 1 or more.")
+
+    @property
+    def column(self) -> str:
+        """What is read from the texts."""
+        return "word" if self.of == "char" else self.of
+
+    @property
+    def are_subwords(self) -> bool:
+        return bool(self.pieces) or self.of == "char"
+
+
+@dataclass
+class Cutter:
+    """Reads texts, and cuts them all in one way. `known` words stay whole."""
+
+    options: UnitOptions
+    known: set[str] = field(default_factory=set)
+    case: str | None = None  # that the words are put in
+    language: str | None = None  # of the training text
+    word_rules: set[tuple[bool, bool]] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.pieces = Pieces(self.options.pieces) if self.options.pieces else None
+
+    def source(self, given: Source) -> Source:
+        """The same texts, to be read with their capitals if those are kept."""
+        is_kept = self.options.case == "keep" and not given.text.keep_case
+        return given.read_with(replace(given.text, keep_case=True)) if is_kept else given
+
+    def read(self, given: Source, role: str, *, texts: bool, places: bool = False) -> ModelText:
+        texts = texts or self.options.spell_numbers
+        text = read_text(self.source(given), role, self.options.column, texts=texts, places=places)
+        self.word_rules |= text.word_rules
+        check_word_rules(self.word_rules)
+        if not self.language or role == "training text":
+            self.language = text.options.language
+        return text
+
+    def words(self, text: ModelText, source: Source) -> Words:
+        """A text's words as the model spells them."""
+        words, registry = text.sentences.words, source.runtime.registry
+        if self.options.column == "word":
+            spell = None
+            if self.options.spell_numbers:
+                language = source.text.language or text.options.language
+                spell = Phonemizer(registry=registry, language=language).spell_out
+            words = Recutting(registry, text.options, self.known, spell).words(text.sentences)
+        return recased(words, self.case, text.options.language) if self.case else words
+
+    def units(self, words: Words) -> Words:
+        is_spaced, boundary = self.language not in UNSPACED, self.options.boundary
+        if self.pieces:
+            return self.pieces.of(words, " " * is_spaced)
+        if self.options.of == "char":
+            return characters(words, "|" * is_spaced if boundary is None else boundary)
+        return words
