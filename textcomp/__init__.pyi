@@ -214,6 +214,20 @@ def correlate(
 ) -> Result:
     """How far metrics agree about the distances between texts: correlations and Mantel tests."""
 
+def dedupe(
+    source: _Source,
+    *,
+    against: _Source = ...,
+    similarity: float = ...,
+    unit: Literal["document", "sentence"] | None = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
+    against_corpus: str | Sequence[str] | None = ...,
+    against_where: str | None = ...,
+    **settings: Unpack[_Settings],
+) -> Result:
+    """Remove duplicates and near-duplicates from a pool, and what overlaps a test set."""
+
 def distances(
     source: _Source,
     *,
@@ -463,6 +477,19 @@ def remove(
     **settings: Unpack[_Settings],
 ) -> Result:
     """Remove documents, or whole corpora, and leave no trace of them in the file."""
+
+def reuse(
+    source: _Source,
+    *,
+    among: _Source = ...,
+    min_words: int = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
+    among_corpus: str | Sequence[str] | None = ...,
+    among_where: str | None = ...,
+    **settings: Unpack[_Settings],
+) -> Result:
+    """Find text reuse: the passages that two texts share, such as quotations and plagiarism."""
 
 def sample(
     source: _Source,

@@ -28,7 +28,10 @@ GROUPS = {
 }
 # These time their own jobs beside their own peers, and judge quality as well.
 SCRIPTS = ("language_model", "selection", "grammar", "tagging", "export")
-ON_REQUEST = ("select_billion",)
+ON_REQUEST = (
+    "select_billion",
+    "dedupe_billion",
+)
 COLUMNS = ("Job", "textcomp", "Seconds", "MB", "Peer", "Seconds", "MB", "Times faster", "Answers")
 
 

@@ -125,7 +125,8 @@ def test_long_records_are_read_again_for_the_sentences_that_are_chosen(small_pie
     small_pieces()
     table = textcomp.select(TARGET, write({"a.jsonl": "\n".join(lines)}), tokens=300).first
     assert all(row["text"] == POOL[30 * row["n"] + row["sentence"] - 1] for row in table)
-    assert list(table.json_lines()) == [lines[n] + "\n" for n in dict.fromkeys(table["n"])]
+    written = list(table.lines[".jsonl"].blocks())
+    assert written == [lines[n] + "\n" for n in dict.fromkeys(table["n"])]
 
 
 def test_documents_stay_whole_across_passages(small_pieces, monkeypatch, write):

@@ -79,6 +79,8 @@ class Screen:
             return
         whole = WHOLE_ALONE if is_alone else WHOLE
         rows = list(islice(table, table.preview or (whole if len(table) <= whole else PREVIEW)))
+        if most := table.longest_cell:
+            rows = [{key: _shortened(cell, most) for key, cell in row.items()} for row in rows]
         if not is_alone:
             self._print(Text(printable(name), "bold cyan"))
         self._remark(table.caption)
@@ -133,6 +135,10 @@ class Screen:
                 segments += [Segment(text.translate(spelling), style) for text, style, _ in line]
                 segments.append(Segment.line())
         self.console.print(Segments(segments), end="")
+
+
+def _shortened(cell: object, most: int) -> object:
+    return cell[:most] + "…" if isinstance(cell, str) and len(cell) > most else cell
 
 
 def _bar_column(chart: Bars | Graph) -> str:

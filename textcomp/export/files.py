@@ -39,6 +39,8 @@ def write_file(result: Findings, path: Path, context: ExportContext) -> str:
         exporter.write(result, draft, context)
     if exporter.holds != "table" or not result.tables:
         return f"{'Drew' if exporter.holds == 'charts' else 'Wrote'} {path}."
+    if lines := result.first.lines.get(uncompressed(path).suffix.lower()):
+        return f"Wrote {lines.what} to {path}."
     name, *others = result.tables
     more = f" They are the table {name}; --table also has {', '.join(others)}." if others else ""
     rows = len(result.first)

@@ -52,7 +52,9 @@ def json_blocks(tables: Mapping[str, Table], runtime: Runtime) -> Iterator[str]:
 
 def json_line_blocks(table: Table, runtime: Runtime) -> Iterable[str]:
     """An object on each line: the record that a row came from, or else the row."""
-    return table.json_lines() if table.json_lines else _objects(table, runtime, "")
+    return (
+        table.lines[".jsonl"].blocks() if ".jsonl" in table.lines else _objects(table, runtime, "")
+    )
 
 
 def _objects(table: Table, runtime: Runtime, ending: str) -> Iterator[str]:
@@ -60,8 +62,10 @@ def _objects(table: Table, runtime: Runtime, ending: str) -> Iterator[str]:
     return _lines(table, runtime, [*keys, "}" + ending], to_json)
 
 
-def line_blocks(table: Table) -> Iterator[str]:
+def line_blocks(table: Table) -> Iterable[str]:
     """The `text` column, one row a line."""
+    if ".txt" in table.lines:
+        return table.lines[".txt"].blocks()
     if "text" not in table.names:
         raise TextcompError("a .txt file takes a table with a 'text' column. Write .csv instead.")
     return (" ".join(str(row["text"] or "").splitlines()) + "\n" for row in table)

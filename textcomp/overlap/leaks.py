@@ -8,7 +8,7 @@ import numpy as np
 from textcomp.kernels.hashing import fingerprints
 from textcomp.kernels.jit import compiled, inlined
 from textcomp.overlap.shingles import hashed, row_of_each, shingle_starts, shingles
-from textcomp.ragged import Ragged, Words
+from textcomp.ragged import Ragged
 
 RUN = 13  # words in a row that two texts do not share by chance
 SEED_WORDS = 4
@@ -36,7 +36,7 @@ class TestSet:
 
     __test__ = False  # for pytest
 
-    def __init__(self, words: Words, least_quoted: int = LEAST_QUOTED) -> None:
+    def __init__(self, words: Ragged, least_quoted: int = LEAST_QUOTED) -> None:
         rows = hashed(words)
         self._keys, self._firsts, self._copies = np.unique(fingerprints(rows), True, True)
         self._rows = rows.take(self._firsts)
@@ -44,7 +44,7 @@ class TestSet:
             size: _seeds(self._rows, size, least_quoted) for size in (1, SEED_WORDS, RUN)
         }
 
-    def find(self, pool: Words) -> Leaks:
+    def find(self, pool: Ragged) -> Leaks:
         rows, tests = hashed(pool), self._rows
         like, leaked = np.full(len(rows), -1), np.zeros(len(tests), bool)
         if not len(tests):

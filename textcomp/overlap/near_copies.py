@@ -34,7 +34,7 @@ class Summary:
     sketches: Sketches
 
 
-def summarise(words: Words, ids: np.ndarray, signs: np.ndarray | None = None) -> Summary:
+def summarise(words: Ragged, ids: np.ndarray, signs: np.ndarray | None = None) -> Summary:
     """Texts with the same words are copies, unless `signs`, a hash of anything else, differ."""
     rows = hashed(words)
     keys = fingerprints(rows) if signs is None else stirred(fingerprints(rows), signs)

@@ -7,8 +7,9 @@ import numpy as np
 
 from textcomp.kernels.jit import compiled, inlined
 from textcomp.overlap.shingles import hashed, row_of_each, shingle_starts, shingles
-from textcomp.ragged import Words
-from textcomp.store.engine.connection import script
+from textcomp.ragged import Ragged
+from textcomp.runtime import Runtime
+from textcomp.store.engine.connection import connect, script
 from textcomp.store.engine.database import Database
 
 SEED_WORDS = 5
@@ -26,7 +27,7 @@ class Passages:
     matches: np.ndarray  # how many words agree
 
 
-def shared_passages(database: Database, texts: Words, least: int, split: int = 0) -> Passages:
+def shared_passages(runtime: Runtime, texts: Ragged, least: int, split: int = 0) -> Passages:
     """Those with `least` words that agree, the longest first.
 
     With a `split`, only between a text before that row and one from it on.
@@ -35,11 +36,12 @@ def shared_passages(database: Database, texts: Words, least: int, split: int = 0
     owners, starts = row_of_each(rows), shingle_starts(rows, size)
     keys = shingles(rows.values, size)[starts].view(np.int64)
     sides = (owners[starts] >= split).astype(np.int32) if split else owners[starts]
+    database = Database(runtime, connect(runtime.resources))
     with database.offered({"key": keys, "place": starts, "text": owners[starts], "side": sides}):
-        database.execute("CREATE OR REPLACE TEMP TABLE shingles AS FROM offered")
+        database.execute("CREATE TABLE shingles AS FROM offered")
     del keys, starts, sides
     seeds = database.arrays(script("overlap/seeds").format(most=MOST_PAIRED))
-    database.execute("DROP TABLE shingles")
+    database.connection.close()
     a, b = (np.array(seeds[side], np.int64) for side in "ab")
     found, seen = np.empty((len(a), 5), np.int64), np.full(len(owners), -1, np.int32)
     count = _extend(

@@ -11,8 +11,10 @@ from textcomp.ragged import Ragged, Words
 BASE = 0x9E3779B97F4A7C15
 
 
-def hashed(words: Words) -> Ragged:
+def hashed(words: Ragged) -> Ragged:
     """The same rows with a hash for each word, so that texts need no common vocabulary."""
+    if not isinstance(words, Words):  # they are hashed already
+        return words
     return Ragged(word_hashes(words).take(words.tokens.codes), words.offsets)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
@@ -20,6 +20,13 @@ if TYPE_CHECKING:
 
 Column = np.ndarray | Coded | Sequence[Any]
 Columns = Mapping[str, Column]
+
+
+class Lines(NamedTuple):
+    """The content of a file in `blocks` of whole lines, and `what` it is, such as "7 records"."""
+
+    what: str
+    blocks: Callable[[], Iterable[str]]
 
 
 class Table:
@@ -46,7 +53,8 @@ class Table:
         self._batches: Callable[[], Iterable[Columns]] = lambda: [columns]
         self._arrays: dict[str, np.ndarray] = {}
         self.exact: Callable[[], Any] | None = None  # an Arrow stream with SQL's own types
-        self.json_lines: Callable[[], Iterable[str]] | None = None  # the rows' original records
+        self.lines: Mapping[str, Lines] = {}  # what files hold in place of the rows, by extension
+        self.longest_cell: int | None = None  # in a terminal's preview, in characters
 
     @classmethod
     def from_rows(cls, names: Sequence[str], rows: Iterable[Sequence[Any]], **look: Any) -> Self:

@@ -10,6 +10,9 @@ import numpy as np
 from textcomp import Coded, Table
 from textcomp.selection.streaming import Selection
 from textcomp.store.stream.pieces import Origin
+from textcomp.tables.table import Lines
+
+from .texts import counted
 
 MOST_FIELDS = 200
 
@@ -29,7 +32,8 @@ def chosen_table(selection: Selection, targets: Sequence[str], score: str) -> Ta
         columns["target"] = Coded(targets, choice.targets[unit])
     table = Table(columns | _fields(origins, columns), caption=f"score: {score}.", preview=8)
     if all(origin.line for origin in origins):
-        table.json_lines = lambda: (f"{origin.line}\n" for origin in dict.fromkeys(origins))
+        lines = [f"{origin.line}\n" for origin in dict.fromkeys(origins)]
+        table.lines = {".jsonl": Lines(counted(len(lines), "record"), lambda: lines)}
     return table
 
 

@@ -1,0 +1,159 @@
+"""`dedupe`: a pool without its copies, and without what overlaps a test set."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Literal
+
+import numpy as np
+
+import textcomp
+from textcomp import Corpus, Result, Table, UsageError
+from textcomp.kernels.hashing import fingerprints
+from textcomp.overlap import TestSet
+from textcomp.overlap.deduplication import Deduplicated, deduplicate
+from textcomp.overlap.leaks import BOILERPLATE, SEED_WORDS
+from textcomp.overlap.near_copies import SIMILARITY
+from textcomp.overlap.shingles import hashed
+from textcomp.ragged import Ragged, offsets_of
+from textcomp.reading.batches import as_json
+from textcomp.reading.documents import read_documents
+from textcomp.reading.format_detection import PLAIN
+from textcomp.reading.inputs import Input, file_input
+from textcomp.reading.options import ReadOptions
+from textcomp.store import Source
+from textcomp.store.stream import open_stream
+from textcomp.store.stream.pieces import Stream
+from textcomp.tables.table import Columns, Lines
+from textcomp.text.batches import LAYOUT_SAMPLE, layout_of
+
+from .texts import check_texts, check_word_rules, counted
+
+LEAST_SIMILARITY = 0.8  # below it, the search would miss too many
+LEAST_PART = 8  # words of a sentence that stands for the longer test text around it
+LONGEST_LIST = 100  # lines; a longer list is many test texts, not one
+ROWS = 100_000
+REASONS = {"copy": "exact", "near-copy": "near", "test set": "overlapping"}
+
+
+def dedupe(
+    source: Source,
+    *,
+    against: Corpus | None = None,
+    similarity: float = SIMILARITY,
+    unit: Literal["document", "sentence"] | None = None,
+) -> Result:
+    """Remove duplicates and near-duplicates from a pool, and what overlaps a test set.
+
+    The first of each group of copies stays, and the table says why each other
+    record went. --output FILE.jsonl writes the records that stay, as they were,
+    and FILE.txt their text. The pool is streamed, so it can be of any size.
+
+    Args:
+        source: The pool.
+        against: A test set. Records that hold some of its text go too (decontamination).
+        similarity: The share of words that a near-copy of 20 words or more has unchanged.
+            1 drops only exact copies.
+        unit: Compare whole documents or single sentences (default: documents, unless the
+            source is one plain text).
+
+    Example:
+        textcomp dedupe examples/training/pool --unit sentence -o kept.txt
+    """
+    if not LEAST_SIMILARITY <= similarity <= 1:
+        raise UsageError(f"--similarity must be from {LEAST_SIMILARITY} to 1.")
+    stream = open_stream(source)
+    if unit != "document" and (plain := _one_plain_text(stream)):
+        unit = "sentence"
+        is_lined = layout_of(next(plain.pieces(LAYOUT_SAMPLE))) in ("lines", "paragraphs")
+        if is_lined and not source.text.layout:
+            stream = open_stream(source.read_with(replace(source.text, lines=True)))
+    if against is not None:
+        check_texts(test_set=against)
+        check_word_rules(against.word_rules | stream.word_rules)
+    by_sentence = unit == "sentence"
+    test = None if against is None else _test_set(against)
+    found = deduplicate(stream, test, similarity, by_sentence)
+    reasons = dict(found.database.rows("SELECT reason, count(*) FROM dropped GROUP BY reason"))
+    counts = {column: reasons.get(reason, 0) for reason, column in REASONS.items()}
+    total = sum(counts.values())
+    dropped = Table.streamed(
+        ["document", "reason", "like"],
+        total,
+        partial(_dropped, found, total),
+        caption="like: the text that stays in its place, or the test text that it overlaps.",
+        preview=10,
+    )
+    dropped.lines = _kept(found, source, by_sentence)
+    figures = {"texts": found.units, "kept": found.units - total, **counts}
+    summary = Table({key: [value] for key, value in figures.items()}, preview=0)
+    headline = _headline(found.units, counts, "sentence" if by_sentence else "document")
+    return Result({"dropped": dropped, "summary": summary}, headline)
+
+
+def _one_plain_text(stream: Stream) -> Input | None:
+    inputs = [each for piece in stream.pieces for each in getattr(piece, "inputs", ())]
+    is_one = len({each.origin for each in inputs}) == 1
+    return inputs[0] if is_one and inputs[0].reader == PLAIN else None
+
+
+def _test_set(corpus: Corpus) -> tuple[TestSet, list[str]]:
+    """Each text whole, each line of a list, and the longer sentences of the other texts."""
+    found = corpus.words()
+    sentences, owners = hashed(found.words), found.document
+    query = "SELECT layout FROM store.documents JOIN scratch.rows USING (id) ORDER BY row"
+    is_list = np.array([row[0] in ("lines", "tokenised") for row in corpus.database.rows(query)])
+    _, copies, counts = np.unique(fingerprints(sentences), return_inverse=True, return_counts=True)
+    is_long = (sentences.lengths >= LEAST_PART) & (counts[copies] <= BOILERPLATE)
+    rows = np.flatnonzero((corpus.sentence_counts[owners] > 1) & (is_list[owners] | is_long))
+    places = zip(owners[rows].tolist(), found.sentence[rows].tolist(), strict=True)
+    names = [f"{corpus.names[row]}:{n}" if is_list[row] else corpus.names[row] for row, n in places]
+    whole = np.flatnonzero(~is_list | (corpus.sentence_counts <= LONGEST_LIST))
+    documents = Ragged(sentences.values, offsets_of(corpus.sizes)).take(whole)
+    names += [corpus.names[row] for row in whole.tolist()]
+    return TestSet(Ragged.joined([sentences.take(rows), documents]), SEED_WORDS), names
+
+
+def _dropped(found: Deduplicated, total: int) -> Iterator[Columns]:
+    for start in range(0, total, ROWS):
+        block = f"FROM dropped WHERE rowid BETWEEN {start} AND {start + ROWS - 1} ORDER BY rowid"
+        yield {name: list(column) for name, column in found.database.arrays(block).items()}
+
+
+def _kept(found: Deduplicated, source: Source, by_sentence: bool) -> dict[str, Lines]:
+    def lines() -> Iterator[str]:
+        with found.kept.open(encoding="utf-8", newline="\n") as file:
+            yield from file if by_sentence else iter(partial(file.read, 1 << 20), "")
+
+    def texts() -> Iterator[str]:
+        own = ReadOptions(text_column=source.reading.text_column, role=source.reading.role)
+        kept = replace(file_input(found.kept, own if found.are_rows else None), reader="json")
+        for part in read_documents(kept, source.runtime.registry):
+            said = (word for sentence in part.sentences or () for word in sentence.words)
+            yield " ".join([*str(part.text).split(), *said]) + "\n"
+
+    def records() -> Iterator[str]:
+        return (as_json({"text": line[:-1]}) + "\n" for line in lines())
+
+    if by_sentence:
+        what = counted(found.lines, "kept sentence")
+        return {".jsonl": Lines(what, records), ".txt": Lines(what, lines)}
+    what = counted(found.lines, "kept record")
+    return {".jsonl": Lines(what, lines), ".txt": Lines(f"the text of {what}", texts)}
+
+
+def _headline(units: int, counts: dict[str, int], noun: str) -> str:
+    if not any(counts.values()):
+        return f"Nothing to drop among {counted(units, noun)}."
+    kinds = {
+        "exact": ("exact copy", "exact copies"),
+        "near": ("near-copy", "near-copies"),
+        "overlapping": ("that overlaps the test set", "that overlap the test set"),
+    }
+    parts = ", ".join(f"{n:,} {kinds[kind][n > 1]}" for kind, n in counts.items() if n)
+    return f"Kept {units - sum(counts.values()):,} of {counted(units, noun)}. Dropped {parts}."
+
+
+@textcomp.hookimpl
+def register_analyses(register: textcomp.Register) -> None:
+    register(textcomp.Analysis("dedupe", dedupe))
