@@ -1,6 +1,6 @@
 -- Each sentence with its tags. A treebank's own come before a tagger's.
 CREATE OR REPLACE VIEW store.tagged AS
-SELECT s.document, s.sentence, s.words,
+SELECT s.document, s.sentence, s.text, s.words,
        CASE WHEN len(a.lemmas) > 0 THEN a.lemmas ELSE t.lemmas END AS lemmas,
        CASE WHEN len(a.pos) > 0 THEN a.pos ELSE t.pos END AS pos,
        CASE WHEN len(a.pos) > 0 THEN a.kinds ELSE t.kinds END AS kinds,

@@ -4,29 +4,29 @@
 CREATE OR REPLACE MACRO store.wildcard(pattern) AS
 replace(regexp_replace(pattern, '[\\%_]', '\\\0', 'g'), '*', '%');
 
--- The documents with a given corpus, label or name; all of them for NULL.
+-- The documents with a given corpus, label or name, or with any in a list; all of them for NULL.
 CREATE OR REPLACE MACRO store.named(wanted) AS TABLE
-WITH found AS (
-    SELECT id, corpus, name FROM store.documents
-    WHERE wanted IS NULL
-       OR corpus LIKE store.wildcard(wanted) ESCAPE '\'
-       OR label LIKE store.wildcard(wanted) ESCAPE '\'
-       OR name LIKE store.wildcard(wanted) ESCAPE '\'
-)
-FROM found
+SELECT id FROM store.documents WHERE wanted IS NULL
 UNION ALL
-SELECT NULL, NULL, NULL
-WHERE CASE WHEN wanted IS NOT NULL AND NOT EXISTS (FROM found)
-           THEN error('no corpus, label or document is called ' || wanted) END;
+SELECT DISTINCT CASE WHEN id IS NULL THEN error('no corpus, label or document is called ' || given) ELSE id END
+FROM (
+    SELECT given, store.wildcard(given) AS pattern
+    FROM (SELECT unnest(if(typeof(wanted) LIKE '%[]', try_cast(wanted AS VARCHAR[]), [wanted::VARCHAR])) AS given)
+    WHERE wanted IS NOT NULL
+)
+LEFT JOIN store.documents ON corpus LIKE pattern ESCAPE '\' OR label LIKE pattern ESCAPE '\'
+                             OR name LIKE pattern ESCAPE '\';
 
--- The stored counts of some features. Counts that were never stored are an error, not zero.
-CREATE OR REPLACE MACRO store.counts(kind, wanted) AS TABLE
+-- The stored counts of some features, for a table of documents' ids. Counts that were never stored
+-- are an error, not zero.
+CREATE OR REPLACE MACRO store.counts(kind, documents) AS TABLE
 SELECT d.id, n.ngram, n.count
-FROM ngrams n JOIN store.named(wanted) d ON d.corpus = n.corpus AND d.name = n.document
-WHERE n.features = kind
+FROM ngrams n JOIN store.documents d ON d.corpus = n.corpus AND d.name = n.document
+WHERE n.features = kind AND d.id IN (SELECT id FROM query_table(documents))
 UNION ALL
 SELECT NULL, NULL, NULL FROM store.corpora c
-WHERE CASE WHEN c.corpus IN (SELECT corpus FROM store.named(wanted)) AND kind NOT IN c.features
+WHERE CASE WHEN kind NOT IN c.features
+                AND c.corpus IN (SELECT corpus FROM store.documents SEMI JOIN query_table(documents) USING (id))
            THEN error(format('counts of {0} are not stored for the corpus {1}; '
                              'store them with textcomp add --features {0}', kind, c.corpus)) END;
 

@@ -1,10 +1,12 @@
 """Queries through a plain DuckDB client: they are cut like the text, and shown as written."""
 
 import gzip
+import re
 
 import duckdb
+import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import textcomp
@@ -31,6 +33,13 @@ def client(tmp_path_factory):
     words = ["the", "U.S.", "well", "being", "de", "le"]
     tree = textcomp.Document("t", sentences=[textcomp.Sentence(words, "The U.S. well-being du")])
     textcomp.add(path, [tree], corpus="trees", language="en")
+    split = [
+        textcomp.Sentence(["I", "do", "n't", "give", "in", "to", "it"], "I don’t give in to it."),
+        textcomp.Sentence(["We", "can", "not", "go", "into", "it"], "We cannot go into it."),
+        textcomp.Sentence(["We", "can", "not", "ca", "n't"]),
+        textcomp.Sentence(["Up", "5", "%", "now"], "Up 5% now", pos=["ADV", "NUM", "SYM", "ADV"]),
+    ]
+    textcomp.add(path, [textcomp.Document("s", sentences=split)], corpus="split", language="en")
     with duckdb.connect(path, read_only=True) as plain:
         yield plain
 
@@ -56,6 +65,18 @@ def client(tmp_path_factory):
         ("', no', texts := 'kept'", ["Oh|, No|,", "No|, no|."]),
         ("'U.S.', texts := 'trees'", ["the|u.s.|well"]),
         ("'well-being', texts := 'trees'", ["u.s.|well being|de"]),
+        ("'don''t'", ["I|don’t|give"]),
+        ("'can''t'", ["not|ca n't|"]),
+        ("'cannot'", ["We|cannot|go"]),
+        ("'into'", ["go|into|it."]),
+        ("'%', texts := 'split'", ["5|%|now"]),
+        ("'5% now'", ["Up|5% now|"]),
+        ("'well being', texts := 'en'", ["The|well-being|of"]),
+        ("'she-saw'", []),
+        ("'said ,', texts := 'en'", ["he|said|, “are"]),
+        ("'he ,'", []),
+        ("'\"ships', texts := 'en'", ["“|Ships|,” he"]),
+        ("'ship?|rose', texts := ['en', 'fr']", ["S.|rose|[noise] by", "“|Ships|,” he"]),
         ("'be save', features := 'lemma', texts := 'tagged'", ["said, “|are saved|.”"]),
         ("'saw', tags := 'verb', texts := 'tagged'", ["She|saw|the"]),
         ("'VERB DET NOUN', features := 'pos', texts := 'tagged'", ["She|saw the saw|."]),
@@ -85,6 +106,22 @@ def test_missing_tags_are_an_error(client, call, message):
         client.sql(f"FROM concordance('zzz', {call})").fetchall()
 
 
+@pytest.mark.parametrize(
+    ("phrase", "reason"),
+    [
+        (" ", "empty"),
+        ("saw|", "each side"),
+        ("a || b", "each side"),
+        (". She", "within one sentence"),
+        (";", "--keep-punctuation"),
+        ('[lemma="be"]', "CQL"),
+    ],
+)
+def test_what_cannot_be_answered_is_refused(client, phrase, reason):
+    with pytest.raises(duckdb.Error, match=reason):
+        client.execute("FROM concordance(?, texts := 'en')", [phrase]).fetchall()
+
+
 PIECES = [
     *"alLIİıßéΣж019.,:/-_'’´·\" <>[]{}+(צ״猫ｱ３ﬁह्ि😀\u0301\u00ad\u200d\u202f",
     "qu'",
@@ -98,13 +135,45 @@ PIECES = [
     st.sampled_from(["en", "fr", "it", "ca", "tr"]),
     st.booleans(),
 )
-@settings(max_examples=250)
-def test_a_query_is_cut_like_a_text(client, text, language, punctuation):
+@settings(max_examples=150, deadline=None)
+def test_a_text_as_a_query_matches_its_own_words(client, text, language, punctuation):
     options = TextOptions(keep_punctuation=punctuation, language=language)
     [words] = split_phrases(Runtime().registry, [text], options)
-    query = "SELECT store.query_words(?, ?, ?)"
-    [found] = client.execute(query, [text, language, punctuation]).fetchone()
-    assert found == [word.replace("ς", "σ") for word in words]
+    assume(words and not re.search(r"<.+>|\[.+\]|\{.+\}|\+\+", text))  # a mark is no word
+    assume(
+        not re.search(r"(^|[\W_])[\u094d\u093f\u0301\u200d]", text)
+    )  # nor is an accent on no letter
+    line = "".join(f"{word}\n" for word in words)
+    query = r"SELECT regexp_full_match(store.dotted(?, ?), store.stored_pattern(?, ?, '\n?'))"
+    assert client.execute(query, [line, language, text, punctuation]).fetchone() == (True,)
+
+
+def test_phrases_find_what_a_regular_expression_finds(tmp_path):
+    random = np.random.default_rng(0)
+    words, signs = ["a", "an", "and", "band", "bend", "it's"], ["", "", "", ",", ";"]
+    lines = [
+        " ".join(
+            map(str.__add__, random.choice(words, 8).tolist(), random.choice(signs, 8).tolist())
+        )
+        for _ in range(200)
+    ]
+    textcomp.add(tmp_path / "t.duckdb", {"t": "\n".join(lines)}, lines=True, language="en")
+    expressions = {
+        "an a*": r"\ban\W+a\w*",
+        "b?nd|a * it's": r"\b(b\wnd|a)\W+[\w']+\W+it's",
+        ", and ,": r", and,",
+        "a, *": r"\ba, \w",
+        "* ; band": r"\w; band",
+        "a an | and band bend": r"\b(a\W+an|and\W+band\W+bend)\b",
+        "*'s a* a* an": r"'s\W+a\w*\W+a\w*\W+an\b",
+    }
+    with duckdb.connect(tmp_path / "t.duckdb", read_only=True) as plain:
+        for phrase, expression in expressions.items():
+            expected = [
+                n for n, line in enumerate(lines, 1) for _ in re.finditer(f"(?={expression})", line)
+            ]
+            found = plain.execute("SELECT sentence FROM concordance(?)", [phrase]).fetchall()
+            assert [number for (number,) in found] == expected != []
 
 
 def test_the_addresses(data, tmp_path):

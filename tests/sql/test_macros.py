@@ -41,12 +41,27 @@ def test_concordance(rows):
         ("It's", "100 ships", "."),
     ]
     assert len(rows("FROM concordance('it’s')")) == 1
-    for nothing in "sails the", "s_ip", "%", "":
+    for nothing in "sails the", "s_ip", "s%":
         assert rows(f"FROM concordance('{nothing}')") == []
 
 
 def test_frequencies(rows):
-    assert rows("FROM frequencies() LIMIT 2") == [("the", 5, 2e5, 2), ("ship", 4, 16e4, 2)]
+    assert rows("FROM frequencies() LIMIT 2") == [
+        (
+            "the",
+            5,
+            2e5,
+            2,
+            pytest.approx((abs(3 / 5 - 13 / 25) + 4 / 25 + abs(2 / 5 - 8 / 25)) / 2),
+        ),
+        (
+            "ship",
+            4,
+            16e4,
+            2,
+            pytest.approx((abs(3 / 4 - 13 / 25) + abs(1 / 4 - 4 / 25) + 8 / 25) / 2),
+        ),
+    ]
     assert rows("FROM frequencies('bigram', texts := 'sea')")[0][:2] == ("ship sails", 2)
 
 
@@ -55,7 +70,10 @@ def test_collocations_count_each_token_once(rows):
     found = {row[0]: row[1:] for row in rows("FROM collocations('ship', span := 2, at_least := 1)")}
     near = {"the": 3, "sails": 2, "and": 1, "old": 1, "sink": 1, "a": 1, "home": 1}
     assert {word: values[0] for word, values in found.items()} == near
-    assert found["the"] == pytest.approx((3, 5, math.log2(3 / 10 / (5 / 21)), g2(3, 10, 2, 11)))
+    pmi, log_dice = math.log2(3 / 10 / (5 / 21)), 14 + math.log2(2 * 3 / (4 + 5))
+    assert found["the"] == pytest.approx((3, 5, pmi, g2(3, 10, 2, 11), log_dice, 3, 0))
+    after = "SELECT word FROM collocations('ship', left_span := 0, right_span := 1, at_least := 1)"
+    assert rows(after) == [("sails",), ("and",), ("sink",)]
 
 
 def test_keywords(rows):

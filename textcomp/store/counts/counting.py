@@ -202,9 +202,15 @@ def create_views(connection: "DuckDBPyConnection") -> None:
 
 
 def _create_ngrams_view(connection: "DuckDBPyConnection") -> None:
-    branches = [_branch(id_, features) for id_, features in stored_features(connection).items()]
+    stored = stored_features(connection)
+    branches = [_branch(id_, features) for id_, features in stored.items()]
     union = "\nUNION ALL\n".join(branches) or _NO_NGRAMS
     connection.execute(f"CREATE OR REPLACE VIEW main.ngrams AS\n{union}")
+    tables = [f"store.counts_{id_}" for id_, each in stored.items() if each.name == "word"]
+    words = tables[0] if tables else "(SELECT document, unnest(words), 1 FROM store.sentences)"
+    connection.execute(
+        f"CREATE OR REPLACE VIEW store.word_counts AS FROM {words} counts (document, id, count)"
+    )
 
 
 def _branch(id_: int, features: Features) -> str:
