@@ -32,7 +32,11 @@ class Scatter(_Titled):
 
 @dataclass(frozen=True)
 class Lines(_Titled):
-    """One curve for each `group`, with a rule at each x value in `mark`."""
+    """One curve for each `group`, with a labelled rule at each x value in `mark`.
+
+    `stretches` names parts of the x axis, each as (start, end, name). Each value of the column
+    `facet` gets a panel of its own.
+    """
 
     table: str
     x: str
@@ -43,6 +47,9 @@ class Lines(_Titled):
     _: KW_ONLY
     x_title: str | None = None
     y_title: str | None = None
+    mark_labels: Sequence[str] = ()  # by default, the values
+    stretches: Sequence[tuple[float, float, str]] = ()
+    facet: str | None = None
 
 
 @dataclass(frozen=True)

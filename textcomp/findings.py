@@ -1,5 +1,6 @@
 """What an analysis found: named tables, with a headline, notes and charts."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -8,6 +9,21 @@ from textcomp.errors import TextcompError, unknown
 from textcomp.tables.table import Table
 
 __all__ = ["Findings"]
+
+
+@dataclass(frozen=True)
+class Details:
+    """What the HTML report shows for a word or n-gram that is clicked: its rates and some lines.
+
+    `columns` names, for each table, the columns that hold such values. With a `separator`, a cell
+    holds several. `find` is called only when a report is written, with the first values. It
+    returns two tables whose first column is the value. The first has rates, in its last column,
+    by the labels or years in its second. The other has sample lines, with a column `hit`.
+    """
+
+    columns: Mapping[str, Sequence[str]]
+    find: Callable[[list[str]], tuple[Table, Table]]
+    separator: str | None = None
 
 
 @dataclass
@@ -23,6 +39,7 @@ class Findings:
     notes: list[str] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
     failure: str | None = None
+    details: list[Details] = field(default_factory=list, kw_only=True, compare=False)
 
     def __getitem__(self, name: str) -> Table:
         if name not in self.tables:
