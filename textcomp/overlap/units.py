@@ -18,7 +18,7 @@ from textcomp.store.stream.pieces import Piece
 PIECE_BITS = 40  # an id is a piece's number, and below it the number of a record or sentence
 # What tells `2+2` from `2*2`, and one emoji from another: ASCII signs, and the first bytes of the
 # blocks of symbols and of emoji.
-_IS_SIGN = np.bincount(list(b"#$%&*+-/<=>@^|\xe2\xf0"), minlength=256).astype(bool)
+_IS_SIGN = bytes(byte in b"#$%&*+-/<=>@^|\xe2\xf0" for byte in range(256))
 _PUNCTUATION_BLOCK = 0x80  # after \xe2
 
 
@@ -111,7 +111,7 @@ def _documents(parts: list[Units]) -> Units:
 
 def _signs(texts: Texts) -> np.ndarray:
     data, sums = texts.values, np.zeros(len(texts), np.uint64)
-    places = np.flatnonzero(_IS_SIGN[data])
+    places = np.flatnonzero(np.frombuffer(data.tobytes().translate(_IS_SIGN), bool))
     lead, *rest = (data.take(places + n, mode="clip").astype(np.uint64) for n in range(4))
     signs = lead | (lead > 0x7F) * (rest[0] << 8 | rest[1] << 16) | (lead == 0xF0) * (rest[2] << 24)
     is_sign = (lead != 0xE2) | (rest[0] != _PUNCTUATION_BLOCK)

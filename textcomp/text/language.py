@@ -22,6 +22,7 @@ ENGLISH_SHARE = 0.3  # of a text's words in the two lists below, from which it i
 FOREIGN_SHARE = 0.15  # the same, below which a row of an English file may be foreign
 FOREIGN_ROWS = 0.05  # of rows in other languages, from which a file is mixed
 COMMON_WORDS, SHARED_WORDS = 20, 3  # a long row with so many of a file's commonest is like it
+SURELY_ENGLISH = 6  # different words of the first list below, near the start of a row
 TELLING_WORDS, TELLING_LETTERS = 4, 4
 FEW_WORDS, DICTIONARIES_TRIED = 8, 2  # for a text that leaves the model in doubt
 # ASCII text is English unless two other languages together are clear, or one is likely.
@@ -60,7 +61,7 @@ VARIETIES = {"pcm": "en", "wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar", "z
 
 _WORD = re.compile(r"[^\W\d_]+")
 _LATIN = re.compile("[A-Za-z\u00c0-\u024f\u1e00-\u1eff]+")
-_OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u3040-\ud7ff]")
+_OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u3040-\ud7ff\uff66-\uff9d]")
 _HIRAGANA = re.compile("[\u3040-\u309f]+")
 _KANA = re.compile("[\u3040-\u30ff\uff66-\uff9d]+")
 _HAN = re.compile("[\u3400-\u9fff]+")
@@ -135,17 +136,31 @@ class FileLanguages:
         if others := _other_languages(probes, usual):
             return [_among(text, [usual, *others]) for text in texts]
         pool = " ".join(probe[:LONG] for probe in probes)
-        common = {word for word, _ in Counter(pool.split()).most_common(COMMON_WORDS)}
+        common = [word for word, _ in Counter(pool.split()).most_common(COMMON_WORDS)]
         languages = [usual] * len(texts)
         is_long = np.fromiter(map(len, texts), int, len(texts)) >= LONG
-        for row in np.flatnonzero(is_long).tolist():
-            if len(common.intersection(texts[row][:LONG].split())) < SHARED_WORDS:
+        for row in _without(common, texts, np.flatnonzero(is_long).tolist()):
+            if not (usual == "en" and _is_surely_english(texts[row])):
                 languages[row] = _unless_plausible(sample_of(texts[row]), usual)
         is_ascii = np.fromiter(map(str.isascii, texts), bool, len(texts))
         for row in np.flatnonzero(~is_ascii & ~is_long).tolist() if _is_latin(pool) else ():
             if _OTHER_SCRIPT.search(texts[row]) and not _is_latin(texts[row]):
                 languages[row] = judge_language(texts[row])
         return languages
+
+
+def _without(common: list[str], texts: Sequence[str], rows: list[int]) -> list[int]:
+    """The rows that start with too few of the common words. The commonest are tried first."""
+    if len(common) >= SHARED_WORDS:
+        a, b, c = (f" {word} " for word in common[:SHARED_WORDS])
+        starts = (texts[row][: 3 * LONG] for row in rows)
+        rows = [n for n, s in zip(rows, starts, strict=True) if not (a in s and b in s and c in s)]
+    known = frozenset(common)
+    return [n for n in rows if len(known.intersection(texts[n][:LONG].split())) < SHARED_WORDS]
+
+
+def _is_surely_english(text: str) -> bool:
+    return len(ENGLISH.intersection(text[: 3 * LONG].split())) >= SURELY_ENGLISH
 
 
 def _spread(texts: Sequence[str]) -> Sequence[str]:
@@ -165,6 +180,8 @@ def _other_languages(probes: list[str], usual: str) -> list[str]:
 
 
 def _may_be_foreign(text: str) -> bool:
+    if _is_surely_english(text):
+        return False
     words = _WORD.findall(text.lower())
     is_telling = len(words) >= TELLING_WORDS or not all(map(str.isascii, words))
     return is_telling and sum(map(_is_english, words)) < FOREIGN_SHARE * len(words)
@@ -216,6 +233,8 @@ def _is_latin(text: str) -> bool:
 
 def _by_script(sample: str) -> str | None:
     """A character of these scripts says as much as several Latin letters."""
+    if not _OTHER_SCRIPT.search(sample):
+        return None
     least = _letters(_LATIN, sample) / 4
     kana, han = _letters(_KANA, sample), _letters(_HAN, sample)
     for language, script in _SCRIPTS.items():

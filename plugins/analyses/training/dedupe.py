@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -22,16 +23,20 @@ from textcomp.reading.format_detection import PLAIN
 from textcomp.reading.inputs import Input, file_input
 from textcomp.reading.options import ReadOptions
 from textcomp.store import Source
+from textcomp.store.counts.phrases import text_options
 from textcomp.store.stream import open_stream
+from textcomp.store.stream.files import FileStream
 from textcomp.store.stream.pieces import Stream
 from textcomp.tables.table import Columns, Lines
 from textcomp.text.batches import LAYOUT_SAMPLE, layout_of
+from textcomp.text.language import judge_pooled
 
 from .texts import check_texts, check_word_rules, counted
 
 LEAST_SIMILARITY = 0.8  # below it, the search would miss too many
 LEAST_PART = 8  # words of a sentence that stands for the longer test text around it
 LONGEST_LIST = 100  # lines; a longer list is many test texts, not one
+SAMPLED = 20  # texts from which the language is judged
 ROWS = 100_000
 REASONS = {"copy": "exact", "near-copy": "near", "test set": "overlapping"}
 
@@ -62,12 +67,15 @@ def dedupe(
     """
     if not LEAST_SIMILARITY <= similarity <= 1:
         raise UsageError(f"--similarity must be from {LEAST_SIMILARITY} to 1.")
-    stream = open_stream(source)
+    stream, text = open_stream(source), source.text
     if unit != "document" and (plain := _one_plain_text(stream)):
         unit = "sentence"
         is_lined = layout_of(next(plain.pieces(LAYOUT_SAMPLE))) in ("lines", "paragraphs")
-        if is_lined and not source.text.layout:
-            stream = open_stream(source.read_with(replace(source.text, lines=True)))
+        text = replace(text, lines=True) if is_lined and not text.layout else text
+    if isinstance(stream, FileStream):
+        text = replace(text, language=text.language or _language(stream, against))
+        for piece in stream.pieces:
+            piece.text = text
     if against is not None:
         check_texts(test_set=against)
         check_word_rules(against.word_rules | stream.word_rules)
@@ -89,6 +97,17 @@ def dedupe(
     summary = Table({key: [value] for key, value in figures.items()}, preview=0)
     headline = _headline(found.units, counts, "sentence" if by_sentence else "document")
     return Result({"dropped": dropped, "summary": summary}, headline)
+
+
+def _language(stream: FileStream, against: Corpus | None) -> str | None:
+    """One for the whole pool, so that copies are cut into the same words wherever they are."""
+    if against is not None:
+        languages = {each.language for each in text_options(against.database)}
+        return languages.pop() if len(languages) == 1 else None
+    inputs = (each for piece in stream.pieces for each in piece.inputs)
+    parts = (part for each in inputs for part in read_documents(each, stream.runtime.registry))
+    texts = (p.text if isinstance(p.text, str) else next(p.text, "") for p in parts)
+    return judge_pooled(list(islice(texts, SAMPLED)))
 
 
 def _one_plain_text(stream: Stream) -> Input | None:

@@ -1,6 +1,5 @@
 """The sentences of files and Python data, read piece by piece with no database."""
 
-import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -226,8 +225,8 @@ def _grouped(parts: Sequence[Input]) -> list[list[Input]]:
 
 def _renumbered(name: str, file: str, before: int) -> str:
     """The name of a slice's record in the whole file."""
-    counted = re.fullmatch(rf"({re.escape(file)}/)(\d+)", name)
-    return f"{counted[1]}{int(counted[2]) + before}" if counted else name
+    start, _, number = name.rpartition("/")
+    return f"{file}/{int(number) + before}" if start == file and number.isdecimal() else name
 
 
 def _lines(job: tuple[FilePiece, list[int]]) -> dict[int, str]:
