@@ -13,7 +13,8 @@ class Features:
 
     `sql` yields corpus, document and ngram, one row per occurrence. `keep` narrows a column to
     tokens with these universal tags before runs are formed. A name that ends in `-N` is a family:
-    `word-4` gets order 4, and `{n}` in its SQL becomes 4.
+    `word-4` gets order 4, and `{n}` in its SQL becomes 4. `parts(words, language, runtime)` splits
+    each word, and the SQL reads the result in the table `word_parts` (language, word, parts).
     """
 
     name: str
@@ -23,6 +24,7 @@ class Features:
     column: Literal["word", "lemma", "pos", "rule"] = "word"
     order: int = 1
     keep: Sequence[str] = ()
+    parts: Callable[..., Sequence[Sequence[str]]] | None = None
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,7 @@ from textcomp.store.counts.ngrams import (
 from textcomp.store.counts.phrases import stored_forms
 from textcomp.store.counts.tags import ensure_tags
 from textcomp.store.counts.upkeep import DEFAULT_FEATURES
+from textcomp.store.counts.word_parts import fill_word_parts
 from textcomp.store.engine.connection import connect, explained, script
 from textcomp.store.engine.database import Database
 from textcomp.store.engine.queries import run_query
@@ -78,6 +79,7 @@ class Corpus:
         self.documents = np.array(list(found.values()), np.int64)  # ids, tokens, sentences
         self.sizes, self.sentence_counts = self.documents[1:]
         self._tagged: set[str] = set()
+        self._parts: Any = None  # the function that last filled `word_parts`
         self._has_views = self._has_counts = False
         if not len(self) and where:
             self.close()
@@ -198,6 +200,9 @@ class Corpus:
         counting.check_countable(self.database, features)
         if features.sql:
             self._make_views()
+        if features.parts and features.parts != self._parts:
+            fill_word_parts(self.database, features, self.text.language)
+            self._parts = features.parts
 
     def _tag(self, needed: set[str]) -> None:
         if needed - self._tagged:

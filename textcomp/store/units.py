@@ -34,4 +34,9 @@ def regrouped(corpus: Corpus, found: Sentences, units: Ragged) -> Corpus:
     with database.offered(listed):
         database.execute(script("selection/units"))
     database.execute("DETACH units")
-    return Corpus(corpus.runtime, path, ReadOptions(), TextOptions(tagger=corpus.text.tagger))
+    return Corpus(
+        corpus.runtime,
+        path,
+        ReadOptions(),
+        TextOptions(tagger=corpus.text.tagger, language=corpus.text.language),
+    )

@@ -1,6 +1,6 @@
 """`sample`."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 
@@ -17,32 +17,42 @@ from textcomp.statistics import (
 )
 from textcomp.tables import Columns
 
+from .covering import covering_sample
 from .maps import TextMap
 
 
-def sample(
+def sample(  # noqa: PLR0913
     source: Corpus,
     *,
     n: Annotated[int, Option(flag="--size", short="-n")] = 20,
     metric: OneMetric = "word",
     axes: int = 3,
+    cover: Annotated[str | None, Option(metavar="FEATURES")] = None,
+    unit: Literal["sentence", "document"] | None = None,
     narrowing: Narrowing = ALL_FEATURES,
 ) -> Result:
     """Choose texts that cover the whole collection, so that no topic dominates.
 
     A grid is laid over the QIV axes, and each occupied cell gives its most central text.
+    With --cover, the choice is what holds most kinds of some features for its length.
 
     Args:
         source: A database, or files and folders.
         n: How many texts to choose.
         metric: The metric.
         axes: How many axes the grid spans.
+        cover: The features to cover, such as phone-2 for the diphones of a script to record.
+        unit: What --cover chooses (default: sentences for phones, and otherwise documents).
 
     Example:
         textcomp sample examples/texts -n 4
     """
     if n < 1 or axes < 1:
         raise textcomp.UsageError("-n and --axes must be 1 or more.")
+    if cover:
+        return covering_sample(source, cover, n, unit, narrowing)
+    if unit == "sentence":
+        raise textcomp.UsageError("--unit sentence needs --cover, as in --cover phone-2.")
     space = space_of(source, metric, narrowing)
     need_texts(space.counts.filled, n, f"a sample of {n}")
     found = axes_of_space(source.runtime, space, axes)

@@ -10,6 +10,7 @@ import numpy as np
 
 from textcomp.errors import TextcompError
 from textcomp.extend.specs import Features
+from textcomp.store.counts.word_parts import fill_word_parts
 from textcomp.store.engine.connection import explained, literal, script
 from textcomp.store.engine.database import Database
 from textcomp.store.engine.spans import among, spans
@@ -29,7 +30,7 @@ class MissingAnnotationError(TextcompError):
 
 def definition(features: Features) -> str:
     """What is counted, whatever it is called."""
-    return json.dumps(asdict(replace(features, name="", summary="")))
+    return json.dumps(asdict(replace(features, name="", summary="", parts=None)))
 
 
 def stored_features(connection: "DuckDBPyConnection") -> dict[int, Features]:
@@ -181,6 +182,7 @@ def store_counts(database: Database, id_: int, features: Features) -> None:
     documents = np.array(list(found.values()))
     if not documents.size:
         return
+    fill_word_parts(database, features)
     # A plugin's query sees the whole corpus at once.
     portions = [among(found["id"])] if features.sql else list(spans(documents, STORE_TOKENS))
     with (
