@@ -9,7 +9,7 @@ from rich.text import Text
 
 from textcomp.charts import Dendrogram, Heatmap, Lines, Scatter
 from textcomp.export import shapes
-from textcomp.tables.cells import formatter, printable, shortened
+from textcomp.tables.cells import distinctly_shortened, formatter, printable, shortened
 from textcomp.tables.table import Table
 
 MARKS = "●▲■◆○△□◇"
@@ -29,6 +29,13 @@ def bar(share: float, width: int) -> str:
     return "█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip()
 
 
+def curves(chart: Lines, table: Table, width: int) -> Iterator[Text]:
+    """A plot for each panel, under its name."""
+    for name, rows in shapes.facets(chart, table):
+        yield from [Text(name, "bold")] if name else []
+        yield from plot(chart, rows, width)
+
+
 def plot(chart: Scatter | Lines, table: Table, width: int) -> Iterator[Text]:
     """Points or curves between two axes, with labels where there is room."""
     found = shapes.points(chart, table, 5_000, len(MARKS))
@@ -46,8 +53,9 @@ def plot(chart: Scatter | Lines, table: Table, width: int) -> Iterator[Text]:
     rows = levels.round().astype(int)
     canvas = [[(" ", "")] * width for _ in range(height)]
     marks = dict(zip(sorted(set(found.groups)), zip(MARKS, COLOURS, strict=True), strict=False))
+    rules, above = shapes.landmarks(curve) if curve else ([], [])
     if curve:
-        for mark in np.ravel(curve.mark if curve.mark is not None else []):
+        for mark in rules:
             for line in canvas:
                 line[round(np.interp(scale(mark), across, (0, width - 1)))] = "┊", "dim"
         for group, (_, colour) in marks.items():
@@ -56,7 +64,7 @@ def plot(chart: Scatter | Lines, table: Table, width: int) -> Iterator[Text]:
                 canvas[round(np.interp(column, columns[own], levels[own]))][column] = "·", colour
     for column, row, group in zip(columns, rows, found.groups, strict=True):
         canvas[row][column] = marks[group]
-    names = [shortened(label, 24) for label in found.labels]
+    names = distinctly_shortened(found.labels, 24)
     spots = shapes.place_labels(columns, rows, list(map(cell_len, names)), (width, height), 0)
     for i, start in islice(spots.items(), CROWD_LABELS if len(names) > CROWD else None):
         row, size = rows[i], cell_len(names[i])
@@ -64,6 +72,9 @@ def plot(chart: Scatter | Lines, table: Table, width: int) -> Iterator[Text]:
         canvas[row][start : start + size] = [label] + [("", "")] * (size - 1)
 
     yield Text(printable(chart.y_title or chart.y), "dim")
+    if above:
+        places = [(round(np.interp(scale(at), across, (0, width))), name) for at, name in above]
+        yield from (Text(" " * (margin + 2) + line) for line in _side_by_side(places, width))
     for row, line in enumerate(canvas):
         tick = {0: top, height - 1: bottom}.get(row, "")
         yield Text.assemble((f"{tick:>{margin}} │", "dim"), *line)
@@ -147,8 +158,23 @@ def dendrogram(chart: Dendrogram, width: int) -> Iterator[Text]:
 def _margin(labels: Sequence[str], most: int) -> tuple[list[str], int]:
     """Labels padded to one width."""
     width = min(max(map(cell_len, labels)), most)
-    fitted = [shortened(name, width * len(name) // (cell_len(name) or 1)) for name in labels]
+    narrow = distinctly_shortened(labels, width)
+    fitted = [shortened(name, width * len(name) // (cell_len(name) or 1)) for name in narrow]
+    fitted = [
+        old if cell_len(old) <= width else new for old, new in zip(narrow, fitted, strict=True)
+    ]
     return [set_cell_size(name, width) for name in fitted], width
+
+
+def _side_by_side(places: list[tuple[int, str]], width: int) -> list[str]:
+    """Names centred on their columns, each on the first of three lines that has room."""
+    lines = ["", "", ""]
+    columns, names = zip(*sorted(places), strict=True)
+    for column, name in zip(columns, distinctly_shortened(names, 24), strict=True):
+        start = max(min(column - cell_len(name) // 2, width - cell_len(name)), 0)
+        if free := [n for n, line in enumerate(lines) if not line or cell_len(line) < start]:
+            lines[free[0]] = set_cell_size(lines[free[0]], start) + name
+    return list(filter(None, reversed(lines)))
 
 
 def _ends(span: tuple[float, float], percent: bool = False) -> tuple[str, str]:

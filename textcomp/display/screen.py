@@ -13,10 +13,10 @@ from textcomp.charts import Bars, Chart, Dendrogram, Graph, Heatmap, Lines, Scat
 from textcomp.display import drawings
 from textcomp.display.tables import grids
 from textcomp.findings import Findings
-from textcomp.tables.cells import printable
+from textcomp.tables.cells import clipped, printable
 from textcomp.tables.table import Table
 
-PREVIEW = 20
+PREVIEW, LONGEST = 20, 400  # rows, and characters of a cell
 WHOLE, WHOLE_ALONE = 30, 60  # the most rows that are not shortened, among tables and alone
 MOST_GRIDS = 3
 PAGE = 1_000
@@ -39,7 +39,8 @@ class Screen:
 
     def headline(self, result: Findings) -> None:
         if result.headline:
-            first, newline, rest = printable(result.headline, keep="\n").partition("\n")
+            lines = "\n".join(map(clipped, result.headline.split("\n")))
+            first, newline, rest = printable(lines, keep="\n").partition("\n")
             self._print(Text.assemble((first, "bold"), newline, rest), "")
 
     def result(self, result: Findings) -> None:
@@ -67,7 +68,7 @@ class Screen:
 
     def closing(self, notes: Iterable[str], done: Iterable[str] = ()) -> None:
         for note in notes:
-            self._print(Text.assemble(("Note: ", "yellow"), printable(note)))
+            self._print(Text.assemble(("Note: ", "yellow"), printable(clipped(note))))
         self._print(*(Text(printable(line)) for line in done))
 
     def _preview(self, name: str, table: Table, charts: list[Chart], result: Findings) -> None:
@@ -79,17 +80,14 @@ class Screen:
             return
         whole = WHOLE_ALONE if is_alone else WHOLE
         rows = list(islice(table, table.preview or (whole if len(table) <= whole else PREVIEW)))
-        if most := table.longest_cell:
-            rows = [{key: _shortened(cell, most) for key, cell in row.items()} for row in rows]
         if not is_alone:
             self._print(Text(printable(name), "bold cyan"))
         self._remark(table.caption)
         metrics = {str(row.get("metric")) for row in rows}
         is_said = len(rows) == len(table) and len(metrics) == 1
         is_said = is_said and f"by {metrics.pop()}," in result.headline.lower()
-        shown = grids(
-            table, rows, self.console.width, bars, without=[*table.hidden, *["metric"] * is_said]
-        )
+        without, longest = [*table.hidden, *["metric"] * is_said], table.longest_cell or LONGEST
+        shown = grids(table, rows, self.console.width, bars, without=without, longest=longest)
         parts = list(islice(shown, MOST_GRIDS + 1))
         for number, grid in enumerate(parts[:MOST_GRIDS] if rows else []):
             self._print(*[""] * bool(number), grid)
@@ -108,8 +106,10 @@ class Screen:
         width = max(min(self.console.width, WIDEST_PICTURE), NARROWEST_PICTURE)
         for chart in charts:
             match chart:
-                case Scatter() | Lines():
+                case Scatter():
                     lines = list(drawings.plot(chart, result[chart.table], width))
+                case Lines():
+                    lines = list(drawings.curves(chart, result[chart.table], width))
                 case Heatmap():
                     lines = list(drawings.heatmap(chart, width))
                 case Dendrogram():
@@ -135,10 +135,6 @@ class Screen:
                 segments += [Segment(text.translate(spelling), style) for text, style, _ in line]
                 segments.append(Segment.line())
         self.console.print(Segments(segments), end="")
-
-
-def _shortened(cell: object, most: int) -> object:
-    return cell[:most] + "…" if isinstance(cell, str) and len(cell) > most else cell
 
 
 def _bar_column(chart: Bars | Graph) -> str:

@@ -1,4 +1,4 @@
-"""Tables that fit a terminal. Long cells wrap, and are never cut."""
+"""Tables that fit a terminal. Long cells wrap, and very long ones are shortened."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -11,12 +11,21 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from textcomp.display.drawings import bar
-from textcomp.tables.cells import formatter, is_number, printable
+from textcomp.tables.cells import (
+    ALIGNED_ERROR,
+    ALIGNMENT,
+    LONGEST_CELL,
+    clipped,
+    formatter,
+    is_number,
+    printable,
+)
 from textcomp.tables.table import Table
 
 GAP = 2
 BAR_WIDTH, LEAST_BAR = 16, 6
 NARROWEST_TEXT = 12  # rather than wrap a column tighter, move columns to a second grid
+LONGEST_LINES = 50_000  # characters of a lone cell of several lines
 
 RowDict = dict[str, Any]
 
@@ -38,15 +47,21 @@ def grids(
     rows: list[RowDict],
     width: int,
     bars: str | None = None,
+    *,
     without: Sequence[str] = (),
+    longest: int = LONGEST_CELL,
 ) -> Iterator[Grid]:
     """Some rows of a table, in as many grids as its columns need, with bars for one column."""
-    columns = [_column(table, name, rows) for name in table.names if name not in without]
+    columns = [_column(table, name, rows, longest) for name in table.names if name not in without]
     columns = [c for c in columns if c.name != "label" or set(c.cells) != {"-"}] or columns
     room = width - sum(column.width + GAP for column in columns)
     if len(table) == 1 and room < -GAP:
         # With a line for each column, text such as a query plan can keep its own lines.
-        texts = {printable(n): printable(v, "\n") for n, v in rows[0].items() if isinstance(v, str)}
+        texts = {
+            printable(name): printable(clipped(value, LONGEST_LINES), "\n")
+            for name, value in rows[0].items()
+            if isinstance(value, str) and "\n" in value
+        }
         names, cells = [c.name for c in columns], [texts.get(c.name, c.cells[0]) for c in columns]
         yield _grid([_Column("", names, style="dim"), _Column("", cells)], width, header=False)
         return
@@ -65,9 +80,9 @@ def grids(
     yield _grid(group, width)
 
 
-def _column(table: Table, name: str, rows: list[RowDict]) -> _Column:
+def _column(table: Table, name: str, rows: list[RowDict], longest: int) -> _Column:
     values = [row[name] for row in rows]
-    cells = list(map(formatter(values, name in table.percent), values))
+    cells = list(map(formatter(values, name in table.percent, longest), values))
     numeric = any(map(is_number, values)) and not any(isinstance(v, str) for v in values)
     return _Column(printable(name), cells, numeric)
 
@@ -102,5 +117,9 @@ def _grid(columns: list[_Column], width: int, header: bool = True) -> Grid:
             style=column.style,
         )
     for cells in zip(*(column.cells for column in columns), strict=True):
-        grid.add_row(*map(Text, cells))
+        texts = list(map(Text, cells))
+        for column, text in zip(columns, texts, strict=True):
+            if ALIGNMENT in (column.name, cells[0]):  # a lone row has its names in its first cell
+                text.highlight_regex(ALIGNED_ERROR, "bold red")
+        grid.add_row(*texts)
     return grid

@@ -7,7 +7,7 @@ from textcomp.export.engine import NoEngineError
 from textcomp.export.plot import picture
 from textcomp.findings import Findings
 from textcomp.records import Notes
-from textcomp.tables.markup import escaped
+from textcomp.tables.markup import escaped, prose_html
 
 
 def lead_html(result: Findings) -> str:
@@ -15,7 +15,7 @@ def lead_html(result: Findings) -> str:
     lines = [("headline", line) for line in result.headline.splitlines()]
     lines += [("failure", result.failure)] if result.failure else []
     lines += [("note", f"Note: {note}") for note in result.notes]
-    return "".join(f"<p class={kind}>{escaped(line)}</p>" for kind, line in lines)
+    return "".join(f"<p class={kind}>{prose_html(line)}</p>" for kind, line in lines)
 
 
 def notebook_html(result: Findings) -> str:

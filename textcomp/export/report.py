@@ -1,48 +1,59 @@
 """A result as one HTML file that works offline."""
 
 import json
-import math
+import zlib
 from dataclasses import replace
 from importlib import metadata, resources
-from itertools import islice
 from string import Template
 from typing import Any
 
+from textcomp.errors import TextcompError
 from textcomp.export.engine import NoEngineError, convert
 from textcomp.export.exporter import ExportContext
 from textcomp.export.markup import lead_html
+from textcomp.export.report_data import details_data, table_data
 from textcomp.export.vega.parts import NARROW, WIDE
-from textcomp.export.vega.picture import specification
+from textcomp.export.vega.picture import CONFIG, specification
 from textcomp.findings import Findings
-from textcomp.ragged import Coded
-from textcomp.tables.cells import formatter, is_number
-from textcomp.tables.markup import MOST_COLUMNS, escaped
+from textcomp.tables.cells import printable
+from textcomp.tables.markup import escaped
 from textcomp.tables.table import Table
 
-MOST_CELLS = 2_000_000  # of a table; the page shows a part of them at a time
 FIRST_ROWS = 100  # are there without scripts too
-SCRIPTS = ("search.js", "tables.js", "charts.js", "report.js")
+SCRIPTS = ("elements", "search", "tooltips", "tables", "details", "charts", "report")
+HINT = '<p class="note hint">Click an underlined word for its rates and sample lines.</p>'
 
 
 def html_report(result: Findings, context: ExportContext) -> str:
     """The whole page, with its scripts and styles inside."""
+    notes = context.runtime.notes
     try:
-        library = convert(("javascript_bundle", (), {})) if result.charts else ""
+        details = [details_data(each, result) for each in result.details]
+    except TextcompError as error:
+        notes.add(note := f"The report has no sample lines: {error}")
+        details, result = [], replace(result, details=[], notes=[*result.notes, note])
+    try:
+        library = convert(("javascript_bundle", (), {})) if result.charts or details else ""
     except NoEngineError as error:
-        context.runtime.notes.add(note := f"The report has only tables: {error}")
+        notes.add(note := f"The report has only tables: {error}")
         library, result = "", replace(result, charts=[], notes=[*result.notes, note])
     pages = {"wide": WIDE, "narrow": NARROW}
     data = {
         "charts": [
             {name: specification([chart], result, page) for name, page in pages.items()}
+            | {"title": printable(chart.title)}
             for chart in result.charts
         ],
-        "tables": list(map(_table_data, result.tables.values())),
+        "tables": [table_data(name, result) for name in result.tables],
+        "details": details,
+        "config": CONFIG,
     }
+    embedded = json.dumps(data, separators=(",", ":"), default=float).replace("<", "\\u003c")
     files = resources.files(__package__) / "page"
     return Template((files / "report.html").read_text("utf-8")).substitute(
         title=escaped(" ".join(context.command.split()[:2])),
-        lead=lead_html(result),
+        identity=zlib.crc32(embedded.encode()),
+        lead=lead_html(result) + HINT * any(each["values"] for each in details),
         tables="\n".join(_section(name, table) for name, table in result.tables.items()),
         command=escaped(context.command),
         settings="".join(
@@ -51,34 +62,17 @@ def html_report(result: Findings, context: ExportContext) -> str:
             if _setting(value)
         ),
         version=metadata.version("textcomp"),
-        data=json.dumps(data, separators=(",", ":"), default=float).replace("<", "\\u003c"),
+        data=embedded,
         library=library,
         style=(files / "report.css").read_text("utf-8"),
-        script="\n".join((files / name).read_text("utf-8") for name in SCRIPTS),
+        script="\n".join((files / f"{name}.js").read_text("utf-8") for name in SCRIPTS),
     )
 
 
 def _section(name: str, table: Table) -> str:
     heading = f"<h2>{escaped(name)} <output></output></h2>"
-    return f"<section>{heading}{table.to_html(FIRST_ROWS)}</section>"
-
-
-def _table_data(table: Table) -> dict[str, Any]:
-    """Each column's cells as they are shown, with the values of numbers for sorting."""
-    names = table.names[:MOST_COLUMNS]
-    rows, columns = list(islice(table, MOST_CELLS // max(len(table.names), 1))), []
-    for name in names:
-        values = [row[name] for row in rows]
-        shown = Coded.of(map(formatter(values, name in table.percent), values))
-        numbers = list(map(_number, values)) if any(map(is_number, values)) else None
-        columns.append({"texts": shown.values, "codes": shown.codes.tolist(), "numbers": numbers})
-    return {"length": len(table), "held": len(rows), "columns": columns}
-
-
-def _number(value: Any) -> float | str | None:
-    if not is_number(value):
-        return None
-    return value if math.isfinite(value) else "Infinity" if value > 0 else "-Infinity"
+    kind = " class=for-files" * (table.preview == 0)  # which a terminal leaves out, as print does
+    return f"<section{kind}>{heading}{table.to_html(FIRST_ROWS)}</section>"
 
 
 def _setting(value: Any) -> str:

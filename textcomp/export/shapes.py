@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 
 from textcomp.charts import Dendrogram, Heatmap, Lines, Scatter
-from textcomp.tables.cells import formatter, printable
+from textcomp.reading.columns import as_text
+from textcomp.tables.cells import clipped, formatter, printable
 from textcomp.tables.table import Table
 
 MOST_LABELS = 400  # points that are tried
+LONGEST_NAME = 300  # characters, as a tooltip shows it
 LEAST_LEVELS = 5  # fewer distinct numbers are groups like any others
 OUTLIER_RANGES = 1.5  # interquartile ranges beyond the quartiles, as in a box plot
 
@@ -54,6 +56,26 @@ def points(chart: Scatter | Lines, table: Table, most: int, most_groups: int) ->
     )
 
 
+def facets(chart: Lines, table: Table) -> list[tuple[str, Table]]:
+    """The name and the rows of each panel."""
+    if not chart.facet or not len(table):
+        return [("", table)]
+    values, panels = table[chart.facet], []
+    for value in dict.fromkeys(values.tolist()):
+        own = {name: table[name][values == value] for name in table.names}
+        panels.append((printable(value), Table(own, percent=table.percent)))
+    return panels
+
+
+def landmarks(chart: Lines) -> tuple[list[float], list[tuple[float, str]]]:
+    """The x values of a chart's rules, and the names to write above it, each with its place."""
+    marks = [] if chart.mark is None else np.ravel(chart.mark).astype(float).tolist()
+    written = chart.mark_labels or [f"{mark:.6g}" for mark in marks]
+    names = [*zip(marks, written, strict=True), *(((a + b) / 2, n) for a, b, n in chart.stretches)]
+    rules = [*marks, *(float(start) for start, _, _ in chart.stretches[1:])]
+    return rules, [(float(at), printable(name)) for at, name in names]
+
+
 def fewer_groups(groups: list[str], most: int) -> list[str]:
     """The smallest groups become "other", and the lack of one gets a name."""
     names, sizes = np.unique(groups, return_counts=True)
@@ -64,7 +86,8 @@ def fewer_groups(groups: list[str], most: int) -> list[str]:
 
 
 def _described(rows: list[dict[str, Any]], column: str, table: Table) -> list[str]:
-    show = formatter(values := [row[column] for row in rows], column in table.percent)
+    values = [row[column] for row in rows]
+    show = formatter(values, column in table.percent, LONGEST_NAME)
     return [f"{printable(column)} {show(value)}" for value in values]
 
 
@@ -89,7 +112,8 @@ def _ranges(levels: np.ndarray) -> list[str]:
 
 
 def name_of(row: dict[str, Any], columns: Sequence[str | None]) -> str:
-    return printable(" → ".join(str(row[c]) for c in columns if c and row[c] is not None))
+    values = (row[column] for column in columns if column and row[column] is not None)
+    return printable(" → ".join(clipped(as_text(value), LONGEST_NAME) for value in values))
 
 
 def first_rows(table: Table, value: str, most: int) -> list[dict[str, Any]]:

@@ -1,16 +1,23 @@
 """Tables as HTML, for the report and for notebooks."""
 
 import html
+import re
 from collections.abc import Sequence
 from typing import Any
 
-from textcomp.tables.cells import formatter, is_number, printable
+from textcomp.tables.cells import clipped, formatter, is_number, printable
 
 MOST_COLUMNS = 100
+_CODE = re.compile(r"(?<![`\w])`([\w-][\w .:=/-]*)`(?![`\w])")
 
 
 def escaped(text: object) -> str:
     return html.escape(printable(text, keep="\n"))
+
+
+def prose_html(text: str) -> str:
+    """A caption, note or headline, with the names that it has in backticks set as code."""
+    return _CODE.sub(r"<code>\1</code>", escaped(clipped(text)))
 
 
 def table_html(
@@ -32,7 +39,7 @@ def table_html(
             [f"{td}{escaped(show(v))}</td>" for td, v in zip(opening, values, strict=True)]
         )
     body = "\n".join(f"<tr>{''.join(cells)}</tr>" for cells in zip(*columns, strict=True))
-    remark = escaped(caption)
+    remark = prose_html(caption)
     if len(rows) < length:
         remark += f" <span class=first-rows>The first {len(rows):,} of {length:,} rows.</span>"
     if len(names) < len(columns_named):

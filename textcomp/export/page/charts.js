@@ -1,58 +1,83 @@
 // A chart is drawn for the window's width. A search fades other marks and names the points found.
-const MOST_NAMED = 40;
-const NAME_HEIGHT = 12;
-const ACTIONS = { export: true, source: false, compiled: false, editor: false };
+const MOST_NAMED = 60;
+const NAME_HEIGHT = 13;
+const ruler = document.createElement("canvas").getContext("2d");
 
-// Gives each datum the `key` that a search looks at, and returns the data.
-function keyed(view) {
+// The data of a chart's layers, each datum with the text that a search looks at.
+function searchable(view) {
   const { rows, columns } = view.usermeta ?? {};
-  const own = view.data?.values ?? [];
-  const parts = [...(view.vconcat ?? []), ...(view.layer ?? [])];
-  for (const datum of own) datum.key = fold(datum.names ?? datum.tip ?? "");
-  const data = [...own, ...parts.flatMap(keyed)];
-  if (rows) {
-    const [rowKeys, columnKeys] = [rows.map(fold), columns.map(fold)];
-    for (const cell of data) if ("value" in cell) cell.key = rowKeys[cell.y] + columnKeys[cell.x];
-  }
-  return data;
+  const own = (view.data?.values ?? []).map((datum) => [datum, datum.names ?? datum.tip ?? ""]);
+  const data = [...own, ...[...(view.vconcat ?? []), ...(view.layer ?? [])].flatMap(searchable)];
+  if (!rows) return data;
+  return data.map(([datum, text]) => [datum, "value" in datum ? `${rows[datum.y]} / ${columns[datum.x]}` : text]);
 }
 
-// Names for points, each at the nearest free height, with a line to its point.
-function named(points, width) {
+// Names for points, each in the nearest free place inside the plot, with a line to its point.
+function named(points, { width, height }, font) {
+  ruler.font = `bold 10px ${font}`;
+  const taken = points.slice(0, MOST_NAMED).map(({ place: [, x, y] }) => ({ left: x - 4, right: x + 4, y }));
   const names = [];
-  for (const { key, tip, unnamed: [name, pointX, pointY] } of points.slice(0, MOST_NAMED)) {
-    const right = pointX < width / 2;
-    const x = pointX + (right ? 14 : -14);
-    const isTaken = (y) => names.some((other) => other.right === right && Math.abs(other.y - y) < NAME_HEIGHT && Math.abs(other.x - x) < 200);
-    let y = pointY;
-    for (let step = 1; isTaken(y); step++) y += (step % 2 ? step : -step) * 4;
-    names.push({ key, tip, name, x, y, pointX, pointY, right });
+  for (const { key, tip, place: [name, pointX, pointY] } of points.slice(0, MOST_NAMED)) {
+    const length = ruler.measureText(name).width;
+    const isFree = ({ left, right, y }) =>
+      left >= 0 && right <= width && y >= 5 && y <= height - 5 &&
+      !taken.some((other) => Math.abs(other.y - y) < NAME_HEIGHT && other.left < right + 4 && left < other.right + 4);
+    let best;
+    for (let y = pointY % 4; y < height; y += 4) {
+      for (let left = (pointX + 10) % 8; left < width; left += 8) {
+        const isRight = left + length / 2 > pointX;
+        const x = isRight ? left : left + length;
+        const spot = { left, right: left + length, x, y, isRight, distance: Math.hypot(x - pointX, y - pointY) };
+        if (!(best?.distance <= spot.distance) && isFree(spot)) best = spot;
+      }
+    }
+    if (!best) continue;
+    taken.push(best);
+    names.push({ key, tip, name, x: best.x, y: best.y, pointX, pointY, right: best.isRight });
   }
   return names;
 }
 
 class DrawnChart {
-  constructor(holder, specs) {
-    Object.assign(this, { holder, specs, data: [] });
+  constructor(parent, specs, details) {
+    Object.assign(this, { specs, details, data: [], texts: [] });
+    const figure = append(parent, "div");
+    this.holder = append(figure, "div", { className: "chart" });
+    const buttons = append(figure, "p", { className: "saving" });
+    for (const kind of ["png", "svg"]) {
+      append(buttons, "button", { textContent: `Save as ${kind.toUpperCase()}`, onclick: () => this.save(kind) });
+    }
   }
 
   async draw(size) {
-    const spec = this.specs[size];
-    this.data = keyed(spec);
-    this.width = spec.vconcat[0].width;
+    this.spec = this.specs[size];
+    const found = searchable(this.spec);
+    this.data = found.map(([datum], key) => Object.assign(datum, { key }));
+    this.texts = found.map(([, text]) => new Searched(text));
     this.view?.finalize();
-    this.view = (await vegaEmbed(this.holder, spec, { renderer: "svg", actions: ACTIONS })).view;
+    this.view = await embed(this.holder, this.spec, ({ word }) => {
+      const set = this.details.setOf(word);
+      if (set) this.details.open(word, set);
+    });
+  }
+
+  async save(kind) {
+    const href = await this.view.toImageURL(kind, kind === "png" ? 2 : 1);
+    const download = `${loose(this.specs.title).slice(0, 60).replaceAll(" ", "-") || "chart"}.${kind}`;
+    Object.assign(document.createElement("a"), { href, download }).click();
   }
 
   has(term) {
-    return this.data.some((datum) => datum.key.includes(term));
+    return this.texts.some(term);
   }
 
   search(terms) {
-    const points = this.data.filter((datum) => datum.unnamed);
-    const found = points.filter(({ key }) => terms.length && terms.every((term) => key.includes(term)));
-    if (points.length) this.view?.data("searched", named(found, this.width));
-    // Folded terms hold only letters, digits and spaces, so they are safe in a pattern.
-    this.view?.signal("query", terms.map((term, n) => `${n ? "" : "^"}(?=.*${term})`).join("")).runAsync();
+    if (!this.view) return;
+    const isFound = terms.length ? this.texts.map((text) => terms.every((term) => term(text))) : "";
+    const points = this.data.filter(({ place, key }) => place && isFound[key]);
+    if (this.data.some(({ place }) => place)) {
+      this.view.data("searched", named(points, this.spec.vconcat[0], this.spec.config.font));
+    }
+    this.view.signal("found", isFound).runAsync();
   }
 }

@@ -3,30 +3,42 @@ const data = JSON.parse(document.getElementById("data").textContent);
 const box = document.getElementById("search");
 const isNarrow = matchMedia("screen and (max-width: 600px)");
 const sections = [...document.querySelectorAll("section")];
-const tables = data.tables.map((table, n) => new DataTable(sections[n], table, update));
-const holder = () => document.getElementById("charts").appendChild(document.createElement("div"));
-const charts = data.charts.map((specs) => new DrawnChart(holder(), specs));
+const details = new DetailsPanel(data.details, data.config);
+const tables = data.tables.map((table, n) => new DataTable(sections[n], table, details, remember));
+const charts = data.charts.map((specs) => new DrawnChart(document.getElementById("charts"), specs, details));
 
-function update() {
-  const parts = [...tables, ...charts];
-  const terms = searchTerms(box.value, (term) => parts.some((part) => part.has(term)));
+function remember() {
+  const sortings = tables.map((table) => table.sorting);
+  history.replaceState({ report: document.body.dataset.report, query: box.value, sortings }, "");
+}
+
+function search(parts) {
+  const terms = searchTerms(box.value, (term) => [...tables, ...charts].some((part) => part.has(term)));
   for (const part of parts) part.search(terms);
-  history.replaceState({ query: box.value, sortings: tables.map((table) => table.sorting) }, "");
 }
 
 async function draw() {
   for (const chart of charts) await chart.draw(isNarrow.matches ? "narrow" : "wide");
-  update();
+  search(box.value ? [...tables, ...charts] : charts);
 }
 
-if (history.state) {
+// Another report may have taken this file's name since the view was remembered.
+if (history.state?.report === document.body.dataset.report) {
   box.value = history.state.query;
-  history.state.sortings.forEach((sorting, n) => sorting && tables[n]?.sort(sorting));
+  history.state.sortings.forEach((sorting, n) => sorting && tables[n].sort(sorting));
 }
-box.oninput = update;
+box.oninput = () => {
+  search([...tables, ...charts]);
+  remember();
+};
 isNarrow.onchange = draw;
-onbeforeprint = () => tables.forEach((table) => table.show(Math.max(table.most, PRINTED_ROWS)));
-onafterprint = update;
-update();
+onbeforeprint = () => tables.forEach((table) => table.show(PRINTED_ROWS));
+onafterprint = () => tables.forEach((table) => table.show(table.most));
+search(tables);
+let fitted;
+(onresize = () => {
+  if (fitted !== innerWidth) tables.forEach((table) => table.fit());
+  fitted = innerWidth;
+})();
 await draw();
 document.body.dataset.ready = "yes";

@@ -1,34 +1,71 @@
 // A table sorts and searches all its rows, and puts a part of them on the page.
 const PAGE_ROWS = 1000;
-const PRINTED_ROWS = 5000;
+const PRINTED_ROWS = 20;
+const LONG_CELL = 30; // characters, from which a column wraps
+const MOST_STACKED = 16; // columns; a wider table is a matrix, and scrolls
+const LINE_PARTS = ["before", "hit", "after"]; // the columns of a concordance
 const alphabet = new Intl.Collator(undefined, { numeric: true });
-const counted = (number) => number.toLocaleString("en");
+
+function cellClass({ name, texts }) {
+  if (LINE_PARTS.includes(name)) return name;
+  return texts.some((text) => text.length > LONG_CELL) ? "long" : "";
+}
+
+function markUp(cell, text, pattern) {
+  text.split(new RegExp(`(${pattern})`)).forEach((part, n) => (n % 2 ? append(cell, "mark", { textContent: part }) : cell.append(part)));
+}
+
+// Puts rows into a body. A column has `texts`, and `codes` that say which one each row has.
+function filledBody(columns, rows, details) {
+  const body = document.createElement("tbody");
+  for (const row of rows) {
+    const line = append(body, "tr");
+    for (const column of columns) {
+      const { name, texts, codes, numbers } = column;
+      const cell = append(line, "td", { className: (column.kind ??= cellClass(column)) });
+      cell.dataset.name = name;
+      if (numbers && numbers[row] !== null) cell.dataset.value = numbers[row];
+      if (details && column.details !== undefined) details.link(cell, texts[codes[row]], column.details);
+      else if (column.marked) markUp(cell, texts[codes[row]], column.marked);
+      else cell.textContent = texts[codes[row]];
+    }
+  }
+  return body;
+}
+
+// Where the columns do not fit the screen, each row becomes a block of labelled values.
+function fit(scroller, columns) {
+  scroller.classList.remove("stacked");
+  const isTooWide = scroller.scrollWidth > scroller.clientWidth + 1;
+  scroller.classList.toggle("stacked", isTooWide && columns.length <= MOST_STACKED);
+}
 
 class DataTable {
-  constructor(section, data, onSort) {
-    Object.assign(this, data, { section, terms: [], sorting: null, most: PAGE_ROWS });
+  constructor(section, data, details, onSort) {
+    Object.assign(this, data, { section, details, sorting: null, most: PAGE_ROWS });
+    this.scroller = section.querySelector(".scroll");
     this.order = Array.from({ length: this.held }, (_, row) => row);
     this.headers = [...section.querySelectorAll("th")];
     this.headers.forEach((header, column) => {
-      header.tabIndex = 0;
+      header.replaceChildren(append(header, "button", { textContent: header.textContent }));
       header.onclick = () => {
-        this.sort([column, header.ariaSort === "ascending" ? -1 : 1]);
+        this.sort([column, header.getAttribute("aria-sort") === "ascending" ? -1 : 1]);
+        this.search(this.terms);
         onSort();
       };
-      header.onkeydown = (event) => event.key === "Enter" && header.click();
     });
+    this.scroller.onkeydown = (event) => this.step(event);
     section.querySelector(".first-rows")?.remove();
-    this.more = section.appendChild(document.createElement("button"));
-    this.more.textContent = "Show more rows";
+    this.more = append(section, "button", { textContent: "Show more rows", className: "more" });
     this.more.onclick = () => this.show((this.most *= 2));
   }
 
-  keys(column) {
-    return (column.keys ??= column.texts.map(fold));
+  searched(column) {
+    return (column.searched ??= column.texts.map((text) => new Searched(text)));
   }
 
   has(term) {
-    return this.columns.some((column) => this.keys(column).some((key) => key.includes(term)));
+    return this.columns.some((column) => this.searched(column).some(term));
   }
 
   sort([number, sign]) {
@@ -41,40 +78,49 @@ class DataTable {
     const values = numbers?.map((value) => Number(value ?? NaN)) ?? codes.map((code) => places[code]);
     const undefinedLast = (a, b) => isNaN(values[a]) - isNaN(values[b]);
     this.order.sort((a, b) => undefinedLast(a, b) || sign * (values[a] - values[b]) || 0);
-    for (const header of this.headers) header.ariaSort = null;
-    this.headers[number].ariaSort = sign > 0 ? "ascending" : "descending";
+    for (const header of this.headers) header.removeAttribute("aria-sort");
+    this.headers[number].setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
     this.sorting = [number, sign];
   }
 
   search(terms) {
-    this.isSearched = terms.length > 0;
+    this.terms = terms;
     this.found = this.order;
     for (const term of terms) {
-      const hits = this.columns.map((column) => this.keys(column).map((key) => key.includes(term)));
+      const hits = this.columns.map((column) => this.searched(column).map(term));
       this.found = this.found.filter((row) => this.columns.some(({ codes }, n) => hits[n][codes[row]]));
     }
-    this.show(this.most);
+    this.show((this.most = PAGE_ROWS));
+    this.scroller.scrollTop = 0;
   }
 
   show(most) {
     const rows = this.found.slice(0, most);
-    const body = document.createElement("tbody");
-    for (const row of rows) {
-      const line = body.appendChild(document.createElement("tr"));
-      for (const { texts, codes, numbers } of this.columns) {
-        const cell = line.appendChild(document.createElement("td"));
-        cell.textContent = texts[codes[row]];
-        if (numbers && numbers[row] !== null) cell.dataset.value = numbers[row];
-      }
-    }
+    const body = filledBody(this.columns, rows, this.details);
+    body.querySelector("button")?.setAttribute("tabindex", 0);
     this.section.querySelector("tbody").replaceWith(body);
     this.more.hidden = rows.length === this.found.length;
     const all = this.length === 1 ? "1 row" : `${counted(this.length)} rows`;
-    const parts = [this.isSearched ? `${counted(this.found.length)} of ${all} match` : all];
+    const parts = [this.terms.length ? `${counted(this.found.length)} of ${all} match` : all];
     if (!this.more.hidden) parts.push(`the first ${counted(rows.length)} are shown`);
     if (this.held < this.length) {
       parts.push(`this page holds, sorts and searches only the first ${counted(this.held)}`);
     }
     this.section.querySelector("output").value = parts.join("; ");
+  }
+
+  fit() {
+    fit(this.scroller, this.columns);
+  }
+
+  // Tab enters a table's words once, and the arrow keys move among them.
+  step(event) {
+    const words = [...this.scroller.querySelectorAll("tbody button")];
+    const move = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
+    const next = words.includes(event.target) && words[words.indexOf(event.target) + move];
+    if (!next) return;
+    [event.target.tabIndex, next.tabIndex] = [-1, 0];
+    next.focus();
+    event.preventDefault();
   }
 }

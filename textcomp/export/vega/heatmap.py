@@ -8,7 +8,6 @@ from textcomp.charts import Heatmap
 from textcomp.export import shapes
 from textcomp.export.vega.parts import (
     GAP,
-    INK,
     SEARCHABLE,
     WIDE,
     Page,
@@ -22,6 +21,7 @@ from textcomp.export.vega.parts import (
 from textcomp.tables.cells import printable
 
 WIDEST, SMALLEST_CELL, LARGEST_CELL, PRINTED_FROM = 800, 8, 56, 40  # pixels
+CELL_INK = "#222"  # not the usual ink, which the report's dark style makes light
 
 
 def heatmap(chart: Heatmap, page: Page) -> Spec:
@@ -58,22 +58,22 @@ def heatmap(chart: Heatmap, page: Page) -> Spec:
     layers = [layer(cells, {"type": "rect"}, **position, color=shade, **SEARCHABLE)]
     if cell >= PRINTED_FROM:
         is_dark = f"datum.value > {(low + high) / 2}"
-        ink = {"condition": {"test": is_dark, "value": "white"}, "value": INK}
+        ink = {"condition": {"test": is_dark, "value": "white"}, "value": CELL_INK}
         printed = {"text": {"field": "text"}, "color": ink, **SEARCHABLE}
         layers.append(layer(cells, {"type": "text"}, **position, **printed))
     height, width = (cell * count for count in matrix.values.shape)
     left = [
-        label(name, 0, (y + 0.5) * cell, page) | {"tip": ", ".join(members)}
+        label(name, 0, (y + 0.5) * cell) | {"tip": ", ".join(members)}
         for y, (name, members) in enumerate(zip(matrix.rows, matrix.row_members, strict=True))
     ]
     below = [
-        label(name, (x + 0.5) * cell + GAP, height + 6, page) | {"tip": ", ".join(members)}
+        label(name, (x + 0.5) * cell + GAP, height + 6) | {"tip": ", ".join(members)}
         for x, (name, members) in enumerate(zip(matrix.columns, matrix.column_members, strict=True))
     ]
     size = min(cell, 11)
     layers += [
-        labels(left, fontSize=size),
-        labels(below, fontSize=size, angle=270 if cell < 16 else 300),
+        labels(left, page, fontSize=size),
+        labels(below, page, fontSize=size, angle=270 if cell < 16 else 300),
     ]
     is_clamped = known.size and (known.min() < low or known.max() > high)
     clamped = f"outliers take the colour of {show(low)} or {show(high)}" if is_clamped else ""

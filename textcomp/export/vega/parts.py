@@ -1,5 +1,6 @@
 """What the charts are built from: frames, layers, axes, colours and labels."""
 
+import json
 import textwrap
 import unicodedata
 from collections.abc import Sequence
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from textcomp.charts import Chart
-from textcomp.tables.cells import printable, shortened
+from textcomp.tables.cells import YEARS, distinctly_shortened, printable
 from textcomp.tables.table import Table
 
 Spec = dict[str, Any]
@@ -15,8 +16,8 @@ Spec = dict[str, Any]
 BLUE, INK, GREY = "#4c78a8", "#333", "#999"
 GAP = 7  # pixels between a mark and its label
 
-# The report gives each datum a `key` and sets `query`. What does not match it fades.
-_FADED = {"test": "query && !test(regexp(query), datum.key)", "value": 0.08}
+# The report numbers each datum with a `key`, and says in `found` which match. The others fade.
+_FADED = {"test": "found && !found[datum.key]", "value": 0.08}
 SEARCHABLE: Spec = {"opacity": {"condition": _FADED, "value": 1}, "tooltip": {"field": "tip"}}
 
 
@@ -34,7 +35,7 @@ class Page:
         return self.width - 3 * self.name_length
 
 
-WIDE, NARROW = Page(680, 48, 100, "right"), Page(280, 22, 42, "bottom")
+WIDE, NARROW = Page(680, 48, 100, "right"), Page(280, 24, 42, "bottom")
 
 
 def frame(chart: Chart, page: Page, remarks: Sequence[str] = ()) -> Spec:
@@ -65,8 +66,10 @@ def axis(field: str, column: str, table: Table, title: str | None = None, **scal
     ticks: Spec = {"tickCount": 7, "labelOverlap": True, "labelSeparation": 8}
     if column in table.percent:
         ticks["format"] = "~%"
-    elif len(scale.get("domain", ())) and all(1000 <= end <= 2200 for end in scale["domain"]):
-        ticks["format"] = "~f"  # years
+    elif len(scale.get("domain", ())) and all(
+        YEARS[0] <= end <= YEARS[1] for end in scale["domain"]
+    ):
+        ticks["format"] = "~f"
     quantity = {"field": field, "type": "quantitative", "title": printable(title or column)}
     return quantity | {"scale": {"zero": False} | scale, "axis": ticks}
 
@@ -76,7 +79,11 @@ def colours(title: str | None, groups: Sequence[str], page: Page) -> Spec:
     if not any(groups):
         return {}
     scale = {"scheme": "tableau10" if len(set(groups)) <= 10 else "tableau20"}
-    legend = {"orient": page.legend, "columns": 1 if page.legend == "right" else 2}
+    legend: Spec = {"orient": page.legend, "columns": 1 if page.legend == "right" else 2}
+    names = sorted(set(groups))
+    short = distinctly_shortened(names, page.name_length * 2 // 3)
+    if short != names:
+        legend["labelExpr"] = f"{json.dumps(short)}[indexof({json.dumps(names)}, datum.value)]"
     return {
         "color": {
             "field": "group",
@@ -87,13 +94,16 @@ def colours(title: str | None, groups: Sequence[str], page: Page) -> Spec:
     }
 
 
-def label(name: str, x: float, y: float, page: Page, *, right: bool = False) -> dict[str, Any]:
+def label(name: str, x: float, y: float, *, right: bool = False) -> dict[str, Any]:
     """A name to the left or right of a position in pixels."""
     place = {"x": float(x) + (GAP if right else -GAP), "y": float(y), "right": bool(right)}
-    return place | {"name": shortened(name, page.name_length), "tip": name}
+    return place | {"name": name, "tip": name}
 
 
-def labels(rows: list[dict[str, Any]], **style: Any) -> Spec:
+def labels(rows: list[dict[str, Any]], page: Page, **style: Any) -> Spec:
+    """A layer of names, shortened to fit the page."""
+    names = distinctly_shortened((row["name"] for row in rows), page.name_length)
+    rows = [row | {"name": name} for row, name in zip(rows, names, strict=True)]
     mark = {"type": "text", "align": {"expr": "datum.right ? 'left' : 'right'"}} | style
     return layer(rows, mark, **PIXELS, **SEARCHABLE, text={"field": "name"})
 

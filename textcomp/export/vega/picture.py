@@ -16,6 +16,7 @@ CONFIG = {
     "view": {"stroke": None},
     "title": {"anchor": "start", "fontSize": 15, "subtitleColor": "#666", "offset": 12},
     "axis": {"gridColor": "#eee", "labelLimit": 240, "titleFontWeight": "normal"},
+    "legend": {"labelLimit": 0},
     "text": {"fontSize": 11, "color": INK},
     "scale": {"invalid": {"color": {"value": "#999"}}},
 }
@@ -26,7 +27,7 @@ def specification(charts: Sequence[Chart], result: Findings, page: Page = WIDE) 
     return {
         "vconcat": [_chart(chart, result, page) for chart in charts],
         "resolve": {"scale": dict.fromkeys(["color", "shape"], "independent")},
-        "params": [{"name": "query", "value": ""}],
+        "params": [{"name": "found", "value": ""}],
         "datasets": {"searched": []},
         "spacing": 40,
         "padding": 16 if page is WIDE else 4,

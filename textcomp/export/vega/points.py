@@ -1,5 +1,6 @@
 """Scatter plots and curves."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -21,11 +22,13 @@ from textcomp.export.vega.parts import (
     layered,
     text_width,
 )
-from textcomp.tables.cells import printable, shortened
+from textcomp.tables.cells import distinctly_shortened, printable
 from textcomp.tables.table import Table
 
 MOST_POINTS, MOST_COLOURS, MOST_SHAPES = 10_000, 20, 8
 CROWD = 500  # points, from which they are drawn small
+FEW_DOTS = 200  # on curves; more are not shown
+LINES_ABOVE = 4
 
 
 def scatter(chart: Scatter, table: Table, page: Page) -> Spec:
@@ -38,48 +41,75 @@ def scatter(chart: Scatter, table: Table, page: Page) -> Spec:
     }
     columns = np.interp(found.x, across, (0, width - 1)).astype(int)
     rows = np.interp(found.y, up, (height - 1, 0)).astype(int)
-    names = [shortened(name, min(page.name_length, 36)) for name in found.labels]
+    names = distinctly_shortened(found.labels, min(page.name_length, 36))
     spots = shapes.place_labels(columns, rows, list(map(text_width, names)), (width, height), 5)
     points = _rows(found)
     for number, point in enumerate(points):
-        if names[number] and number not in spots:  # the report names it when it is searched for
-            point["unnamed"] = [names[number], int(columns[number]), int(rows[number])]
+        if names[number]:  # the report names it when it is searched for
+            point["place"] = [names[number], int(columns[number]), int(rows[number])]
     size, opacity = (60, 0.85) if len(points) < CROWD else (12, 0.45)
     mark = {"type": "point", "filled": True, "size": size, "fillOpacity": opacity}
     written = [
-        label(names[i], columns[i], rows[i], page, right=x > columns[i]) | {"tip": found.tips[i]}
+        label(names[i], columns[i], rows[i], right=x > columns[i]) | {"tip": found.tips[i]}
         for i, x in spots.items()
     ]
     searched = {"data": {"name": "searched"}}
     leaders = {"x2": {"field": "pointX"}, "y2": {"field": "pointY"}}
+    named = labels(written, page, fontSize=10)
+    named["encoding"]["opacity"] = {"condition": {"test": "found", "value": 0}, "value": 1}
     layers = [
         layer(points, mark, **position, **_grouping(chart, found, page), **SEARCHABLE),
-        labels(written, fontSize=10),
+        named,
         layer([], {"type": "rule", "color": GREY}, **PIXELS, **leaders) | searched,
-        labels([], fontSize=10, fontWeight="bold") | searched,
+        labels([], page, fontSize=10, fontWeight="bold") | searched,
     ]
     return frame(chart, page, [found.remark]) | layered(layers, width, height)
 
 
 def lines(chart: Lines, table: Table, page: Page) -> Spec:
-    found = shapes.points(chart, table, MOST_POINTS, MOST_COLOURS)
-    marks = [] if chart.mark is None else np.ravel(chart.mark).astype(float).tolist()
-    scale: Spec = (
-        {"type": "log"} if chart.log_x else {"domain": shapes.span(np.append(found.x, marks))}
-    )
+    facets = shapes.facets(chart, table)
+    found = {name: shapes.points(chart, own, MOST_POINTS, MOST_COLOURS) for name, own in facets}
+    panels = [_curves(chart, table, page, *panel) for panel in found.items()]
+    framed = frame(chart, page, [points.remark for points in found.values()])
+    if not chart.facet:
+        return framed | panels[0]
+    return framed | {"vconcat": panels, "resolve": {"scale": {"color": "independent"}}}
+
+
+def _curves(chart: Lines, table: Table, page: Page, facet: str, found: shapes.Points) -> Spec:
+    rules, names = shapes.landmarks(chart)
+    span = shapes.span(np.concatenate([found.x, rules, [at for at, _ in names]]))
+    scale: Spec = {"type": "log"} if chart.log_x else {"domain": span}
     x = axis("x", chart.x, table, chart.x_title, nice=False, **scale)
     y = axis("y", chart.y, table, chart.y_title)
-    encoding = {"x": x, "y": y, **colours(chart.group, found.groups, page)}
-    points = _rows(found)
-    dots = {"type": "circle", "size": 36, "fillOpacity": int(len(points) < 200)}
+    encoding = {"x": x, "y": y, **colours(facet or chart.group, found.groups, page)}
+    points = [point | {"word": point["group"]} for point in _rows(found)]
+    dots = {"type": "circle", "size": 36, "fillOpacity": int(len(points) <= FEW_DOTS)}
     curves = [point | {"tip": point["group"] or printable(chart.y)} for point in points]
     rule = {"type": "rule", "strokeDash": [4, 4], "color": GREY}
+    to_scale = np.log if chart.log_x and min(span) > 0 else np.asarray
+    places = np.interp(to_scale([at for at, _ in names]), to_scale(span), (0, page.width))
     layers = [
         layer(curves, {"type": "line"}, **encoding, **SEARCHABLE),
         layer(points, dots, **encoding, **SEARCHABLE),
-        layer([{"x": mark} for mark in marks], rule, x=x),
+        layer([{"x": at} for at in rules], rule, x=x),
+        _above(places.tolist(), [name for _, name in names], page),
     ]
-    return frame(chart, page, [found.remark]) | layered(layers, page.width, min(page.width, 320))
+    return layered(layers, page.width, min(page.width, 240 if facet else 320))
+
+
+def _above(places: list[float], names: list[str], page: Page) -> Spec:
+    """Names above a plot, each on the lowest line where it covers no other."""
+    ends, rows = [-math.inf] * LINES_ABOVE, []
+    short = distinctly_shortened(names, min(page.name_length, 36))
+    for place, name, tip in sorted(zip(places, short, names, strict=True)):
+        half = text_width(name) / 2 + 4
+        middle = min(max(place, half), page.width - half)
+        if free := [line for line, end in enumerate(ends) if end <= middle - half]:
+            ends[free[0]] = middle + half
+            rows.append({"x": middle, "y": -8 - 12 * free[0], "name": name, "tip": tip})
+    mark = {"type": "text", "fontSize": 10}
+    return layer(rows, mark, **PIXELS, text={"field": "name"}, tooltip={"field": "tip"})
 
 
 def _grouping(chart: Scatter, found: shapes.Points, page: Page) -> Spec:

@@ -25,18 +25,36 @@ from textcomp.tables.cells import formatter, printable
 from textcomp.tables.table import Table
 
 MOST_BARS, MOST_PANELS, MOST_PAIRS = 30, 8, 20
+FEWEST_OF_EACH, MOST_GROUPED = 3, 200  # bars, where they come in groups
 SEARCHED_ROWS = 100_000  # for the other panels, and for arrows that come back
 BAR, PAIR = 20, 34  # pixels
 
 
 def bars(chart: Bars, table: Table, page: Page) -> Spec:
     panels: dict[str, list[dict[str, Any]]] = defaultdict(list)
-    for row in shapes.first_rows(table, chart.value, SEARCHED_ROWS if chart.facet else MOST_BARS):
+    is_grouped = chart.group in chart.label[1:]
+    most = SEARCHED_ROWS if chart.facet or is_grouped else MOST_BARS
+    for row in shapes.first_rows(table, chart.value, most):
         panels[shapes.name_of(row, [chart.facet])].append(row)
-    shown = {name: rows[:MOST_BARS] for name, rows in islice(panels.items(), MOST_PANELS)}
+    shown = {
+        name: _first_of_each(rows, chart.label[0]) if is_grouped else rows[:MOST_BARS]
+        for name, rows in islice(panels.items(), MOST_PANELS)
+    }
     drawn = [_panel(chart, table, page, *panel) for panel in (shown or {"": []}).items()]
-    remark = _first(sum(map(len, shown.values())), table)
+    count = sum(map(len, shown.values()))
+    remark = _first(count, table)
+    if remark and is_grouped:
+        remark = printable(f"{count} of {len(table):,}: the first for each {chart.label[0]}")
     return frame(chart, page, [remark]) | {"vconcat": drawn, "spacing": 16}
+
+
+def _first_of_each(rows: list[dict[str, Any]], column: str) -> list[dict[str, Any]]:
+    """The first rows of every value in a column, so that none is left out whole."""
+    by_value = defaultdict(list)
+    for row in rows:
+        by_value[row[column]].append(row)
+    each = max(MOST_BARS // len(by_value), min(FEWEST_OF_EACH, MOST_GROUPED // len(by_value)), 1)
+    return [row for own in by_value.values() for row in own[:each]][:MOST_GROUPED]
 
 
 def _panel(chart: Bars, table: Table, page: Page, facet: str, rows: list[dict[str, Any]]) -> Spec:
@@ -53,7 +71,9 @@ def _panel(chart: Bars, table: Table, page: Page, facet: str, rows: list[dict[st
     ]
     values = [float(row[chart.value]) for row in rows]
     drawn = layer(
-        Table({"y": range(len(rows)), "x": values, "group": groups, "tip": tips}).rows(),
+        Table(
+            {"y": range(len(rows)), "x": values, "group": groups, "tip": tips, "word": names}
+        ).rows(),
         {"type": "bar"},
         x=axis("x", chart.value, table, facet, zero=True),
         y={"field": "y", "type": "ordinal", "axis": None},
@@ -61,9 +81,10 @@ def _panel(chart: Bars, table: Table, page: Page, facet: str, rows: list[dict[st
         **SEARCHABLE,
     )
     written = [
-        label(name, 0, (y + 0.5) * BAR, page) | {"tip": tips[y]} for y, name in enumerate(names)
+        label(name, 0, (y + 0.5) * BAR) | {"tip": tips[y], "word": name}
+        for y, name in enumerate(names)
     ]
-    return layered([drawn, labels(written)], page.width_beside_names, BAR * len(rows))
+    return layered([drawn, labels(written, page)], page.width_beside_names, BAR * len(rows))
 
 
 def graph(chart: Graph, table: Table, page: Page) -> Spec:
@@ -81,7 +102,7 @@ def graph(chart: Graph, table: Table, page: Page) -> Spec:
     arrows, names, figures = [], [], []
     for line, ((a, b), both) in enumerate(pairs.items()):
         middle = (line + 0.5) * PAIR
-        names += [label(a, 0, middle, page), label(b, width, middle, page, right=True)]
+        names += [label(a, 0, middle), label(b, width, middle, right=True)]
         for forward, weight in both.items():
             y = middle + (len(both) - 1) * (-6 if forward else 6)
             tip = f"{a} → {b}: {show(weight)}" if forward else f"{b} → {a}: {show(weight)}"
@@ -97,7 +118,7 @@ def graph(chart: Graph, table: Table, page: Page) -> Spec:
                     "tip": tip,
                 }
             )
-            figures.append(label(show(weight), tail, y, page, right=not forward) | {"tip": tip})
+            figures.append(label(show(weight), tail, y, right=not forward) | {"tip": tip})
         for name in names[-2:]:
             name["names"] = f"{a} {b}"
     shaft: Spec = {
@@ -113,8 +134,8 @@ def graph(chart: Graph, table: Table, page: Page) -> Spec:
     layers = [
         layer(arrows, {"type": "rule", "color": BLUE}, **PIXELS, **shaft, **SEARCHABLE),
         layer(arrows, point, **PIXELS, **SEARCHABLE, angle=in_pixels("angle")),
-        labels(figures, fontSize=10, color="#666"),
-        labels(names, fontSize=12),
+        labels(figures, page, fontSize=10, color="#666"),
+        labels(names, page, fontSize=12),
     ]
     meaning = printable(
         f"each arrow gives the {chart.weight} from {chart.source} to {chart.target}"

@@ -44,14 +44,14 @@ def dendrogram(chart: Dendrogram, page: Page) -> Spec:
     names = []
     for place, (leaf, group) in enumerate(zip(leaves, groups, strict=True)):
         searched = {"group": group, "names": " ".join([*leaf.members, group])}
-        names.append(label(leaf.name, 0, _pixels(place), page) | searched)
+        names.append(label(leaf.name, 0, _pixels(place)) | searched)
     figure = {"type": "text", "align": "left", "dx": 2, "dy": -5, "fontSize": 9, "color": "#666"}
     figures = [_support(fork, measure) for fork in supported]
     layers = [
         layer(segments, {"type": "rule", "strokeWidth": 1.3}, **ends, color=ink),
         layer(segments, {"type": "rule", "strokeWidth": 9, "color": "transparent"}, **ends),
         layer(figures, figure, **position, text={"field": "text"}),
-        labels(names, dx=-6 if by_label else 0),
+        labels(names, page, dx=-6 if by_label else 0),
     ]
     if by_label:
         dot = {"type": "circle", "size": 70, "xOffset": 1}
