@@ -66,20 +66,23 @@ def test_ridge_holds_out_works_in_closed_form(problem):
     theirs, targets = Ridge(ridge.PENALTY), np.eye(3)[labels]
     expected = cross_val_predict(theirs, x.toarray(), targets, groups=works, cv=LeaveOneGroupOut())
     ours = ridge.fit_ridge(x, labels, works, 0)
-    np.testing.assert_allclose(ours.held_out, expected, atol=2e-3)
-    whole = theirs.fit(x.toarray(), targets).predict(x.toarray())
-    np.testing.assert_allclose(x @ ours.weights + ours.intercept, whole, atol=2e-3)
+    np.testing.assert_allclose(ours.outputs, expected, atol=1e-4)
+    np.testing.assert_allclose(ours.duals.T @ x, theirs.fit(x.toarray(), targets).coef_, atol=1e-4)
+    asked = ridge.fit_ridge(x, np.where(works < 2, -1, labels), works, 0).outputs[:6]
+    np.testing.assert_allclose(
+        asked, theirs.fit(x[6:].toarray(), targets[6:]).predict(x[:6].toarray()), atol=1e-4
+    )
 
 
 def test_descent_approaches_the_exact_model(problem, monkeypatch):
     exact = ridge.fit_ridge(*problem, 0)
     monkeypatch.setattr(ridge, "EXACT_UP_TO", 0)
     iterated = ridge.fit_ridge(*problem, 0)
-    assert np.corrcoef(exact.weights.ravel(), iterated.weights.ravel())[0, 1] > 0.98
     x, labels, works = problem
+    assert np.corrcoef((exact.duals.T @ x).ravel(), (iterated.duals.T @ x).ravel())[0, 1] > 0.98
     folds = PredefinedSplit(ridge._folds(labels, works, 0))
     expected = cross_val_predict(Ridge(ridge.PENALTY), x.toarray(), np.eye(3)[labels], cv=folds)
-    assert np.corrcoef(iterated.held_out.ravel(), expected.ravel())[0, 1] > 0.97
+    assert np.corrcoef(iterated.outputs.ravel(), expected.ravel())[0, 1] > 0.97
 
 
 def test_calibration_finds_the_true_temperature():

@@ -157,3 +157,71 @@ def test_shuffled_parties_have_no_keywords_and_shuffled_years_no_trends(data):
         years = [random.permutation(len(parties)).astype(float) for _ in range(20)]
         found += [slopes(counts, values).q.min() for values in years]
     assert min(found) > 0.05
+
+
+def labelled(texts, labels):
+    pairs = enumerate(zip(texts, labels, strict=True))
+    return [{"id": f"t{n:04}", "text": text, "label": f"l{label}"} for n, (text, label) in pairs]
+
+
+def twice(texts):
+    return [*texts, *(text | {"id": f"again-{text['id']}"} for text in texts)]
+
+
+def test_identical_texts_give_no_accuracy():
+    labels = np.random.default_rng(0).permutation(100) % 2
+    result = textcomp.classify(labelled(["hello there my friend"] * 100, labels))
+    assert result["summary"].rows()[0]["accuracy"] is None
+    assert np.isnan(result.first["probability"]).all()
+
+
+@pytest.mark.parametrize("labels", [2, 6, 51])
+@pytest.mark.parametrize("spelling", ["{n}", "please take {n} there", "w{n}x1 w{n}x2 w{n}x3"])
+def test_texts_that_share_no_word_are_at_chance(spelling, labels):
+    random, texts = np.random.default_rng(0), [spelling.format(n=n) for n in range(102)]
+    found = [textcomp.classify(labelled(texts, random.permutation(102) % labels)) for _ in range(3)]
+    assert np.mean([each["summary"]["accuracy"] for each in found]) < 1 / labels + 0.05
+    assert np.mean([each.first["probability"] for each in found]) < 1 / labels + 0.05
+
+
+@pytest.mark.parametrize("method", [{}, {"metric": "word:cosine"}], ids=len)
+@pytest.mark.parametrize("edit", ["", " please"], ids=["copies", "near-copies"])
+@pytest.mark.parametrize("words", [8, 200])
+def test_classify_holds_copies_out_together(method, edit, words):
+    labels = np.random.default_rng(0).permutation(list("ab") * 60)
+    texts = written(bursty(120, lengths=(words, words)), label=labels)
+    copies = [text | {"id": f"c{text['id']}", "text": text["text"] + edit} for text in texts]
+    result = textcomp.classify(texts + copies, **method)
+    assert result["summary"]["texts"][0] == 240
+    assert result["summary"]["accuracy"][0] < 0.62
+    assert result.first["probability"].mean() < 0.6
+
+
+def test_a_line_that_every_work_has_joins_no_works_and_is_not_scored():
+    texts = written(
+        bursty(48, lengths=(60, 60)), label=list("aaaabbbb") * 6, work=np.arange(48) // 4
+    )
+    texts += [text | {"id": f"y{text['id']}", "text": text["label"] * 3} for text in texts[::4]]
+    [summary] = textcomp.classify(texts, hold_out="work")["summary"]
+    assert (summary["works"], summary["texts"]) == (12, 48)
+
+
+def test_copies_make_no_figure_surer():
+    random = np.random.default_rng(8)
+    columns = {"label": random.permutation(list("ab") * 20), "year": random.permutation(40) + 1900}
+    texts = written(bursty(40, lengths=(300, 300)), **columns)
+    copied = twice(twice(texts)[40:]) + twice(texts)[:40]
+    assert textcomp.nearest(copied)["summary"]["accuracy"][0] < 0.7
+    once, thrice = (textcomp.explain(each, "a", "b")["test"] for each in (texts, copied))
+    assert thrice["texts"][0] == 40
+    assert thrice["p"][0] == pytest.approx(once["p"][0], abs=0.06)
+    trends = textcomp.trend(copied)
+    assert (trends.first["q"].min() > 0.05, len(trends["breaks"])) == (True, 0)
+    result = textcomp.compare(copied)
+    assert "within chance" in result.headline
+    assert not any(row["follows"] for row in result["axes"])
+
+
+def test_copies_do_not_correlate_unrelated_texts():
+    ours, theirs = (twice(written(bursty(20, seed, lengths=(300, 300)))) for seed in (0, 1))
+    assert textcomp.correlate(ours, metrics="word", against=theirs).first["p"][0] > 0.05

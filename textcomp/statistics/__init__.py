@@ -1,6 +1,6 @@
 """Statistics on texts: distances under a metric, scaling, trees, classification and tests."""
 
-from textcomp.statistics.classification import Classification, Method, Supervision
+from textcomp.statistics.classification import Classification, Method
 from textcomp.statistics.clustering import Clustering, Partition
 from textcomp.statistics.covariates import (
     Association,
@@ -47,6 +47,7 @@ from textcomp.statistics.scaling import (
     axes_of_space,
 )
 from textcomp.statistics.significance import SIGNIFICANT, sampled
+from textcomp.statistics.supervision import Supervision
 from textcomp.statistics.support import consensus, newick
 from textcomp.statistics.trees import Linkage, adjusted_rand
 from textcomp.statistics.trends import Break, breaks, slopes

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-MOST_CELLS = 200_000  # held-out scores that the temperature is fitted on
 LOG_RANGE = (-10.0, 7.0)  # of the inverse temperature, for scores of standard deviation 1
 HALVINGS = 11
 
@@ -22,8 +21,7 @@ def calibrate(scores: np.ndarray, labels: np.ndarray) -> Calibration:
     As in Platt's method, the targets allow for one more error than was seen.
     """
     doubt = 1 / (len(labels) + 2)
-    chosen = np.random.default_rng(0).permutation(len(labels))[: MOST_CELLS // scores.shape[1] + 1]
-    scores, labels = scores[chosen].astype(float), labels[chosen]
+    scores = scores.astype(float)
     is_possible = np.isfinite(scores)
     finite = np.where(is_possible, scores, 0)
     unit, (low, high) = scores[is_possible].std() or 1.0, LOG_RANGE
@@ -38,5 +36,6 @@ def calibrate(scores: np.ndarray, labels: np.ndarray) -> Calibration:
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
+    """Each row as probabilities."""
     powers = np.exp(logits - logits.max(axis=1, keepdims=True))
     return powers / powers.sum(axis=1, keepdims=True)

@@ -1,6 +1,7 @@
 """Labels texts from labelled ones, and judges itself on works that it has not seen."""
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, NamedTuple
@@ -11,13 +12,14 @@ from textcomp.errors import UsageError
 from textcomp.kernels.counts import Counts
 from textcomp.kernels.space import Space
 from textcomp.options import Option
-from textcomp.ragged import Coded
 from textcomp.statistics.calibration import calibrate, softmax
 from textcomp.statistics.metrics import Narrowing, check_seed, space_of
-from textcomp.statistics.novelty import Membership
-from textcomp.statistics.ridge import balanced, fit_ridge
+from textcomp.statistics.novelty import Membership, stands_out
+from textcomp.statistics.ridge import fit_ridge
+from textcomp.statistics.significance import sampled
 from textcomp.statistics.sparse import group_sums, joined_by_row, largest_in_rows
 from textcomp.statistics.stylometry import Block, FeatureMatrix, default_blocks, feature_matrix
+from textcomp.statistics.supervision import Supervision
 from textcomp.store.corpus import Corpus
 
 if TYPE_CHECKING:
@@ -26,35 +28,24 @@ if TYPE_CHECKING:
 NGRAMS_SHOWN = 5
 BLOCK_CELLS = 1 << 22  # distances held at once
 BALANCES = (1.0, 0.5, 0.0)  # how far large labels are held back; the held-out loss chooses
-MISSABLE = 200  # the most features whose absence from a text can be evidence
+MISSABLE = 500  # the commonest features, whose absence from a text can be evidence
+FEW_SHARED = 30  # n-grams that a text shares with other works
 LEAST_VALIDATED = 3  # held-out texts, for a probability
-
-
-@dataclass(frozen=True)
-class Supervision:
-    """Each text's label (-1 for none) and work, both numbered from 0."""
-
-    labels: Coded
-    works: np.ndarray
-
-    @cached_property
-    def known(self) -> np.ndarray:
-        return np.flatnonzero(self.labels.codes >= 0)
-
-    @cached_property
-    def work_counts(self) -> np.ndarray:
-        """How many works each label has."""
-        size, known = len(self.labels.values), self.known
-        pairs = np.unique(self.works[known].astype(np.int64) * size + self.labels.codes[known])
-        return np.bincount(pairs % size)
+JUDGED_CELLS, LEAST_JUDGED = 200_000, 1000  # held-out scores and texts on which limits are fitted
 
 
 class Scores(NamedTuple):
-    """Texts × labels, held out for labelled texts; and how much each feature favours each label."""
+    """Texts × labels, held out for labelled texts.
+
+    `balanced` are the scores with no advantage for large labels, and `strangers` the same for some
+    labelled texts without their label. `weights` gives how much each feature favours a label.
+    """
 
     scores: np.ndarray
+    balanced: np.ndarray
+    strangers: np.ndarray
     features: FeatureMatrix
-    weights: np.ndarray
+    weights: Callable[[int], np.ndarray]
 
 
 class Classification:
@@ -68,16 +59,18 @@ class Classification:
         self._found, given, scores = found, supervision.labels.codes, found.scores
         is_possible = np.isfinite(scores) & (words.totals > 0)[:, None]
         self.predicted = np.where(is_possible.any(axis=1), scores.argmax(axis=1), -1)
-        self.validated, self._given = _is_validated(scores, given), given
+        self.validated, self._given = _is_validated(is_possible, supervision), given
         self.probabilities: np.ndarray | None = None
         self.fits: np.ndarray | None = None
         if self.validated.sum() >= LEAST_VALIDATED:
-            factor = calibrate(scores[self.validated], given[self.validated]).factor
+            judged = _sample(np.flatnonzero(self.validated), supervision)
+            factor = calibrate(scores[judged], given[judged]).factor
             with np.errstate(invalid="ignore"):
                 self.probabilities = softmax(np.where(is_possible, factor * scores, -np.inf))
             counts, likeliest = Block.of(words).counts, self.predicted.clip(0)
             membership = Membership(counts, supervision.works, given, likeliest)
-            self.fits = membership.fits(scores.max(axis=1), self.validated) & (self.predicted >= 0)
+            self.fits = membership.is_typical(self.validated) & (self.predicted >= 0)
+            self.fits &= stands_out(found.balanced, words.totals, judged, found.strangers)
 
     def evidence(self, rows: np.ndarray) -> list[str]:
         """The n-grams that did most to put each text's label ahead of the runner-up.
@@ -86,27 +79,38 @@ class Classification:
         """
         from scipy.sparse import csr_array
 
-        scores, features, weights = self._found
-        second, first = np.argsort(scores[rows], axis=1, kind="stable")[:, -2:].T
+        scores, features = self._found.scores, self._found.features
+        is_predicted = self.predicted[rows, None] == np.arange(scores.shape[1])
+        second = np.where(is_predicted, -np.inf, scores[rows]).argmax(axis=1)
         matrix, mean = features.values[rows][:, : features.readable], self._mean
-        reach = mean * np.ptp(weights[: features.readable], axis=1)
-        missable = np.sort(np.argsort(-reach)[: min(MISSABLE, BLOCK_CELLS // 4 // len(rows))])
+        missable = np.sort(np.argsort(-mean)[: min(MISSABLE, BLOCK_CELLS // 4 // len(rows))])
         others = mean.copy()
         others[missable] = 0
         matrix.data -= others[matrix.indices]
         places = (np.tile(missable, len(rows)), np.arange(len(rows) + 1) * len(missable))
         gaps = (matrix - csr_array((mean[places[0]], *places), matrix.shape)).tocoo()
         owners, columns = gaps.coords
-        lead = weights[columns, first[owners]] - weights[columns, second[owners]]
-        return self._strongest(gaps, gaps.data * lead, signed=True)
+        sides = np.append(self.predicted[rows].clip(0)[owners], second[owners])
+        best, next_best = self._weights_at(sides, np.tile(columns, 2)).reshape(2, -1)
+        strengths = gaps.data * (best - next_best) * (self.predicted[rows] >= 0)[owners]
+        return self._strongest(gaps, strengths, signed=True)
 
     def markers(self) -> list[str]:
         """The n-grams that each label uses more than the others, and that do most for it."""
-        _, features, weights = self._found
+        features = self._found.features
         gaps = group_sums(features.values, self._given + 1)[1:, : features.readable].tocoo()
         owners, columns = gaps.coords
         gaps.data = gaps.data / np.bincount(self._given + 1)[owners + 1] - self._mean[columns]
-        return self._strongest(gaps, gaps.data.clip(0) * weights[columns, owners], signed=False)
+        strengths = gaps.data.clip(0) * self._weights_at(owners, columns)
+        return self._strongest(gaps, strengths, signed=False)
+
+    def _weights_at(self, labels: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """One label at a time, since features × labels may not fit in memory."""
+        found, order = np.empty(len(labels), np.float32), np.argsort(labels, kind="stable")
+        for label, entries in enumerate(np.split(order, np.cumsum(np.bincount(labels))[:-1])):
+            if len(entries):
+                found[entries] = self._found.weights(label)[columns[entries]]
+        return found
 
     @cached_property
     def _mean(self) -> np.ndarray:
@@ -117,48 +121,60 @@ class Classification:
         """For each row of `gaps`, its n-grams of the greatest strength."""
         best = largest_in_rows(gaps.row, strengths, NGRAMS_SHOWN)
         distinct, places = np.unique(gaps.col[best], return_inverse=True)
-        spelt = np.array(self._found.features.spell(distinct), object)
-        spelt = np.array([n if n[0].isalnum() else f"‹{n.strip()}›" for n in spelt], object)[places]
+        ngrams = self._found.features.spell(distinct)
+        quoted = [each if _is_bare(each) else f"“{each}”" for each in ngrams]
+        spelt = np.array(quoted, object)[places]
         if signed:
             spelt = np.where(gaps.data[best] > 0, "+", "−").astype(object) + spelt
         return joined_by_row(gaps.row[best], spelt.tolist(), gaps.shape[0])
 
 
-def _is_validated(scores: np.ndarray, given: np.ndarray) -> np.ndarray:
-    """Whether each text could have got its own label, and another."""
-    is_possible = np.isfinite(scores)
-    return (given >= 0) & is_possible[np.arange(len(given)), given] & (is_possible.sum(axis=1) > 1)
+def _is_bare(ngram: str) -> bool:
+    """Whether an n-gram is readable without quotes: it starts and ends within a word."""
+    return all(unicodedata.category(end)[0] in "LMN" for end in (ngram[0], ngram[-1]))
+
+
+def _is_validated(is_possible: np.ndarray, supervision: Supervision) -> np.ndarray:
+    """Whether each text was held out, and could have got its own label or another."""
+    given = supervision.labels.codes
+    has_choice = is_possible[np.arange(len(given)), given] & (is_possible.sum(axis=1) > 1)
+    return (given >= 0) & ~supervision.is_exposed & has_choice
+
+
+def _sample(rows: np.ndarray, supervision: Supervision) -> np.ndarray:
+    most = max(JUDGED_CELLS // len(supervision.labels.values), LEAST_JUDGED)
+    return rows[sampled(len(rows), most, 0)]
 
 
 def by_ridge(
     source: Corpus, blocks: Sequence[Block], supervision: Supervision, seed: int
 ) -> Scores:
     """The scores of a linear model."""
-    features, known = feature_matrix(blocks, supervision.works), supervision.known
+    features, labels = feature_matrix(blocks, supervision.works), supervision.labels.codes
     count, x = len(supervision.labels.values), features.values
     source.runtime.resources.check_fits(
-        count * (16 * x.shape[1] + 48 * x.shape[0]),
-        f"learning {count:,} labels",
-        "Use fewer labels, or fewer features with --top.",
+        32 * count * x.shape[0], f"learning {count:,} labels", "Use fewer labels or fewer texts."
     )
-    works = np.unique(supervision.works[known], return_inverse=True)[1]
-    learnt_from = x if len(known) == x.shape[0] else x[known]
-    labels = supervision.labels.codes[known]
-    fitted = fit_ridge(learnt_from, labels, works, seed)
-    judged = np.flatnonzero(_is_validated(balanced(fitted.held_out, fitted.sizes, 0), labels))
-    outputs, sizes = fitted.held_out[judged], fitted.sizes[judged]
-    balance = BALANCES[0]
+    readable, balance = x[:, : features.readable], BALANCES[0]
+    # With little to go on, labels tie. Were one work held out alone, its shrunken label would win.
+    in_folds = bool(np.median(np.diff(readable.indptr)[supervision.known]) < FEW_SHARED)
+    fitted = fit_ridge(x, labels, supervision.works, seed, in_folds=in_folds)
+    judged = _sample(np.flatnonzero(_is_validated(fitted.sizes > 0, supervision)), supervision)
     if len(judged) >= LEAST_VALIDATED:
-        balance = min(
-            BALANCES,
-            key=lambda each: calibrate(balanced(outputs, sizes, each), labels[judged]).loss,
-        )
-    scores, others = np.empty((x.shape[0], count), np.float32), supervision.labels.codes < 0
-    scores[known] = balanced(fitted.held_out, fitted.sizes, balance)
-    outputs = x[others] @ fitted.weights + fitted.intercept
-    scores[others] = balanced(outputs, np.bincount(labels), balance)
+        losses = [calibrate(fitted.scores(each, judged), labels[judged]).loss for each in BALANCES]
+        balance = BALANCES[np.argmin(np.round(np.divide(losses, len(judged)), 3))]
+    divisors = np.bincount(labels + 1)[1:] ** (balance / 2)
+
+    def weights(label: int) -> np.ndarray:
+        duals = fitted.duals[:, label]
+        if 2 * len(rows := np.flatnonzero(duals)) < len(duals):
+            return duals[rows] @ readable[rows] / divisors[label]
+        return duals @ readable / divisors[label]
+
+    strangers = fitted.as_strangers(_sample(supervision.known, supervision), labels)
+    scores = fitted.scores(balance)
     return Scores(
-        scores, features, fitted.weights / np.bincount(labels).astype(np.float32) ** (balance / 2)
+        scores, scores if balance == 1 else fitted.scores(1), strangers, features, weights
     )
 
 
@@ -175,9 +191,17 @@ def by_nearest(space: Space, supervision: Supervision) -> Scores:
         distances[is_own_work | np.isnan(distances)] = np.inf
         scores[rows] = -np.minimum.reduceat(distances, starts, axis=1)
     values = space.counts.to_scipy(space.values)
-    means = group_sums(values, given + 1)[1:].toarray().T / np.bincount(given[known])
+    sums, sizes = group_sums(values, given + 1)[1:], np.bincount(given[known])
+    usual, judged = 1 / sizes / len(sizes) @ sums, _sample(supervision.known, supervision)
+    strangers = np.where(given[judged, None] == np.arange(len(sizes)), -np.inf, scores[judged])
     features = FeatureMatrix(values, values.shape[1], space.counts.spell)
-    return Scores(scores, features, means - means.mean(axis=1, keepdims=True))
+    return Scores(
+        scores,
+        scores,
+        strangers,
+        features,
+        lambda label: sums[[label]].toarray()[0] / sizes[label] - usual,
+    )
 
 
 @dataclass(frozen=True)
@@ -188,8 +212,8 @@ class Method:
         features: What the linear model learns from, such as word pos-bigram (default: words,
             bigrams, parts of words and punctuation).
         metric: In place of the linear model, take the label of the nearest text by this metric,
-            such as word:burrows or word:cosine-delta with --top 300.
-        seed: The seed of the folds, for over 2,000 labelled texts.
+            such as word:burrows or word:cosine-delta.
+        seed: The seed of the folds, for short texts or over 2,000 labelled ones.
     """
 
     features: Annotated[Sequence[str], Option(metavar="FEATURES")] = ()

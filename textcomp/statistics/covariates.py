@@ -15,6 +15,7 @@ from textcomp.store.metadata.columns import Column, Metadata
 
 FOLLOWS_BELOW = 0.01  # the p, over all axes and columns, at which an axis follows a column
 LEAST_FOLLOWED = 0.3  # |r|
+NUMBER_LEAD = 0.1  # a number says more than a category of about its r: a year, than a president
 MOST_COLUMNS = 20  # of metadata that are tried unasked
 TIME_COLUMNS = ("year", "date")
 
@@ -107,18 +108,20 @@ def associations(
     }
     limit = FOLLOWS_BELOW / max(places.shape[1] * (len(numbers) + len(coded)), 1)
     followed: list[Association | None] = []
+
+    def strength(found: Association) -> float:
+        return abs(found.r) + NUMBER_LEAD * any(each.name == found.name for each in numbers)
+
     for axis in places.T:
         with np.errstate(all="ignore"):
             tried = [(each.name, *_with_number(axis, each.values)) for each in numbers]
             rivals = [(name, *_with_category(axis, codes)) for name, codes in coded.items()]
-        # A number says more than the categories that go with it, as a year does than a president.
-        for kind in (tried, rivals):
-            passed = [
-                Association(n, r) for n, r, p in kind if p < limit and abs(r) > LEAST_FOLLOWED
-            ]
-            if passed:
-                break
-        followed.append(max(passed, key=lambda each: abs(each.r), default=None))
+        passed = [
+            Association(name, r)
+            for name, r, p in tried + rivals
+            if p < limit and abs(r) > LEAST_FOLLOWED
+        ]
+        followed.append(max(passed, key=strength, default=None))
     return followed
 
 

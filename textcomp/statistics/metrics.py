@@ -91,12 +91,15 @@ def space_of(source: Corpus, metric: str, narrowing: Narrowing) -> Space:
 
 def nearest_elsewhere(space: Space, rows: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Each row's nearest text in another group than its own, or -1."""
-    k, nearest = int(np.bincount(groups).max()), []
-    for some_rows in np.array_split(rows, len(rows) * k // NEIGHBOURS_HELD + 1):
-        found, _ = space.nearest(k, some_rows)
-        found[groups[found] == groups[some_rows, None]] = -1
-        nearest.append(found[np.arange(len(found)), np.argmax(found >= 0, axis=1)])
-    return np.concatenate(nearest)
+    own, nearest = np.bincount(groups)[groups[rows]], np.full(len(rows), -1)
+    depths = 2 ** np.ceil(np.log2(own)).astype(int)  # enough neighbours to get out of the group
+    for depth in np.unique(depths).tolist():
+        places = np.flatnonzero(depths == depth)
+        for part in np.array_split(places, len(places) * depth // NEIGHBOURS_HELD + 1):
+            found, _ = space.nearest(depth, rows[part])
+            found[groups[found] == groups[rows[part], None]] = -1
+            nearest[part] = found[np.arange(len(found)), np.argmax(found >= 0, axis=1)]
+    return nearest
 
 
 def need_texts(count: int, least: int, purpose: str) -> None:

@@ -1,6 +1,6 @@
-"""Finds the texts that are unlike their likeliest label, and so unlike every label.
+"""Whether a text belongs to its likeliest label at all, or to none of the labels.
 
-Each check compares a text with the labelled texts, as they looked while their work was held out.
+Each check compares a text with the labelled texts, as they looked while they were held out.
 """
 
 from dataclasses import dataclass
@@ -19,6 +19,40 @@ PRIOR_WORDS = 1000  # of all labels' rates, added to each label's counts
 BACKOFF = 0.2
 LEVEL = 0.01  # the share of true members that each check may turn away
 LENGTH_POWER = 1 / 3  # a shorter text may stray further, by this power of the ratio of lengths
+STRANGERS = 0.07  # the share of strangers' texts that may pass for a label's
+FEW_LABELS = 3  # with one of so few left out, the others tell little about strangers
+FEW_LEAD = 0.6  # the share of the held-out texts' median lead that is then enough
+SHORT_TEXTS = 200  # words; below, strangers cannot be told apart without losing most members
+SHORT_LEVEL = 0.03  # the share of members that is then turned away
+LEAD_POWER = 0.15  # a longer text leads by more whoever wrote it, by this power of the ratio
+
+
+def stands_out(
+    scores: np.ndarray, lengths: np.ndarray, members: np.ndarray, strangers: np.ndarray
+) -> np.ndarray:
+    """Whether each text's best label leads the others by more than a stranger's would.
+
+    `members` are the rows of held-out texts. `strangers` has the scores of labelled texts in a
+    model that lacks their label.
+    """
+    usual = np.median(lengths[members])
+    leads, of_strangers = _leads(scores), _leads(strangers)
+    of_strangers = of_strangers[np.isfinite(of_strangers)]
+    limit = np.quantile(of_strangers, 1 - STRANGERS) if len(of_strangers) else np.inf
+    if scores.shape[1] <= FEW_LABELS:
+        limit = min(limit, FEW_LEAD * np.median(leads[members]))
+    if usual < SHORT_TEXTS:
+        limit = min(limit, np.quantile(leads[members], SHORT_LEVEL))
+    return leads > limit * np.maximum(lengths / usual, 1) ** LEAD_POWER
+
+
+def _leads(scores: np.ndarray) -> np.ndarray:
+    """How far the best score is above the second, plus how far it is above the mean."""
+    is_possible = np.isfinite(scores)
+    second, best = np.partition(scores, -2, axis=1)[:, -2:].T
+    with np.errstate(invalid="ignore"):
+        mean = scores.sum(axis=1, where=is_possible) / is_possible.sum(axis=1)
+        return 2 * best - second - mean
 
 
 @dataclass(frozen=True)
@@ -30,16 +64,14 @@ class Membership:
     given: np.ndarray
     likeliest: np.ndarray
 
-    def fits(self, best_scores: np.ndarray, reference: np.ndarray) -> np.ndarray:
-        """Whether each text passes every check. `reference` marks the texts that set the limits."""
+    def is_typical(self, reference: np.ndarray) -> np.ndarray:
+        """Whether each text's words suit its label. `reference` marks those that set the limits."""
         from scipy.special import stdtrit
 
         lengths, count = self.words.sum(axis=1).clip(1), int(reference.sum())
         shortness = np.maximum(np.median(lengths[reference]) / lengths, 1)
         fits, given = np.ones(len(lengths), bool), self.given[reference]
         size = self.given.max() + 1
-        if count * LEVEL >= 1:  # short texts score low whoever wrote them, so they are spared
-            fits = (best_scores >= np.quantile(best_scores[reference], LEVEL)) | (shortness > 2)
         for values in (self._divergence(lengths), self._cross_entropy()):
             usual = values[reference]
             spread = stdtrit(count - 1, 1 - LEVEL) * usual.std(ddof=1) * np.sqrt(1 + 1 / count)

@@ -6,6 +6,7 @@ import numpy as np
 
 from textcomp.kernels.jit import compiled
 from textcomp.kernels.threads import in_threads
+from textcomp.statistics.sparse import group_sums, products
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -14,103 +15,159 @@ PENALTY = 0.15
 EXACT_UP_TO = 2000  # labelled texts; more are solved by iteration, in folds
 FOLDS = 5
 EPOCHS = 5
-DENSE_FROM = 0.04  # the share of texts from which a feature is cheaper in a dense product
-DENSE_CELLS = 1 << 22
-FREE_INTERCEPT = 100.0  # added to the kernel: a constant feature with next to no penalty
-SLOW_INTERCEPT = 0.1  # the same in descent, where a large one would shorten every step
-LANES = 32  # regressions in one pass over the texts: enough to fill the vector instructions
+SLOW_INTERCEPT = 0.1  # a constant feature in descent, where a large one would shorten every step
+TOGETHER = 5  # labels in one pass over the texts: with their folds, they fill the vector lanes
+ALL_LABELS_UP_TO = 60  # with more, each text is weighed against its shortlist only
+SHORTLIST, SHORTLIST_EPOCHS = 28, 2
+NO_EVIDENCE = 1e-4  # an output this near to its label's share differs from it by rounding
 
 
 class Fitted(NamedTuple):
-    """Each text's outputs while its work was held out, and the labels' sizes then; the model."""
+    """Three arrays of texts × labels.
 
-    held_out: np.ndarray
+    A labelled text's `outputs` come from a model that never saw its work, and whose labels had
+    these `sizes`. The whole model's weights are `duals.T @ x`.
+    """
+
+    outputs: np.ndarray
     sizes: np.ndarray
-    weights: np.ndarray  # features × labels
-    intercept: np.ndarray
+    duals: np.ndarray
+
+    def scores(self, balance: float, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """The outputs, less the advantage of large labels. A label of no texts gets -inf."""
+        return _balanced(self.outputs[rows], self.sizes[rows], balance)
+
+    def as_strangers(self, rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        """The fully balanced scores of some labelled texts in a model that lacks their label.
+
+        The other labels' outputs then take over that label's, in the proportions that leave the
+        least loss. This stands in for a new fit without each label.
+        """
+        own, count = labels[rows], self.duals.shape[1]
+        coupling = group_sums(self.duals, labels + 1)[1:]
+        taken = -coupling[own] / coupling.diagonal()[own, None].clip(1e-9)
+        outputs = self.outputs[rows] + self.outputs[rows, own][:, None] * taken
+        sizes = self.sizes[rows] * (own[:, None] != np.arange(count))
+        return _balanced(outputs, sizes, 1)
 
 
-def fit_ridge(x: "csr_array", labels: np.ndarray, works: np.ndarray, seed: int) -> Fitted:
-    """Labels and works are numbered from 0."""
-    is_exact, count = len(labels) <= EXACT_UP_TO, labels.max() + 1
-    folds = works if is_exact else _folds(labels, works, seed)
-    within = np.bincount(folds * count + labels, minlength=(folds.max() + 1) * count)
-    sizes = (np.bincount(labels) - within.reshape(-1, count)).astype(np.float32)[folds]
-    if is_exact:
-        held_out, weights, intercept = _exactly(x, np.eye(count)[labels], works)
-    else:
-        held_out, weights, intercept = _by_descent(x, labels, folds, seed)
-    return Fitted(held_out, sizes, weights, intercept)
+def fit_ridge(
+    x: "csr_array", labels: np.ndarray, works: np.ndarray, seed: int, *, in_folds: bool = False
+) -> Fitted:
+    """One regression for each label. Labels are numbered from 0, with -1 for a text to classify.
+
+    Works are held out one at a time, unless there are too many texts or `in_folds` is set.
+    """
+    known, count = np.flatnonzero(labels >= 0), labels.max() + 1
+    is_exact, given = len(known) <= EXACT_UP_TO, labels[known]
+    works = np.unique(works[known], return_inverse=True)[1]
+    held = works if is_exact and not in_folds else _folds(given, works, seed)
+    last = held.max() + 1 if is_exact else FOLDS  # the fold of the texts to classify
+    folds = np.full(len(labels), last)
+    folds[known] = held
+    within = np.bincount(held * count + given, minlength=(last + 1) * count)
+    sizes = (np.bincount(given) - within.reshape(-1, count)).astype(np.float32)[folds]
+    outputs, duals = _exactly(x, labels, held) if is_exact else _by_descent(x, labels, folds, seed)
+    return Fitted(outputs, sizes, duals)
 
 
-def balanced(outputs: np.ndarray, sizes: np.ndarray, strength: float) -> np.ndarray:
-    """Scores from outputs, less the advantage of large labels. A label of no texts gets -inf."""
-    shares = sizes / sizes.sum(axis=-1, keepdims=True).clip(1)
-    scores = (outputs - strength * shares) / sizes.clip(1) ** (strength / 2)
-    return np.where(sizes > 0, scores, -np.inf)
+def _balanced(outputs: np.ndarray, sizes: np.ndarray, balance: float) -> np.ndarray:
+    """A held-out text's own label is the one that shrank, which rounding must not give away."""
+    shares = sizes / sizes.sum(axis=1, keepdims=True).clip(1)
+    scores = outputs - shares
+    scores[abs(scores).max(axis=1) < NO_EVIDENCE] = 0
+    scores += (1 - balance) * shares
+    scores /= sizes.clip(1) ** (balance / 2)
+    scores[sizes == 0] = -np.inf
+    return scores
 
 
-def gram(x: "csr_array") -> np.ndarray:
-    """x xᵀ, with the common features in dense strips."""
-    size = x.shape[0]
-    by_column = x.tocsc()
-    is_common = np.diff(by_column.indptr) > DENSE_FROM * size
-    rare, common = by_column[:, ~is_common], by_column[:, is_common]
-    products = (rare.tocsr() @ rare.T).toarray()
-    for start in range(0, common.shape[1], step := DENSE_CELLS // size):
-        strip = common[:, start : start + step].toarray()
-        products += strip @ strip.T
-    return products
+def _exactly(x: "csr_array", labels: np.ndarray, works: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Leave-one-work-out in closed form: a work's residuals are G[work, work]⁻¹ α[work].
 
-
-def _exactly(x: "csr_array", targets: np.ndarray, works: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Leave-one-work-out in closed form: a work's residuals are G[work, work]⁻¹ α[work]."""
-    kernel = gram(x).astype(float) + FREE_INTERCEPT
-    kernel[np.diag_indices_from(kernel)] += PENALTY
-    inverse = np.linalg.inv(kernel)
-    duals, held_out = inverse @ targets, np.empty_like(targets)
+    G is the inverse of the penalised kernel, projected so that the intercept is free.
+    """
+    known, others = np.flatnonzero(labels >= 0), np.flatnonzero(labels < 0)
+    learnt, targets = x[known] if len(others) else x, np.eye(labels.max() + 1)[labels[known]]
+    inverse = np.linalg.inv(products(learnt, learnt) + PENALTY * np.eye(len(known)))
+    sums = inverse.sum(axis=0)
+    inverse -= np.outer(sums, sums / sums.sum())
+    outputs, duals = np.zeros((2, len(labels), targets.shape[1]), np.float32)
+    duals[known] = own = inverse @ targets
     for rows in np.split(np.argsort(works, kind="stable"), np.cumsum(np.bincount(works))[:-1]):
-        held_out[rows] = targets[rows] - np.linalg.solve(inverse[np.ix_(rows, rows)], duals[rows])
-    return held_out, x.T @ duals.astype(np.float32), FREE_INTERCEPT * duals.sum(axis=0)
+        if len(rows) < len(known):
+            residuals = np.linalg.solve(inverse[np.ix_(rows, rows)], own[rows])
+            outputs[known[rows]] = targets[rows] - residuals
+    if len(others):
+        asked, intercept = x[others], sums @ targets / sums.sum()
+        for first in range(0, len(intercept), 32):
+            some = slice(first, first + 32)
+            outputs[others, some] = asked @ (x.T @ duals[:, some]) + intercept[some]
+    return outputs, duals
 
 
 def _by_descent(
     x: "csr_array", labels: np.ndarray, folds: np.ndarray, seed: int
 ) -> tuple[np.ndarray, ...]:
-    """Dual coordinate descent. Each label in each fold is a regression, and they run in lanes.
-
-    The fold number FOLDS holds nothing out, and gives the final model.
-    """
-    (size, width), count, random = x.shape, labels.max() + 1, np.random.default_rng(seed)
-    order = np.concatenate([random.permutation(size) for _ in range(EPOCHS)])
-    columns = x.indices.astype(np.int32, copy=False).view(np.uint32)
-    matrix = (x.indptr.astype(np.int64), columns, x.data)
-    held_out, model = np.empty((size, count), np.float32), np.empty((width, count), np.float32)
-    intercept = np.empty(count)
+    """Dual coordinate descent. Each label in each fold is a regression, and they run in lanes."""
+    (size, width), count = x.shape, labels.max() + 1
+    is_few = count <= ALL_LABELS_UP_TO
+    listed = np.ones((count, size), bool) if is_few else _shortlists(x, labels, folds)
+    outputs, duals = np.full((count, size), np.nan, np.float32), np.zeros((count, size), np.float32)
+    step, lanes, epochs = (TOGETHER, 32, EPOCHS) if is_few else (1, 8, SHORTLIST_EPOCHS)
 
     def fit(first: int) -> None:
-        lane_folds, lane_labels = np.divmod(np.arange(first, first + LANES), count)
-        learns = (folds[:, None] != lane_folds).astype(np.float32)
-        targets = (labels[:, None] == lane_labels).astype(np.float32)
-        weights = np.zeros((width, LANES), np.float32)
-        _descend(matrix, order, learns, targets.copy(), weights, work=EPOCHS * LANES * x.nnz)
-        outputs = x @ weights
-        offsets = np.sum((targets - outputs) * learns, axis=0) / learns.sum(axis=0).clip(1)
-        rows, lanes = np.nonzero(learns == 0)
-        held_out[rows, lane_labels[lanes]] = outputs[rows, lanes] + offsets[lanes]
-        is_final = lane_folds == FOLDS
-        model[:, lane_labels[is_final]] = weights[:, is_final]
-        intercept[lane_labels[is_final]] = offsets[is_final]
+        places, lane_folds = np.divmod(np.arange(lanes), FOLDS + 1)
+        lane_labels, is_used = first + places, places < min(step, count - first)
+        rows = np.flatnonzero(listed[first] | (labels == first))
+        own, random = x if is_few else x[rows], np.random.default_rng([seed, first])
+        is_known = labels[rows] >= 0
+        learns = (is_known[:, None] & (folds[rows, None] != lane_folds)).astype(np.float32)
+        targets = (labels[rows, None] == lane_labels).astype(np.float32)
+        order = np.concatenate([random.permutation(is_known.nonzero()[0]) for _ in range(epochs)])
+        columns = own.indices.astype(np.int32, copy=False).view(np.uint32)
+        matrix = (own.indptr.astype(np.int64), columns, own.data)
+        residuals, weights = targets.copy(), np.zeros((width, lanes), np.float32)
+        _descend(matrix, order, learns, residuals, weights, work=epochs * lanes * own.nnz)
+        found = own @ weights
+        found += np.sum((targets - found) * learns, 0, float) / learns.sum(axis=0).clip(1)
+        texts, held = np.nonzero((folds[rows, None] == lane_folds) & is_used)
+        outputs[lane_labels[held], rows[texts]] = found[texts, held]
+        whole = is_used & (lane_folds == FOLDS)
+        duals[lane_labels[whole, None], rows] = (targets - residuals)[:, whole].T / PENALTY
 
-    list(in_threads(fit, range(0, (FOLDS + 1) * count, LANES)))
-    return held_out, model, intercept
+    list(in_threads(fit, range(0, count, step)))
+    outputs[~listed] = np.nan
+    lowest = np.nanmin(outputs, axis=0).clip(max=0)
+    return np.ascontiguousarray(np.where(listed, outputs, lowest).T), duals.T
+
+
+def _shortlists(x: "csr_array", labels: np.ndarray, folds: np.ndarray) -> np.ndarray:
+    """Labels × texts: whether a label's centroid is among the nearest, without the text's fold."""
+    count = labels.max() + 1
+    listed = np.zeros((count, x.shape[0]), bool)
+
+    def search(fold: int) -> None:
+        rows, groups = np.flatnonzero(folds == fold), np.where(folds == fold, count, labels)
+        groups[groups < 0] = count
+        sizes, asked = np.bincount(groups)[:count], x[rows]
+        sums, mean = group_sums(x, groups)[:count], (groups < count) / sizes.sum().clip(1) @ x
+        along, typical = sums @ mean, sizes * (mean @ mean)
+        squares = sums.power(2).sum(axis=1) - sizes * (2 * along - typical)
+        cosines = products(asked, sums) - np.outer(asked @ mean, sizes) - along + typical
+        cosines = np.where(sizes > 0, cosines / np.sqrt(squares.clip(1e-3)), -np.inf)
+        listed[np.argpartition(-cosines, SHORTLIST)[:, :SHORTLIST], rows[:, None]] = True
+
+    list(in_threads(search, np.unique(folds)))
+    return listed
 
 
 def _folds(labels: np.ndarray, works: np.ndarray, seed: int) -> np.ndarray:
-    """Each text's fold. A label's works are dealt out in turn."""
+    """Each text's fold. A label's works are dealt out in turn, so that all shrink alike."""
     label_of_work = labels[np.unique(works, return_index=True)[1]]
     order = np.lexsort((np.random.default_rng(seed).random(len(label_of_work)), label_of_work))
-    return (np.argsort(order) % FOLDS)[works]
+    count = np.clip(np.median(np.bincount(label_of_work)[label_of_work]), 2, FOLDS)
+    return (np.argsort(order) % int(count))[works]
 
 
 def _descent(

@@ -2,16 +2,33 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+DENSE_FROM = 0.0016  # the share of pairs with a feature from which a dense product is cheaper
+DENSE_CELLS = 1 << 22
 
-def group_sums(matrix: "csr_array", groups: np.ndarray) -> "csr_array":
-    """The sum of the rows in each group, for groups numbered from 0."""
+
+def products(a: "csr_array", b: "csr_array") -> np.ndarray:
+    """The dense matrix a bᵀ, with the common features in dense strips."""
+    left = a.tocsc()
+    right = left if b is a else b.tocsc()
+    pairs = np.diff(left.indptr).astype(float) * np.diff(right.indptr)
+    is_common = pairs > DENSE_FROM * a.shape[0] * b.shape[0]
+    common, rare = np.flatnonzero(is_common), np.flatnonzero(~is_common & (pairs > 0))
+    found = (left[:, rare].tocsr() @ right[:, rare].T).toarray()
+    for start in range(0, len(common), step := DENSE_CELLS // max(found.shape) + 1):
+        strip = left[:, common[start : start + step]].toarray()
+        found += strip @ (strip if b is a else right[:, common[start : start + step]].toarray()).T
+    return found
+
+
+def group_sums(matrix: Any, groups: np.ndarray) -> Any:
+    """The sum of the rows in each group, for groups numbered from 0. A dense matrix stays dense."""
     from scipy.sparse import csr_array
 
     places = (groups.astype(np.int32), np.arange(len(groups), dtype=np.int32))

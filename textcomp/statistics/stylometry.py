@@ -32,8 +32,8 @@ class Block(NamedTuple):
     weight: float = 1
 
     @classmethod
-    def of(cls, counts: Counts, weight: float = 1) -> "Block":
-        return cls(counts.to_scipy(counts.counts.astype(np.float32)), counts.spell, weight)
+    def of(cls, counts: Counts) -> "Block":
+        return cls(counts.to_scipy(counts.counts.astype(np.float32)), counts.spell)
 
 
 class FeatureMatrix(NamedTuple):
@@ -49,9 +49,8 @@ def default_blocks(source: Corpus, narrowing: Narrowing, words: Counts) -> list[
     marks = Features("punctuation", "A mark and the word after it", sql=script("punctuation"))
     counts = partial(source.counts, top=narrowing.top, stop_words=narrowing.stop_words)
     words = words if narrowing == ALL_FEATURES else counts("word")
-    kinds = [(words, 1.0), (counts("bigram"), 1.0), (counts(marks), PUNCTUATION_WEIGHT)]
-    blocks = list(in_threads(lambda kind: Block.of(*kind), kinds))
-    return [*blocks, word_parts(blocks[0])]
+    *readable, marked = in_threads(Block.of, [words, counts("bigram"), counts(marks)])
+    return [*readable, Block(marked.counts, None, PUNCTUATION_WEIGHT), word_parts(readable[0])]
 
 
 def word_parts(words: Block) -> Block:

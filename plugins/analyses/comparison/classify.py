@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Annotated
 
 import numpy as np
@@ -24,8 +23,9 @@ from textcomp.statistics import (
 )
 from textcomp.tables import Columns
 
-DRAWN_LABELS, DRAWN_CURVES = 60, 8
-NO_FIT = "no label"
+from .rolling import NO_FIT, rolling
+
+DRAWN_LABELS = 60
 RIDGE = Method()
 
 
@@ -47,14 +47,14 @@ def classify(
         source: A database, or files and folders.
         unknown: Also classify the texts that have this label. Repeat it for several.
         hold_out: The metadata column that names each text's work. A work's texts are held out
-            together, as the windows of a text always are.
+            together, as the windows of a text and its copies always are.
 
     Example:
         textcomp classify examples/letters --unknown unsigned
     """
     texts = whole_texts(source)
     labels = _labels(source, texts, unknown)
-    supervision = Supervision(labels, works_of(source, texts, hold_out))
+    supervision = Supervision.of(source, texts, labels, works_of(source, texts, hold_out))
     found = method.classify(source, supervision, narrowing)
     report = _Report(source, supervision, found)
     asked = np.flatnonzero(labels.codes < 0)
@@ -65,9 +65,9 @@ def classify(
     if len(asked):
         result.tables["predictions"] = Table(
             report.texts(asked, texts) | {"evidence": found.evidence(asked)},
-            caption="probability: of the predicted label, if the text belongs to one of the "
-            "labels. fits: false if it is unlike them all. evidence: the n-grams that decided, "
-            "used more (+) or less (−) than usual.",
+            caption="predicted, probability: the likeliest label, if the text has one of them. "
+            "fits: false if it may well have none. evidence: the n-grams that decided, used more "
+            "(+) or less (−) than usual.",
             percent=["probability"],
             preview=5 if texts.starts[asked].any() else None,
         )
@@ -75,7 +75,9 @@ def classify(
     report.add_accuracy(result, method.title(narrowing))
     result.tables["validation"] = held_out
     if len(windows := asked[texts.starts[asked] > 0]):
-        report.add_rolling(result, texts, windows)
+        along = rolling(source, texts, windows, found, report.names)
+        result.tables |= along.tables
+        result.charts[:0] = along.charts
     return result
 
 
@@ -134,7 +136,12 @@ class _Report:
         if len(rows) == 1:
             name, verdict = self.source.names[rows[0]], tally[0][0]
             return f"{name} {'fits' if verdict == NO_FIT else 'goes to'} {verdict}.\n"
-        listed = some(f"{label} ({count:,})" for label, count in tally)
+        if not fitting.any():
+            return f"None of the {len(rows):,} texts to classify fits a label.\n"
+        listed = some(f"{label} ({count:,})" for label, count in tally if label != NO_FIT)
+        if strangers := int(np.sum(~fitting)):
+            none = f"{strangers:,} fit{'s' * (strangers == 1)} no label"
+            return f"Of the {len(rows):,} texts to classify, {none}, and the rest go to {listed}.\n"
         return f"The {len(rows):,} texts to classify go to {listed}.\n"
 
     def add_accuracy(self, result: Result, method: str) -> None:
@@ -186,51 +193,15 @@ class _Report:
         if self.found.probabilities is None:
             result.headline += (
                 "There are too few works to hold any out, so probability and fits are undefined. "
-                "Give two or more works for each label.\n"
+                "Give two or more different works for each label.\n"
             )
         elif alone := self.names[:-1][works == 1].tolist():
             result.notes.append(f"One work only, so learnt but not in the accuracy: {some(alone)}.")
+        if copies := int(self.supervision.is_copy.sum()):
+            result.notes.append(f"Copies or near-copies, held out with the original: {copies:,}.")
+        if exposed := int(self.supervision.is_exposed.sum()):
+            result.notes.append(f"Texts in several works, so not in the accuracy: {exposed:,}.")
         result.headline += f"The method is {method}."
-
-    def add_rolling(self, result: Result, texts: WholeTexts, rows: np.ndarray) -> None:
-        """The tables `stretches` and `rolling`: the labels along each text that was cut."""
-        rows = rows[np.lexsort((texts.starts[rows], texts.of_row[rows]))]
-        middles = texts.starts + self.source.sizes // 2
-        fits = np.full(len(self.source), np.nan) if self.found.fits is None else self.found.fits
-        stretches = []
-        placed = zip(texts.of_row[rows], self.names[self.found.predicted[rows]], rows, strict=True)
-        for (text, label), run in groupby(placed, lambda window: window[:2]):
-            own = [row for *_, row in run]
-            first, last = middles[own[0]], middles[own[-1]]
-            stretches.append((texts.names[text], first, last, label, len(own), fits[own].mean()))
-        result.tables["stretches"] = Table.from_rows(
-            ["text", "from_word", "to_word", "predicted", "windows", "fitting"],
-            stretches,
-            caption="Runs of windows with one label, from the middle of the first to that of the "
-            "last. fitting: the share of them that fit.",
-            percent=["fitting"],
-        )
-        if (probabilities := self.found.probabilities) is None:
-            return
-        owners, ends = texts.of_row[rows], np.zeros(len(texts.names))
-        np.maximum.at(ends, owners, texts.starts[rows] + self.source.sizes[rows] - 1)
-        before = np.cumsum(ends) - ends  # the texts are laid end to end
-        drawn = np.argsort(-probabilities[rows].max(axis=0), kind="stable")[:DRAWN_CURVES]
-        curves: Columns = {
-            "document": Coded(self.source.names, np.tile(rows, len(drawn))),
-            "word": np.tile(before[owners].astype(int) + middles[rows], len(drawn)),
-            "label": self.names[drawn].repeat(len(rows)),
-            "probability": probabilities[np.ix_(rows, drawn)].T.ravel(),
-        }
-        result.tables["rolling"] = Table(curves, percent=["probability"], preview=0)
-        cut = np.unique(owners)
-        chart = textcomp.Lines(
-            f"The labels along {some((texts.names[text] for text in cut), 3)}",
-            *("rolling", "word", "probability", "label"),
-            mark=before[cut[1:]].tolist(),
-            x_title="middle word of the window",
-        )
-        result.charts.insert(0, chart)
 
 
 @textcomp.hookimpl

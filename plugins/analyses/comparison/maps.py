@@ -20,6 +20,7 @@ from textcomp.statistics import (
     known_covariates,
     whole_texts,
 )
+from textcomp.statistics.duplicates import exact_originals
 from textcomp.tables import Columns
 
 NGRAMS_PER_END = 5
@@ -119,6 +120,8 @@ class TextMap:
                 for axis in self.axes.coordinates.T
             ]
         places, categories = np.column_stack(means), known_categories(self.source, texts)
+        if self.space:  # copies are one observation
+            places[exact_originals(texts.pooled(self.space.counts)) != np.arange(size)] = np.nan
         length = Covariate("length", np.log1p(self.source.sizes[texts.first_rows]))
         return associations(places, [*self._numbers, length], categories)
 
@@ -133,12 +136,15 @@ class TextMap:
         return known_covariates(self.source, self._texts)
 
     def _colours(self, column: str | None) -> tuple[str, np.ndarray] | None:
-        """A column that was asked for; else a few labels, a number such as the year, or labels."""
+        """A column that was asked for; else the user's labels, or a number such as the year."""
         if self.source is None:
             return None
         labels = self._texts.row_labels if any(self._texts.labels) else self.source.labels
+        numbers = self._numbers
+        if len(set(self._texts.labels)) > 1:
+            numbers = [each for each in numbers if each.name == "label"]
         is_few = 1 < len(set(labels)) <= MOST_COLOURS
-        number = None if column or is_few else next(iter(self._numbers), None)
+        number = None if column or is_few else next(iter(numbers), None)
         if column:
             try:
                 number = covariate(self.source, self._texts, column)

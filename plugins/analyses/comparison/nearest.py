@@ -20,6 +20,7 @@ from textcomp.statistics import (
     openings,
     whole_texts,
 )
+from textcomp.statistics.duplicates import exact_originals
 from textcomp.tables import Columns
 
 
@@ -103,13 +104,16 @@ def nearest(
         )
     elif any(searched.labels) or len(set(searched.corpora)) > 1:
         texts = whole_texts(searched)
-        if skips_windows := among is None and texts.has_windows:
-            found = nearest_elsewhere(space, rows, texts.of_row)[:, None]
+        kin = _kin(space, texts) if among is None else np.arange(len(source))
+        # A text's own windows and copies would give its label away.
+        if len(related := np.flatnonzero(np.bincount(kin)[kin[rows]] > 1)):
+            found[related] = -1
+            found[related, 0] = nearest_elsewhere(space, rows[related], kin)
         neighbours = np.where(found >= 0, found - first, -1)
         labels = _labels(searched, texts, by_corpus=among is not None)
         own = labels if among is None else whole_texts(source).row_labels
         proposals = _Proposals(
-            Coded(source.names, rows), [own[row] for row in rows], labels, skips_windows
+            Coded(source.names, rows), [own[row] for row in rows], labels, bool(len(related))
         )
         proposals.add_to(result, neighbours, metric, is_same=among is None)
     return result
@@ -119,6 +123,11 @@ def _row(source: Corpus, name: str) -> int:
     if name not in source.names:
         raise unknown("text", name, source.names)
     return source.names.index(name)
+
+
+def _kin(space: Space, texts: WholeTexts) -> np.ndarray:
+    """Each row's group, which holds the windows of a text and those of its exact copies."""
+    return exact_originals(texts.pooled(space.counts))[texts.of_row]
 
 
 def _labels(searched: Corpus, texts: WholeTexts, *, by_corpus: bool) -> list[str | None]:
@@ -137,7 +146,7 @@ class _Proposals:
     documents: Coded
     own: list[str | None]
     searched: list[str | None]
-    skips_windows: bool
+    skips_kin: bool
 
     def add_to(self, result: Result, neighbours: np.ndarray, metric: str, *, is_same: bool) -> None:
         if not any(self.searched):
@@ -164,7 +173,7 @@ class _Proposals:
                 percent=["accuracy", "baseline"],
                 preview=0,
             )
-            how = "not counting a text's own windows; " * self.skips_windows
+            how = "not counting a text's own windows and copies; " * self.skips_kin
             result.headline += (
                 f"\nThe nearest has the same label for {accuracy:.0%} of {scored:,} texts ({how}"
                 f"the commonest label alone gives {baseline:.0%})."

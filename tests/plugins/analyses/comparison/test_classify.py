@@ -151,3 +151,34 @@ def test_the_disputed_papers_are_madisons_and_a_novel_is_nobodys(data):
     ).first
     assert [(row["predicted"], row["fits"]) for row in papers] == [("madison", True)] * 12
     assert novel["fits"] is False
+
+
+def test_authors_of_the_same_kind_are_strangers():
+    asked = [{"id": f"q{n:02}", "text": author(n, 3000, 99)} for n in range(40)]
+    result = textcomp.classify(known(10, 4, 3000) + asked)
+    fits = result.first["fits"]
+    assert (fits[:10].mean() >= 0.8, fits[10:].mean() <= 0.15) == (True, True)
+    assert f"{np.sum(~fits)} fit no label" in result.headline
+
+
+def test_a_strangers_stretch_shows_as_such():
+    parts = [author(number, 9000, 50) for number in (0, 33, 2)]
+    texts = [*known(6, 3, 3000), {"id": "mixed", "text": " ".join(parts)}]
+    result = textcomp.classify(texts, window=1500)
+    assert result["stretches"]["predicted"].tolist() == ["a0", "no label", "a2"]
+    assert "no label" in set(result["rolling"]["label"])
+
+
+def test_evidence_is_words(examples):
+    for evidence in textcomp.classify(examples / "letters", unknown="unsigned").first["evidence"]:
+        ngrams = evidence.split(", ")
+        assert len(set(ngrams)) == len(ngrams)
+        assert all(ngram[0] in "+−" and ngram[1].isalnum() for ngram in ngrams)
+
+
+def test_shortlists_of_labels_lose_little(monkeypatch):
+    texts = known(70, 6, 150, bend=0.7)
+    monkeypatch.setattr(ridge, "EXACT_UP_TO", 0)
+    shortlisted = textcomp.classify(texts)["summary"]["accuracy"][0]
+    monkeypatch.setattr(ridge, "ALL_LABELS_UP_TO", 70)
+    assert shortlisted > textcomp.classify(texts)["summary"]["accuracy"][0] - 0.04 > 0.3
