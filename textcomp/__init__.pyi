@@ -183,6 +183,25 @@ def cluster(
 ) -> Result:
     """Hierarchical clustering: a dendrogram with branch support, its groups and their keywords."""
 
+def collocations(
+    source: _Source,
+    query: str | None = ...,
+    *,
+    features: Literal["word", "lemma"] = ...,
+    span: int = ...,
+    left: int | None = ...,
+    right: int | None = ...,
+    pos: str | Sequence[str] = ...,
+    tag: str | Sequence[str] = ...,
+    length: int = ...,
+    at_least: int | None = ...,
+    stop_words: _Path | None = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
+    **settings: Unpack[_Settings],
+) -> Result:
+    """The words that go with a word, by logDice; without one, the corpus's fixed expressions."""
+
 def compare(
     source: _Source,
     *,
@@ -195,6 +214,20 @@ def compare(
     **settings: Unpack[_Settings],
 ) -> Result:
     """A first look: what sets texts apart, whether labels or dates explain it, and a map."""
+
+def concordance(
+    source: _Source,
+    query: str,
+    *,
+    sort: str | Sequence[str] = ...,
+    span: int = ...,
+    sample: int | None = ...,
+    seed: int = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
+    **settings: Unpack[_Settings],
+) -> Result:
+    """Each hit of a word, phrase or CQL query in its context (KWIC), with a dispersion plot."""
 
 def correlate(
     source: _Source = ...,
@@ -228,6 +261,15 @@ def dedupe(
 ) -> Result:
     """Remove duplicates and near-duplicates from a pool, and what overlaps a test set."""
 
+def describe(
+    source: _Source,
+    *,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
+    **settings: Unpack[_Settings],
+) -> Result:
+    """Each text's size, lexical diversity (MATTR, MTLD), sentence length and readability."""
+
 def distances(
     source: _Source,
     *,
@@ -257,6 +299,32 @@ def explain(
     **settings: Unpack[_Settings],
 ) -> Result:
     """The n-grams that make up the distance between two texts or groups, with PERMANOVA."""
+
+def frequencies(
+    source: _Source,
+    *,
+    features: str = ...,
+    top: int | None = ...,
+    stop_words: _Path | None = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
+    **settings: Unpack[_Settings],
+) -> Result:
+    """The frequency list, or word list, with each n-gram's dispersion by Gries's DP."""
+
+def keywords(
+    source: _Source,
+    target: str,
+    reference: str | None = ...,
+    *,
+    features: str = ...,
+    top: int | None = ...,
+    stop_words: _Path | None = ...,
+    corpus: str | Sequence[str] | None = ...,
+    where: str | None = ...,
+    **settings: Unpack[_Settings],
+) -> Result:
+    """What a label, corpus or text uses more than the rest: its keyness, tested over texts."""
 
 def list(
     source: _Source,

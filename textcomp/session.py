@@ -57,10 +57,12 @@ class Session:
         *,
         progress: Progress = no_progress,
         converse: Conversation = _no_conversation,
+        is_preview: bool = False,
         **settings: Any,
     ) -> None:
         self.registry = plugins if isinstance(plugins, Registry) else registry_with(plugins)
         self.progress, self.converse = progress, converse
+        self.is_preview = is_preview  # only the first rows of each table will be seen
         self.notes = Notes()
         self.reading: ReadOptions = take_group(ReadOptions, settings)
         self.text: TextOptions = take_group(TextOptions, settings)

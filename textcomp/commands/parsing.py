@@ -34,7 +34,24 @@ def parse(parser: Parser, words: list[str], registry: Registry) -> dict[str, Any
             if " " in last or not _PATH.fullmatch(last):
                 given[text.dest] = last
                 listed.pop()
+    # In `SOURCE... TARGET [REFERENCE]` it leaves only the last word.
+    for paths, first, second in zip(*(parser.places[n:] for n in range(3)), strict=False):
+        listed = given.get(paths.dest, [])
+        if (paths.nargs, first.type, second.nargs) == ("+", str, "?") and listed[1:]:
+            last = next(word for word in words if Path(word) == listed[-1])
+            if _is_name(last, listed[:-1], given[first.dest]):
+                given |= {first.dest: last, second.dest: given[first.dest]}
+                listed.pop()
     return given
+
+
+def _is_name(word: str, sources: list[Path], following: str) -> bool:
+    """Whether a word after some sources names texts in them, and is no further source."""
+    names = {each for path in sources for each in (str(path), path.name, path.stem)}
+    if word in names or following in names | {Path(word).name, Path(word).stem}:
+        return word in names
+    is_like_the_next = "/" in following and not Path(word).suffix
+    return " " in word or not _PATH.fullmatch(word) or is_like_the_next
 
 
 def _ended_lists(parser: Parser, words: list[str], registry: Registry) -> list[str]:

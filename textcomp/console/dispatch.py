@@ -46,7 +46,8 @@ def dispatch(words: list[str]) -> str | None:
     } | given
     names = (set(setting_names()) & set(given)) - {parameter.name for parameter in declared}
     settings = {name: given.pop(name) for name in names}
-    session = Session(registry, progress=terminal_progress, converse=_converse, **settings)
+    settings |= {"progress": terminal_progress, "converse": _converse}
+    session = Session(registry, is_preview=output == OutputOptions(), **settings)
     if threads := session.resources.threads:  # for scipy's own BLAS, which loads later
         os.environ["OPENBLAS_NUM_THREADS"] = str(threads)
     plugins = [word for file in found.plugin for word in ("--plugin", file)]

@@ -7,9 +7,11 @@ from typing import Any
 
 from rich import box
 from rich.cells import cell_len
+from rich.console import Group, RenderableType
 from rich.table import Table as Grid
 from rich.text import Text
 
+from textcomp.display import concordance
 from textcomp.display.drawings import bar
 from textcomp.tables.cells import (
     ALIGNED_ERROR,
@@ -50,8 +52,11 @@ def grids(
     *,
     without: Sequence[str] = (),
     longest: int = LONGEST_CELL,
-) -> Iterator[Grid]:
+) -> Iterator[RenderableType]:
     """Some rows of a table, in as many grids as its columns need, with bars for one column."""
+    if table.names == concordance.COLUMNS:
+        yield Group(*concordance.lines(rows, width))
+        return
     columns = [_column(table, name, rows, longest) for name in table.names if name not in without]
     columns = [c for c in columns if c.name != "label" or set(c.cells) != {"-"}] or columns
     room = width - sum(column.width + GAP for column in columns)

@@ -94,7 +94,7 @@ def keywords(counts: Counts, groups: np.ndarray, most: int) -> Keywords:
         by_ranks = _rank_test(matrix, (groups - 1), sizes, owners[ranked], columns[ranked])
         p[ranked] = np.minimum(p[ranked], np.maximum(by_ranks, two_sided_p(z[ranked], np.inf) / 2))
     is_shared = texts + other_texts > 1
-    tests = np.count_nonzero(sizes) * np.count_nonzero(np.bincount(columns[is_shared]))
+    tests = int(np.count_nonzero(sizes) * np.count_nonzero(np.bincount(columns[is_shared])))
     q = np.where(is_alone, np.nan, _false_discovery_rates(np.where(is_shared, p, 1), tests))
     score[q <= SIGNIFICANT] *= 1e15
     best = largest_in_rows(owners, score, most, lambda entries: counts.spell(columns[entries]))

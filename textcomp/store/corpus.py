@@ -1,10 +1,8 @@
 """An open selection of texts: what analyses are given."""
 
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -16,7 +14,6 @@ from textcomp.kernels.counts import Counts, Ngrams
 from textcomp.kernels.ranges import FEW_TEXTS, RangedSpace
 from textcomp.kernels.threads import thread_count
 from textcomp.ragged import Coded, Texts, Words
-from textcomp.reading.inputs import read_text
 from textcomp.reading.options import ReadOptions
 from textcomp.runtime import Runtime
 from textcomp.safety.ledger import recording
@@ -29,7 +26,7 @@ from textcomp.store.counts.ngrams import (
     count_queries,
     rows_by_id,
 )
-from textcomp.store.counts.phrases import stored_forms
+from textcomp.store.counts.phrases import StopWords, stop_forms
 from textcomp.store.counts.tags import ensure_tags
 from textcomp.store.counts.upkeep import DEFAULT_FEATURES
 from textcomp.store.counts.word_parts import fill_word_parts
@@ -41,10 +38,6 @@ from textcomp.text.options import TextOptions
 
 MANY_TOKENS = 600_000
 MATRICES_PER_THREAD = 3
-
-_LIST_SEPARATOR = re.compile(r"[\s;]+|,(?!\d)")
-
-StopWords = Path | Collection[str] | None
 
 
 class Corpus:
@@ -63,6 +56,7 @@ class Corpus:
         where: str | None = None,
     ) -> None:
         self.runtime, self.reading, self.text = runtime, reading, text
+        self.is_kept = False  # whether texts in memory outlive `close`, for a report's details
         connection = connect(runtime.resources)
         try:
             with explained(), recording() as self.ledger:
@@ -96,6 +90,8 @@ class Corpus:
 
     def close(self) -> None:
         """Release the file. Tables that were already returned can still be read."""
+        if self.is_kept:
+            return
         with explained():
             self.database.execute("RESET search_path; USE memory; DETACH DATABASE IF EXISTS db")
 
@@ -122,13 +118,16 @@ class Corpus:
         return self.database.summary()
 
     def query(self, sql: str, parameters: Any = None, *, with_counts: bool = False) -> Table:
-        """Read the views with SQL. Files are counted, and tagged if need be, only `with_counts`."""
-        if with_counts and self.is_temporary and len(self):
+        """Read the views with SQL. Files are counted, and tagged if need be, only `with_counts`.
+
+        A database is tagged only for a concordance, so that its views show what is stored.
+        """
+        if with_counts and (self.is_temporary or "concordance" in sql.lower()) and len(self):
             with suppress(counting.MissingAnnotationError):
                 self._tag(counting.tags_asked(sql))
         if with_counts and self.is_temporary and not self._has_counts:
             self._store_default_counts()
-        self._make_views()
+        self.make_views()
         return run_query(self.database, sql, parameters)
 
     def words(self, column: str = "word") -> Sentences:
@@ -168,10 +167,8 @@ class Corpus:
         if isinstance(features, str):
             features = self.runtime.registry.features(features)
         self.prepare(features)
-        if isinstance(stop_words, str | Path):
-            stop_words = _LIST_SEPARATOR.split(read_text(stop_words))
         with explained():
-            listed = stored_forms(self.database, stop_words) if stop_words else set()
+            listed = stop_forms(self.database, stop_words)
             return count_queries(self.database, features, self.documents, listed)
 
     def pair_distances(self, metric: Metric, stop_words: StopWords = None) -> RangedSpace | None:
@@ -199,7 +196,7 @@ class Corpus:
         self._tag(counting.tags_needed(features))
         counting.check_countable(self.database, features)
         if features.sql:
-            self._make_views()
+            self.make_views()
         if features.parts and features.parts != self._parts:
             fill_word_parts(self.database, features, self.text.language)
             self._parts = features.parts
@@ -210,7 +207,8 @@ class Corpus:
                 ensure_tags(self.database, needed, self.text.tagger)
             self._tagged |= needed
 
-    def _make_views(self) -> None:
+    def make_views(self) -> None:
+        """Make the documented views and the macros, over the chosen texts."""
         if not self._has_views:
             overlays.expose_counts(self.database)
             counting.create_views(self.database.connection)

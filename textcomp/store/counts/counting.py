@@ -209,7 +209,7 @@ def _create_ngrams_view(connection: "DuckDBPyConnection") -> None:
     union = "\nUNION ALL\n".join(branches) or _NO_NGRAMS
     connection.execute(f"CREATE OR REPLACE VIEW main.ngrams AS\n{union}")
     tables = [f"store.counts_{id_}" for id_, each in stored.items() if each.name == "word"]
-    words = tables[0] if tables else "(SELECT document, unnest(words), 1 FROM store.sentences)"
+    words = tables[0] if tables else f"({counting_sql(Features('word', ''), 'true')})"
     connection.execute(
         f"CREATE OR REPLACE VIEW store.word_counts AS FROM {words} counts (document, id, count)"
     )

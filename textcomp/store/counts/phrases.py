@@ -1,11 +1,19 @@
 """Cuts a list of words or phrases as the stored texts were cut."""
 
+import re
 from collections.abc import Collection
+from pathlib import Path
 
+from textcomp.errors import TextcompError, some
+from textcomp.reading.inputs import read_text
 from textcomp.store.engine.database import Database
 from textcomp.text.normal import ELIDED
 from textcomp.text.options import TextOptions
 from textcomp.text.tokenising import split_phrases
+
+_LIST_SEPARATOR = re.compile(r"[\s;]+|,(?!\d)")
+
+StopWords = Path | Collection[str] | None  # a file, a language's name or code, or the words
 
 
 def text_options(database: Database) -> list[TextOptions]:
@@ -25,7 +33,25 @@ def text_options(database: Database) -> list[TextOptions]:
     ]
 
 
-def stored_forms(database: Database, phrases: Collection[str]) -> set[str]:
+def stop_forms(database: Database, stop_words: StopWords) -> set[str]:
+    """The stored words that a stop list stands for."""
+    if not isinstance(stop_words, str | Path):
+        return _stored_forms(database, stop_words) if stop_words else set()
+    if Path(stop_words).is_file() or not str(stop_words).isalpha():
+        return _stored_forms(database, _LIST_SEPARATOR.split(read_text(stop_words)))
+    import stopwords
+
+    if not (listed := stopwords.safe_get_stopwords(str(stop_words).lower())):
+        languages = some(sorted(set(stopwords.languages())), 50)
+        raise TextcompError(
+            f"no such file or language. Give a file, or {languages}.", file=stop_words
+        )
+    # A treebank has "do n't" and "it 's", and a corpus that keeps case has "The".
+    clitics = re.findall(r"(?:n't|'\w+)\b", " ".join(listed))
+    return _stored_forms(database, listed + [word.capitalize() for word in listed]) | set(clitics)
+
+
+def _stored_forms(database: Database, phrases: Collection[str]) -> set[str]:
     """Every word that these phrases would give in one of the documents."""
     registry = database.runtime.registry
     found: set[str] = set()

@@ -1,0 +1,3 @@
+"""How are words used?"""
+
+HELP_ORDER = 1.5  # `--help` lists these commands under the line above

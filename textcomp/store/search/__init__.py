@@ -1,0 +1,1 @@
+"""Searching the texts: queries, their hits, and the lines that show them."""
