@@ -72,7 +72,8 @@ def _parts(said: Networks, heard: Networks, row: int) -> np.ndarray:
     from rapidfuzz.distance import Levenshtein
 
     words = said.usual.row(row), heard.usual.row(row)
-    found = Levenshtein.opcodes(said.symbols[words[0]].tolist(), heard.symbols[words[1]].tolist())
+    ours, theirs = said.symbols[words[0]].tolist(), heard.symbols[words[1]].tolist()
+    found = Levenshtein.opcodes(ours, theirs, score_hint=len(ours) // 5)
     rows = [(tag == "equal", *bounds) for tag, *bounds in found.as_list()]
     blocks = np.array(rows, np.int64).reshape(-1, 5)
     sizes = np.maximum(blocks[:, 2] - blocks[:, 1], blocks[:, 4] - blocks[:, 3])

@@ -60,24 +60,26 @@ class NetworkBuilder:
     ) -> Networks:
         """`segments` has those of some rows. They are numbered in order, from 0."""
         texts = self._with_alternations(texts, segments or {})
-        codes = Coded.of(languages)
-        rows = [np.flatnonzero(codes.codes == code) for code in range(len(codes.values))]
-        parts = [
-            self._pieces(language).networks([texts[row] for row in own.tolist()], is_hypothesis)
-            for language, own in zip(codes.values, rows, strict=True)
-        ]
-        found = parts[0]
-        if parts[1:]:
-            lengths = np.concatenate([np.diff(part.offsets) for part in parts])
-            nodes = np.concatenate([part.nodes for part in parts])
-            within = np.concatenate([part.segments for part in parts])
-            found = Networks(nodes, offsets_of(lengths), within)
-            found = found.take(np.argsort(np.concatenate(rows)))
+        if len(set(languages)) == 1:
+            found = self._pieces(languages[0]).networks(texts, is_hypothesis)
+        else:
+            found = self._by_language(texts, Coded.of(languages), is_hypothesis)
         if not segments:
             return Networks(found.nodes, found.offsets, np.full(len(found.nodes), -1, np.int32))
         counts = np.array([len(segments.get(row, ())) for row in range(len(texts))])
         firsts = np.where(counts, offsets_of(counts)[:-1], -1).repeat(np.diff(found.offsets))
         return Networks(found.nodes, found.offsets, firsts + found.segments)
+
+    def _by_language(self, texts: Sequence[str], languages: Coded, is_hypothesis: bool) -> Networks:
+        rows = [np.flatnonzero(languages.codes == code) for code in range(len(languages.values))]
+        parts = [
+            self._pieces(language).networks([texts[row] for row in own.tolist()], is_hypothesis)
+            for language, own in zip(languages.values, rows, strict=True)
+        ]
+        offsets = offsets_of(np.concatenate([np.diff(part.offsets) for part in parts]))
+        nodes = np.concatenate([part.nodes for part in parts])
+        segments = np.concatenate([part.segments for part in parts])
+        return Networks(nodes, offsets, segments).take(np.argsort(np.concatenate(rows)))
 
     def _pieces(self, language: str) -> "_Pieces":
         if language not in self._languages:
@@ -194,7 +196,7 @@ class _Pieces:
         }
 
     def _readings(self, piece: str) -> str:
-        if piece.isalnum():
+        if piece.isascii() and nist.NOTHING not in piece:
             return self._normaliser.readings(piece)
         parts = OPERATOR.split(piece)
         if self._is_nist:

@@ -13,6 +13,8 @@ from textcomp.text.characters import UNSPACED_SCRIPTS
 
 NOTHING, HIT, SUBSTITUTION, DELETION, INSERTION = range(5)  # what a step is
 KINDS = {"substitutions": SUBSTITUTION, "deletions": DELETION, "insertions": INSERTION}
+PART = 2_000  # steps; the characters of a longer stretch are aligned in parts
+AGREEMENT = 6  # matching words on each side of a cut between such parts
 _NEEDLESS_SPACE = re.compile(
     f" (?:(?={UNSPACED_SCRIPTS.pattern})|(?<={UNSPACED_SCRIPTS.pattern} ))"
 )
@@ -59,7 +61,9 @@ class Alignment:
 
     def texts(self, starts: np.ndarray) -> tuple[list[str], list[str]]:
         """What was said and what was heard in each stretch, as they were scored."""
-        bounds = self.bounds(starts)[:-1]
+        return self._texts(self.bounds(starts)[:-1])
+
+    def _texts(self, bounds: np.ndarray) -> tuple[list[str], list[str]]:
         said, heard = (np.insert(symbols, bounds, START) for symbols in self.symbols)
         lines = (self.spelt(symbols).split("\n")[1:] for symbols in (said, heard))
         return list(map(str.strip, next(lines))), list(map(str.strip, next(lines)))
@@ -75,15 +79,27 @@ class Alignment:
         """The characters of each stretch, and the fewest edits of them."""
         from rapidfuzz.distance import Levenshtein
 
-        said, heard = self.texts(starts)
-        lengths = np.fromiter(map(len, said), np.int64, len(said))
-        # In a long text, a good guess spares most of the table.
-        guesses = (4 * self.sums(self.is_wrong, starts)).tolist()
-        edits = [
-            Levenshtein.distance(a, b, score_hint=guess) if guess else 0
-            for a, b, guess in zip(said, heard, guesses, strict=True)
-        ]
-        return {"characters": lengths, "character_errors": np.array(edits, np.int64)}
+        bounds = self.bounds(starts)
+        firsts = bounds[:-1] if np.diff(bounds).max() < 2 * PART else self._with_cuts(bounds)
+        parts = self._texts(firsts)
+        edits = np.fromiter(map(Levenshtein.distance, *parts), np.int64, len(firsts))
+        said = parts[0] if len(firsts) == len(starts) else self.texts(starts)[0]
+        return {
+            "characters": np.fromiter(map(len, said), np.int64, len(said)),
+            "character_errors": np.diff(offsets_of(edits)[firsts.searchsorted(bounds)]),
+        }
+
+    def _with_cuts(self, bounds: np.ndarray) -> np.ndarray:
+        """The first steps of stretches, and the middle of the longest agreement in each part."""
+        steps = np.flatnonzero(self.kinds != NOTHING)
+        is_break = self.kinds[steps] != HIT
+        is_break[steps.searchsorted(bounds).clip(max=len(steps) - 1)] = True
+        breaks = np.flatnonzero(is_break)
+        lengths = np.diff(breaks)
+        longest_first = np.argsort(-lengths)[: np.count_nonzero(lengths > 2 * AGREEMENT)]
+        middles = steps[(breaks[:-1] + lengths // 2)[longest_first]]
+        cuts = middles[np.unique(middles // PART, return_index=True)[1]]
+        return np.sort(np.append(bounds[:-1], cuts))
 
 
 def align(
@@ -94,7 +110,7 @@ def align(
     nodes = np.ascontiguousarray(path[:, 0]), np.ascontiguousarray(path[:, 1])
     moves, symbols = path[:, 2].astype(np.int8), []
     for side, own, move in zip((said, heard), nodes, (TAKES_SAID, TAKES_HEARD), strict=True):
-        taken = side.symbols.take(own)
+        taken = side.symbols[own]
         is_word = (moves & move != 0) & (taken >= FIRST_WORD)
         alone = np.flatnonzero(moves == move)
         is_word[alone[side.nodes[own[alone], FLAGS] & OPTIONAL != 0]] = False
@@ -103,6 +119,6 @@ def align(
     by_sides = np.array([NOTHING, DELETION, INSERTION, SUBSTITUTION], np.int8)
     kinds = by_sides[is_said.view(np.int8) + 2 * is_heard.view(np.int8)]
     kinds[is_said & (symbols[0] == symbols[1])] = HIT
-    weights = said.nodes[:, WEIGHT].take(nodes[0]) * (moves & TAKES_SAID)
+    weights = said.nodes[nodes[0], WEIGHT] * (moves & TAKES_SAID)
     pair = symbols[0], symbols[1]
     return Alignment(said, heard, spellings, kinds, nodes, pair, weights, by_character)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from textcomp.errors import TextcompError, UsageError, some, unknown
+from textcomp.ragged import Coded
 from textcomp.reading.columns import as_text, find_column
 from textcomp.reading.groups import group_names
 from textcomp.reading.inputs import stem
@@ -50,6 +51,10 @@ class Paired:
     def recordings(self) -> list[str]:
         known = self.metadata.get("recording", {})
         return [as_text(known.get(id_, id_)) for id_ in self.ids]
+
+    @cached_property
+    def speakers(self) -> Coded:
+        return Coded.of(self.column("speaker"))
 
     def plain(self) -> "Paired":
         """The same without marks for noises, and with the first choice of each alternation."""

@@ -86,7 +86,7 @@ class Scores:
     @cached_property
     def stretches(self) -> Stretches:
         said, turns = self.said, self.said.offsets[:-1]
-        speakers = Coded.of(self.paired.column("speaker"))
+        speakers = self.paired.speakers
         if len((by_segment := self.speakers(None)).values) > 1 and not self.paired.is_segmented:
             codes = by_segment.codes[said.segments]
             turns = np.union1d(turns, np.flatnonzero(np.diff(codes)) + 1)

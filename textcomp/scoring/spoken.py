@@ -30,6 +30,7 @@ _BEFORE, _AFTER = ' "“”„«»‹›([¿¡*_—…', ' "“”«»‹›)].,
 _BREAK = re.compile(r"((?:--+|\.{2,}|[—–…,;:!?/])+)(?=\S)")
 _INNER = re.compile(r"(?<=\w)[-‐‑.](?=\w)")
 _STRAIGHT = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
+_MARK_STARTS = "[(*<{+（!"
 _SPECIAL_TOKEN = re.compile(r"<\|[^|<>]*\|>|\[_\w+\]")  # Whisper's <|en|>, whisper.cpp's [_BEG_]
 _ASIDE = re.compile(r"\[[^\[\]]{1,60}\]|\([^()]{1,60}\)|\*[^*\s][^*]{0,40}\*|（[^（）]{1,30}）")
 _SOUND = re.compile(
@@ -59,21 +60,21 @@ class Spoken(Verbatim):
             else (figures.LEADING, figures.FOLLOWING)
         )
         self._word, self._way = cache(self._word_readings), cache(self._way_readings)
-        self._figure = cache(self._figure_readings)
+        self._figure, self._kind = cache(self._figure_readings), cache(self._kind_of)
 
     def prepared(self, texts: Sequence[str], is_hypothesis: bool) -> list[str]:
-        every = "".join(texts)
-        if every.isupper():  # there ER is a filler
+        if "".join(texts[:100]).isupper():  # there ER is a filler
             texts = [re.sub(r"\bER\b", "Er", text) for text in texts]
-        if re.search(r"[\[(*<{+（]|!SIL", every):
-            texts = [self._without_sounds(text, is_hypothesis) for text in texts]
+        if any(map("".join(texts).__contains__, _MARK_STARTS)):
+            is_marked = re.compile("|".join(map(re.escape, _MARK_STARTS))).search
+            texts = [self._without_sounds(t, is_hypothesis) if is_marked(t) else t for t in texts]
         if self.language in figures.UNSPACED:
             optional = " " + either("", r"\g<0>") + " "
             texts = [UNSPACED_FILLERS.sub(optional, text) for text in texts]
         return list(texts)
 
     def joined(self, chunks: Coded) -> np.ndarray:
-        kinds = np.array([self._kind(chunk) for chunk in chunks.values], np.uint8)[chunks.codes]
+        kinds = np.array(list(map(self._kind, chunks.values)), np.uint8)[chunks.codes]
         before, own = kinds[:-1], kinds[1:]
         joins = (before & FIGURE != 0) & (own & FOLLOWS != 0) | (before & own & LETTER != 0)
         joins |= (before & LEADS != 0) & (own & FIGURE != 0)
@@ -82,8 +83,9 @@ class Spoken(Verbatim):
         return np.append(False, joins)[: len(chunks)]
 
     def readings(self, piece: str) -> str:
-        if piece.isalpha() and piece.isascii():
-            return self._word_readings(piece)
+        if (word := piece.rstrip(",.;:?!")).isalpha() and word.isascii():
+            has_others = variants(word, self.language, True) or is_filler(word, self.language)
+            return self._word_readings(piece) if has_others else piece
         if self._has_figure(piece):
             return self._with_figures(piece)
         chunks = piece.split()
@@ -122,7 +124,7 @@ class Spoken(Verbatim):
     def _has_figure(self, text: str) -> bool:
         return bool(_DIGIT.search(text) or (self.is_english and _SIGN.search(text)))
 
-    def _kind(self, chunk: str) -> int:
+    def _kind_of(self, chunk: str) -> int:
         core = chunk if chunk.isalnum() else chunk.strip(figures.SILENT)
         kind = FIGURE * (not core.isalpha() and bool(_DIGIT.search(core)))
         kind |= LEADS * bool(self._leading.fullmatch(chunk))
