@@ -1,12 +1,10 @@
-"""Language models beside KenLM, and error rates beside jiwer."""
+"""Language models beside KenLM."""
 
 import shutil
 import sys
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 
-import numpy as np
 from inputs import Inputs
 from jobs import Job, python
 from measuring import Side, function, terminal
@@ -14,7 +12,6 @@ from measuring import Side, function, terminal
 import textcomp
 
 LMPLZ = shutil.which("lmplz", path=Path(sys.executable).parent) or "lmplz"
-ERROR_RATE = 0.15
 
 
 def sentences(inputs: Inputs, words: int) -> tuple[Path, Path]:
@@ -32,31 +29,6 @@ def sentences(inputs: Inputs, words: int) -> tuple[Path, Path]:
 
     train = inputs._cached(f"sentences-{words}.txt", maker(False))
     return train, inputs._cached(f"sentences-{words}-test.txt", maker(True))
-
-
-def transcripts(inputs: Inputs, count: int, length: int) -> tuple[Path, Path]:
-    """Kaldi files of a reference and of a hypothesis with random errors."""
-
-    def maker(rate: float):
-        def make(path: Path) -> None:
-            random = np.random.default_rng(inputs.seed)
-            with sentences(inputs, 1_680_000)[0].open() as text, path.open("w") as file:
-                words = text.read().split()
-                stream = iter(words)
-                for number in range(count):
-                    heard = []
-                    for word, luck in zip(
-                        islice(stream, length), random.random(length), strict=False
-                    ):
-                        other = words[int(luck * 1e9) % len(words)]
-                        errors = ("", f"{word} {other}", other, other, other)
-                        heard.append(word if luck >= rate else errors[int(luck / rate * 5)])
-                    file.write(f"s{number % 200}-{number} {' '.join(filter(None, heard))}\n")
-
-        return make
-
-    said = inputs._cached(f"said-{count}x{length}.txt", maker(0))
-    return said, inputs._cached(f"heard-{count}x{length}.txt", maker(ERROR_RATE))
 
 
 def lm(inputs: Inputs, scale: float) -> Iterator[Job]:
@@ -91,16 +63,4 @@ def lm(inputs: Inputs, scale: float) -> Iterator[Job]:
     yield Job("Mixing with it and pruning", [terminal(*adapt)])
 
 
-def wer(inputs: Inputs, scale: float) -> Iterator[Job]:
-    count = min(int(100_000 * scale), 100_000)
-    for title, files in (
-        (f"`wer`, {count:,} utterances of 16 words", transcripts(inputs, count, 16)),
-        ("`wer`, one utterance of 10,000 words", transcripts(inputs, 1, 10_000)),
-    ):
-        ours = [terminal("wer", *files), python("wer", list(files), {}, "summary", "wer")]
-        for kinds, characters in (("words and characters", True), ("words alone", False)):
-            peer = function(f"jiwer, {kinds}", "peers_recognition.error_rate", *files, characters)
-            yield Job(title, ours, (peer,))
-
-
-GROUPS = {"lm": lm, "wer": wer}
+GROUPS = {"lm": lm}
