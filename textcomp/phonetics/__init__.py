@@ -7,7 +7,7 @@ from textcomp.phonetics.fitting import fit_channel
 from textcomp.phonetics.general import borrow, general_channel
 from textcomp.phonetics.information import Information
 from textcomp.phonetics.levels import CLARITIES, calibrated
-from textcomp.phonetics.models import Likelihoods, ModelOptions, WordModel
+from textcomp.phonetics.models import Likelihoods, ModelOptions, WordModel, row_totals
 from textcomp.phonetics.overlap import Overlap
 from textcomp.phonetics.phones import describe
 from textcomp.phonetics.prediction import (
@@ -16,7 +16,6 @@ from textcomp.phonetics.prediction import (
     Prediction,
     confusion_matrix,
     predict,
-    row_totals,
 )
 from textcomp.phonetics.spotting import Spotter, Stretches
 from textcomp.phonetics.symbols import MOST_PHONES, find, members

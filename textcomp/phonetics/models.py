@@ -13,6 +13,7 @@ from textcomp.errors import TextcompError
 from textcomp.kernels.threads import in_threads
 from textcomp.phonetics.alignment import align, numbered, unit_costs
 from textcomp.phonetics.channels import Channel
+from textcomp.phonetics.neighbours import as_strings, near_pairs
 from textcomp.phonetics.phones import unstressed
 from textcomp.phonetics.sweep import LANES
 from textcomp.phonetics.symbols import number_phones
@@ -21,6 +22,7 @@ from textcomp.ragged import offsets_of
 
 MOST_ALIGNED = 4  # pairs of forms that are tried for two words
 MOST_IN_MATRIX = 5000
+COMPLETE_UP_TO = 500  # words for which every pair is kept
 
 Value = TypeVar("Value")
 
@@ -42,6 +44,7 @@ class Likelihoods(ABC):
     `of_forms`.
     """
 
+    is_sparse = False  # whether only its `near_pairs` are worth scoring
     bound = 0.0  # the most probability that pruning takes from any spoken word's row
 
     def __init__(
@@ -82,6 +85,31 @@ class Likelihoods(ABC):
             return digest(rows, block)
 
         return in_threads(of_words, self._batches(spoken))
+
+    def odds(self, spoken: np.ndarray, heard: np.ndarray) -> np.ndarray:
+        """L(heard | spoken) / L(spoken | spoken), for some pairs of words."""
+        odds, order = np.empty(len(spoken)), np.argsort(spoken, kind="stable")
+        firsts = np.flatnonzero(np.diff(spoken[order], prepend=-1))
+        for batch in filter(len, np.split(order, firsts[LANES // 4 :: LANES // 4])):
+            used, places = np.unique([spoken[batch], heard[batch]], return_inverse=True)
+            said, got = places.reshape(2, -1)
+            model, table = self.of([self.words[at] for at in used]), np.empty((len(used),) * 2)
+            for rows, block in model.blocks(lambda rows, block: (rows, block), said):
+                table[rows] = block.T
+            odds[batch] = table[said, got] / row_totals(model, said, table[said, said])
+        return odds
+
+    def near_pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """Every pair of a few words, or of many, those that sound near."""
+        if len(self.words) <= COMPLETE_UP_TO:
+            spoken, heard = np.indices((len(self.words),) * 2).reshape(2, -1)
+        else:
+            likeliest = as_strings([self.forms[at] for at in self.starts[:-1]])
+            groups = (self.owners[forms].tolist() for forms in self.homophones())
+            alike = np.array([pair for group in groups for pair in product(group, group)], np.int64)
+            pairs = np.hstack([near_pairs(likeliest, likeliest), alike.reshape(-1, 2).T])
+            spoken, heard = np.divmod(np.unique([len(self.words), 1] @ pairs), len(self.words))
+        return spoken[spoken != heard], heard[spoken != heard]
 
     def matrix(self) -> np.ndarray:
         """L[spoken, heard] in full."""
@@ -172,6 +200,17 @@ class WordModel:
     summary: str
     _: KW_ONLY
     likelihoods: type[Likelihoods]
+
+
+def row_totals(model: Likelihoods, rows: np.ndarray, totals: np.ndarray) -> np.ndarray:
+    """The totals, once it is sure that each word is heard as something."""
+    if not totals.all():
+        word = model.words[rows[totals.argmin()]]
+        raise TextcompError(
+            f"under the channel '{model.channel.name}', '{word.text}' ({word.phones}) is never "
+            "heard as any word, itself included. Use the default model, or a fuller channel."
+        )
+    return totals
 
 
 def _marked(spoken: Sequence[str], heard: Sequence[str], steps: list[tuple[int, int]]) -> str:

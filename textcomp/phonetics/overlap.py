@@ -9,7 +9,8 @@ import numpy as np
 from textcomp.phonetics.alignment import FIRST, LAST, MIDDLE
 from textcomp.phonetics.channels import Channel
 from textcomp.phonetics.costs import HALF_MARGIN, Costs, phone_costs
-from textcomp.phonetics.models import Likelihoods, ModelOptions
+from textcomp.phonetics.models import COMPLETE_UP_TO, Likelihoods, ModelOptions
+from textcomp.phonetics.neighbours import as_strings, common_length, nearest_forms, pair_costs
 from textcomp.phonetics.sweep import FLOOR, LANES, sweep
 from textcomp.phonetics.word_costs import word_costs
 from textcomp.phonetics.words import Word
@@ -17,6 +18,9 @@ from textcomp.ragged import Ragged
 
 COMPILE_ABOVE = 1.5e8  # alignment cells; numpy does this many in the time that numba takes to start
 COST_UNIT = 1 / 256  # far below what the fit can tell apart
+LONG_PHRASE = 12  # phones
+FAR_ODDS = 1e-4  # of the likeliest forms of two words, below which their others are not tried
+MOST_REFINED = 10_000  # pairs of words whose forms are compared at once
 TIE_BREAK = 0.01  # of Levenshtein's costs, so that shown alignments pair equal phones
 
 
@@ -49,8 +53,10 @@ class Overlap(Likelihoods):
         self.appeal = self.options.clarity * self.pulls + np.log(ease)
         self.is_large = float(len(strings.values)) ** 2 > COMPILE_ABOVE
         self.bound = tolerance * self.is_large
-        own = np.bincount(self.owners, self.shares * ease).min()  # at most any L(v | v)
-        self.cutoff = np.log(len(words) / (tolerance * own)) if tolerance else 1e30
+        is_long = np.median(strings.lengths[self.starts[:-1]]) >= LONG_PHRASE
+        self.is_sparse = bool(self.bound and is_long and len(words) > COMPLETE_UP_TO)
+        self._own = np.bincount(self.owners, self.shares * ease)  # at most L(v | v)
+        self.cutoff = np.log(len(words) / (tolerance * self._own.min())) if tolerance else 1e30
 
     def of_forms(self, spoken: np.ndarray) -> np.ndarray:
         if self.is_large:
@@ -59,6 +65,28 @@ class Overlap(Likelihoods):
         against = self.pulls[spoken] + self.costs.penalty(distances)
         scores = self.appeal[:, None] - self.options.clarity * against
         return np.exp(np.maximum.reduceat(scores, self.starts[:-1]).clip(max=FLOOR))
+
+    def odds(self, spoken: np.ndarray, heard: np.ndarray) -> np.ndarray:
+        """From the likeliest forms, and from all forms where those are not far apart."""
+        odds = self._odds_of_forms(self.starts[spoken], self.starts[heard])
+        sizes = np.diff(self.starts)
+        unsure = np.flatnonzero((odds > FAR_ODDS) & (sizes[spoken] * sizes[heard] > 1))
+        for batch in filter(len, np.split(unsure, range(MOST_REFINED, len(unsure), MOST_REFINED))):
+            pair, said, got = nearest_forms(self._spelt, self.starts, spoken[batch], heard[batch])
+            firsts = np.flatnonzero(np.diff(pair, prepend=-1) | np.diff(said, prepend=-1))
+            best = np.maximum.reduceat(self._odds_of_forms(said, got), firsts)
+            sums = np.bincount(pair[firsts], self.shares[said[firsts]] * best)
+            odds[batch] = sums / self._own[spoken[batch]]
+        return odds
+
+    @cached_property
+    def _spelt(self) -> np.ndarray:
+        return np.array(as_strings(self.forms), object)
+
+    def _odds_of_forms(self, spoken: np.ndarray, heard: np.ndarray) -> np.ndarray:
+        costs = self.costs.penalty(pair_costs(self.strings, spoken, heard, self.costs.steps))
+        scores = self.appeal[heard] - self.options.clarity * (self.pulls[spoken] + costs)
+        return np.exp(scores.clip(max=FLOOR))
 
     def with_clarity(self, spoken: np.ndarray) -> np.ndarray:
         return self.of_forms(spoken)
@@ -121,13 +149,8 @@ def _compact(gains: np.ndarray) -> tuple[np.ndarray, float]:
 
 def _shared_prefixes(forms: Ragged) -> np.ndarray:
     """How many first phones each form has in common with the one before."""
-    shared, rows = np.zeros(len(forms), np.int64), np.arange(1, len(forms))
-    while len(rows):
-        rows = rows[shared[rows] < np.minimum(forms.lengths[rows], forms.lengths[rows - 1])]
-        own, before = (forms.values[forms.offsets[r] + shared[rows]] for r in (rows, rows - 1))
-        rows = rows[own == before]
-        shared[rows] += 1
-    return shared
+    starts, most = forms.offsets[:-1], np.minimum(forms.lengths[1:], forms.lengths[:-1])
+    return np.r_[0, common_length(forms.values, starts[1:], starts[:-1], most, 1)]
 
 
 def _distances(

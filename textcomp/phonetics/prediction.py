@@ -1,20 +1,19 @@
 """Sums up a word model in one pass over its blocks, without the full matrix."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from textcomp.errors import TextcompError
 from textcomp.phonetics.information import Information, entropy
-from textcomp.phonetics.models import Likelihoods
+from textcomp.phonetics.models import COMPLETE_UP_TO, Likelihoods, row_totals
 from textcomp.phonetics.sweep import sum_columns
 
-COMPLETE_UP_TO = 500  # words for which every pair is kept
 KEEP_ABOVE = 0.01  # in larger vocabularies; each word's likeliest confusion is kept too
 LEAST_KEPT = 1e-20
+LEAST_ODDS = 1e-5  # of a rival among many that is worth asking about
 
 
 class Pairs(NamedTuple):
@@ -50,17 +49,10 @@ def predict(
     frequencies: np.ndarray,
     advance: Callable[[int], object] = int,
     intents: np.ndarray | None = None,
-    is_sample: bool = False,
-    overlaps: Mapping[int, list[int]] | None = None,
 ) -> Prediction:
-    """The errors among a model's words. With `intents`, numbered from 0, only a change is one.
-
-    `overlaps` has the other intents that count as correct for an intent.
-    In a sample, words of frequency 0 are only rivals. It cannot tell the entropy, and it takes
-    the equivocation to equal H(heard | spoken), as it does when errors go both ways alike.
-    """
+    """The errors among a model's words. With `intents`, numbered from 0, only a change is one."""
     priors = frequencies / frequencies.sum()
-    tally = _WordTally(priors) if intents is None else _IntentTally(priors, intents, overlaps)
+    tally = _WordTally(priors) if intents is None else _IntentTally(priors, intents)
 
     def digest(rows: np.ndarray, block: np.ndarray) -> tuple:
         correct, kept = tally.take_correct(rows, block)
@@ -73,8 +65,7 @@ def predict(
         return rows, tally.part(_Block(rows, block, kept, totals, spread)), errors / totals, pairs
 
     risks, found = np.zeros_like(priors), []
-    said = np.flatnonzero(priors) if is_sample else None
-    for rows, part, block_risks, pairs in model.blocks(digest, said):
+    for rows, part, block_risks, pairs in model.blocks(digest):
         tally.add(rows, part)
         risks[rows] = block_risks.clip(max=1)
         found.append(pairs)
@@ -83,17 +74,46 @@ def predict(
     order = np.lexsort((other, spoken, -(priors[spoken] * probability)))
     meanings = np.arange(len(priors)) if intents is None else intents
     order = order[meanings[spoken[order]] != meanings[other[order]]]
-    if overlaps:
-        is_error = [
-            meanings[other[at]] not in overlaps.get(meanings[spoken[at]], ()) for at in order
-        ]
-        order = order[np.array(is_error, bool)]
     costliest = Pairs(spoken[order], other[order], probability[order])
-    before, heard, noise = tally.totals()
-    information = (
-        Information(math.nan, noise) if is_sample else Information.of(before, heard, noise)
+    return Prediction(priors, Information.of(*tally.totals()), risks, costliest)
+
+
+def predict_pairs(
+    model: Likelihoods,
+    frequencies: np.ndarray,
+    pairs: tuple[np.ndarray, np.ndarray],
+    is_error: Callable[[int, int], bool | None],
+    meanings: np.ndarray | None,
+) -> Prediction:
+    """The errors among some pairs of words. Those for which `is_error` is None do not compete.
+
+    Without the numbers of their `meanings`, the words are a sample. That cannot tell the entropy,
+    and the equivocation is taken to be H(heard | spoken), as when errors go both ways alike.
+    """
+    priors, size = frequencies / frequencies.sum(), len(frequencies)
+    (spoken, heard), odds = pairs, model.odds(*pairs)
+    if size > COMPLETE_UP_TO:
+        best = np.zeros(size)
+        np.maximum.at(best, spoken, odds)
+        kept = odds >= np.minimum(best[spoken], LEAST_ODDS)
+        spoken, heard, odds = spoken[kept], heard[kept], odds[kept]
+    verdicts = np.array(list(map(is_error, spoken.tolist(), heard.tolist())), float)
+    totals = 1 + np.bincount(spoken, odds * ~np.isnan(verdicts), size)
+    spoken, heard, odds = (side[verdicts == 1] for side in (spoken, heard, odds))
+    probability = odds / totals[spoken]
+    risks = np.bincount(spoken, probability, size).astype(float)
+    symbols = np.arange(size) if meanings is None else meanings
+    said, got = (symbols[np.r_[side, np.arange(size)]] for side in (spoken, heard))
+    cells = np.r_[priors[spoken] * probability, priors * (1 - risks)]
+    joint = np.bincount(np.unique(said * size + got, return_inverse=True)[1], cells)
+    before = np.bincount(symbols, priors)
+    noise = max(float(entropy(joint) - entropy(before)), 0.0)
+    information = Information.of(before, np.bincount(got, cells), noise)
+    order = np.lexsort((heard, spoken, -probability, -(priors[spoken] * probability)))
+    costliest = Pairs(spoken[order], heard[order], probability[order])
+    return Prediction(
+        priors, Information(math.nan, noise) if meanings is None else information, risks, costliest
     )
-    return Prediction(priors, information, risks, costliest)
 
 
 class _Block(NamedTuple):
@@ -147,10 +167,8 @@ class _WordTally:
 class _IntentTally:
     """The same for intents, from P(spoken intent, heard intent)."""
 
-    def __init__(
-        self, priors: np.ndarray, intents: np.ndarray, overlaps: Mapping[int, list[int]] | None
-    ) -> None:
-        self.priors, self.intents, self.overlaps = priors, intents, overlaps or {}
+    def __init__(self, priors: np.ndarray, intents: np.ndarray) -> None:
+        self.priors, self.intents = priors, intents
         self.order = np.argsort(intents, kind="stable")
         self.starts = np.flatnonzero(np.diff(intents[self.order], prepend=-1))
         self.joint: dict[int, np.ndarray] = {}
@@ -160,10 +178,6 @@ class _IntentTally:
     def take_correct(self, rows: np.ndarray, block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         by_intent = np.add.reduceat(block[self.order], self.starts).T
         block[self.intents[:, None] == self.intents[rows]] = 0
-        for lane, intent in enumerate(self.intents[rows].tolist()):
-            if others := self.overlaps.get(intent):
-                by_intent[lane, intent] += by_intent[lane, others].sum()
-                by_intent[lane, others] = block[np.isin(self.intents, others), lane] = 0
         return by_intent[np.arange(len(rows)), self.intents[rows]], by_intent
 
     def part(self, block: _Block) -> Any:
@@ -188,14 +202,3 @@ def confusion_matrix(model: Likelihoods, likelihoods: np.ndarray, rows: np.ndarr
     """P(heard | spoken) when only some words of a model's matrix compete."""
     among = likelihoods[np.ix_(rows, rows)]
     return among / row_totals(model, rows, among.sum(axis=1))[:, None]
-
-
-def row_totals(model: Likelihoods, rows: np.ndarray, totals: np.ndarray) -> np.ndarray:
-    """The totals, once it is sure that each word is heard as something."""
-    if not totals.all():
-        word = model.words[rows[totals.argmin()]]
-        raise TextcompError(
-            f"under the channel '{model.channel.name}', '{word.text}' ({word.phones}) is never "
-            "heard as any word, itself included. Use the default model, or a fuller channel."
-        )
-    return totals

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from textcomp.kernels.jit import compiled
-from textcomp.phonetics.models import Likelihoods
-from textcomp.phonetics.prediction import row_totals
+from textcomp.phonetics.models import Likelihoods, row_totals
 from textcomp.ragged import offsets_of
 from textcomp.vocabularies.language import Point
 

@@ -1,13 +1,14 @@
 """A grammar as a deterministic network: a point is the states that some words can lead to."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
 from textcomp.vocabularies.language import Language, Point
-from textcomp.vocabularies.nfa import Automaton, Phrase, TooLargeError
+from textcomp.vocabularies.nfa import Automaton, Phrase
 
 MOST_MOVES = 3_000_000  # looked at in exploring a whole network
 START = 0
@@ -22,6 +23,7 @@ class Network:
         self._numbers = {self.members[START]: START}
         self._origins: list[tuple[int, str]] = [(START, "")]
         self._moves: dict[int, dict[str, int]] = {}
+        self._ends: dict[int, frozenset[int]] = {}
         self._size = 0
 
     def moves(self, point: int) -> dict[str, int]:
@@ -49,11 +51,41 @@ class Network:
     def explored(self) -> list[int]:
         return sorted(self._moves)
 
-    def accepts(self, point: int, words: Sequence[str]) -> bool:
+    def after(self, point: int, words: Sequence[str]) -> int:
+        """The point to which some words lead, or -1."""
         for word in words:
             if (point := self.moves(point).get(word, -1)) < 0:
-                return False
-        return "" in self.moves(point)
+                break
+        return point
+
+    def accepts(self, point: int, words: Sequence[str]) -> bool:
+        return self.after(point, [*words, ""]) >= 0
+
+    def ends(self, point: int) -> frozenset[int]:
+        """The groups of the commands that can end at a point."""
+        if point not in self._ends:
+            ending = (state for state in self.members[point] if "" in self.automaton.moves(state))
+            self._ends[point] = frozenset(self.automaton.groups[state] for state in ending)
+        return self._ends[point]
+
+    def reached_by(self, groups: Collection[int]) -> tuple[dict[int, dict[int, float]], list[str]]:
+        """The points that some groups pass, with their states there, and their words."""
+        automaton, words = self.automaton, dict[str, None]()
+        found, waiting = {START: {automaton.start: 1.0}}, [START]
+        for point in waiting:
+            if self._size > MOST_MOVES:
+                raise automaton.too_large()
+            for state in found[point]:
+                for word, ways in automaton.moves(state).items():
+                    if any(automaton.groups[target] in groups for target, _ in ways):
+                        words[word] = None
+                        if (following := self.moves(point)[word]) not in found:
+                            own = (
+                                s for s in self.members[following] if automaton.groups[s] in groups
+                            )
+                            found[following] = dict.fromkeys(sorted(own), 1.0)
+                            waiting.append(following)
+        return found, list(words)
 
     def way_to(self, point: int) -> Phrase:
         """Some words that lead to a point."""
@@ -76,33 +108,44 @@ class Network:
             return None
         return ways[START] - ("" in self._moves[START])
 
-    def language(self) -> Language:
-        """How often a phrase takes each word at each point, by solving the Markov chain."""
+    @cached_property
+    def visits(self) -> dict[int, dict[int, float]]:
+        """How often a phrase passes each state of each point, by solving the Markov chain."""
         from scipy import sparse
         from scipy.sparse.linalg import spsolve
 
-        if not self.explore():
-            raise TooLargeError
-        nodes, steps = [(START, self.automaton.start)], []
-        numbers = {nodes[0]: 0}
-        for number, (point, state) in enumerate(nodes):
-            for word, ways in self.automaton.moves(state).items():
-                for (target, _), probability in ways.items() if word else ():
-                    node = (self._moves[point][word], target)
-                    if numbers.setdefault(node, len(nodes)) == len(nodes):
-                        nodes.append(node)
-                    steps.append((number, numbers[node], probability, word))
-        sources, targets, probabilities, _ = zip(*steps, strict=True)
-        chain = sparse.csc_array((probabilities, (targets, sources)), shape=(len(nodes),) * 2)
+        self.explore()
+        nodes = [
+            (point, state) for point in self.explored() for state in sorted(self.members[point])
+        ]
+        numbers = {node: number for number, node in enumerate(nodes)}
+        steps = [
+            (number, numbers[node], probability)
+            for number, (point, state) in enumerate(nodes)
+            for word, ways in self.automaton.moves(state).items()
+            for (target, _), probability in ways.items()
+            if word and (node := (self._moves[point][word], target)) in numbers
+        ]
+        sources, targets, probabilities = np.array(steps).reshape(-1, 3).T
+        places, shape = (targets.astype(int), sources.astype(int)), (len(nodes),) * 2
+        chain = sparse.csc_array((probabilities, places), shape=shape)
         staying = sparse.eye_array(len(nodes), format="csc") * (1 + 1e-14) - chain
-        visits = spsolve(staying, np.eye(1, len(nodes))[0]).tolist()
-        points: dict[int, Point] = {}
-        for source, _, probability, word in steps:
-            if (weight := visits[source] * probability) > 1e-200:
-                if (point := nodes[source][0]) not in points:
-                    points[point] = Point(" ".join(self.way_to(point))[-200:])
-                points[point].words[word] += weight
-        return Language(list(points.values()), self.count())
+        found: dict[int, dict[int, float]] = defaultdict(dict)
+        counts = np.atleast_1d(spsolve(staying, np.eye(1, len(nodes))[0])).clip(0).tolist()
+        for (point, state), count in zip(nodes, counts, strict=True):
+            found[point][state] = count
+        return dict(found)
+
+    def language(self) -> Language:
+        """How often a phrase takes each word at each point."""
+        points = []
+        for point, states in self.visits.items():
+            points.append(Point(" ".join(self.way_to(point))[-200:]))
+            for state, visits in states.items():
+                for word, ways in self.automaton.moves(state).items():
+                    if word and (weight := visits * sum(ways.values())) > 1e-200:
+                        points[-1].words[word] += weight
+        return Language([point for point in points if point.words], self.count())
 
     def _point(self, states: frozenset[int], origin: tuple[int, str]) -> int:
         if states not in self._numbers:

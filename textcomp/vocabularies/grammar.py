@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from textcomp.errors import TextcompError, some
 from textcomp.vocabularies.expansions import Expansion, Origin
 from textcomp.vocabularies.lists import WordList
-from textcomp.vocabularies.meanings import COMMAND, DEFAULT, Tags
+from textcomp.vocabularies.meanings import COMMAND, CONDITION, DEFAULT, Tags
 
 DEEPEST_COMMAND = 100  # choices within choices, below which a grammar is not taken apart
 # Where one command may follow another in a breath, the conditions of those that may be the first
@@ -82,13 +84,32 @@ class Grammar:
         names = {slot.removeprefix(DEFAULT) for node in self._whole.walk() for slot, _ in node.tags}
         return {name for name in names if name and name.isprintable()}
 
+    @property
+    def meanings(self) -> set[str]:
+        """Its intents, and its slots with their values, in lower case."""
+        tags = {tag for node in self._whole.walk() for tag in node.tags}
+        return {"=".join(filter(None, tag)).removeprefix(DEFAULT).lower() for tag in tags}
+
     def adding(self, texts: Sequence[str]) -> "Grammar":
         """The same with more commands, each as likely as an average one."""
+        labels = [f"new: {text}" for text in texts]
+        if listed := self.listed:
+            frequencies = np.r_[listed.frequencies, [listed.frequencies.mean()] * len(texts)]
+            intents = listed.intents and listed.intents + labels
+            more = replace(
+                listed, texts=[*listed.texts, *texts], frequencies=frequencies, intents=intents
+            )
+            return Grammar.of_list(more)
         added = [Expansion.words(text).at("--add", None) for text in texts]
         if any(command.tags for command in self.commands):
-            added = [new.meaning(f"new: {text}") for new, text in zip(added, texts, strict=True)]
+            added = list(map(Expansion.meaning, added, labels))
+        added = [new.only_if(LEADS, FOLLOWS) for new in added] if self.has_chains else added
         weights = [len(self.commands), *[1] * len(added)]
-        return replace(self, start=Expansion.choice([self._whole, *added], weights), listed=None)
+        return replace(self, start=Expansion.choice([self._whole, *added], weights))
+
+    @property
+    def has_chains(self) -> bool:
+        return any((CONDITION, LEADS) in command.tags for command in self.commands)
 
     @property
     def top(self) -> Expansion:
@@ -104,13 +125,13 @@ class Grammar:
         """For each command, a number that changes with what it says or means."""
         hashes: dict[Expansion, int] = {}
         is_recursive = False
-        for node in self._whole.walk():
+        for node in self.top.walk():
             parts = tuple(map(hashes.get, node.parts))
             is_recursive |= None in parts
             hashes[node] = hash(
                 (node.kind, node.text, node.tags, parts, tuple(map(bool, node.weights)))
             )
-        everything = is_recursive and hashes[self._whole]  # a loop hides some parts from a hash
+        everything = is_recursive and hashes[self.top]  # a loop hides some parts from a hash
         return [hash((each.tags, hashes[each.expansion], everything)) for each in self.commands]
 
     @cached_property
@@ -137,7 +158,8 @@ class Grammar:
                 seen.add(node)
                 parts = [apart(part, tags + node.tags, origin, depth - 1) for part in node.parts]
                 return parts[0] if is_wrapper else Expansion.choice(parts, node.weights)
-            number = str(len(commands))
+            number, tags = str(len(commands)), tags + node.tags
+            node = replace(node, tags=()) if node.tags else node
             commands.append(Command(node, tags, origin))
             return Expansion("command", number, [node], tags=((COMMAND, number), *tags))
 

@@ -50,11 +50,11 @@ class WordList:
         return None if self.intents is None else Coded.of(self.intents).codes
 
     @property
-    def is_sample(self) -> bool:
-        return hasattr(self, "senses") and not self.frequencies.all()
+    def meaning_numbers(self) -> np.ndarray:
+        return np.arange(len(self.texts)) if self.intents is None else Coded.of(self.intents).codes
 
-    def differ(self, a: int, b: int) -> bool:
-        """Whether hearing one entry for the other is an error."""
+    def is_error(self, a: int, b: int) -> bool | None:
+        """Whether hearing one entry for the other is an error. None if they are no rivals."""
         return a != b if self.intents is None else self.intents[a] != self.intents[b]
 
     def origin(self, entry: int, words: str = "") -> Origin:

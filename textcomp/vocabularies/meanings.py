@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from functools import cache
+from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
@@ -58,7 +58,7 @@ class Meaning(NamedTuple):
         return ", ".join(filter(None, [self.intent, *map("=".join, self.values)]))
 
 
-@cache
+@lru_cache(100_000)
 def can_hold(context: Context) -> bool:
     """Whether all these conditions can be true at once."""
     for (key, kind, values), (other, its_kind, its) in permutations(map(_parsed, context), 2):
@@ -70,7 +70,7 @@ def can_hold(context: Context) -> bool:
     return True
 
 
-@cache
+@lru_cache(100_000)
 def _parsed(condition: str) -> tuple[str, str, frozenset[str]]:
     key, kind, values = [*re.split(r"([=~!])", condition, maxsplit=1), "~", ""][:3]
     return key, kind, frozenset(values.split("|"))

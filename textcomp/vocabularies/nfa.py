@@ -1,11 +1,12 @@
 """Unfolds a grammar into an automaton, with a word and its tags on each move."""
 
+import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from functools import cache
+from collections.abc import Collection, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from textcomp.vocabularies.expansions import Expansion
+from textcomp.vocabularies.expansions import Expansion, postorder
 from textcomp.vocabularies.grammar import Grammar
 from textcomp.vocabularies.meanings import Meaning, Tags
 
@@ -14,6 +15,7 @@ MOST_STEPS = 20 * MOST_STATES  # arcs followed in joining them into words
 MOST_RULES_DEEP = 500
 RECURSIONS = (12, 8, 5, 3, 2, 1)  # how often a rule may nest in itself; the most that fits is used
 NEGLIGIBLE = 1e-90  # ends a loop in which nothing is said
+SHARED_WORDS = 3  # the starts of phrases, whose many parses are kept for others
 END = 0
 
 
@@ -25,11 +27,15 @@ class Arc(NamedTuple):
 
 
 Phrase = tuple[str, ...]
+Parses = dict[tuple[int, Tags], None]  # each state that some words lead to, with their tags
 Moves = dict[str, dict[tuple[int, Tags], float]]  # by word, where "" ends the phrase
 
 
-class TooLargeError(Exception):
-    """The automaton passed a limit."""
+class Extent(NamedTuple):
+    """How many paths lead from a state to the end, and how many of those fill no slot."""
+
+    paths: float
+    slotless: float
 
 
 class Automaton:
@@ -41,7 +47,11 @@ class Automaton:
     """
 
     def __init__(
-        self, grammar: Grammar, focus: Collection[int] = (), unspoken: Collection[str] = ()
+        self,
+        grammar: Grammar,
+        focus: Collection[int] = (),
+        unspoken: Collection[str] = (),
+        may_be_empty: bool = False,
     ) -> None:
         self.grammar, self.focus = grammar, focus
         unfolding = self._unfold()
@@ -51,8 +61,9 @@ class Automaton:
         self._is_shouted = "".join(arc.text for arcs in self.arcs for arc in arcs).isupper()
         self.meaning = cache(lambda tags: Meaning.of(tags, grammar.ignored))
         self._moves: dict[int, Moves] = {END: {"": {(END, ()): 1.0}}}
-        self._steps = 0
-        if not any(self.moves(self.start)):
+        self._starts: dict[Phrase, Parses] = {(): {(self.start, ()): None}}
+        self._steps, self._extents = 0, {END: Extent(1, 1)}
+        if not any(self.moves(self.start)) and not may_be_empty:
             raise grammar.error(
                 f"no command can be said to its end. {grammar.omission}"
                 if grammar.left_out
@@ -68,16 +79,28 @@ class Automaton:
 
     def parses(self, words: Sequence[str]) -> list[Tags]:
         """The tags of each way to parse a phrase."""
-        parses: Iterable[tuple[int, Tags]] = [(self.start, ())]
-        for word in [*words, ""]:
-            parses = {
-                (target, tags + more): None
-                for state, tags in parses
-                for target, more in self.moves(state).get(word, ())
-            }
+        parses = self._after_start(tuple(words[:SHARED_WORDS]))
+        for word in [*words[SHARED_WORDS:], ""]:
+            parses = self._after(parses, word)
         return [tags for _, tags in parses]
 
+    def _after(self, parses: Parses, word: str) -> Parses:
+        return {
+            (target, tags + more): None
+            for state, tags in parses
+            for target, more in self.moves(state).get(word, ())
+        }
+
+    def _after_start(self, words: Phrase) -> Parses:
+        if words not in self._starts:
+            self._starts[words] = self._after(self._after_start(words[:-1]), words[-1])
+        return self._starts[words]
+
     def vocabulary(self) -> list[str]:
+        return self._vocabulary
+
+    @cached_property
+    def _vocabulary(self) -> list[str]:
         states, seen = [self.start], {self.start}
         words: set[str] = set()
         for state in states:
@@ -85,6 +108,25 @@ class Automaton:
             states += (fresh := {to for ways in moves.values() for to, _ in ways} - seen)
             seen |= fresh
         return sorted(words - {""})
+
+    def has_slots(self, tags: Tags) -> bool:
+        return any(slot and slot.isprintable() for slot, _ in tags)
+
+    def extent(self, first: int) -> Extent:
+        def targets(state: int) -> set[int]:
+            return {target for ways in self.moves(state).values() for target, _ in ways}
+
+        endless = Extent(math.inf, math.inf)
+        for state in () if first in self._extents else postorder(first, targets, self._extents):
+            ways = [way for own in self.moves(state).values() for way in own]
+            after = [self._extents.get(target, endless) for target, _ in ways]
+            bare = (
+                each.slotless
+                for each, way in zip(after, ways, strict=True)
+                if not self.has_slots(way[1])
+            )
+            self._extents[state] = Extent(sum(each.paths for each in after), sum(bare))
+        return self._extents[first]
 
     def too_large(self) -> Exception:
         return self.grammar.error(

@@ -3,9 +3,9 @@
 import random
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate, product
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from textcomp.vocabularies.phonemizer import LONGEST
 
 LONGEST_PHRASE = 40  # words
 STEPS_A_PHRASE = 50  # a grammar with more ways to say each phrase is not listed
+FEW_WORDINGS, IN_FOCUS = 40, 200  # of one command, up to which all are compared whole
 _CHAINING = frozenset([LEADS, FOLLOWS])
 
 
@@ -29,10 +30,12 @@ class Sense(NamedTuple):
     label: str
     context: Context
     command: int
+    intent: str
 
     @classmethod
     def of(cls, meaning: Meaning, phrase: Phrase) -> "Sense":
-        return cls(meaning.label or " ".join(phrase), meaning.context - _CHAINING, meaning.command)
+        label, context = meaning.label or " ".join(phrase), meaning.context - _CHAINING
+        return cls(label, context, meaning.command, meaning.intent if meaning.label else label)
 
 
 Senses = tuple[Sense, ...]
@@ -40,17 +43,29 @@ Senses = tuple[Sense, ...]
 
 def is_error(said: Senses, heard: Senses) -> bool | None:
     """Whether one phrase means something else than another. None if they are never both active."""
+    if len(said) == 1 == len(heard):
+        return (
+            said[0].label != heard[0].label
+            if _can_meet(said[0].context, heard[0].context)
+            else None
+        )
     verdict = None
     for a, b in product(said, heard):
-        if can_hold(both := a.context | b.context):
+        if _can_meet(a.context, b.context):
+            both = a.context | b.context
             if a.label != b.label and _labels(said, both).isdisjoint(_labels(heard, both)):
                 return True
             verdict = False
     return verdict
 
 
+@lru_cache(100_000)
+def _can_meet(a: Context, b: Context) -> bool:
+    return can_hold(a | b)
+
+
 def _labels(senses: Senses, context: Context) -> set[str]:
-    return {sense.label for sense in senses if can_hold(sense.context | context)}
+    return {sense.label for sense in senses if _can_meet(sense.context, context)}
 
 
 def clashes(senses: Senses) -> bool:
@@ -104,9 +119,6 @@ class Wordings(WordList):
             return clashes(self.senses[a] + self.senses[b]) or None
         return is_error(self.senses[a], self.senses[b])
 
-    def differ(self, a: int, b: int) -> bool:
-        return bool(self.is_error(a, b))
-
     def origin(self, entry: int, words: str = "") -> Origin:
         return self.commands[self.senses[entry][0].command].origin_of(words)
 
@@ -121,13 +133,17 @@ def senses_of(automaton: Automaton, phrase: Phrase) -> Senses:
 Path = tuple[int, Phrase, Tags, float]  # a state, with the words, tags and probability so far
 
 
-def finished(automaton: Automaton, starts: list[Path], most: int) -> list[Path] | None:
+def finished(
+    automaton: Automaton, starts: list[Path], most: int, has_slots: bool = True
+) -> list[Path] | None:
     """Every way to end some paths, unless that makes more than `most` phrases."""
     waiting, found, phrases = starts[::-1], [], set()
     for _ in range(most * STEPS_A_PHRASE):
         state, phrase, tags, share = waiting.pop()
         for word, ways in reversed(automaton.moves(state).items()):
             for (target, more), probability in ways.items():
+                if not has_slots and automaton.has_slots(more):
+                    continue
                 if word:
                     waiting.append((target, (*phrase, word), tags + more, share * probability))
                 elif phrase:
@@ -150,6 +166,48 @@ def all_commands(automaton: Automaton, most: int) -> Wordings | None:
     ):
         shares[phrase][Sense.of(automaton.meaning(tags), phrase)] += share
     return Wordings.of(automaton, ((p, tuple(own), sum(own.values())) for p, own in shares.items()))
+
+
+def main_wordings(
+    automaton: Automaton, focus: Collection[int] | None = None
+) -> dict[Phrase, float]:
+    """The phrases that stand for each command, or for those in `focus`, with their probabilities.
+
+    They are all its phrases if those are few, or else those without slots, or else its shortest.
+    """
+    most = FEW_WORDINGS if focus is None or len(focus) > FEW_WORDINGS else IN_FOCUS
+    starts: dict[int, list[Path]] = defaultdict(list)
+    for word, ways in automaton.moves(automaton.start).items():
+        for (target, tags), probability in ways.items():
+            if word and (focus is None or automaton.meaning(tags).command in focus):
+                starts[automaton.meaning(tags).command].append((target, (word,), tags, probability))
+    found: dict[Phrase, float] = defaultdict(float)
+    for command, paths in sorted(starts.items()):
+        own = len(automaton.grammar.commands[command].tags) + 1
+        slotless = [path for path in paths if not automaton.has_slots(path[2][own:])]
+        if sum(automaton.extent(path[0]).paths for path in paths) <= most:
+            chosen = finished(automaton, paths, most)
+        elif 0 < sum(automaton.extent(path[0]).slotless for path in slotless) <= most:
+            chosen = finished(automaton, slotless, most, has_slots=False)
+        else:
+            chosen = None
+        for _, phrase, _, share in chosen or [_shortest(automaton, paths)]:
+            if len(" ".join(phrase)) <= LONGEST:
+                found[phrase] += share
+    return found
+
+
+def _shortest(automaton: Automaton, paths: list[Path]) -> Path:
+    waiting, seen = list(paths), set()
+    for state, phrase, tags, share in waiting:
+        if "" in automaton.moves(state):
+            break
+        for word, ways in automaton.moves(state).items():
+            for (target, _), probability in ways.items():
+                if target not in seen:
+                    seen.add(target)
+                    waiting.append((target, (*phrase, word), tags, share * probability))
+    return state, phrase, tags, share
 
 
 def draw_phrases(automaton: Automaton, size: int, generator: random.Random) -> Iterator[Phrase]:

@@ -1,27 +1,34 @@
-"""What `vocab` and `phrases` share: comparing whole commands, and gating on the result."""
+"""What `vocab` and `phrases` share: choosing the commands to compare, and comparing them."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+import gc
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import combinations, starmap
-from typing import Annotated, Literal
+from functools import cached_property
+from itertools import combinations
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
 
 import textcomp
 from textcomp import Option, Session
-from textcomp.errors import some
-from textcomp.phonetics import Form, Likelihoods, Prediction, Word, likeliest, predict
+from textcomp.errors import some, unknown
+from textcomp.phonetics.models import Likelihoods
+from textcomp.phonetics.prediction import Prediction, predict, predict_pairs
+from textcomp.phonetics.words import Word
+from textcomp.vocabularies.causes import AcceptedPairs, Costs
 from textcomp.vocabularies.commands import SetOptions
 from textcomp.vocabularies.dfa import Network
+from textcomp.vocabularies.grammar import Grammar
+from textcomp.vocabularies.lineups import RARELY, Lineup, Phrasebook, Selection
 from textcomp.vocabularies.lists import WordList
-from textcomp.vocabularies.phonemizer import Phonemizer
-from textcomp.vocabularies.sampling import Sampling, sampled_commands
+from textcomp.vocabularies.nfa import Automaton, Phrase
+from textcomp.vocabularies.rivals import is_numeral
 from textcomp.vocabularies.speech import Speech, check_lengths, pronounced
 from textcomp.vocabularies.wordings import all_commands
 
-from .recognisers import Recogniser, check_rate
-
-FORMS_IN_SAMPLE = 2  # pronunciations of each phrase of a large grammar
-ALL_FORMS_UP_TO = 60_000  # phones in all; the work grows with the square
+from .recognisers import Recogniser
 
 
 @dataclass(frozen=True)
@@ -29,11 +36,17 @@ class CommandSet(SetOptions):
     """Command sets.
 
     Args:
-        most_phrases: Compare every phrase of a grammar that has at most this many. Of a larger
-            one, draw half as many, and compare each with its nearest rivals.
-        seed: For that sample.
+        accept: A file of confusions that you have decided to live with, a pair of words or
+            commands a line: on / off. They count as no errors.
+        cost: Make errors count more if they involve an intent, a slot value or a word, as in
+            unlock=10. Repeat it for each.
+        most_phrases: Compare every phrase of a grammar that has at most this many. A larger one
+            is searched for all its confusions, and half this many are drawn for its error rate.
+        seed: For that draw.
     """
 
+    accept: Annotated[Path | None, Option(metavar="FILE")] = None
+    cost: Annotated[Sequence[str], Option(metavar="NAME=FACTOR", repeats=True)] = ()
     most_phrases: Annotated[int, Option(metavar="N")] = 2000
     seed: int = 0
 
@@ -41,153 +54,183 @@ class CommandSet(SetOptions):
         if self.most_phrases < 1:
             raise textcomp.UsageError("--most-phrases is at least 1.")
 
-    def commands(
-        self,
-        network: Network,
-        speech: Speech,
-        session: Session,
-        gate: "Gate",
-        new: Sequence[str] = (),
-    ) -> tuple[WordList, list[Word], Phonemizer]:
-        """A grammar's commands, their pronunciations, and the phonemizer that gave those.
-
-        A sample has what the `gate` needs, and the rivals of `new` commands.
-        """
-        automaton = network.automaton
-        if automaton.grammar.left_out:
-            session.notes.add(automaton.grammar.omission)
-        vocabulary = automaton.vocabulary()
-        phonemizer = speech.phonemizer(session, vocabulary, automaton.grammar.language)
-        words = pronounced(phonemizer, vocabulary, session, alone=False)
-        if listed := all_commands(automaton, self.most_phrases):
-            return listed, in_fewer_forms(list(map(phonemizer.word, listed.texts))), phonemizer
-        forms = {word.text: list(word.forms) for word in words}
-        size = (self.most_phrases + 1) // 2
-        sounds = [form for text in new for form in phonemizer.word(text).forms]
-        sampling = Sampling(size, self.seed, sounds, seeks_worst=gate.gate == "risk")
-        listed = sampled_commands(network, forms, sampling)
-        if not network.explore():
-            gap = "only the starts of commands were searched for homophones"
-            if gate.fail_above is not None:
-                raise automaton.grammar.error(
-                    f"the set is so large that {gap}, and no gate can hold. Gate fewer files, or "
-                    "one --rule at a time."
-                )
-            session.notes.add(f"The set is so large that {gap}.")
-        session.notes.add(
-            f"There are too many commands to compare all, so the figures per command are estimates "
-            f"from {size:,} drawn at random, each with its nearest rivals. See --most-phrases."
-        )
-        said = in_fewer_forms(list(map(phonemizer.word, listed.texts)))
-        return listed, said, phonemizer
-
-
-def in_fewer_forms(phrases: list[Word]) -> list[Word]:
-    """Many long phrases keep only their likeliest forms, and those that another has too."""
-    uses = Counter(form for phrase in phrases for form in phrase.forms)
-    if sum(map(len, uses)) <= ALL_FORMS_UP_TO:
-        return phrases
-
-    def kept(forms: dict[Form, float]) -> Iterator[tuple[Form, float]]:
-        for rank, (form, share) in enumerate(forms.items()):
-            if rank < FORMS_IN_SAMPLE or uses[form] > 1:
-                yield form, share
-
-    return [replace(phrase, forms=likeliest(kept(phrase.forms))) for phrase in phrases]
-
 
 @dataclass(frozen=True)
 class Comparison:
-    """Commands, and what a model of them predicts."""
+    """A line-up, and what a model predicts for it.
 
-    listed: WordList
+    Of a large grammar, `overall` has the error rate and the equivalent size, from a sample.
+    """
+
+    lineup: Lineup
     model: Likelihoods
     prediction: Prediction
+    accepted: AcceptedPairs
+    costs: Costs
+    sample: Prediction | None = None
 
-    @classmethod
-    def of(cls, listed: WordList, model: Likelihoods, session: Session) -> "Comparison":
-        total = (listed.frequencies > 0).sum() if listed.is_sample else len(listed.texts)
-        with session.progress("Comparing commands", int(total)) as advance:
-            meanings = (listed.intent_numbers, listed.is_sample)
-            prediction = predict(model, listed.frequencies, advance, *meanings)
-        return cls(listed, model, prediction)
+    @property
+    def listed(self) -> WordList:
+        return self.lineup.listed
+
+    @property
+    def overall(self) -> Prediction:
+        return self.sample or self.prediction
+
+    @property
+    def commands(self) -> np.ndarray:
+        """The entries that were judged, without the chains and other rivals of a small grammar."""
+        frequencies = self.listed.frequencies
+        if self.lineup.pairs is None:
+            return np.arange(len(frequencies))
+        return np.flatnonzero(frequencies > (0 if self.sample else RARELY))
+
+    def cost(self, *entries: int) -> float:
+        texts, intents = self.listed.texts, self.listed.intents
+        return self.costs.of(*((texts[at], (intents or texts)[at]) for at in entries))
+
+    @cached_property
+    def inseparable(self) -> dict[str, list[int]]:
+        return inseparable(self.model, self.listed, self.accepted)
 
 
-def inseparable(model: Likelihoods, listed: WordList | None) -> dict[str, list[int]]:
+def inseparable(
+    model: Likelihoods, listed: WordList | None, accepted: AcceptedPairs | None = None
+) -> dict[str, list[int]]:
     """By their commands, the groups of forms that sound the same but do not mean the same.
 
-    Of groups with intents that differ in the same words, the shortest stands for all.
+    Of groups with intents that differ in the same words, or numbers, the shortest stands for all.
     """
+
+    def is_error(a: int, b: int) -> bool:
+        is_accepted = accepted and accepted.covers(model.words[a].text, model.words[b].text)
+        return not is_accepted and (not listed or bool(listed.is_error(a, b)))
+
     found: dict[object, tuple[str, list[int]]] = {}
-    intents = listed.intents if listed else None
     for forms in model.homophones():
-        owners = model.owners[forms].tolist()
-        if not listed or not intents or any(starmap(listed.differ, combinations(owners, 2))):
-            texts = [model.words[owner].text for owner in owners]
+        owners = dict(zip(model.owners[forms].tolist(), forms, strict=True))
+        if erring := sorted(
+            {at for pair in combinations(owners, 2) if is_error(*pair) for at in pair}
+        ):
+            texts = [model.words[owner].text for owner in erring]
             name, words = " = ".join(texts), [frozenset(text.split()) for text in texts]
-            key = (intents and frozenset.union(*words) - frozenset.intersection(*words)) or name
+            differing = frozenset.union(*words) - frozenset.intersection(*words)
+            cause = frozenset("0" if is_numeral(word) else word for word in differing)
+            key = (listed and listed.intents and cause) or name
             if key not in found or len(name) < len(found[key][0]):
-                found[key] = name, forms
+                found[key] = name, [owners[owner] for owner in erring]
     return dict(found.values())
 
 
-def compare(
-    listed: WordList, words: list[Word], recogniser: Recogniser, session: Session, also: list[Word]
-) -> Comparison:
-    """`also` has other words that the channel must serve."""
-    check_lengths(words)
-    model = recogniser.listening_to(
-        words,
-        session,
-        also,
-        lambda each: Comparison.of(listed, each, session).prediction.error_rate,
-    )
-    return Comparison.of(listed, model, session)
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    """A grammar is many small objects and little garbage, so the collector would take a third."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
-@dataclass(frozen=True)
-class Gate:
-    """The gate for CI.
+class Judge:
+    """Compares commands under the user's options."""
 
-    Args:
-        fail_above: Exit with status 1 if the figure that --gate names is above this, as in 0.05,
-            or if two commands of different intents sound the same.
-        gate: The error rate per command, the risk of the worst command, or the equivalent size.
-    """
+    def __init__(
+        self, options: CommandSet, speech: Speech, recogniser: Recogniser, session: Session
+    ) -> None:
+        self.options, self.speech, self.recogniser = options, speech, recogniser
+        self.session, self.costs = session, Costs(options.cost)
+        path, encoding = options.accept, session.reading.encoding
+        self.accepted = AcceptedPairs.read(path, encoding) if path else AcceptedPairs()
 
-    fail_above: Annotated[float | None, Option(metavar="LIMIT")] = None
-    gate: Literal["error-rate", "risk", "equivalent-size"] = "error-rate"
+    def language_of(self, source: Grammar | WordList) -> str | None:
+        return self.speech.given_language(self.session) or source.language
 
-    def __post_init__(self) -> None:
-        if self.fail_above is None:
-            if self.gate != "error-rate":
-                raise textcomp.UsageError("--gate needs a limit. Give one with --fail-above.")
-        elif self.gate != "equivalent-size":
-            check_rate(f"--fail-above, with --gate {self.gate},", self.fail_above)
-        elif not self.fail_above >= 1:
-            raise textcomp.UsageError(
-                "an equivalent size is at least 1. Give a higher --fail-above."
+    def selection(self, automaton: Automaton) -> Selection:
+        """A grammar with its words pronounced, and without what needs a symbol that cannot be."""
+        grammar, vocabulary = automaton.grammar, automaton.vocabulary()
+        phonemizer = self.speech.phonemizer(self.session, vocabulary, grammar.language)
+        said = zip(vocabulary, phonemizer.many(vocabulary), strict=True)
+        unspoken = [text for text, word in said if not word]
+        if unspoken and not grammar.listed and not any(map(str.isalpha, unspoken)):
+            self.session.notes.add(f"These cannot be said, and are left out: {some(unspoken)}.")
+            automaton = Automaton(grammar, automaton.focus, unspoken)
+        if automaton.recursion:
+            self.session.notes.add(
+                f"Left and inner recursion was followed {automaton.recursion} deep."
             )
+        self._check_costs(grammar, vocabulary)
+        words = pronounced(phonemizer, automaton.vocabulary(), self.session, alone=False)
+        model = self.recogniser.model_of(words, self.session)
+        return Selection(Phrasebook(Network(automaton)), model, phonemizer)
 
-    def failure(self, comparison: Comparison) -> str | None:
-        """Why the gate fails, if it does."""
-        if self.fail_above is None:
-            return None
-        texts, prediction = comparison.listed.texts, comparison.prediction
-        if groups := inseparable(comparison.model, comparison.listed):
-            names = some(groups, 3)
-            return f"some commands are inseparable, at any limit: {names}. Change one of each."
-        worst = int(prediction.risks.argmax())
-        what, figure, shape = {
-            "error-rate": ("the error rate", prediction.error_rate, ".2%"),
-            "risk": (f"the risk of '{texts[worst]}'", prediction.risks[worst], ".2%"),
-            "equivalent-size": (
-                "the equivalent size",
-                prediction.information.equivalent_size,
-                ".3f",
-            ),
-        }[self.gate]
-        if figure <= self.fail_above:
-            return None
-        limit = f"{self.fail_above:{shape}}"
-        return f"{what} is {figure:{shape}}, above the limit of {limit}. Change the worst words."
+    def of_list(self, listed: WordList, words: list[Word], also: Sequence[Word] = ()) -> Comparison:
+        """`also` has other words that the channel must serve."""
+        if self.costs.factors:
+            self._check_costs(Grammar.of_list(listed), " ".join(listed.texts).split())
+        return self.compare(Lineup(listed, words), also)
+
+    def of_grammar(self, selection: Selection, is_gated: bool) -> Comparison:
+        """Every phrase of a small grammar, or every confusion of a large one."""
+        words, book = selection.model.words, selection.book
+        if listed := all_commands(selection.automaton, self.options.most_phrases):
+            return self.compare(selection.everything(listed), words)
+        if not selection.network.explore():
+            gap = "only the starts of commands were searched"
+            if is_gated:
+                raise selection.automaton.grammar.error(
+                    f"the set is so large that {gap}, and no gate can hold. Gate fewer files, or "
+                    "one --rule at a time."
+                )
+            self.session.notes.add(f"The set is so large that {gap}.")
+
+        def cost(*phrases: Phrase) -> float:
+            return self.costs.of(*((" ".join(p), s.label) for p in phrases for s in book.senses(p)))
+
+        audit, size = selection.audit(cost), (self.options.most_phrases + 1) // 2
+        sample = self.compare(selection.sample(size, self.options.seed), words, is_sample=True)
+        self.session.notes.add(
+            f"The error rate is an estimate from {size:,} commands drawn at random; see "
+            "--most-phrases. The findings come from a search of the whole set."
+        )
+        return replace(self.compare(audit, words), sample=sample.prediction)
+
+    def compare(
+        self, lineup: Lineup, also: Sequence[Word] = (), is_sample: bool = False
+    ) -> Comparison:
+        """The first line-up that is compared is the one whose error rate may have been measured."""
+        check_lengths(lineup.words)
+
+        def error_rate(model: Likelihoods) -> float:
+            return self._predict(lineup, model, is_sample).error_rate
+
+        model = self.recogniser.listening_to(lineup.words, self.session, also, error_rate)
+        clarity = model.options.clarity
+        self.recogniser = replace(self.recogniser, clarity=clarity, measured_error_rate=None)
+        prediction = self._predict(lineup, model, is_sample)
+        return Comparison(lineup, model, prediction, self.accepted, self.costs)
+
+    def _predict(self, lineup: Lineup, model: Likelihoods, is_sample: bool) -> Prediction:
+        listed, accepted = lineup.listed, self.accepted
+        pairs = lineup.pairs or (model.near_pairs() if model.is_sparse or accepted.pairs else None)
+        if pairs is None:
+            with self.session.progress("Comparing commands", len(listed.texts)) as advance:
+                return predict(model, listed.frequencies, advance, listed.intent_numbers)
+
+        def is_error(a: int, b: int) -> bool | None:
+            verdict = listed.is_error(a, b)
+            if verdict and accepted.pairs:
+                return not accepted.covers(listed.texts[a], listed.texts[b])
+            return verdict
+
+        meanings = None if is_sample else listed.meaning_numbers
+        return predict_pairs(model, listed.frequencies, pairs, is_error, meanings)
+
+    def _check_costs(self, grammar: Grammar, words: Collection[str]) -> None:
+        if self.costs.factors:
+            known = {*grammar.meanings, *(word.lower() for word in words)}
+            for name in self.costs.factors:
+                if name not in known and not known.issuperset(name.split()):
+                    raise textcomp.UsageError(str(unknown("intent or word", name, sorted(known))))

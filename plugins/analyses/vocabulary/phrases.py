@@ -17,18 +17,19 @@ from textcomp.safety import is_database
 from textcomp.vocabularies import Grammar
 from textcomp.vocabularies.commands import NoCommandsError
 from textcomp.vocabularies.competition import Competition, compete
-from textcomp.vocabularies.dfa import Network
 from textcomp.vocabularies.language import Language, language_of_phrases
 from textcomp.vocabularies.lexicons import spoken_key
 from textcomp.vocabularies.lists import Listing, WordList
 from textcomp.vocabularies.nfa import Automaton
-from textcomp.vocabularies.phonemizer import LONGEST, Phonemizer
+from textcomp.vocabularies.phonemizer import LONGEST
 from textcomp.vocabularies.speech import MOST_PHONES, Speech, pronounced
 
 from . import tables
-from .comparing import FORMS_IN_SAMPLE, CommandSet, Comparison, Gate, compare, in_fewer_forms
+from .comparing import CommandSet, Comparison, Judge, without_collecting
+from .gates import Gate
 from .recognisers import Recogniser
 
+FORMS_IN_CORPUS = 2  # pronunciations of each phrase of a long list
 PHONES_A_PHRASE = 40  # long phrases use up more of --most-phrases
 PER_WORD_UP_TO = 20_000  # states of a grammar with intents, for which words matter less
 
@@ -50,11 +51,10 @@ class Phrasing(CommandSet):
 
 
 class Phrases(NamedTuple):
-    """The phrases that are compared whole, and the points at which words compete."""
+    """The phrases that are compared whole, and the points at which `words` compete."""
 
-    listed: WordList
-    said: list[Word]
-    phonemizer: Phonemizer
+    comparison: Comparison
+    words: list[Word]
     language: Language
     is_part: bool = False  # only the likeliest are listed
 
@@ -86,16 +86,16 @@ def phrases(
         textcomp phrases thermostat.gram
     """
     given, history = _read(grammar, phrasing, speech.given_language(session), session)
+    judge, is_gated = Judge(phrasing, speech, recogniser, session), limit.fail_above is not None
+    with without_collecting():
+        if isinstance(given, Grammar):
+            found = _of_grammar(given, judge, is_gated)
+        else:
+            found = _of_list(given, history, judge, is_gated)
+        result = _result(found, judge.language_of(given))
+    result.failure = limit.failure(found.comparison)
     if isinstance(given, Grammar):
-        found = _of_grammar(given, phrasing, speech, session, limit)
-    else:
-        is_gated = limit.fail_above is not None
-        found = _of_list(given, replace(phrasing, history=history), speech, session, is_gated)
-    vocabulary = sorted({word for point in found.language.points for word in point.words})
-    words = pronounced(found.phonemizer, vocabulary, session, alone=False)
-    comparison = compare(found.listed, found.said, recogniser, session, words)
-    result = _result(found, comparison, words)
-    result.failure = limit.failure(comparison)
+        result.headline = f"{result.headline}\n{given.omission}".strip()
     return result
 
 
@@ -124,35 +124,33 @@ def _read(
     return listed, 1 if phrasing.history is None else phrasing.history
 
 
-def _of_grammar(
-    grammar: Grammar, phrasing: Phrasing, speech: Speech, session: Session, gate: Gate
-) -> Phrases:
-    network = Network(automaton := Automaton(grammar))
-    if automaton.recursion:
-        session.notes.add(f"Left and inner recursion was followed {automaton.recursion} deep.")
-    listed, said, phonemizer = phrasing.commands(network, speech, session, gate)
-    if (listed.intents and len(automaton.arcs) > PER_WORD_UP_TO) or not network.explore():
-        return Phrases(listed, said, phonemizer, Language([], network.count()))
-    return Phrases(listed, said, phonemizer, network.language())
+def _of_grammar(grammar: Grammar, judge: Judge, is_gated: bool) -> Phrases:
+    selection = judge.selection(Automaton(grammar))
+    comparison, network = judge.of_grammar(selection, is_gated), selection.network
+    is_large = comparison.listed.intents and len(selection.automaton.arcs) > PER_WORD_UP_TO
+    if is_large or not network.explore():
+        return Phrases(comparison, [], Language([], network.count()))
+    language = network.language()
+    used = {word for point in language.points for word in point.words}
+    return Phrases(comparison, [w for w in selection.model.words if w.text in used], language)
 
 
-def _of_list(
-    listed: WordList, phrasing: Phrasing, speech: Speech, session: Session, is_gated: bool
-) -> Phrases:
+def _of_list(listed: WordList, history: int | None, judge: Judge, is_gated: bool) -> Phrases:
     """A long list has only its likeliest phrases compared whole, unless a gate needs all."""
-    counts = listed.frequencies.tolist()
+    counts, session, most = listed.frequencies.tolist(), judge.session, judge.options.most_phrases
     pairs = [pair for pair in zip(map(_words, listed.texts), counts, strict=True) if all(pair)]
-    language = language_of_phrases(pairs, phrasing.history)
+    language = language_of_phrases(pairs, history)
     ranked = sorted(range(len(counts)), key=lambda at: (-counts[at], len(listed.texts[at])))
     if not (entries := [at for at in ranked if len(listed.texts[at]) <= LONGEST]) or not pairs:
         raise listed.error(f"there is no phrase of up to {LONGEST} characters. Give some.")
-    phonemizer = speech.phonemizer(session, sorted({word for words, _ in pairs for word in words}))
-    if is_gated or len(counts) <= phrasing.most_phrases:
-        said = in_fewer_forms([phonemizer.word(listed.texts[at]) for at in entries])
+    vocabulary = sorted({word for words, _ in pairs for word in words})
+    phonemizer = judge.speech.phonemizer(session, vocabulary)
+    if is_gated or len(counts) <= most:
+        said = [phonemizer.word(listed.texts[at]) for at in entries]
     else:
-        brief = replace(phonemizer, most_forms=FORMS_IN_SAMPLE)
-        said, allowance = [], phrasing.most_phrases * PHONES_A_PHRASE
-        for at in entries[: phrasing.most_phrases]:
+        brief = replace(phonemizer, most_forms=FORMS_IN_CORPUS)
+        said, allowance = [], most * PHONES_A_PHRASE
+        for at in entries[:most]:
             said.append(brief.word(listed.texts[at]))
             if (allowance := allowance - sum(map(len, said[-1].forms))) <= 0:
                 break
@@ -166,7 +164,9 @@ def _of_list(
             f"Only the {len(fits):,} likeliest phrases, {share:.1%} of what is said, were "
             "compared whole; see --most-phrases. The figures per word cover everything."
         )
-    return Phrases(compared, list(fits.values()) or said[:1], phonemizer, language, is_part)
+    words = pronounced(phonemizer, vocabulary, session, alone=False)
+    comparison = judge.of_list(compared, list(fits.values()) or said[:1], words)
+    return Phrases(comparison, words, language, is_part)
 
 
 def _words(phrase: str) -> list[str]:
@@ -178,12 +178,14 @@ def _words(phrase: str) -> list[str]:
     return [word for word in spoken_key(phrase).split() if word.strip("。、…") not in ("", "...")]
 
 
-def _result(found: Phrases, comparison: Comparison, words: list[Word]) -> Result:
-    language, intents, prediction = found.language, found.listed.intents, comparison.prediction
+def _result(found: Phrases, code: str | None) -> Result:
+    comparison, words, language, _ = found
+    listed, prediction = comparison.listed, comparison.overall
+    intents = listed.intents
     count, size = language.count, prediction.information.equivalent_size
     figures: dict[str, Any] = {
         "phrases": float(min(count, 10**300)) if count and count >= 2**63 else count,
-        "words": len(words) or len({word for text in found.listed.texts for word in text.split()}),
+        "words": len(words) or len({word for text in listed.texts for word in text.split()}),
         "branching_factor": None,
     }
     by_point, headline = {}, ""
@@ -206,8 +208,8 @@ def _result(found: Phrases, comparison: Comparison, words: list[Word]) -> Result
     figures["phrase_equivalent_size"] = None if found.is_part else size
     figures["phrase_error_rate"] = None if found.is_part else prediction.error_rate
     summary = tables.one_row(figures, caption, ["error_rate", "phrase_error_rate"])
-    inseparable, warning = tables.homophones(comparison.model, found.listed)
-    confusions = tables.confusion_tables(comparison)
+    inseparable, warning = tables.homophones(comparison.model, listed, comparison.inseparable)
+    confusions = tables.confusion_tables(comparison, code)
     headline = warning + headline + tables.advice(comparison, confusions)
     return Result(
         {"summary": summary} | confusions | inseparable | by_point,

@@ -88,6 +88,13 @@ class Recogniser(Scoring):
         if self.clarity != 1:
             raise textcomp.UsageError("--measured-error-rate sets --clarity. Give only one.")
 
+    def model_of(
+        self, words: Sequence[Word], session: Session, also: Sequence[Word] = ()
+    ) -> Likelihoods:
+        """The model of `words`, under a channel that is built for the words in `also` too."""
+        channel = open_channel(self.channel, [*words, *also], session)
+        return self.likelihoods(words, reduced(channel, self.classes), session)
+
     def listening_to(
         self,
         words: Sequence[Word],
@@ -95,12 +102,11 @@ class Recogniser(Scoring):
         also: Sequence[Word] = (),
         error_rate: Callable[[Likelihoods], float] = _plain_error_rate,
     ) -> Likelihoods:
-        """The model of `words`, under a channel that is built for the words in `also` too.
+        """The same, calibrated, and with notes on what it assumes.
 
         `error_rate` gives the figure that --measured-error-rate is a measurement of.
         """
-        channel = open_channel(self.channel, [*words, *also], session)
-        model = self.likelihoods(words, reduced(channel, self.classes), session)
+        model = self.model_of(words, session, also)
         if self.model == "overlap" and Channel.GAP not in model.channel.heard:
             session.notes.add(
                 "The channel has no <eps> counts, so a gap is taken to be as confusable as an "

@@ -1,10 +1,6 @@
 """The tables and sentences that describe a prediction."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -15,12 +11,14 @@ from textcomp import Bars, Coded, Graph, Table
 from textcomp.charts import Chart
 from textcomp.errors import some
 from textcomp.phonetics import COMPLETE_UP_TO, KEEP_ABOVE, Likelihoods
+from textcomp.vocabularies.causes import own_words
 from textcomp.vocabularies.lists import WordList
+from textcomp.vocabularies.wordings import Wordings
 
 from .comparing import Comparison, inseparable
+from .findings import findings
 
 FIRST_ALIGNED, ALIGNED_AT_ONCE = 100, 4096  # rows; a terminal shows only some of the first
-CONTRASTED_PAIRS, LEAST_SHARE = 20_000, 1e-6  # of the confusions, and of the errors
 SHORT_LIST = 20  # commands with intents; the confusions of more are shown as contrasts
 STANDS_OUT = 0.01  # the probability of a confusion that is worth advice
 
@@ -51,13 +49,15 @@ class _Alignments(Sequence[str]):
         return iter(self.rows)
 
 
-def confusion_tables(comparison: Comparison) -> dict[str, Table]:
-    """The confused pairs of commands, and perhaps the words in which they differ."""
-    listed = comparison.listed
-    is_summed_up = listed.is_sample or bool(listed.intents and len(listed.texts) > SHORT_LIST)
+def confusion_tables(comparison: Comparison, language: str | None) -> dict[str, Table]:
+    """The confused pairs of commands, and the words in which they differ."""
+    listed, size = comparison.listed, len(comparison.listed.texts)
+    is_grouped = listed.intents or comparison.costs.factors or any(" " in t for t in listed.texts)
+    is_long = size > (SHORT_LIST if listed.intents else COMPLETE_UP_TO)
+    is_summed_up = comparison.sample or comparison.costs.factors or (is_grouped and is_long)
     found = {"confusions": _confusions(comparison, 0 if is_summed_up else 10)}
-    if is_summed_up or listed.intents:
-        found["contrasts"] = _contrasts(comparison, 10 if is_summed_up else 0)
+    if is_summed_up or is_grouped:
+        found |= findings(comparison, language, 10 if is_summed_up else 0)
     return found
 
 
@@ -72,77 +72,23 @@ def _confusions(comparison: Comparison, preview: int) -> Table:
         "heard": texts[heard],
         "probability": probability,
     }
+    places = _places(listed, spoken)
     starts = [0, *range(FIRST_ALIGNED, len(spoken), ALIGNED_AT_ONCE), len(spoken)]
     batches = [
         {name: column[start:end] for name, column in columns.items()}
         | {"phones": _Alignments(comparison.model, spoken[start:end], heard[start:end])}
+        | {name: column[start:end] for name, column in places.items()}
         for start, end in pairwise(starts)
     ]
-    names, look = list(batches[0]), {"caption": caption, "preview": preview}
+    names, look = list(batches[0]), dict[str, Any]({"caption": caption, "preview": preview})
+    look["hidden"] = ["file"] * (not isinstance(listed, Wordings))
     return Table.streamed(names, len(spoken), lambda: batches, percent=["probability"], **look)
-
-
-@dataclass
-class _Contrast:
-    words: tuple[str, str]
-    example: str
-    change: str | None
-    share: float = 0
-
-
-def _contrasts(comparison: Comparison, preview: int) -> Table:
-    """A confusion joins a costlier one whose words it has too, if the change is the same."""
-    listed, prediction = comparison.listed, comparison.prediction
-    spoken, heard, probability = (side[:CONTRASTED_PAIRS] for side in prediction.pairs)
-    shares = prediction.priors[spoken] * probability / (prediction.error_rate or 1)
-    by_words: dict[frozenset[str], _Contrast] = {}
-    by_change: dict[frozenset[str], list[frozenset[str]]] = defaultdict(list)
-    for v, w, share in zip(spoken.tolist(), heard.tolist(), shares.tolist(), strict=True):
-        if share < LEAST_SHARE:
-            break
-        words = _difference(listed.texts[v], listed.texts[w], " ")
-        change = (
-            _difference(listed.intents[v], listed.intents[w], ", ") if listed.intents else words
-        )
-        own, alike = _unordered(words), by_change[_unordered(change)]
-        key = next((earlier for earlier in alike if earlier <= own), own)
-        if key not in alike:
-            alike.append(key)
-        if key not in by_words:
-            shown = _either(change, " > ") if listed.intents else None
-            by_words[key] = _Contrast(words, listed.texts[v], shown)
-        by_words[key].share += share
-    ranked = sorted(by_words.values(), key=lambda contrast: -contrast.share)
-    rows = [(_either(c.words, " / "), c.share, c.example, c.change) for c in ranked]
-    caption = (
-        "The words that are confused, with their `share` of all errors, the costliest `example`, "
-        "and what would `change` in its meaning. One pair of numbers stands for all."
-    )
-    names = ["words", "share", "example", "change"]
-    return Table.from_rows(names, rows, caption=caption, preview=preview, percent=["share"])
-
-
-def _difference(said: str, heard: str, between: str) -> tuple[str, str]:
-    a, b = said.split(between), heard.split(between)
-    changes = [op for op in SequenceMatcher(None, a, b, False).get_opcodes() if op[0] != "equal"]
-    first = [word for _, start, end, _, _ in changes for word in a[start:end]]
-    second = [word for _, _, _, start, end in changes for word in b[start:end]]
-    return between.join(first), between.join(second)
-
-
-def _unordered(sides: tuple[str, str]) -> frozenset[str]:
-    """The words of both sides, with all numbers alike. An empty side is a word too."""
-    return frozenset(re.sub(r"\d[\d.,]*", "0", " ".join(sides)).split(" "))
-
-
-def _either(sides: tuple[str, str], between: str) -> str:
-    return between.join(side or "(nothing)" for side in sides)
 
 
 def words_table(comparison: Comparison) -> Table:
     listed, model, prediction = comparison.listed, comparison.model, comparison.prediction
     order = np.argsort(-prediction.risks, kind="stable")
-    order = order[listed.frequencies[order] > 0] if listed.is_sample else order
+    order = order[np.isin(order, comparison.commands)]
     words, rivals = [model.words[row] for row in order], prediction.rivals()
     columns: dict[str, Any] = {
         "word": [word.text for word in words],
@@ -153,24 +99,56 @@ def words_table(comparison: Comparison) -> Table:
     }
     if listed.intents:
         columns["intent"] = [listed.intents[row] for row in order]
-    caption = "`risk` is the chance that the word is misheard."
-    return Table(columns, caption=caption, preview=0 if listed.intents else 10, percent=["risk"])
+    caption, preview = (
+        "`risk` is the chance that the word is misheard.",
+        0 if listed.intents else 10,
+    )
+    columns |= _places(listed, order)
+    return Table(
+        columns, caption=caption, preview=preview, percent=["risk"], hidden=["file", "line"]
+    )
 
 
-def homophones(model: Likelihoods, listed: WordList | None = None) -> tuple[dict[str, Table], str]:
+def _places(listed: WordList, entries: np.ndarray) -> dict[str, Any]:
+    """The columns `file` and `line`, for commands that came from files."""
+    if listed.file is None:
+        return {}
+    files, lines = zip(*map(listed.origin, range(len(listed.texts))), strict=True)
+    numbers = np.array(lines, object if None in lines else int)
+    return {"file": Coded.of(map(str, files))[entries], "line": numbers[entries]}
+
+
+def homophones(
+    model: Likelihoods, listed: WordList | None = None, groups: dict[str, list[int]] | None = None
+) -> tuple[dict[str, Table], str]:
     """A table and a sentence, if any words sound the same and do not mean the same."""
-    if not (groups := inseparable(model, listed)):
+    if not (groups := inseparable(model, listed) if groups is None else groups):
         return {}, ""
-    columns = {
+    columns: dict[str, Any] = {
         "words": list(groups),
         "phones": [" ".join(model.forms[forms[0]]) for forms in groups.values()],
     }
     if listed and (intents := listed.intents):
         meanings = (dict.fromkeys(intents[w] for w in model.owners[f]) for f in groups.values())
         columns["intents"] = [" | ".join(each) for each in meanings]
+    if listed and listed.file:
+        for side, at in (("", 0), ("heard_", -1)):
+            owners = [model.owners[[forms[at], forms[-1 - at]]] for forms in groups.values()]
+            places = [
+                listed.origin(v, own_words(listed.texts[v], listed.texts[w])) for v, w in owners
+            ]
+            columns[f"{side}file"] = [str(place.file) for place in places]
+            columns[f"{side}line"] = [place.line for place in places]
     caption = "These are inseparable: said this way, they sound the same to this channel."
     sentence = f"Inseparable, as they sound the same: {some(groups, 4)}. "
-    return {"homophones": Table(columns, caption=caption, preview=10)}, sentence
+    return {
+        "homophones": Table(
+            columns,
+            caption=caption,
+            preview=10,
+            hidden=["phones", "heard_file", "heard_line"] * bool(listed and listed.intents),
+        )
+    }, sentence
 
 
 def charts(found: dict[str, Table]) -> list[Chart]:
@@ -188,23 +166,22 @@ def advice(comparison: Comparison, found: dict[str, Table]) -> str:
     texts, (spoken, heard, probability) = comparison.listed.texts, comparison.prediction.pairs
     worst: dict[frozenset[int], str] = {}
     for v, w, p in zip(spoken[:6], heard[:6], probability, strict=False):
-        if p >= STANDS_OUT:
+        if p >= STANDS_OUT and texts[v] != texts[w]:
             worst.setdefault(frozenset((v, w)), f"'{texts[v]}' / '{texts[w]}'")
-    if not worst:
+    if not worst and not (probability >= STANDS_OUT).any():
         return " No pair stands out."
     if "contrasts" in found and found["contrasts"].preview:
-        named = (
-            "numbers such as " * bool(re.fullmatch(r"[\d.,]+ / [\d.,]+", words)) + f"'{words}'"
-            for words in found["contrasts"]["words"][:3]
+        named = ", ".join(f"'{words}'" for words in found["contrasts"]["words"][:3])
+        return (
+            f"\n{'Numbers aside, most' if 'numbers' in found else 'Most'} errors come from {named}."
         )
-        return f"\nMost errors come from {', '.join(named)}."
-    return f"\nFirst change one of each pair: {', '.join(list(worst.values())[:3])}."
+    return f"\nFirst change one of each pair: {', '.join(list(worst.values())[:3])}." * bool(worst)
 
 
 def verdict(comparison: Comparison) -> str:
-    listed, prediction, size = comparison.listed, comparison.prediction, len(comparison.model.words)
+    listed, prediction, size = comparison.listed, comparison.overall, len(comparison.commands)
     errors = "errors of intent or slot value" if listed.intents else "errors"
-    among = "per command" if listed.is_sample else f"among {size:,} command{'s' * (size != 1)}"
+    among = "per command" if comparison.sample else f"among {size:,} command{'s' * (size != 1)}"
     return (
         f"Expect {prediction.error_rate:.1%} {errors} {among} (equivalent size "
         f"{prediction.information.equivalent_size:.2f}; 1 is perfect)."

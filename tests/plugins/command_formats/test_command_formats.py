@@ -32,7 +32,7 @@ def test_a_talon_file():
     }
     assert {"pane past", "pane fast"} in confused(INPUTS / "tabs.talon")
     assert {"pane past", "pane last"} not in confused(INPUTS / "tabs.talon")
-    assert "with {number_small}" in " ".join(textcomp.vocab(INPUTS / "tabs.talon").notes)
+    assert "with {number_small}" in textcomp.vocab(INPUTS / "tabs.talon").headline
 
 
 def test_a_talon_folder(write):
@@ -107,7 +107,8 @@ def test_home_assistants_repository(data, language):
     assert all(row["change"] != "(nothing) > (nothing)" for row in result["contrasts"])
     assert len({intent.split(",")[0] for intent in result["words"]["intent"]}) > 25
     assert not any(set("<>{}[]|") & set(word) for word in result["words"]["word"])
-    assert "homophones" not in result.tables
+    alike = result.tables.get("homophones", {"words": []})["words"]
+    assert all(len(set(words.split(" = "))) == 1 for words in alike)
 
 
 def test_talons_community_lists(data):

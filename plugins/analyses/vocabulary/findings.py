@@ -1,0 +1,105 @@
+"""Confusions grouped by their cause: one row for each pair of words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from textcomp import Table
+from textcomp.vocabularies.causes import Sides, cause_of, change_of, differences, is_numeric, shown
+
+from .comparing import Comparison
+
+MOST_PAIRS = 50_000  # the costliest confusions that are grouped
+LEAST_SHARE = 1e-4  # of the errors, in a pair that is unlikely too
+LIKELY = 1e-3
+
+
+@dataclass
+class _Finding:
+    """A cause with its costliest pair of entries, and two counts of its errors.
+
+    `listed` sums the pairs at hand, and `searched` those that stand for a whole grammar.
+    """
+
+    words: Sides
+    spoken: int
+    heard: int
+    probability: float
+    listed: float = 0
+    searched: float = 0
+
+    @property
+    def weight(self) -> float:
+        return max(self.listed, self.searched)
+
+
+def findings(comparison: Comparison, language: str | None, preview: int) -> dict[str, Table]:
+    """`contrasts`, and `numbers` if any numbers are confused with each other."""
+    found = sorted(_grouped(comparison), key=lambda each: -each.weight)
+    numbers = [each for each in found if is_numeric(each.words, language)]
+    words = [each for each in found if not is_numeric(each.words, language)]
+    caption = (
+        "The words that are confused, with their `share` of the errors that are not between "
+        "numbers. `probability` and `change` are those of the costliest `example`."
+    )
+    tables = {"contrasts": _table(words, comparison, caption, preview if words else 0)}
+    if numbers:
+        caption = "Numbers that are confused. They cannot be renamed: confirm them, or allow fewer."
+        numbers.sort(key=lambda each: (-round(each.probability * 20), len(shown(each.words))))
+        tables["numbers"] = _table(numbers, comparison, caption, min(preview, 3), "share")
+    return tables
+
+
+def _grouped(comparison: Comparison) -> list[_Finding]:
+    """Commands that differ in several places join the costliest finding of one of those."""
+    texts, shares = comparison.listed.texts, comparison.lineup.shares
+    spoken, heard, probability = comparison.prediction.pairs
+    pairs = list(zip(spoken.tolist(), heard.tolist(), strict=True))
+    costs = [comparison.cost(*pair) for pair in pairs] if comparison.costs.factors else 1
+    own = comparison.listed.frequencies[spoken] / _total(comparison) * probability * costs
+    searched = np.array([shares.get(pair, 0) for pair in pairs]) * probability * costs
+    weights = np.maximum(own, searched)
+    order = np.argsort(-weights, kind="stable")
+    order = order[(weights[order] > LEAST_SHARE * weights.sum()) | (probability[order] > LIKELY)]
+    found: dict[frozenset[str], _Finding] = {}
+    for at in np.r_[
+        order[:MOST_PAIRS], order[MOST_PAIRS:][searched[order[MOST_PAIRS:]] > 0]
+    ].tolist():
+        v, w = pairs[at]
+        places = differences(texts[v], texts[w])
+        known = (found[key] for key in map(frozenset, places) if key in found)
+        if not (finding := max(known, key=lambda each: each.weight, default=None)):
+            words = cause_of(texts[v], texts[w])
+            finding = found.setdefault(frozenset(words), _Finding(words, v, w, probability[at]))
+        finding.listed += own[at]
+        finding.searched += searched[at]
+    return list(found.values())
+
+
+def _total(comparison: Comparison) -> float:
+    """The frequency of all utterances, of which a search lists only some."""
+    return 1.0 if comparison.sample else comparison.listed.frequencies.sum()
+
+
+def _table(
+    found: list[_Finding], comparison: Comparison, caption: str, preview: int, *without: str
+) -> Table:
+    listed, total, rows = comparison.listed, sum(each.weight for each in found) or 1, []
+    for each in found:
+        v, w, intents = each.spoken, each.heard, listed.intents
+        change = shown(change_of(intents[v], intents[w]), " > ") if intents else None
+        words = each.words if listed.texts[v] != listed.texts[w] else ("", "")
+        places = [listed.origin(v, words[0]), listed.origin(w, words[1])]
+        where = [cell for file, line in places for cell in (file and str(file), line)]
+        example = (listed.texts[v], listed.texts[w], change)
+        rows.append((shown(each.words), each.weight / total, each.probability, *example, *where))
+    names = ["words", "share", "probability", "example", "heard", "change"]
+    hidden = ["heard", "heard_file", "heard_line", *["change"] * (not listed.intents)]
+    names += ["file", "line", "heard_file", "heard_line"]
+    return Table(
+        {name: [row[at] for row in rows] for at, name in enumerate(names) if name not in without},
+        caption=caption,
+        preview=preview,
+        percent=["share", "probability"],
+        hidden=hidden + ["file", "line"] * (listed.file is None),
+    )
