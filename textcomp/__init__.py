@@ -18,6 +18,8 @@ _MODULES = {
     "kernels.counts": "Counts",
     "kernels.measure": "Measure Vectors",
     "kernels.space": "Space",
+    "matcher": "Matcher",
+    "matching.interpreter": "Match",
     "options": "Option",
     "phonetics.channels": "Channel ChannelSource",
     "phonetics.models": "WordModel",

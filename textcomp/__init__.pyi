@@ -22,6 +22,8 @@ from textcomp.kernels.counts import Counts as Counts
 from textcomp.kernels.measure import Measure as Measure
 from textcomp.kernels.measure import Vectors as Vectors
 from textcomp.kernels.space import Space as Space
+from textcomp.matcher import Matcher as Matcher
+from textcomp.matching.interpreter import Match as Match
 from textcomp.options import Option as Option
 from textcomp.phonetics.channels import Channel as Channel
 from textcomp.phonetics.channels import ChannelSource as ChannelSource
@@ -335,6 +337,58 @@ def list(
 ) -> Result:
     """Show each corpus's size, and which tags and counts are stored for it."""
 
+class _ListenSettings(TypedDict, total=False):
+    reader: str | None
+    encoding: str | None
+    text_column: str | Sequence[str] | None
+    name_column: str | None
+    label_column: str | None
+    label_pattern: str | None
+    group_by: str | None
+    metadata: _Path | None
+    role: str | None
+    keep_case: bool
+    keep_punctuation: bool
+    lines: bool
+    prose: bool
+    window: int | None
+    step: int | None
+    tokenizer: str | None
+    tagger: str | None
+    threads: int | None
+    memory_limit: str | None
+    scheduler: str | None
+    shared_folder: _Path | None
+    plugins: Sequence[_Path | ModuleType]
+
+def listen(
+    commands: _Path,
+    *,
+    recogniser: str = ...,
+    lm: _Path | None = ...,
+    voice: str | Sequence[str] = ...,
+    audio: _Path | None = ...,
+    said: _Path | None = ...,
+    noise: _Path | None = ...,
+    snr: float | Sequence[float] = ...,
+    sample: int | None = ...,
+    seed: int = ...,
+    cache: _Path | None = ...,
+    fresh: bool = ...,
+    channel: _Path = ...,
+    min_score: float = ...,
+    min_lead: float = ...,
+    slot: str | Sequence[str] = ...,
+    ignore_slot: str | Sequence[str] = ...,
+    rule: str | Sequence[str] = ...,
+    command_format: str | None = ...,
+    lexicon: _Path | None = ...,
+    rules: _Path | None = ...,
+    language: str | None = ...,
+    **settings: Unpack[_ListenSettings],
+) -> Result:
+    """Have synthetic voices say the commands in noise, and see what a real recogniser hears."""
+
 def lm(
     source: _Source,
     *,
@@ -366,6 +420,49 @@ def lm(
     **settings: Unpack[_Settings],
 ) -> Result:
     """Train, mix or prune an n-gram language model, measure its perplexity and write it as ARPA."""
+
+class _MatchSettings(TypedDict, total=False):
+    reader: str | None
+    encoding: str | None
+    text_column: str | Sequence[str] | None
+    name_column: str | None
+    label_column: str | None
+    label_pattern: str | None
+    group_by: str | None
+    metadata: _Path | None
+    role: str | None
+    keep_case: bool
+    keep_punctuation: bool
+    lines: bool
+    prose: bool
+    window: int | None
+    step: int | None
+    tokenizer: str | None
+    tagger: str | None
+    threads: int | None
+    memory_limit: str | None
+    scheduler: str | None
+    shared_folder: _Path | None
+    plugins: Sequence[_Path | ModuleType]
+
+def match(
+    commands: _Path,
+    heard: _Path,
+    *,
+    channel: _Path = ...,
+    min_score: float = ...,
+    min_lead: float = ...,
+    max_error: float = ...,
+    slot: str | Sequence[str] = ...,
+    ignore_slot: str | Sequence[str] = ...,
+    rule: str | Sequence[str] = ...,
+    command_format: str | None = ...,
+    lexicon: _Path | None = ...,
+    rules: _Path | None = ...,
+    language: str | None = ...,
+    **settings: Unpack[_MatchSettings],
+) -> Result:
+    """Find the command that each of a recogniser's transcripts was meant as, by its sound."""
 
 def nearest(
     source: _Source,

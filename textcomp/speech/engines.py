@@ -1,5 +1,6 @@
 """What recogniser and voice plugins register, and what they are told."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
@@ -11,6 +12,10 @@ from textcomp.vocabularies.phonemizer import Phonemizer
 
 Transcribe = Callable[[np.ndarray], str]
 Speak = Callable[[str], tuple[np.ndarray, int]]
+
+
+def _tell(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
 
 
 @dataclass
@@ -25,7 +30,7 @@ class Listening:
     commands: Automaton | None = None
     phonemizer: Phonemizer | None = None
     lm: Path | None = None
-    announce: Callable[[str], None] = print
+    announce: Callable[[str], None] = _tell
     dependencies: list[str] = field(default_factory=list)
 
     def depends_on(self, *things: str | Path) -> None:

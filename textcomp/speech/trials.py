@@ -37,6 +37,7 @@ class Studio:
     runtime: Runtime
     listening: Listening
     cache: Path
+    is_fresh: bool = False  # whether to transcribe again what is in the cache
 
     def record(self, voice: str, texts: Sequence[str]) -> list[Path]:
         """The files in which a voice, NAME or NAME:SPEAKER, says each text."""
@@ -73,7 +74,7 @@ class Studio:
                 for trial in trials:
                     samples = _played(trial, noise, seed)
                     files.append(self.cache / "transcripts" / f"{_digest(key, pcm(samples))}.txt")
-                    if files[-1].exists():
+                    if files[-1].exists() and not self.is_fresh:
                         advance()
                     else:
                         yield files[-1], samples

@@ -1,0 +1,133 @@
+"""The model of speech outside the grammar, and so the probability of a command.
+
+A transcript that is no command as it stands has several explanations: the best command, a rival
+command, a request like none of them, or a near miss, which is the best command with other words at
+one of the places where the two differ. Each has log odds against the first, which are a weighted
+sum of some evidence.
+"""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby, pairwise
+from statistics import fmean
+
+from rapidfuzz.distance import Indel
+
+from textcomp.matching.candidates import Candidate
+from textcomp.matching.decoding import Decoder, Heard, Step
+
+Explanation = tuple[str, dict[str, float]]  # its kind, and the evidence for it
+Weights = Mapping[str, Mapping[str, float]]
+
+
+class Differences:
+    """The `places` at which a transcript does not sound like a command."""
+
+    def __init__(self, decoder: Decoder, heard: Heard, best: Candidate) -> None:
+        self.decoder, self.cues, self.heard, self.best = decoder, decoder.cues, heard, best
+        steps = decoder.steps(best)
+        self.steps = [step for step in steps if step.word or step.start not in heard.courtesies]
+        runs = groupby(self.steps, self._is_right)
+        self.places = [list(own) for is_right, own in runs if not is_right]
+        self.cost = sum(map(_cost, self.places))
+        self._wrong = sum(place[-1].end - place[0].start for place in self.places)
+
+    def contradict(self) -> bool:
+        """Whether the transcript denies the command, asks or tells of it, or has another number."""
+        if not self.places:
+            return False
+        sides = self.heard.keys, self.decoder.parser.keys_of(self.best.words)
+        got, meant = (
+            {tuple(run) for is_number, run in groupby(side, self._is_number) if is_number}
+            for side in sides
+        )
+        heard, command = map(" ".join, sides)
+        first = self.places[0][0]
+        is_told = (
+            first.start == 0
+            and self.cues.statement.match(heard)
+            and not self.cues.statement.match(command)
+            and not any(step.start == step.end for step in self.places[0])
+        )
+        return bool(is_told or (got - meant and meant - got)) or self.cues.contradict(
+            heard, command
+        )
+
+    def explanations(self) -> list[Explanation]:
+        share = self.best.share
+        meant, heard = self.decoder.parser.keys_of(self.best.words), self.heard
+        words = enumerate(zip(heard.keys, heard.edges, strict=False))
+        new = [at for at, (key, edge) in words if key not in meant and edge not in heard.courtesies]
+        fluency = self.cues.fluency(heard.keys, new)
+        other = {
+            "least fluency": min(fluency, default=0),
+            "fluency": sum(fluency) / 5,
+            "cost": self.cost,
+            "phones": sum(step.end - step.start for step in self.steps),
+            "surprise": -sum(math.log(step.prior) for step in self.steps),
+            "common words": fmean(map(self.cues.commonness, self.heard.keys)),
+        }
+        return [
+            ("rival", {"log odds": math.log(max(1 - share, 1e-3) / share)}),
+            ("other request", other),
+            *(("near miss", self._evidence_at(place)) for place in self.places),
+        ]
+
+    def _evidence_at(self, place: list[Step]) -> dict[str, float]:
+        heard, cues = self.heard, self.cues
+        start, end, cost = place[0].start, place[-1].end, _cost(place)
+        words = [step.word for step in place if step.word]
+        meant = self.decoder.parser.keys_of([word.text for word in words])
+        forms = [next(iter(word.forms)) for word in words]
+        spans = enumerate(pairwise(heard.edges))
+        got = {at: heard.keys[at] for at, (first, after) in spans if first < end and after > start}
+        new, lost = set(got.values()) - set(meant), set(meant) - set(got.values())
+        fresh = [at for at, key in got.items() if key in new]
+        sounds, said = heard.phones[start:end], sum(forms, ())
+        spellings = (sounds, said) if cues.is_unspaced else ("".join(got.values()), "".join(meant))
+        stressed = [
+            phone
+            for word, form in zip(words, forms, strict=True)
+            for phone, stress in zip(form, word.stress(form), strict=True)
+            if stress == 1
+        ]
+        return {
+            "log cost": math.log1p(cost),
+            "cost a phone": cost / (len(said) + len(sounds)),
+            "least fluency": min(cues.fluency(heard.keys, fresh), default=0),
+            "phones right": (len(heard.phones) - self._wrong) / 10,
+            "one new word": len(new) == 1 and bool(lost),
+            "new content": any(not cues.is_function_word(key) for key in new) and not lost,
+            "log cost elsewhere": math.log1p(max(self.cost - cost, 0)),
+            "other letters": Indel.normalized_distance(*spellings),
+            "stressed vowels kept": sum(map(sounds.__contains__, stressed)) / max(len(stressed), 1),
+            "at the end": end == len(heard.phones),
+            "word for word": len(new) == len(lost),
+            "same stem": len(new) == 1 and any(_share_a_stem(key, lost) for key in new),
+            "no word": any((w := heard.words[at]) and w.source == "generated" for at in fresh),
+            "only function words": all(map(cues.is_function_word, new | lost)),
+            "only function words lost": all(map(cues.is_function_word, lost)),
+        }
+
+    def _is_number(self, key: str) -> bool:
+        return key in self.decoder.numbers
+
+    def _is_right(self, step: Step) -> bool:
+        return step.word is not None and self.heard.phones[step.start : step.end] in step.word.forms
+
+
+def probability(explanations: Sequence[Explanation], weights: Weights) -> float:
+    """That of the best command, against the other explanations."""
+    log_odds = (
+        weights[kind]["bias"] + sum(weights[kind][name] * value for name, value in own.items())
+        for kind, own in explanations
+    )
+    return 1 / (1 + sum(math.exp(min(each, 50)) for each in log_odds))
+
+
+def _share_a_stem(word: str, others: Iterable[str]) -> bool:
+    return any(word.startswith(other) or other.startswith(word) for other in others)
+
+
+def _cost(steps: list[Step]) -> float:
+    return max(-sum(math.log(step.likelihood) for step in steps), 0)
