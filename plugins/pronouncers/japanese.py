@@ -4,7 +4,7 @@ import re
 
 import textcomp
 from textcomp.phonetics import Form
-from textcomp.text import analyse
+from textcomp.text.mecab import analyse
 from textcomp.vocabularies import Pronouncer
 
 SCRIPT = r"(?=\d*[々-〇ぁ-ヺ㐀-鿿])[\d々-〇ぁ-ヴー㐀-鿿]+"

@@ -9,7 +9,8 @@ from typing import Any
 
 import textcomp
 from textcomp import Document, Input
-from textcomp.reading import DocumentBatch, find_column, text_columns
+from textcomp.reading import DocumentBatch
+from textcomp.reading.columns import find_column, text_columns
 from textcomp.reading.nested import Items, Records, too_deep
 
 from .tabular import has_text

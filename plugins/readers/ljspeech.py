@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from textcomp import Document, Input
-from textcomp.reading import find_column, text_columns
+from textcomp.reading.columns import find_column, text_columns
 from textcomp.text import without_marks
 
 _LINE = re.compile(

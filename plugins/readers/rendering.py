@@ -19,6 +19,7 @@ _SPACED = "br img input label button output math mi mn mo mtext embed"
 HIDDEN, BLOCKS, SPACED = (frozenset(tags.split()) for tags in (_HIDDEN, _BLOCKS, _SPACED))
 CLOSED = "[hidden], dialog:not([open]), [popover]"
 _EMPTY_ELEMENT = re.compile(r"<(?!br\b)([a-zA-Z][\w:-]*)(\s[^<>]*)?/>")  # of XHTML
+_SELECTOR = re.compile(r"(?:\([^()]*\)|[^,])+")  # one of a list
 _NOTE_NUMBER = re.compile(r"\s*[\[(]?\d")
 
 
@@ -62,19 +63,27 @@ def _space(node: Any, tag: str, display: str) -> str:
 
 
 def _displays(tree: Any) -> dict[int, str]:
-    """The `display` that styles give to elements. A rule that shows one beats any that hides it."""
+    """The `display` that styles give to elements, of which the most specific holds."""
     import tinycss2
 
-    displays = {node.mem_id: "none" for node in tree.css(CLOSED)}
+    displays: dict[int, str] = {}
     sheets = (node for node in tree.css("style") if node.attributes.get("media") != "print")
     rules = [rule for node in sheets for rule in _rules(tinycss2.parse_stylesheet(node.text()))]
-    for selector, display in sorted(rules, key=lambda rule: rule[1] != "none"):
+    for selector, display in sorted(
+        [(CLOSED, "none"), *rules], key=lambda rule: _specificity(rule[0])
+    ):
         with suppress(Exception):  # as a browser passes over a selector that it does not know
             displays |= {node.mem_id: display for node in tree.css(selector)}
     for node in tree.css("[style*=display i], [style*=visibility i]"):
         if display := _display(node.attributes["style"]):
             displays[node.mem_id] = display
     return displays
+
+
+def _specificity(selector: str) -> tuple[int, int]:
+    if selector == CLOSED:  # pages mean these to beat the rules that reset every element
+        return 0, 1
+    return selector.count("#"), sum(map(selector.count, ".[:"))
 
 
 def _rules(rules: list[Any], is_conditional: bool = False) -> Iterator[tuple[str, str]]:
@@ -85,7 +94,7 @@ def _rules(rules: list[Any], is_conditional: bool = False) -> Iterator[tuple[str
         if rule.type == "qualified-rule":
             display, selector = _display(rule.content), tinycss2.serialize(rule.prelude).strip()
             if display and not (display == "none" and is_conditional) and "::" not in selector:
-                yield selector, display
+                yield from ((each, display) for each in _SELECTOR.findall(selector))
         elif rule.type == "at-rule" and rule.content and not is_conditional:
             is_for_print = tinycss2.serialize(rule.prelude).strip() == "print"
             yield from _rules(tinycss2.parse_rule_list("" if is_for_print else rule.content), True)

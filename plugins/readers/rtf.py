@@ -28,6 +28,7 @@ SIGNS |= {sign: sign for sign in "\\{}"}
 HIDING = ("v", "deleted", "mvfmf")
 CODE_PAGES = {"mac": "mac_roman", "pc": "cp437", "pca": "cp850"}
 CHARSETS = {77: "mac_roman", 128: "cp932", 129: "cp949", 130: "johab", 134: "gbk", 136: "cp950"}
+CHARSETS |= {0: "cp1252", 2: "latin-1"}  # ANSI, and fonts of symbols
 CHARSETS |= {161: "cp1253", 162: "cp1254", 163: "cp1258", 177: "cp1255", 178: "cp1256"}
 CHARSETS |= {186: "cp1257", 204: "cp1251", 222: "cp874", 238: "cp1250", 254: "cp437", 255: "cp850"}
 

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 
 import textcomp
 from textcomp import Input, Reader
-from textcomp.reading import MissingColumnError, find_column, grid_documents
+from textcomp.reading.columns import MissingColumnError, find_column
+from textcomp.reading.grid import grid_documents
 
 from . import ljspeech
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import textcomp
 from textcomp import Document, Input
-from textcomp.reading import MAX_NESTING
+from textcomp.reading.limits import MAX_NESTING
 
 from .markup import declared_in_xml
 from .speech import conversation

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from textcomp import Sentence
-from textcomp.text import universal_tag
+from textcomp.text.penn import universal_tag
+from textcomp.text.tagging import KINDS
 
 from .tokenised import is_punctuation
 
-_UNIVERSAL = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
-UNIVERSAL = {tag: tag for tag in _UNIVERSAL.split()} | {"SUBST": "NOUN"}  # as the BNC has it
+UNIVERSAL = {tag: tag for tag in KINDS} | {"SUBST": "NOUN"}  # as the BNC has it
 _UNTAGGED = re.compile(r"\w+(?:['’]\w+)*|\S")
 _ENDINGS = (".", "!", "?", "…", "。", "！", "？")
 

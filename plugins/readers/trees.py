@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import textcomp
 from textcomp import Document, Input, Sentence
-from textcomp.reading import MAX_NESTING
-from textcomp.text import universal_tag
+from textcomp.reading.limits import MAX_NESTING
+from textcomp.text.penn import universal_tag
 
 from .tokenised import in_parts
 

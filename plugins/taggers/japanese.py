@@ -6,7 +6,7 @@ import numpy as np
 
 import textcomp
 from textcomp.ragged import offsets_of
-from textcomp.text import BLANK, analyse
+from textcomp.text.mecab import BLANK, analyse
 
 FIELDS = r"%F-[0,1,2]\t%f[10]"  # the class, and the base form as it is spelt
 

@@ -3,7 +3,8 @@
 import re
 
 import textcomp
-from textcomp.text import MARK, analyse
+from textcomp.text.marks import MARK
+from textcomp.text.mecab import analyse
 
 # MeCab would take these apart: marks, and numbers with separators.
 WHOLE = re.compile(rf"({MARK.pattern}|(?<!\d)\d+(?:[.．,:/]\d+)+)")

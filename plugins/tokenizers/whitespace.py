@@ -1,7 +1,7 @@
 """The tokenizer for text that is already normalised, as for a recogniser."""
 
 import textcomp
-from textcomp.text import split_at
+from textcomp.text.scan import split_at
 
 
 def split(sentences: textcomp.Texts) -> textcomp.Words:

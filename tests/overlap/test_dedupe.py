@@ -69,6 +69,9 @@ def test_a_chat_is_written_once_and_whole(cli, tmp_path):
     assert out.read_text() == "".join(lines[:2])
     cli("dedupe", path, "--role", "user", "-o", out)
     assert out.read_text() == lines[0]
+    path.write_text(lines[0] + (silent := '{"messages": [{"role": "tool", "content": "x"}]}\n'))
+    cli("dedupe", path, "--role", "user", "-o", out)
+    assert out.read_text() == lines[0] + silent
 
 
 def test_against_a_test_set(tmp_path, writer):

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 import textcomp
 from textcomp import Texts
 from textcomp.runtime import Runtime
-from textcomp.text import TextOptions, split_at, split_phrases, split_words
+from textcomp.text import TextOptions, split_phrases, split_words
+from textcomp.text.scan import split_at
 
 
 def words(text, **options):

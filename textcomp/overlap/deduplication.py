@@ -3,6 +3,7 @@
 import pickle
 import tempfile
 import uuid
+import weakref
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -74,6 +75,7 @@ def deduplicate(
                     database.append(table, columns)
         finder.find()
     result = Deduplicated(database, scratch_folder() / f"{uuid.uuid4().hex}.jsonl")
+    weakref.finalize(result, result.kept.unlink, missing_ok=True)
     database.execute(script("overlap/involved"))
     with result.kept.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
         if by_sentence:

@@ -14,6 +14,7 @@ from textcomp.store.engine.database import Database
 
 SEED_WORDS = 5
 LONGEST_GAP, RESUMING = 6, 3  # a passage goes on if within this many words, this many agree again
+BYTES_PER_WORD = 50
 MOST_PAIRED = 16  # an n-gram that occurs more often pairs each place with its first only
 
 
@@ -32,6 +33,8 @@ def shared_passages(runtime: Runtime, texts: Ragged, least: int, split: int = 0)
 
     With a `split`, only between a text before that row and one from it on.
     """
+    needed = BYTES_PER_WORD * len(texts.values)
+    runtime.resources.check_fits(needed, "the search for passages", "Give fewer texts at a time.")
     rows, size = hashed(texts), min(SEED_WORDS, least)
     owners, starts = row_of_each(rows), shingle_starts(rows, size)
     keys = shingles(rows.values, size)[starts].view(np.int64)

@@ -56,7 +56,7 @@ def check_role(inputs: Sequence[Input], registry: Registry, notes: Notes) -> Non
     """Say if a source starts with text to which --role cannot apply."""
     if inputs and inputs[0].options.role:
         first = next(each_document(_unjoined(inputs[0], registry)), None)
-        if first and not role_of(first):
+        if first and first.text and not role_of(first):
             notes.add(f"--role does not apply to {inputs[0].file}, whose text has no roles.")
 
 
@@ -72,7 +72,7 @@ def _names(inputs: Sequence[Input], registry: Registry) -> Iterator[tuple[str, s
 def _unjoined(source: Input, registry: Registry) -> Iterator[Document | DocumentBatch]:
     parts = iter(source.data) if source.data is not None else _read(source, registry)
     if source.options.role:
-        parts = of_role(source, each_document(parts))
+        parts = of_role(source, parts)
     if pattern := source.options.label_pattern:
         return (_labelled(document, pattern) for document in each_document(parts))
     return parts

@@ -1,13 +1,17 @@
 """Keeps the turns of one role in chats."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
 
 from textcomp.errors import some
+from textcomp.reading.batches import DocumentBatch, each_document
 from textcomp.reading.columns import as_text, find_column
 from textcomp.reading.inputs import Input
 from textcomp.records import Document
 
 ROLE_COLUMNS = ("role", "from", "author.role", "speaker")
+MOST_ROLES = 100  # that are remembered for a message
 SAME_ROLES = {"human": "user", "prompter": "user", "gpt": "assistant", "model": "assistant"}
 
 
@@ -18,16 +22,28 @@ def role_of(document: Document) -> str | None:
     return None if place is None else _usual(as_text(list(metadata.values())[place]))
 
 
-def of_role(source: Input, documents: Iterable[Document]) -> Iterator[Document]:
-    """The documents that have the role which the options name. An input without roles is whole."""
+def of_role(source: Input, parts: Iterable[Document | DocumentBatch]) -> Iterator[Document]:
+    """The turns that have the role which the options name. An input without roles is whole.
+
+    A chat without such a turn is an empty text, so that its record is not lost.
+    """
     wanted, roles = _usual(source.options.role or ""), dict[str, None]()
-    for document in documents:
-        if role := role_of(document):
-            roles |= {role: None} if len(roles) < 100 or role == wanted else {}
-        if role == wanted or not roles:
-            yield document
+    for record, own in groupby(parts, _record_of):
+        is_said = False
+        for turn in each_document(own):
+            if (role := role_of(turn)) and (len(roles) < MOST_ROLES or role == wanted):
+                roles[role] = None
+            if role == wanted or not roles:
+                is_said = True
+                yield turn
+        if record and not is_said:
+            yield replace(turn, text="", sentences=None, metadata=None)
     if roles and wanted not in roles:
         raise source.error(f"nobody has the role '{wanted}'. Choose from {some(roles)}.")
+
+
+def _record_of(part: Document | DocumentBatch) -> tuple[int | None, str] | None:
+    return (part.line, part.record) if isinstance(part, Document) and part.record else None
 
 
 def _usual(role: str) -> str:

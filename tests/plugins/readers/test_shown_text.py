@@ -93,9 +93,10 @@ def test_hidden_styles(reading, tmp_path):
         ("<style>@media print{p{display:none}} p:odd(1), p::after{display:none}</style><p>a", "a"),
         ("<details><summary>a</summary>b</details><dialog open>c</dialog><video>d</video>", "a c"),
         ("1<sup>st</sup> H<sub>2</sub>O<br/>x<x-a>y</x-a><x-a>z</x-a>", "1st H2O x y z"),
+        ("<style>.x{display:none} p,b{display:block}</style><p class=x>a<p hidden>b<p>c", "c"),
         ("<div>" * 3000 + "deep", "deep"),
     ],
-    ids=range(7),
+    ids=range(8),
 )  # fmt: skip
 def test_html(reading, file, page, shown):
     assert reading.texts(file("a.html", page)) == {"a": shown}
