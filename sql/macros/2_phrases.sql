@@ -11,7 +11,8 @@ replace(pattern, '\pL\pN\pM',
 CREATE OR REPLACE MACRO store.unspaced() AS
 '[\x{e00}-\x{eff}\x{1000}-\x{109f}\x{1780}-\x{17ff}\x{3005}-\x{30ff}\x{31f0}-\x{9fff}\x{f900}-\x{faff}\x{20000}-\x{3ffff}]';
 
-CREATE OR REPLACE MACRO store.straight(written) AS regexp_replace(written, '[’ʼ´`‘′＇]', '''', 'g');
+CREATE OR REPLACE MACRO store.straight(written) AS
+regexp_replace(written, '[’ʼ´`‘′＇]', '''', 'g').regexp_replace('[՛՜՞՟]', '', 'g');
 
 -- DuckDB has no NFKC, so its common cases are listed.
 CREATE OR REPLACE MACRO store.normal(token) AS
