@@ -852,6 +852,7 @@ def trend(
     *,
     by: str | None = ...,
     features: str = ...,
+    words: str | Sequence[str] = ...,
     seed: int = ...,
     top: int | None = ...,
     stop_words: _Path | None = ...,

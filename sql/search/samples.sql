@@ -1,9 +1,10 @@
--- For the n-grams in `offered`, each document's count and a few of its hits, drawn at random.
+-- For the n-grams in `offered`, each as shown and as spelt,
+-- each document's count and a few of its hits, drawn at random.
 CREATE OR REPLACE TEMP TABLE sampled AS
 WITH wanted AS MATERIALIZED (
     SELECT ngram, list(t.id ORDER BY place) AS ids, ids[1] AS item
     FROM (SELECT ngram, unnest(parts) AS text, unnest(range(len(parts))) AS place
-          FROM (SELECT ngram, string_split(ngram, ' ') AS parts FROM offered))
+          FROM (SELECT ngram, string_split(spelt, ' ') AS parts FROM offered))
     LEFT JOIN store.terms t USING (text) GROUP BY ngram
 )
 SELECT ngram, document, count(*) AS count,

@@ -30,7 +30,8 @@ class Narrowing:
 
     Args:
         top: Use only the N most frequent features.
-        stop_words: Leave out the n-grams that hold a word from this file.
+        stop_words: Leave out the n-grams that hold a word from this file, or from a
+            language's list, such as english.
     """
 
     top: int | None = None

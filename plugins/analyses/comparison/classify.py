@@ -21,6 +21,7 @@ from textcomp.statistics import (
     whole_texts,
     works_of,
 )
+from textcomp.store.search.details import details
 from textcomp.tables import Columns
 
 from .rolling import NO_FIT, rolling
@@ -78,6 +79,11 @@ def classify(
         along = rolling(source, texts, windows, found, report.names)
         result.tables |= along.tables
         result.charts[:0] = along.charts
+    registry, listed = source.runtime.registry, {"predictions": ["evidence"], "labels": ["markers"]}
+    named = [registry.metric(method.metric).features] if method.metric else []
+    kinds = named or [registry.features(name) for name in method.features or ["word"]]
+    if len({(kind.column, kind.keep, kind.sql) for kind in kinds}) == 1:
+        result.details += details(source, kinds[0], listed, separator=", ")
     return result
 
 

@@ -27,6 +27,7 @@ from textcomp.statistics import (
     space_of,
     whole_texts,
 )
+from textcomp.store.search.details import Groups, details
 from textcomp.tables import Columns
 
 KEYWORDS = 6
@@ -136,7 +137,14 @@ def cluster(
         support=support,
         height_title="level" if resampling.consensus else "distance",
     )
-    return Result(tables, headline, charts=[chart])
+    clusters = np.full(len(source), "", object)
+    clusters[rows] = (chosen.groups + 1).astype(str)
+    kind, listed = (
+        source.runtime.registry.metric(metric).features,
+        {"groups": ["keywords"], "keywords": ["ngram"]},
+    )
+    shown_words = details(source, kind, listed, Groups(clusters, "cluster"), ", ")
+    return Result(tables, headline, charts=[chart], details=shown_words)
 
 
 def _support(source: Corpus, found: Clustering, resampling: Resampling) -> np.ndarray:

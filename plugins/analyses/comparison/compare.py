@@ -25,6 +25,7 @@ from textcomp.statistics import (
     space_of,
     whole_texts,
 )
+from textcomp.store.search.details import details
 from textcomp.tables import Columns
 
 from .agreement import metric_agreement
@@ -91,6 +92,11 @@ def compare(
         result.charts += part.charts
         result.notes += part.notes
     result.headline = "\n".join(lines)
+    registry = source.runtime.registry
+    kind = registry.features("lemma") if by_lemma else registry.metric(metric).features
+    result.details += details(
+        source, kind, {"groups": ["keywords"], "keywords": ["ngram"]}, None, ", "
+    )
     return result
 
 

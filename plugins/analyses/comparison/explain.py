@@ -1,7 +1,6 @@
 """`explain`."""
 
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from typing import Annotated
 
 import numpy as np
@@ -9,16 +8,21 @@ import numpy as np
 import textcomp
 from textcomp import Corpus, Option, Result, Table
 from textcomp.charts import Chart
-from textcomp.errors import unknown
 from textcomp.statistics import (
     ALL_FEATURES,
+    SIGNIFICANT,
     Narrowing,
     OneMetric,
     PermutationTest,
     WholeTexts,
+    keywords,
     permanova_of_texts,
     whole_texts,
 )
+from textcomp.store.search.details import Groups, details
+from textcomp.store.search.targets import rows_named
+
+KEYWORDS, NAMED = 50, 6  # of each side, in the table and in the headline
 
 
 @dataclass(frozen=True)
@@ -55,12 +59,13 @@ def explain(
 ) -> Result:
     """The n-grams that make up the distance between two texts or groups, with PERMANOVA.
 
-    For groups, the table `test` has the share of the variation that they explain, and its p.
+    For groups, the table `test` has the share of the variation that they explain, and its p, and
+    the table `keywords` what each side uses more, tested over its texts.
 
     Args:
         source: A database, or files and folders.
-        a: The name of a text, or a label, corpus or pattern such as 'Austen*', whose texts
-            then count as one.
+        a: The name of a text; or a label, corpus, pattern such as 'Austen*', list with commas
+            or condition, whose texts then count as one.
         b: The other side.
         metric: The metric.
 
@@ -70,7 +75,7 @@ def explain(
     test = PermutationTest(detail.permutations, detail.seed)
     known, title = source.runtime.registry.metric(metric), narrowing.title(metric)
     texts = whole_texts(source)
-    sides = [_rows_of(source, texts, a), _rows_of(source, texts, b)]
+    sides = [rows_named(source, a), rows_named(source, b)]
     counts = each = narrowing.counts([source], known.features)
     first, second = sides[0][0], sides[1][0]
     if max(map(len, sides)) > 1:
@@ -112,7 +117,16 @@ def explain(
     headline = f"By {title}, {a} and {b} are {distance:.4g} apart."
     result = Result({"contributions": table}, headline, charts=[chart][: len(order)])
     if max(map(len, sides)) > 1:
-        _add_test(result, textcomp.Space(each, known.measure), texts, sides, test)
+        in_a, in_b = (np.isin(np.arange(len(texts.names)), texts.of_row[side]) for side in sides)
+        groups = np.where(in_a != in_b, in_b, -1)
+        _add_test(result, textcomp.Space(each, known.measure), texts, groups, test)
+        _add_keywords(result, texts.pooled(each), groups, [a, b])
+    by_side = np.full(len(source), "", object)
+    by_side[sides[1]], by_side[sides[0]] = b, a
+    listed = {"contributions": ["ngram"], "keywords": ["ngram"]}
+    result.details += details(
+        source, known.features, listed, Groups(by_side, "side", np.concatenate(sides))
+    )
     summary: dict = {"metric": [metric], "a": [a], "b": [b], "distance": [distance]}
     result.tables["summary"] = Table(summary, preview=0)
     return result
@@ -122,30 +136,27 @@ def _add_test(
     result: Result,
     space: textcomp.Space,
     texts: WholeTexts,
-    sides: list[np.ndarray],
+    groups: np.ndarray,
     test: PermutationTest,
 ) -> None:
     """PERMANOVA, on the texts that are on one side only."""
-    in_a, in_b = (np.isin(np.arange(len(texts.names)), texts.of_row[side]) for side in sides)
-    tested = permanova_of_texts(space, texts, np.where(in_a != in_b, in_b, -1), test)
+    tested = permanova_of_texts(space, texts, groups, test)
     result.tables["test"] = tested.table()
     result.headline += "\n" + tested.verdict("The two groups")
     result.notes += test.notes([(tested.p, tested.permutations)])
 
 
-def _rows_of(source: Corpus, texts: WholeTexts, name: str) -> np.ndarray:
-    for names in (
-        source.names,
-        source.labels,
-        source.corpora,
-        [texts.names[n] for n in texts.of_row],
-    ):
-        if name in names:
-            return np.flatnonzero(np.array(names, object) == name)
-    if rows := [row for row, text in enumerate(source.names) if fnmatchcase(text, name)]:
-        return np.array(rows)
-    groups = dict.fromkeys(filter(None, [*source.labels, *source.names]))
-    raise unknown("text or label", name, groups)
+def _add_keywords(
+    result: Result, counts: textcomp.Counts, groups: np.ndarray, names: list[str]
+) -> None:
+    """The test of `keywords`, for each side."""
+    found = keywords(counts, groups, KEYWORDS)
+    columns = found.columns("ngram", "texts", "other_texts", "t", "q")
+    table = Table({"side": textcomp.Coded(names, found.group)} | columns, preview=0)
+    result.tables["keywords"] = table
+    for side, name in enumerate(names):
+        if len(own := table["ngram"][(found.group == side) & (found.q <= SIGNIFICANT)]):
+            result.headline += f"\nKeywords of {name}: {', '.join(own[:NAMED])}."
 
 
 @textcomp.hookimpl

@@ -1,5 +1,6 @@
 """What the HTML report shows for an n-gram that is clicked: its rates, and some of its lines."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ from textcomp.text.tagging import KINDS
 
 LINES, SPAN = 8, 8
 MOST_GROUPS = 40  # labels, or periods
+# In a list, an n-gram may have a sign, quotes, a question mark and a count of texts.
+_LISTED = re.compile(r"^[+−]?“?(.+?)”?\??(?: \([\d,]+\))?$", re.DOTALL)
 
 
 class Groups(NamedTuple):
@@ -47,14 +50,15 @@ def details(
         return []
 
     def find(ngrams: list[str]) -> tuple[Table, Table]:
-        _sample(corpus, features, ngrams)
+        spelt = [_LISTED.sub(r"\1", each) if separator else each for each in ngrams]
+        _sample(corpus, features, {"ngram": Texts.of(ngrams), "spelt": Texts.of(spelt)})
         values, name, preferred = groups or _labels(corpus)
         return _rates(corpus, values, name), _lines(corpus, preferred)
 
     return [Details(columns, reopening(corpus, find), separator)]
 
 
-def _sample(corpus: Corpus, features: Features, ngrams: list[str]) -> None:
+def _sample(corpus: Corpus, features: Features, ngrams: dict[str, Texts]) -> None:
     corpus.prepare(features)
     corpus.make_views()
     kept = ", ".join(str(KINDS.index(kind)) for kind in features.keep)
@@ -64,7 +68,7 @@ def _sample(corpus: Corpus, features: Features, ngrams: list[str]) -> None:
         is_kept=f"unnest(kinds) IN ({kept})" if kept else "true",
         lines=LINES,
     )
-    with corpus.database.offered({"ngram": Texts.of(ngrams)}):
+    with corpus.database.offered(ngrams):
         corpus.database.execute(query)
 
 
