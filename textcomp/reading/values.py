@@ -28,6 +28,8 @@ _NUMBERS = {
     )
     for mark, other in (".,", ",.")
 }
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d.*")
+_PLAIN_DECIMAL = re.compile(r"-?\d+\.\d+")
 _DAY_AND_MONTH = re.compile(r"\D*(\d\d?)([-/. ]) ?\d\d?[-/. ] ?\d{4}")
 _DATE_WITH_WORD = re.compile(r"(?:\d\d?\S{0,2} (?:de )?)?[^\W\d]+\.? (?:de )?\d{4}")
 
@@ -47,6 +49,8 @@ class Typed(NamedTuple):
 
 def read_values(written: Sequence[Any]) -> Typed:
     """Type the values of one column. Those that read in one way only tell how to read the rest."""
+    if plain := _read_plain(written):
+        return plain
     texts = list(map(as_written, written))
     filled = {
         text: value
@@ -104,6 +108,23 @@ def number_readings(text: str) -> dict[str, float]:
         for mark, pattern in _NUMBERS.items()
         if pattern.fullmatch(text)
     }
+
+
+def _read_plain(written: Sequence[Any]) -> Typed | None:
+    """The quick way for columns as programs write them, which may have millions of values."""
+    kinds = set(map(type, written)) - {type(None)}
+    if kinds and kinds <= {int, float}:
+        return Typed("number", [value if value == value else None for value in written])
+    filled = list(filter(None, written))
+    if kinds != {str} or not filled:
+        return None
+    if all(map(_ISO_DATE.fullmatch, filled)):
+        with suppress(ValueError):
+            moments = [_in_utc(datetime.fromisoformat(v)) if v else None for v in written]
+            return Typed("date", moments)
+    if all(map(_PLAIN_DECIMAL.fullmatch, filled)):
+        return Typed("number", [float(value) if value else None for value in written])
+    return None
 
 
 def _settle(readings: dict[str, Readings]) -> tuple[dict[str, Any], str | None]:
