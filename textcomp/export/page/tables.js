@@ -24,6 +24,7 @@ function filledBody(columns, rows, details) {
       const { name, texts, codes, numbers } = column;
       const cell = append(line, "td", { className: (column.kind ??= cellClass(column)) });
       cell.dataset.name = name;
+      if (texts[codes[row]] === "-" && (numbers || texts.length === 1)) cell.className = "undefined";
       if (numbers && numbers[row] !== null) cell.dataset.value = numbers[row];
       if (details && column.details !== undefined) details.link(cell, texts[codes[row]], column.details);
       else if (column.marked) markUp(cell, texts[codes[row]], column.marked);
