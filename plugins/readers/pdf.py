@@ -16,6 +16,7 @@ from .markup import unreadable
 _COMBINING = (0, 1, 2, 2, 3, 3, 4, 6, 7, 8, 0x0A, 0x0B, 0x0C, 0x27, 0x28)  # from U+0300
 ACCENTS = {sign: chr(0x300 + n) for sign, n in zip("`´ˆ^˜~¯˘˙¨˚˝ˇ¸˛", _COMBINING, strict=True)}
 DOTTED = {"ı": "i", "ȷ": "j"}
+WORD_GAP = 0.3  # of a letter's height
 REACH = 100  # characters between an accent and its letter, since PDFium may move it down the line
 _BREAKING_HYPHEN = re.compile("[\x02\ufffe]\\s*")  # PDFium's marks for one at the end of a line
 _HYPHENATED = re.compile(r"\b(\w+)-\n(\w+)")
@@ -70,8 +71,13 @@ def _with_accents(characters: Any) -> str:
         if base is not None:
             letter = DOTTED.get(text[base], text[base]) + ACCENTS[text[place]]
             text[base], text[place] = unicodedata.normalize("NFC", letter), ""
-            if base == place + 2 and FPDFText_IsGenerated(characters, place + 1):
-                text[place + 1] = ""
+            # A raised accent makes PDFium put spaces around it, even inside a word.
+            first = base
+            while first and (not text[first - 1] or FPDFText_IsGenerated(characters, first - 1)):
+                first -= 1
+            left, bottom, _, top = box(base)
+            if first and abs(left - box(first - 1)[2]) < WORD_GAP * (top - bottom):
+                text[first:base] = [""] * (base - first)
     return "".join(text).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
 
 

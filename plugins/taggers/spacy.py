@@ -35,9 +35,10 @@ def find_pipeline(language: str) -> str:
         return max(names, key=lambda name: [name.endswith(size) for size in reversed(SIZES)])
     for genre, languages in GENRES.items():
         if code in languages.split():
-            extra = "" if has_spacy else "pip install 'textcomp[spacy]' && "
+            extra = "" if has_spacy else "pip install '.[spacy]' && "
             command = f"{extra}python -m spacy download {code}_core_{genre}_sm"
-            raise textcomp.TextcompError(f"Install a spaCy pipeline with `{command}`.")
+            place = "" if has_spacy else ", in textcomp's folder"
+            raise textcomp.TextcompError(f"Install a spaCy pipeline with `{command}`{place}.")
     raise textcomp.TextcompError(
         f"spaCy publishes no pipeline for '{language}'. Install another's, or add a tagger plugin."
     )

@@ -79,7 +79,7 @@ def test_epub_follows_its_spine(reading, tmp_path):
     assert (document.text, document.metadata) == ("First\n\nSpäter", {"title": "T"})
 
 
-def pdf(*lines, password=None):
+def pdf(*lines, password=None, drawn=""):
     writer = pypdf.PdfWriter()
     page = writer.add_blank_page(500, 500)
 
@@ -90,12 +90,19 @@ def pdf(*lines, password=None):
     page[NameObject("/Resources")] = names(Font=names(F=font))
     content = ContentStream(None, writer)
     shown = " ".join(f"({line}) Tj 0 -14 Td" for line in lines)
-    content.set_data(f"BT /F 12 Tf 20 400 Td {shown} ET".encode())
+    content.set_data(f"BT /F 12 Tf 20 400 Td {shown} {drawn} ET".encode())
     page.replace_contents(content)
     if password:
         writer.encrypt(password, algorithm="RC4-128")
     writer.write(stream := io.BytesIO())
     return stream.getvalue()
+
+
+def test_pdf_accents_that_are_drawn_apart(reading, file):
+    small = r"[(na\310)306(\365ve)-300(gar\313)416(con)-300(a ~ x^2)] TJ 0 -14 Td "
+    capital = r"(CAF) Tj 26 2.8 Td (\302) Tj -2 -2.8 Td (E now) Tj"
+    path = file("a.pdf", pdf(drawn=small + capital))
+    assert reading.texts(path) == {"a": "naïve garçon a ~ x^2 CAFÉ now"}
 
 
 def test_pdf_joins_the_words_that_a_line_breaks(reading, file):
