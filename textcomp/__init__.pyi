@@ -683,6 +683,7 @@ def select(
     unit: Literal["sentence", "document"] = ...,
     metric: str | None = ...,
     seed: int = ...,
+    keep_junk: bool = ...,
     held_out: _Source = ...,
     target_by: Literal["corpus", "label", "document", "none"] | None = ...,
     weights: str | Sequence[str] = ...,

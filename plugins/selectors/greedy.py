@@ -14,6 +14,7 @@ def register_selectors(register: textcomp.Register) -> None:
             "Whatever most improves a trigram model of the text chosen so far",
             scorer=Likeness,
             rank=greedy,
+            filtered=True,
             score="expected fall in the target's cross-entropy, in millibits per token",
         )
     )

@@ -2,27 +2,32 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from textcomp.errors import blame
+from textcomp.errors import TextcompError, blame
 from textcomp.kernels.hashing import sentence_keys
 from textcomp.kernels.space import Space
 from textcomp.kernels.threads import in_threads
 from textcomp.language_models.vocabulary import MARKERS, Vocabulary
+from textcomp.overlap import TestSet
 from textcomp.ragged import Coded, Ragged, Words
+from textcomp.selection.boilerplate import is_boilerplate
 from textcomp.selection.curve import Curve, Fold, Point, fitting
 from textcomp.selection.folds import Split
+from textcomp.selection.junk import JunkFilter, mostly
+from textcomp.selection.relevance import Likeness
 from textcomp.selection.scan import Harvest, unit_scores
 from textcomp.selection.shortlist import WORST
 from textcomp.selection.task import USUAL_BUDGET, Ranking, Selector, Task, searched_tokens
-from textcomp.selection.units import Units
+from textcomp.selection.units import Units, first_tokens, reaching
 from textcomp.sentences import Sentences
 
 OPEN_ENDED_TOKENS = 2_000_000  # are shortlisted when there is no budget, which keeps to 1 GB
 MARGIN = 1.5  # a shortlist is scored again, against a better sample of the pool
+SAMPLE_TOKENS, LIKELIEST_TOKENS = 200_000, 30_000  # by which junk is judged
 LARGEST_VOCABULARY = 1_000_000  # unless the shortlist has more words
 
 # From the keys of the target's sentences, and of each unit's.
@@ -70,6 +75,8 @@ class Choice(NamedTuple):
     at_cut: Point | None
     at_random: Point | None
     available: tuple[int, int] | None  # distinct units and their tokens, if all were shortlisted
+    early_junk: int  # units that were kept off the shortlist
+    late_junk: int  # units that were taken off it
 
 
 class Order(NamedTuple):
@@ -78,12 +85,19 @@ class Order(NamedTuple):
     targets: np.ndarray
 
 
-def choose(plan: Plan, space_of: SpaceOf | None, harvest: Harvest) -> Choice:
+def choose(
+    plan: Plan, space_of: SpaceOf | None, harvest: Harvest, junk: JunkFilter | None
+) -> Choice:
     """Without a budget, the held-out perplexity sets the amount."""
-    chooser, splits = _Chooser(plan, harvest, space_of), range(len(plan.splits))
-    measured = [number for number in splits if plan.splits[number].held_out]
+    chooser, splits = _Chooser(plan, harvest, space_of, junk), range(len(plan.splits))
+    measured = [number for number in splits if chooser.can_measure(number)]
+    if not measured and not plan.budget:
+        raise TextcompError(
+            "the pool has only near-copies of the target, so the amount cannot be found. Give "
+            "other text, or --tokens."
+        )
     run: Any = map if space_of else in_threads  # metrics share one connection
-    first = list(splits) if plan.budget else measured
+    first = sorted({0, *measured}) if plan.budget else measured
     orders = dict(zip(first, run(partial(chooser.order, plan), first), strict=True))
     points, at_cut, at_random, cut = [], None, None, plan.budget or 0
     if measured:
@@ -99,11 +113,16 @@ def choose(plan: Plan, space_of: SpaceOf | None, harvest: Harvest) -> Choice:
     units, scores, targets = (column[:count] for column in order)
     is_whole = (harvest.candidates.limits == WORST).any()
     available = (len(chooser.pool), len(chooser.pool.words.tokens)) if is_whole else None
-    return Choice(chooser.pool.take(units), scores, targets, points, at_cut, at_random, available)
+    found = [keys for (split, _), keys in chooser.junk.items() if not split]
+    later = len(reduce(np.intersect1d, found)) if found else 0
+    measures = points, at_cut, at_random, available, harvest.likely_junk(), later
+    return Choice(chooser.pool.take(units), scores, targets, *measures)
 
 
 class _Chooser:
-    def __init__(self, plan: Plan, harvest: Harvest, space_of: SpaceOf | None) -> None:
+    def __init__(
+        self, plan: Plan, harvest: Harvest, space_of: SpaceOf | None, junk: JunkFilter | None
+    ) -> None:
         self._plan, self._space_of, self._limits = plan, space_of, harvest.candidates.limits
         pool, self._ranks = harvest.candidates.contents()
         sample, chance = harvest.sample.contents()
@@ -119,6 +138,15 @@ class _Chooser:
         self._background = self._recoded(sample.words).take(shuffled)
         self._background_keys = sample.keys[shuffled]
         self._sampled_one_in = float(WORST) / float(harvest.sample.limits[0])
+        self._junk, self._suspicions = junk, junk.suspicions(pool.words) if junk else np.empty(0)
+        self.junk: dict[tuple[int, int], np.ndarray] = {}  # keys, by split and target
+        # Near-copies of a fold would flatter its curve. Those of other held-out text are gone.
+        self._leaks = {n: self._leaks_of(split) for n, split in enumerate(plan.splits) if n}
+
+    def can_measure(self, split: int) -> bool:
+        targets = range(len(self._plan.weights))
+        has_text = all(len(self._members(split, target)) for target in targets)
+        return bool(self._plan.splits[split].held_out) and has_text
 
     def order(self, plan: Plan, split: int) -> Order:
         """The targets take turns, so that any start of the order has each one's share."""
@@ -143,9 +171,23 @@ class _Chooser:
         return self._curve(folds)
 
     def random_curve(self, splits: list[int]) -> Curve:
+        kept = (np.flatnonzero(~self._leaks[n][1]) if n else None for n in splits)
+        texts = [self._background if rows is None else self._background.take(rows) for rows in kept]
         return self._curve(
-            [self._fold(n, self._background, self._background.lengths) for n in splits]
+            [self._fold(n, t, t.lengths) for n, t in zip(splits, texts, strict=True)]
         )
+
+    def _leaks_of(self, split: Split) -> tuple[np.ndarray, np.ndarray]:
+        """Which units of the shortlist, and which random sentences, hold held-out text."""
+        held_out = TestSet(Words.joined(split.held_out))
+        own, random = (held_out.find(w).like >= 0 for w in (self.pool.words, self._background))
+        return np.logical_or.reduceat(own, self.pool.edges[:-1]), random & ~random.all()
+
+    def _members(self, split: int, target: int) -> np.ndarray:
+        """A target's own shortlist: the others' know the held-out text."""
+        number = (split * len(self._plan.weights) + target) % len(self._ranks)
+        is_member = self._ranks[number] <= self._limits[number]
+        return np.flatnonzero(is_member & ~self._leaks[split][0] if split else is_member)
 
     def _curve(self, folds: list[Fold]) -> Curve:
         weights = self._plan.weights
@@ -157,9 +199,9 @@ class _Chooser:
         return Fold(Ragged(text.tokens.codes, text.offsets), np.cumsum(lengths), held_out)
 
     def _ranking(self, plan: Plan, split: int, target: int) -> Ranking:
-        """Only this target's own shortlist is ranked: the others' know the held-out text."""
         selector, number = plan.selector, (split * len(plan.weights) + target) % len(self._ranks)
-        members = np.flatnonzero(self._ranks[number] <= self._limits[number])
+        # A metric's space has the same units in every split, so its leaks go afterwards.
+        members = self._members(0 if self._space_of else split, target)
         if not selector.rank and not selector.scorer:
             units, scores = Ranking.lowest_first(self._ranks[number, members] / float(WORST))
             return Ranking(members[units], scores)
@@ -172,9 +214,24 @@ class _Chooser:
         task = Task(
             words, pool, self._background, stands_for, self._size, plan.budget_of(target), space
         )
+        if self._junk and not (is_junk := self._is_junk(task, members)).all():
+            kept = np.flatnonzero(~is_junk)
+            members, task = members[kept], replace(task, pool=pool.take(kept))
+            self.junk[split, target] = pool.keys[is_junk]
         with blame(selector.name):
             units, scores = (selector.rank or partial(_by_score, selector))(task)
-            return Ranking(members[units], np.asarray(scores, float))
+        kept = ~self._leaks[split][0][members[units]] if split else slice(None)
+        return Ranking(members[units][kept], np.asarray(scores, float)[kept])
+
+    def _is_junk(self, task: Task, members: np.ndarray) -> np.ndarray:
+        """Junk that shows only beside the rest of the shortlist."""
+        assert self._junk is not None
+        words = task.pool.words
+        likeness = Likeness(task.target, first_tokens(task.background, SAMPLE_TOKENS))
+        order = np.argsort(likeness(words), kind="stable")
+        likeliest = order[: reaching(words.lengths[order], max(LIKELIEST_TOKENS, task.budget or 0))]
+        marks = self._junk.in_excess(self._suspicions[:, self.pool.rows(members)], likeliest)
+        return mostly(marks | is_boilerplate(task, likeness), task.pool)
 
     def _recoded(self, sentences: Words) -> Words:
         """Over the list of all the words, whose order does not depend on how they were found."""

@@ -10,13 +10,14 @@ from textcomp.errors import blame
 from textcomp.kernels.hashing import fingerprints, sentence_keys, word_hashes
 from textcomp.kernels.threads import in_threads
 from textcomp.ragged import Ragged, Words
+from textcomp.selection.junk import JunkFilter, mostly
+from textcomp.selection.leaks import Bar
 from textcomp.selection.shortlist import WORST, Shortlist, priorities
 from textcomp.selection.units import Units, shuffled_keys
 from textcomp.sentences import Sentences
 from textcomp.store.stream.files import with_origins
 
 SKETCH = 1 << 17  # the lowest hashes of words are kept, to count the vocabulary
-TELLING_TOKENS = 4  # a barred sentence this long bars its whole record
 
 Score = Callable[[Words], np.ndarray]
 
@@ -31,6 +32,8 @@ class Harvest:
     totals: Counter[str] = field(default_factory=Counter)  # tokens, barred, eligible
     shortest: float = np.inf  # unit, in tokens
     word_limit: int = WORST
+    # The priorities of the junk that would have got on the shortlist, as orders × units.
+    junk: np.ndarray = field(default_factory=lambda: np.empty((0, 0), np.uint64))
 
     def emptied(self) -> "Harvest":
         """One for more text, which knows what can no longer get in."""
@@ -43,8 +46,15 @@ class Harvest:
         if len(self.sketch) > 4 * SKETCH:
             self.sketch = _lowest(self.sketch)
             self.word_limit = self.sketch[-1] if len(self.sketch) == SKETCH else self.word_limit
+        if later.junk.size:
+            junk = np.hstack([self.junk, later.junk]) if self.junk.size else later.junk
+            self.junk = junk[:, self.candidates.admits(junk)]
         self.totals.update(later.totals)
         self.shortest = min(self.shortest, later.shortest)
+
+    def likely_junk(self) -> int:
+        """How many units were kept off the shortlist as junk."""
+        return len(self.candidates.admits(self.junk)) if self.junk.size else 0
 
     def vocabulary_size(self, others: Words) -> int:
         """How many words the pool and some other text have: exactly, or within about 1%."""
@@ -58,7 +68,8 @@ class Scan:
 
     method: str
     scores: Sequence[Score | None]
-    barred: np.ndarray  # the keys of sentences that are never chosen
+    junk: JunkFilter | None
+    bar: Bar
     by_document: bool
     longest: float  # unit, in tokens
     seed: int
@@ -76,9 +87,9 @@ class Scan:
         found.sketch = used[used <= found.word_limit]
         found.totals["tokens"] = len(batch.words.tokens)
         keys = sentence_keys(batch.words, hashes)
-        if (is_barred := np.isin(keys, self.barred)).any():
-            found.totals["barred"] = int(is_barred.sum())
-            allowed = np.flatnonzero(~_with_their_rows(batch, is_barred))
+        is_barred, is_dropped = self.bar(batch, keys)
+        if is_barred.any():
+            found.totals["barred"], allowed = int(is_barred.sum()), np.flatnonzero(~is_dropped)
             batch, keys = batch.take(allowed), keys[allowed]
         if len(keys):
             sentences = Units.of(batch.words, keys)
@@ -103,7 +114,12 @@ class Scan:
         found.shortest = int(lengths.min())
         found.totals["eligible"] = int((lengths <= self.longest).sum())
         admitted = found.candidates.admits(ranks)
-        if len(admitted := admitted[lengths[admitted] <= self.longest]):
+        admitted = admitted[lengths[admitted] <= self.longest]
+        if self.junk and len(admitted):
+            tried = units.take(admitted).compacted()
+            is_junk = mostly(self.junk(tried.words, batch.texts.take(units.rows(admitted))), tried)
+            found.junk, admitted = ranks[:, admitted[is_junk]], admitted[~is_junk]
+        if len(admitted):
             kept = with_origins(batch, units.rows(admitted))
             found.candidates.put(replace(units.take(admitted), sentences=kept), ranks[:, admitted])
 
@@ -115,12 +131,6 @@ def unit_scores(score: Score, units: Units) -> np.ndarray:
         return scores
     weights, starts = units.words.lengths + 1, units.edges[:-1]
     return np.add.reduceat(scores * weights, starts) / np.add.reduceat(weights, starts)
-
-
-def _with_their_rows(batch: Sentences, is_barred: np.ndarray) -> np.ndarray:
-    """A row is written whole, and would bring a barred sentence with it."""
-    is_telling = is_barred & (batch.words.lengths >= TELLING_TOKENS) & batch.columns["is_row"]
-    return is_barred | np.isin(batch.columns["record"], batch.columns["record"][is_telling])
 
 
 def _lowest(hashes: np.ndarray) -> np.ndarray:

@@ -13,6 +13,7 @@ import numpy as np
 from textcomp.errors import blame
 from textcomp.kernels.hashing import sentence_keys
 from textcomp.ragged import Words
+from textcomp.selection.junk import JunkFilter
 from textcomp.selection.ranking import Plan
 from textcomp.selection.scan import Harvest, Score
 from textcomp.selection.units import first_tokens, shuffled_keys
@@ -29,6 +30,7 @@ class Scorers(NamedTuple):
 
     scores: list[Score | None]
     are_final: bool
+    junk: JunkFilter | None = None
 
 
 def opening_of(batches: Iterator[Sentences]) -> deque[Sentences]:
@@ -44,7 +46,8 @@ def first_scorers(plan: Plan, batches: Iterable[Sentences]) -> Scorers:
     """A pool that fits on the shortlist needs none."""
     parts = [batch.words for batch in opening_of(iter(batches))]
     tokens = sum(len(words.tokens) for words in parts)
-    if not plan.selector.scorer or tokens <= min(plan.room, OPENING_TOKENS):
+    is_scored = bool(plan.selector.scorer) and tokens > min(plan.room, OPENING_TOKENS)
+    if not (is_scored or (tokens and plan.selector.filtered)):
         return Scorers([None], are_final=True)
     parts[-1] = first_tokens(parts[-1], OPENING_TOKENS - tokens + len(parts[-1].tokens) + 1)
     chance = [shuffled_keys(sentence_keys(words), plan.seed + 1) for words in parts]
@@ -54,7 +57,8 @@ def first_scorers(plan: Plan, batches: Iterable[Sentences]) -> Scorers:
     drawn = [np.flatnonzero(own <= limit) for own in chance]
     sample = Words.joined([w.take(rows).compacted() for w, rows in zip(parts, drawn, strict=True)])
     order = np.unique(np.concatenate([own[own <= limit] for own in chance]), return_index=True)[1]
-    return Scorers(_fitted(plan, sample.take(order)), are_final=tokens <= OPENING_TOKENS)
+    sample, are_final = sample.take(order), tokens <= OPENING_TOKENS or not is_scored
+    return Scorers(_fitted(plan, sample) if is_scored else [None], are_final, _filter(plan, sample))
 
 
 def better_scorers(plan: Plan, scorers: Scorers, harvest: Harvest) -> Scorers | None:
@@ -70,8 +74,13 @@ def better_scorers(plan: Plan, scorers: Scorers, harvest: Harvest) -> Scorers | 
         was_found = found <= np.quantile(found, share, method="lower")
         is_best = best <= np.quantile(best, BEST_SHARE * share, method="lower")
         if is_best.any() and was_found[is_best].mean() < ENOUGH_FOUND:
-            return Scorers(_fitted(plan, sample), are_final=True)
+            return Scorers(_fitted(plan, sample), True, _filter(plan, sample))
     return None
+
+
+def _filter(plan: Plan, sample: Words) -> JunkFilter | None:
+    target = Words.joined(plan.splits[-1].training).compacted()
+    return JunkFilter(target, sample) if plan.selector.filtered else None
 
 
 def _fitted(plan: Plan, sample: Words, splits: int | None = None) -> list[Score | None]:

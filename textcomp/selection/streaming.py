@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from textcomp.errors import TextcompError
-from textcomp.kernels.hashing import sentence_keys
 from textcomp.selection.greedy_search import BACKGROUND_TOKENS
+from textcomp.selection.leaks import Bar
 from textcomp.selection.ranking import OPEN_ENDED_TOKENS, Choice, Plan, SpaceOf, choose
 from textcomp.selection.scan import Harvest, Scan
 from textcomp.selection.scorers import Scorers, better_scorers, first_scorers, opening_of
@@ -61,10 +61,8 @@ def _drained(batches: deque[Sentences]) -> Iterator[Sentences]:
 
 
 def _harvest(pool: Stream, batches: Iterable[Sentences], plan: Plan, scorers: Scorers) -> Harvest:
-    texts = [*plan.splits[0].training, *plan.splits[0].held_out]
-    barred = np.concatenate(list(map(sentence_keys, texts)))
-    longest = plan.budget or np.inf
-    scan = Scan(plan.selector.name, scorers.scores, barred, plan.by_document, longest, plan.seed)
+    judges, longest = (scorers.scores, scorers.junk, Bar(*plan.splits[0])), plan.budget or np.inf
+    scan = Scan(plan.selector.name, *judges, plan.by_document, longest, plan.seed)
     sample = shortlist_for(max(BACKGROUND_TOKENS, plan.budget or OPEN_ENDED_TOKENS))
     harvest = Harvest(shortlist_for(plan.room, len(scorers.scores)), sample)
     way_out = "Narrow the pool with --where." if plan.selector.uses_metric else "Lower --tokens."
@@ -84,7 +82,7 @@ def _harvest(pool: Stream, batches: Iterable[Sentences], plan: Plan, scorers: Sc
 def _choice_or_scorers(
     plan: Plan, space_of: SpaceOf | None, scorers: Scorers, harvest: Harvest
 ) -> Choice | Scorers:
-    return better_scorers(plan, scorers, harvest) or choose(plan, space_of, harvest)
+    return better_scorers(plan, scorers, harvest) or choose(plan, space_of, harvest, scorers.junk)
 
 
 def _check_harvest(harvest: Harvest, plan: Plan) -> None:
@@ -95,6 +93,8 @@ def _check_harvest(harvest: Harvest, plan: Plan) -> None:
             "the pool has only sentences of the target or the held-out text, which are never "
             "chosen. Give other text."
         )
+    if not harvest.candidates and harvest.junk.size:
+        raise TextcompError("the pool has only junk, such as stuffed keywords. Give --keep-junk.")
     if not harvest.candidates:
         raise TextcompError(
             f"the pool's shortest {'document' if plan.by_document else 'sentence'} has "

@@ -51,6 +51,7 @@ class Selector:
 
     `rank` puts the shortlist in its final order, if that is not the order of the scores. A selector
     that `uses_metric` ranks the whole pool, in memory. `score` says what its numbers mean.
+    One that is `filtered` never gets junk, such as stuffed keywords or mojibake.
     """
 
     name: str
@@ -59,6 +60,7 @@ class Selector:
     scorer: Callable[[Words, Words], Score] | None = None
     rank: Callable[[Task], Ranking] | None = None
     uses_metric: bool = False
+    filtered: bool = False
     score: str = "lower is better"
 
 

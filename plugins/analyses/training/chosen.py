@@ -32,7 +32,7 @@ def chosen_table(selection: Selection, targets: Sequence[str], score: str) -> Ta
         columns["target"] = Coded(targets, choice.targets[unit])
     table = Table(columns | _fields(origins, columns), caption=f"score: {score}.", preview=8)
     if all(origin.line for origin in origins):
-        lines = [f"{origin.line}\n" for origin in dict.fromkeys(origins)]
+        lines = [f"{line}\n" for line in dict.fromkeys(origin.line for origin in origins)]
         table.lines = {".jsonl": Lines(counted(len(lines), "record"), lambda: lines)}
     return table
 

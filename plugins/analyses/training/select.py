@@ -35,6 +35,7 @@ class SelectOptions:
             distance (the default if a metric is given), mesh, random, or a plugin's.
         unit: Choose single sentences or whole documents.
         metric: The metric of the methods distance and mesh (default: word:profile).
+        keep_junk: Let greedy choose stuffed keywords, word salad, boilerplate and mojibake too.
         seed: The seed of the held-out split and of random samples.
     """
 
@@ -43,6 +44,7 @@ class SelectOptions:
     unit: Literal["sentence", "document"] = "sentence"
     metric: Annotated[str | None, Option(short="-m", metavar="METRIC")] = None
     seed: int = 0
+    keep_junk: bool = False
 
     def __post_init__(self) -> None:
         if (self.tokens is not None and self.tokens < 1) or self.seed < 0:
@@ -65,7 +67,7 @@ def select(
 
     The pool is streamed, so it can be of any size. Without --tokens, the amount
     is the best one on held-out target text. Repeats are taken once, and the
-    target's own sentences never. --output FILE.txt writes the chosen text, a
+    target's own sentences and junk never. --output FILE.txt writes the chosen text, a
     sentence a line, and FILE.jsonl the chosen records as they were.
 
     Args:
@@ -118,7 +120,7 @@ def _selector(pool: Source, options: SelectOptions, narrowing: Narrowing) -> Sel
         raise UsageError(str(error)) from error
     if has_metric and not selector.uses_metric:
         raise UsageError(f"{name} uses no metric. Use --method distance or mesh.")
-    return selector
+    return replace(selector, filtered=False) if options.keep_junk else selector
 
 
 def _splits(
@@ -188,14 +190,19 @@ def _notes(selection: Selection, splits: list[Split], options: SelectOptions) ->
                 f"The budget of {options.tokens:,} tokens is larger than the pool, which has "
                 f"{tokens:,} to choose from. All of it is chosen, the best first."
             )
-        if repeats := totals["eligible"] - units:
+        if repeats := totals["eligible"] - choice.early_junk - units:
             notes.append(f"Left out {counted(repeats, 'duplicate ' + options.unit)} of the pool.")
     elif not options.tokens and choice.at_cut == choice.curve[-1]:
         notes.append("The perplexity was still falling where the search ends. Try more --tokens.")
     if totals["barred"]:
         notes.append(
             f"Left out {counted(totals['barred'], 'sentence')} of the pool that the target or the "
-            "held-out text also has."
+            "held-out text also has, or nearly."
+        )
+    if junk := choice.early_junk + choice.late_junk:
+        notes.append(
+            f"Left out {counted(junk, options.unit)} for signs of junk: stuffed keywords, "
+            "word salad, set phrases that the target lacks, or mojibake. --keep-junk allows them."
         )
     held = sum(len(words.tokens) for split in splits for words in split.held_out)
     if 0 < held < STEADY_TOKENS:

@@ -16,7 +16,7 @@ from textcomp.reading.splitting import Slice
 from textcomp.records import Document, Layout
 from textcomp.sentences import Sentences
 from textcomp.store.ingestion.documents import InputDocuments, picked
-from textcomp.store.ingestion.records import Records, read_records
+from textcomp.store.ingestion.records import Records, as_array, read_records
 from textcomp.text.batches import PIECE, Batch, whole_sentences
 from textcomp.text.options import TextOptions
 from textcomp.text.tokenising import WordRules, choose_tokenizer, tokenise
@@ -42,6 +42,7 @@ class SentenceReader:
         self._pending: dict[tuple[str | None, str], Batch] = {}
         self._held: list[Records] = []  # that have text in those batches
         self._waiting = deque[list[Records]]()  # the same for each job under way
+        self._row: tuple[int, str | None] = 0, None  # the latest: its first record, and its line
         self._counts = np.zeros(0, np.int32)  # sentences so far, by document from the oldest
 
     def read(
@@ -91,6 +92,7 @@ class SentenceReader:
         self, records: Records, rows: DocumentBatch, layout: Layout | None
     ) -> Iterator[list[Batch]]:
         yield from self._make_way(is_tokenised=False)
+        records.rows = range(records.first, records.first + len(records))
         languages = Coded.of(records.languages)
         for code, language in enumerate(languages.values):
             own = np.flatnonzero(languages.codes == code)
@@ -102,21 +104,25 @@ class SentenceReader:
     def _add_documents(
         self, records: Records, parts: list[Document], layout: Layout | None
     ) -> Iterator[list[Batch]]:
-        for number, (part, language) in enumerate(
-            zip(parts, records.languages, strict=True), records.first
-        ):
+        records.rows = []
+        for number, part in enumerate(parts, records.first):
+            if part.record is None or part.record is not self._row[1]:
+                self._row = number, part.record
+            records.rows.append(self._row[0])
+        for row, (part, language) in enumerate(zip(parts, records.languages, strict=True)):
+            if (number := records.first + row) == records.rows[row]:  # a row stays in one job
+                yield from self._if_full()
             yield from self._make_way(is_tokenised=part.sentences is not None)
             if part.sentences is not None:
                 self._batch(records, None, language).add_sentences(number, part.sentences)
-                yield from self._if_full()
                 continue
             pieces: Iterable[tuple] = [(part.text, layout or part.layout)]
             if not isinstance(part.text, str) or len(part.text) > PIECE:
                 pieces = whole_sentences(part.text, layout or part.layout, part.name, language)
-            for text, judged in pieces:
+            for later, (text, judged) in enumerate(pieces):
+                yield from self._if_full() if later else ()
                 batch = self._batch(records, self.tokenizer_for(language), language)
                 batch.add_texts([number], [text], judged)
-                yield from self._if_full()
 
     def _batch(self, records: Records, tokenizer: str | None, language: str) -> Batch:
         if not self._held or self._held[-1] is not records:
@@ -152,7 +158,7 @@ class SentenceReader:
 
     def _numbered(self, found: Sentences, records: list[Records]) -> Sentences:
         """Give each sentence its document, and count on from that document's last sentence."""
-        owners = np.concatenate([each.documents for each in records]).astype(np.int32)
+        owners = np.concatenate([as_array(each.documents) for each in records])
         documents = owners[found.document - records[0].first]
         self._counts, self._oldest = (
             self._counts[records[0].oldest - self._oldest :],

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from textcomp.extend.registry import Registry
 from textcomp.reading.batches import DocumentBatch, as_json
 from textcomp.reading.documents import read_parts
@@ -31,6 +33,7 @@ class Records:
     documents: Sequence[int] = ()
     languages: Sequence[str] = ()
     starts: Sequence[int] = ()  # the rows that start a document
+    rows: Any = ()  # for each, the first record of its row: a chat has one for each turn
     oldest: int = 0  # no later record belongs to a document before this one
     file: str = ""
     sources: Any = None  # as `Coded` strings
@@ -73,6 +76,12 @@ def read_records(registry: Registry, inputs: Iterable[Input], piece: int = 0) ->
         for parts in _grouped(read_parts(source, registry)):
             yield Records(parts, first, number, piece)
             first += len(parts)
+
+
+def as_array(numbers: Sequence[int]) -> np.ndarray:
+    if isinstance(numbers, range):
+        return np.arange(numbers.start, numbers.stop, dtype=np.int32)
+    return np.array(numbers, np.int32)
 
 
 def _grouped(parts: Iterable[Document | DocumentBatch]) -> Iterator[Parts]:

@@ -125,6 +125,6 @@ class DatabasePiece:
                         first=documents.min(), last=documents.max()
                     )
                     is_row = np.isin(documents, database.arrays(query)["id"])
-                    columns = {"record": documents, "is_row": is_row}
+                    columns = {"record": documents, "row": documents, "is_row": is_row}
                     batch = Sentences(words, documents, found["sentence"], found["text"], columns)
                     yield batch.take(np.lexsort((batch.sentence, documents)))

@@ -22,7 +22,7 @@ from textcomp.records import Layout
 from textcomp.resources import MB
 from textcomp.sentences import Sentences
 from textcomp.store.ingestion.reader import SentenceReader
-from textcomp.store.ingestion.records import Records, read_records
+from textcomp.store.ingestion.records import Records, as_array, read_records
 from textcomp.store.overlays import corpus_of_each
 from textcomp.store.source import Source
 from textcomp.store.stream.pieces import Origin, Stream, Tally
@@ -64,10 +64,9 @@ class FileStream(Stream):
         for piece in self.pieces:
             before, count = before + count if piece.goes_on else 0, 0
             for records in read_records(piece.registry, piece.inputs, piece.number):
+                count = _rows_so_far(records, file := piece.inputs[0].name)
                 if before:
-                    file = piece.inputs[0].name
                     records.names = [_renumbered(name, file, before) for name in records.names]
-                count += len(records)
                 yield records
 
     def origins(self, sentences: Sentences) -> tuple[list[Origin], np.ndarray]:
@@ -77,7 +76,7 @@ class FileStream(Stream):
         for last, piece in zip(self.pieces, self.pieces[1:], strict=False):
             if piece.goes_on:
                 before[piece.number] = before[last.number] + (
-                    last.tally.records,
+                    last.tally.rows,
                     last.tally.sentences,
                 )
         for row, origin in enumerate(origins if before.any() else ()):
@@ -146,16 +145,19 @@ class FilePiece:
     def _counted(self, found: Sentences) -> Sentences:
         """Tally a batch, and say where its records are from."""
         first, last = found.records[0].first, found.records[-1]
-        self.tally.records, rows = last.first + len(last), found.columns["record"] - first
+        self.tally.rows = _rows_so_far(last, self.inputs[last.input].name)
         self.tally.sentences += len(found)
-        tokens = np.bincount(rows, found.words.lengths, self.tally.records - first)
+        places = found.columns["record"] - first
+        tokens = np.bincount(places, found.words.lengths, last.first + len(last) - first)
         for each in found.records:
             each.file, each.sources = self.inputs[each.input].name, self._sources(each)
             own = tokens[each.first - first :][: len(each)]
             sums = np.bincount(each.sources.codes, own).astype(int).tolist()
             self.tally.sources.update(dict(zip(each.sources.values, sums, strict=True)))
         are_rows = np.repeat([r.are_rows for r in found.records], list(map(len, found.records)))
-        return replace(found, columns={"record": found.columns["record"], "is_row": are_rows[rows]})
+        rows = np.concatenate([as_array(each.rows) for each in found.records])
+        columns = {"record": places + first, "row": rows[places], "is_row": are_rows[places]}
+        return replace(found, columns=columns)
 
     def _sources(self, records: Records) -> Coded:
         """Python data has no file, so there each document without a label is its own source."""
@@ -174,9 +176,10 @@ def with_origins(batch: Sentences, rows: np.ndarray) -> Sentences:
     every, kept = batch.columns["record"], batch.take(rows)
     if not batch.records:  # a database's documents can be looked up later
         return replace(kept, columns={})
-    numbers, which = np.unique(every[rows], return_inverse=True)
-    sizes = np.bincount(every - every.min())[numbers - every.min()]
-    is_part = sizes > np.bincount(which)
+    numbers, firsts, which = np.unique(every[rows], return_index=True, return_inverse=True)
+    owners = batch.columns["row"] - batch.columns["row"].min()
+    sizes, taken = (np.bincount(each)[owners[rows[firsts]]] for each in (owners, owners[rows]))
+    is_part = sizes > taken
     origins: list[Origin] = []
     for each in batch.records:
         start, end = np.searchsorted(numbers, [each.first, each.first + len(each)])
@@ -221,6 +224,12 @@ def _grouped(parts: Sequence[Input]) -> list[list[Input]]:
         groups[-1].append(part)
         size += part.size
     return groups
+
+
+def _rows_so_far(records: Records, file: str) -> int:
+    """Records without ids are named by their rows, of which each may give several."""
+    start, _, number = records.names[-1].rpartition("/")
+    return int(number) if start == file and number.isdecimal() else records.first + len(records)
 
 
 def _renumbered(name: str, file: str, before: int) -> str:

@@ -35,7 +35,7 @@ class Tally:
     """What a piece of files turned out to hold."""
 
     notes: Notes = field(default_factory=Notes)
-    records: int = 0
+    rows: int = 0
     sentences: int = 0
     sources: Counter[str] = field(default_factory=Counter)  # tokens
     splitters: Counter[tuple[str | None, str]] = field(default_factory=Counter)
@@ -53,8 +53,8 @@ class Piece(Protocol):
 class Stream(ABC):
     """Sentences that have words, in the order of the source, in flat memory.
 
-    Each batch has the columns "record", and "is_row" for a record of a table or of JSON. In a
-    database, each document is a record.
+    Each batch has the columns "record"; "is_row", for a record of a table or of JSON; and "row",
+    which the turns of one chat share. In a database, each document is a record.
     """
 
     pieces: Sequence[Piece]
