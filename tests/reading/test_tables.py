@@ -9,7 +9,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from textcomp import TextcompError
-from textcomp.reading import Sheet, read_matrix, read_table
+from textcomp.reading import Sheet, matrices, read_matrix, read_table
 
 
 @pytest.mark.parametrize(
@@ -177,24 +177,25 @@ def test_what_the_csv_module_writes_reads_back(tmp_path_factory, rows, separator
 
 
 @pytest.mark.parametrize(
-    ("style", "is_in_bulk"),
+    "style",
     [
-        ({}, True),
-        ({"sep": ";", "decimal": ","}, True),
-        ({"sep": "\t", "na_rep": "NA", "quoting": csv.QUOTE_NONNUMERIC}, False),
-        ({"index_label": False, "lineterminator": "\r\n"}, True),
-        ({"na_rep": "n/a"}, False),
+        {},
+        {"sep": ";", "decimal": ","},
+        {"sep": "\t", "na_rep": "NA", "quoting": csv.QUOTE_NONNUMERIC},
+        {"index_label": False, "lineterminator": "\r\n"},
+        {"na_rep": "n/a"},
     ],
 )
-def test_a_large_matrix_reads_as_a_small_one(tmp_path, monkeypatch, style, is_in_bulk):
+def test_a_large_matrix_reads_as_a_small_one(tmp_path, monkeypatch, style):
     values = np.random.default_rng(0).random((200, 200)) ** 9
     values[150, 3] = np.nan
     names = ['a, "b"', *(f"t {n}" for n in range(199))]
     pandas.DataFrame(values, names, names).to_csv(path := tmp_path / "m.csv", **style)
-    if is_in_bulk:
-        monkeypatch.delattr("textcomp.reading.matrices.read_sheet")
+    by_cell, convert = [], matrices._row_numbers
+    monkeypatch.setattr(matrices, "_row_numbers", lambda *row: by_cell.append(1) or convert(*row))
     matrix = read_matrix(path, missing=np.nan)
     assert matrix.rows == matrix.columns == names
+    assert len(by_cell) < 10
     np.testing.assert_array_equal(matrix.values, values)
 
 

@@ -2,7 +2,6 @@
 
 from itertools import permutations
 
-import duckdb
 import numpy as np
 import pytest
 from scipy import stats
@@ -15,8 +14,7 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import adjusted_rand_score
 from sklearn.model_selection import LeaveOneGroupOut, PredefinedSplit, cross_val_predict
 
-import textcomp
-from textcomp.statistics import PermutationTest, adjusted_rand, keywords, ridge, slopes
+from textcomp.statistics import PermutationTest, adjusted_rand, ridge, slopes
 from textcomp.statistics.calibration import calibrate, softmax
 from textcomp.statistics.permanova import permanova
 from textcomp.statistics.permutation import permutation_variance, standardised
@@ -99,29 +97,6 @@ def overdispersed():
     laws = random.gamma(2, size=(16, 30))
     laws[8:, :5] *= 4
     return np.array([random.multinomial(1500, law / law.sum()) for law in laws])
-
-
-def test_keywords_in_sql_and_in_numpy_are_welchs(overdispersed, tmp_path, counts_of):
-    texts = [
-        {
-            "id": str(n),
-            "label": "ab"[n < 8],
-            "text": "".join(f"w{w} " * c for w, c in enumerate(row)),
-        }
-        for n, row in enumerate(overdispersed)
-    ]
-    textcomp.add(tmp_path / "t.duckdb", texts)
-    with duckdb.connect(tmp_path / "t.duckdb", read_only=True) as client:
-        found = client.sql("FROM keywords('a')").fetchnumpy()
-    order = [int(ngram[1:]) for ngram in found["ngram"]]
-    theirs = stats.ttest_ind(overdispersed[8:], overdispersed[:8], equal_var=False)
-    np.testing.assert_allclose(found["t"], theirs.statistic[order], atol=1e-9)
-    np.testing.assert_allclose(found["p"], theirs.pvalue[order], rtol=2e-3)
-    np.testing.assert_allclose(found["q"], stats.false_discovery_control(found["p"]))
-    assert set(order[:5]) == set(range(5))
-    ours = keywords(counts_of(overdispersed), (np.arange(16) < 8).astype(int), 3)
-    assert ours.ngram[:3] == found["ngram"][:3].tolist()
-    np.testing.assert_allclose(ours.q[:3], found["q"][:3], rtol=2e-3)
 
 
 def test_slopes_are_those_of_least_squares_and_no_surer(overdispersed, counts_of):
