@@ -8,6 +8,8 @@ from textcomp import Counts, Measure, Vectors
 from .additive import absolute_gap
 from .geometric import half
 
+TOP = 500  # among all words, the z-scores of rare ones drown the rest
+
 
 def _standardised(counts: Counts) -> tuple[np.ndarray, np.ndarray, int]:
     """Shares and their means, over the sample standard deviation; and how many features vary.
@@ -43,5 +45,6 @@ def _cosine_delta(counts: Counts) -> Vectors:
 @textcomp.hookimpl
 def register_measures(register: textcomp.Register) -> None:
     summary = "Burrows's Delta: the mean gap between z-scores"
-    register(Measure("burrows", summary, vectors=_burrows, term=absolute_gap))
-    register(Measure("cosine-delta", "Cosine on z-scores", vectors=_cosine_delta, finish=half))
+    register(Measure("burrows", summary, vectors=_burrows, term=absolute_gap, top=TOP))
+    summary = "Cosine on z-scores"
+    register(Measure("cosine-delta", summary, vectors=_cosine_delta, finish=half, top=TOP))

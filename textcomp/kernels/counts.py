@@ -88,8 +88,9 @@ class Counts:
 
     def top(self, most: int) -> "Counts":
         """Only the most frequent features. Ties go by spelling."""
+        totals = self.totals if self.full_totals is None else self.full_totals
         if most >= self.shape[1]:
-            return self
+            return replace(self, full_totals=totals)
         frequency = self.per_column(self.counts)
         least = np.partition(frequency, -most)[-most]
         chosen, tied = np.flatnonzero(frequency > least), np.flatnonzero(frequency == least)
@@ -99,7 +100,7 @@ class Counts:
         places[chosen] = np.arange(most)
         keep = (columns := places[self.columns]) >= 0
         entries = (self.rows[keep], columns[keep], self.counts[keep])
-        return Counts((self.shape[0], most), *entries, lambda c: self.spell(chosen[c]), self.totals)
+        return Counts((self.shape[0], most), *entries, lambda c: self.spell(chosen[c]), totals)
 
     def merged(self, groups: Sequence[Sequence[int] | np.ndarray]) -> "Counts":
         """One row for each group of rows, as if its texts were one. Groups may overlap."""

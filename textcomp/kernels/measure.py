@@ -43,6 +43,8 @@ class Measure:
 
     `separable` promises that `vectors` works on any part of the features, given the texts'
     `totals`. All pairs can then be summed part by part, in little memory.
+
+    With `top`, only so many of the most frequent features count, unless `--top` says otherwise.
     """
 
     name: str
@@ -53,7 +55,13 @@ class Measure:
     vectors: Callable[[Counts], Vectors] | None = None
     finish: Callable[[np.ndarray], np.ndarray] | None = None
     separable: bool = False
+    top: int | None = None
 
     @property
     def sums_by_part(self) -> bool:
-        return not self.between and (self.separable or not self.vectors)
+        """Whether all pairs can be summed over a part of the features at a time."""
+        return not (self.between or self.top) and (self.separable or not self.vectors)
+
+    def narrowed(self, counts: Counts) -> Counts:
+        """The counts of the measure's `top` features, unless the features were chosen already."""
+        return counts.top(self.top) if self.top and counts.full_totals is None else counts

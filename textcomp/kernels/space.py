@@ -73,8 +73,8 @@ class Space(PairDistances):
     """Texts under a measure: their distances, nearest neighbours and vectors."""
 
     def __init__(self, counts: Counts, measure: Measure) -> None:
+        self.counts = counts = measure.narrowed(counts)
         super().__init__(measure, counts.totals)
-        self.counts = counts
         self._engine: SparseSums | DenseDistances
         with blame(measure.name), np.errstate(all="ignore"):
             self.vectors = vectors_of(counts, measure)

@@ -35,7 +35,6 @@ from textcomp.statistics.metrics import (
     need_texts,
     pair_distances,
     space_of,
-    spaces,
 )
 from textcomp.statistics.permanova import permanova_of_texts
 from textcomp.statistics.permutation import PermutationTest
@@ -106,7 +105,6 @@ __all__ = [
     "sampled",
     "slopes",
     "space_of",
-    "spaces",
     "triangle_of",
     "triangles",
     "whole_texts",

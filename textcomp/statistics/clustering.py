@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from textcomp.errors import TextcompError
+from textcomp.kernels.counts import Counts
 from textcomp.kernels.space import Space
 from textcomp.statistics.support import Branch, branch_shares, branches, frequency_bands, resampled
 from textcomp.statistics.trees import Linkage, cut, leaf_spans, silhouettes, sums_by_group
@@ -106,9 +107,9 @@ class Clustering:
         shares = branch_shares(triangles(), self._size, self._method)
         return np.array([*(shares.get(each, 0) for each in branches(self.tree)[:-1]), np.nan])
 
-    def band_shares(self, most: int) -> dict[Branch, float]:
-        """Each branch's share of the trees on ever more of the `most` frequent features."""
-        return branch_shares(frequency_bands(self._space, most), self._size, self._method)
+    def band_shares(self, widest: Counts) -> dict[Branch, float]:
+        """Each branch's share of the trees on ever more of these features."""
+        return branch_shares(frequency_bands(self._space, widest), self._size, self._method)
 
     def _condensed(self) -> np.ndarray:
         """The distances in scipy's order, without the texts that have no features."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textcomp.statistics.metrics import Narrowing, pair_distances, spaces
+from textcomp.statistics.metrics import Narrowing, pair_distances, space_of
 from textcomp.statistics.permutation import PermutationTest, square_of, standardised
 from textcomp.store.corpus import Corpus
 
@@ -77,7 +77,8 @@ def triangles(
 ) -> Iterator[Triangle]:
     """The distances under each metric in turn, between all texts or between these rows."""
     if rows is not None and 2 * len(rows) < len(source):
-        for metric, space in zip(metrics, spaces(source, metrics, narrowing), strict=True):
+        for metric in metrics:
+            space = space_of(source, metric, narrowing)
             yield triangle_of(metric, space.between(rows, rows), space.totals[rows])
         return
     for metric, pairs in zip(metrics, pair_distances(source, metrics, narrowing), strict=True):

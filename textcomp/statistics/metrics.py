@@ -29,7 +29,7 @@ class Narrowing:
     """Which features count.
 
     Args:
-        top: Use only the N most frequent features.
+        top: Use only the N most frequent features (default: all, or 500 for the Delta measures).
         stop_words: Leave out the n-grams that hold a word from this file, or from a
             language's list, such as english.
     """
@@ -44,6 +44,16 @@ class Narrowing:
             _name_undefined(corpora, features.name, counts.totals == 0)
         return counts
 
+    def of_metric(self, corpora: Sequence[Corpus], metric: str) -> Counts:
+        """The counts of a metric's features, as many as its measure takes."""
+        runtime = corpora[0].runtime
+        known = runtime.registry.metric(metric)
+        counts = self.counts(corpora, known.features)
+        if (narrowed := known.measure.narrowed(counts)).shape != counts.shape:
+            most = f"{narrowed.shape[1]:,} most frequent features"
+            runtime.notes.add(f"{metric} uses the {most}; --top changes that.")
+        return narrowed
+
     def title(self, metric: str) -> str:
         """A metric with these options, for a headline or a chart."""
         options = [f"top {self.top:,}"] if self.top else []
@@ -56,38 +66,28 @@ class Narrowing:
 ALL_FEATURES = Narrowing()
 
 
-def spaces(source: Corpus, metrics: Sequence[str], narrowing: Narrowing) -> Iterator[Space]:
-    """The texts under each metric in turn. All names are checked before any work starts."""
-    known = [source.runtime.registry.metric(name) for name in metrics]
-    for features, sharing in groupby(known, lambda metric: metric.features):
-        counts = narrowing.counts([source], features).without_spellings()
-        for metric in sharing:
-            yield Space(counts, metric.measure)
-        del counts
-
-
 def pair_distances(
     source: Corpus, metrics: Sequence[str], narrowing: Narrowing
 ) -> Iterator[PairDistances]:
-    """Like `spaces`, but quicker and in less memory, where only all pairs' distances are needed."""
-    known = [source.runtime.registry.metric(name) for name in metrics]
-    for features, sharing in groupby(known, lambda metric: metric.features):
+    """All pairs' distances under each metric in turn. Names are checked before any work starts."""
+    known = [(name, source.runtime.registry.metric(name)) for name in metrics]
+    for _, sharing in groupby(known, lambda each: (each[1].features, each[1].measure.top)):
         counts = None
-        for metric in sharing:
+        for name, metric in sharing:
             is_whole = narrowing.top is None
             if is_whole and (ranged := source.pair_distances(metric, narrowing.stop_words)):
                 if not ranged.defined.all():
-                    _name_undefined([source], features.name, ~ranged.defined)
+                    _name_undefined([source], metric.features.name, ~ranged.defined)
                 yield ranged
             else:
-                counts = counts or narrowing.counts([source], features).without_spellings()
+                counts = counts or narrowing.of_metric([source], name).without_spellings()
                 yield Space(counts, metric.measure)
 
 
 def space_of(source: Corpus, metric: str, narrowing: Narrowing) -> Space:
     """The texts under one metric, with the spellings of its n-grams."""
     known = source.runtime.registry.metric(metric)
-    return Space(narrowing.counts([source], known.features), known.measure)
+    return Space(narrowing.of_metric([source], metric), known.measure)
 
 
 def nearest_elsewhere(space: Space, rows: np.ndarray, groups: np.ndarray) -> np.ndarray:

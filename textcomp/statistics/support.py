@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from textcomp.kernels.counts import Counts
 from textcomp.kernels.space import Space
 from textcomp.statistics.trees import Linkage, leaf_spans
 
@@ -84,17 +85,12 @@ def resampled(space: Space, count: int, seed: int) -> Iterator[np.ndarray]:
         yield space.finish(gram[a, a] + gram[b, b] - 2 * gram[a, b])
 
 
-def frequency_bands(space: Space, most: int) -> Iterator[np.ndarray]:
-    """As in stylo: the distances under the most frequent tenth of `most` features, two tenths…"""
-    rows, widest = np.flatnonzero(space.defined), space.counts.top(most)
+def frequency_bands(space: Space, widest: Counts) -> Iterator[np.ndarray]:
+    """As in stylo: the distances under the most frequent tenth of some features, two tenths…"""
+    rows = np.flatnonzero(space.defined)
     a, b = np.triu_indices(len(rows), 1)
     for band in range(1, BANDS + 1):
         counts = widest.top(-(-widest.shape[1] * band // BANDS))
-        counts = (
-            replace(counts, full_totals=widest.full_totals)
-            if widest.full_totals is not None
-            else counts
-        )
         yield Space(counts, space.measure).matrix()[rows[a], rows[b]]
 
 

@@ -1,6 +1,6 @@
 """`cluster`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated
 
@@ -123,7 +123,8 @@ def cluster(
     tree, shown = found.tree, f"Tree by {title}, {method} linkage"
     height = np.nextafter(tree[-chosen.count, 2], np.inf) if 1 < chosen.count < len(rows) else 0
     if resampling.consensus:
-        shares = found.band_shares(narrowing.top or CONSENSUS_FEATURES)
+        widest = replace(narrowing, top=narrowing.top or CONSENSUS_FEATURES)
+        shares = found.band_shares(widest.of_metric([source], metric))
         (tree, support), height = consensus(shares, len(rows)), 0
         shown = f"Consensus of ten trees by {title}, {method} linkage"
         tables["consensus"] = Table(

@@ -76,7 +76,7 @@ def explain(
     known, title = source.runtime.registry.metric(metric), narrowing.title(metric)
     texts = whole_texts(source)
     sides = [rows_named(source, a), rows_named(source, b)]
-    counts = each = narrowing.counts([source], known.features)
+    counts = each = narrowing.of_metric([source], metric)
     first, second = sides[0][0], sides[1][0]
     if max(map(len, sides)) > 1:
         # The other texts stay, for measures that weigh features by the whole collection.

@@ -78,7 +78,7 @@ def nearest(
     size = 64 * len(rows) * min(search.k, len(searched))
     runtime.resources.check_fits(size, "the result", "Ask for fewer neighbours.")
     corpora = [source] if among is None else [source, among]
-    space = Space(narrowing.counts(corpora, known.features), known.measure)
+    space = Space(narrowing.of_metric(corpora, metric), known.measure)
     first = space.size - len(searched)
     found, distances = space.nearest(search.k, rows, range(first, space.size), runtime.map)
     if search.max_distance is not None:

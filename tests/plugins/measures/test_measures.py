@@ -109,3 +109,24 @@ def test_delta_keeps_shares_of_all_words_under_top(zipf_texts):
     p = (counts / counts.sum(axis=1, keepdims=True))[:, np.argsort(-counts.sum(axis=0))[:3]]
     found = textcomp.distances(texts, metrics="word:burrows", top=3)["distances"]["distance"]
     np.testing.assert_allclose(found, pdist(zscore(p, ddof=1), "cityblock") / 3)
+
+
+@pytest.mark.parametrize("metric", ["word:burrows", "word:cosine-delta"])
+def test_delta_takes_the_500_commonest_features_unless_told_otherwise(metric):
+    random = np.random.default_rng(0)
+    texts = {f"t{n}": " ".join(f"w{w}" for w in random.zipf(1.2, 2000)) for n in range(4)}
+    usual, narrow, wide = (
+        textcomp.distances(texts, metrics=metric, top=top) for top in (None, 500, 10**6)
+    )
+    assert usual.first["distance"] == pytest.approx(narrow.first["distance"])
+    assert usual.first["distance"] != pytest.approx(wide.first["distance"])
+    assert "500" in usual.notes[0]
+    explained = textcomp.explain(texts, "t0", "t1", metric=metric)
+    assert explained["summary"]["distance"][0] == pytest.approx(usual.first["distance"][0])
+    assert (
+        explained.first.rows()
+        == textcomp.explain(texts, "t0", "t1", metric=metric, top=500).first.rows()
+    )
+    assert textcomp.nearest(texts, metric=metric).first["distance"].min() == pytest.approx(
+        usual.first["distance"].min()
+    )
