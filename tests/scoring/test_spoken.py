@@ -67,6 +67,16 @@ SAME = pairs("""
     call 555-1204 | call five five five one two oh four
     to the café | to the cafe
     15 | fünfzehn
+    $5 to $10 million | five to ten million dollars
+    $5-10 | five to ten dollars
+    $5 million to $2 billion | five million to two billion dollars
+    on 9/11 | on nine eleven
+    a (short) *note* | a short note
+    at 12:30 | at half past twelve
+    10k or 2x | ten thousand or two times
+    the No. 5 | the number five
+    the 100th | the hundredth
+    I don't | i dont
     21 | vingt et un
 """)
 DIFFERENT = pairs("""
@@ -91,6 +101,9 @@ DIFFERENT = pairs("""
     7 a.m. | 7 p.m.
     2 million | 2 billion
     1.05 | 1.5
+    $5 million to $9 billion | five to nine billion dollars
+    HH AH L OW | HH ER L OW
+    1230 | half past twelve
     see (the other page) now | see now
 """)
 
@@ -142,6 +155,19 @@ def test_a_number_matches_its_own_words_and_no_others(language):
     result = textcomp.wer(written, {"same": said, "next": said[1:] + said[:1]}, language=language)
     for row in result["utterances"]:
         assert (row["wer"] == 0) == (row["system"] == "same"), row
+
+
+@pytest.mark.parametrize("language", ["en", "de", "zh"])
+def test_any_text_matches_itself_and_is_all_deleted_by_silence(language):
+    bits = [
+        *"0123456789$€%.,:/-'()&@+°—½年 ",
+        *["um", "it's", "May", "p.m.", "km", "to", "Uhr"],
+        *" " * 9,
+    ]
+    random = np.random.default_rng(0)
+    texts = ["".join(random.choice(bits, random.integers(1, 12))) for _ in range(300)]
+    result = textcomp.wer(texts, {"same": texts, "silent": [""] * 300}, language=language)
+    assert list(result.first["wer"]) == [0, 1]
 
 
 def test_every_system_is_scored_on_the_same_words():

@@ -23,6 +23,7 @@ from textcomp.text.verbalisation.readings import Reading, spoken_language, tidie
 from textcomp.text.verbalisation.variants import UNSPACED_FILLERS, is_filler, variants
 
 LONGEST_SPELT = 6  # letters in a row that may be one word, as in F B I
+LONGEST_FIGURE = 12  # words
 _DIGIT = re.compile(r"[\d¼-¾⅐-⅞]")
 _SIGN = re.compile(r"[&%+=@°$€£¥]|(?<=[A-Za-z])#")  # these are said in English
 _SPOKEN_SIGNS = "%‰°−"  # like currencies, these stay words where no rule names them
@@ -32,7 +33,9 @@ _INNER = re.compile(r"(?<=\w)[-‐‑.](?=\w)")
 _STRAIGHT = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 _MARK_STARTS = "[(*<{+（!"
 _SPECIAL_TOKEN = re.compile(r"<\|[^|<>]*\|>|\[_\w+\]")  # Whisper's <|en|>, whisper.cpp's [_BEG_]
-_ASIDE = re.compile(r"\[[^\[\]]{1,60}\]|\([^()]{1,60}\)|\*[^*\s][^*]{0,40}\*|（[^（）]{1,30}）")
+_ASIDE = re.compile(
+    r"(?<![!-~])(?:\[[^\[\]]{1,60}\]|\([^()]{1,60}\)|\*\w[^*]{0,40}\*)(?![A-Za-z\d])|（[^（）]{1,30}）"
+)
 _SOUND = re.compile(
     r"music|musi[kq]|música|applau|laugh|silence|noise|audible|intelligible|crosstalk|cough|sigh|"
     r"cheer|chuckl|blank|speaking|throat|音[楽乐]|拍手|笑",
@@ -117,7 +120,7 @@ class Spoken(Verbatim):
             may_be_sound = is_hypothesis and not _DIGIT.search(found[0])
             if is_optional or not (may_be_sound or _SOUND.search(found[0])):
                 return found[0]
-            return f" {either('', found[0][1:-1])} "
+            return f" {either('', found[0])} "
 
         return _ASIDE.sub(aside, without_marks(_SPECIAL_TOKEN.sub(" ", text)))
 
@@ -140,7 +143,11 @@ class Spoken(Verbatim):
         ways = [self._figure(core)]
         # Each part may be said as it is written, as in "five min".
         apart = re.split(r"(?<=\d)(?=[^\W\d_])| ", core)
-        if apart[1:] and (self.is_english or " " in core) and not UNSPACED_SCRIPTS.search(core):
+        if (
+            1 < len(apart) <= LONGEST_FIGURE
+            and (self.is_english or " " in core)
+            and not UNSPACED_SCRIPTS.search(core)
+        ):
             ways.append(" ".join(map(self._figure, apart)))
         if core.isalnum() and core.isascii() and core[0].isalpha():
             ways.insert(0, core)  # mp3 is a word
@@ -151,7 +158,9 @@ class Spoken(Verbatim):
         said = []
         for ways, _ in self._read_aloud(tidied(text)):
             rare = (
-                [other for way in ways for other in informal_ways(way)] if self.is_english else []
+                [other for way in ways for other in informal_ways(way, ":" in text)]
+                if self.is_english
+                else []
             )
             usual, *others = map(self._way, sorted([*ways, *rare], key=bool))
             said.append(either(usual, rarely=others))

@@ -34,9 +34,11 @@ def error_tables(scores: Scores) -> dict[str, Table]:
     }
 
 
-def read_terms(source: Path, encoding: str | None) -> list[str]:
-    """The lines of a file, or a table's column `term`, or else its first."""
-    if source.suffix.lower() in SHEETS:
+def read_terms(source: Any, encoding: str | None) -> list[str]:
+    """The lines of a file, or a table's column `term`, or else its first, or a Python list."""
+    if not isinstance(source, Path):
+        lines, source = list(map(str, source)), None
+    elif source.suffix.lower() in SHEETS:
         sheet = read_table(source, ["term"], encoding=encoding)
         lines = [cells[sheet.find("term", "name", "word") or 0] for _, cells in sheet.rows]
     else:

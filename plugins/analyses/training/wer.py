@@ -17,6 +17,7 @@ from textcomp.scoring.pairing import Paired, pair_transcripts
 from textcomp.scoring.rules import ScoringRules
 from textcomp.scoring.scores import Scores
 from textcomp.text.characters import UNSPACED_SCRIPTS
+from textcomp.text.verbalisation.variants import is_filler
 
 from .error_rates import Rates
 from .error_tables import error_tables, read_terms, term_table
@@ -80,7 +81,7 @@ def wer(  # noqa: PLR0913
             f"--normalise {scoring.normalise} splits at spaces. Leave it or --tokenizer out."
         )
     equivalences = read_equivalences(scoring.map, encoding) if scoring.map else ()
-    listed = read_terms(terms, encoding) if terms else None
+    listed = read_terms(terms, encoding) if terms is not None else None
     layout: Any = text.layout
     paired = pair_transcripts(
         ref, _systems(hyp), session.runtime, session.reading, layout, scoring.hyp_column
@@ -88,6 +89,9 @@ def wer(  # noqa: PLR0913
     rules = ScoringRules(
         scoring.normalise, text, equivalences, scoring.optional_words, scoring.sclite_costs
     )
+    if rules.normalise == "spoken" and _are_phones(paired.reference):
+        session.notes.add("The reference is in phones, so it is scored as with --normalise none.")
+        rules = replace(rules, normalise="none")
     _add_notes(paired, rules, session.notes)
     is_raw = rules.normalise == "none"
     languages = languages_of(paired, text.language or ("und" if is_raw else None))
@@ -132,6 +136,15 @@ def _systems(hyp: Any) -> Sequence[Any] | Mapping[str, Any]:
         )
     )
     return hyp if is_several or are_folders else [hyp]
+
+
+def _are_phones(texts: Sequence[str]) -> bool:
+    """In ARPAbet, AH, ER and UH are no fillers."""
+    from textcomp.phonetics.phones import is_arpabet, is_silence
+
+    kinds = set(" ".join(texts[:100])[:10_000].split())
+    is_telling = any(len(kind) > 1 and not is_filler(kind.lower(), "en") for kind in kinds)
+    return is_telling and all(is_arpabet(kind) or is_silence(kind) for kind in kinds)
 
 
 def _add_notes(paired: Paired, rules: ScoringRules, notes: Notes) -> None:

@@ -56,9 +56,9 @@ _CURRENCY = f"[{''.join(CURRENCIES)}]"
 _SCALE = r"(?: ?((?i:thousand|[mb]illion|trillion|k|m|mm|mn|b|bn))\b)?"
 _SCALES = {"k": "thousand", "m": "million", "b": "billion"}
 # The words that are read together with a figure after them, and with one before them.
-LEADING = re.compile(rf"{_MONTH}|{_CURRENCY}|#|\(\d{{3}}\)")
+LEADING = re.compile(rf"{_MONTH}|{_CURRENCY}|#|to|No\.|\(\d{{3}}\)")
 FOLLOWING = re.compile(
-    rf"{_MONTH}|{_CURRENCY}|{_UNIT}|(?i:thousand|[mb]illion|trillion|bn|[ap]\.?m)|[CF]|\d\d?[/⁄]\d+"
+    rf"{_MONTH}|{_CURRENCY}|{_UNIT}|(?i:thousand|[mb]illion|trillion|bn|to|[ap]\.?m)|[CF]|\d\d?[/⁄]\d+"
 )
 _PUNCTUATION = r""".,;:!?"'“”„«»()\[\]{}<>…¿¡。、"""
 
@@ -76,6 +76,15 @@ def _money(sign: str, written: str, scale: str | None) -> list[str]:
     if not rest or main == "zero":
         return [change if rest else said]
     return [f"{said} {cardinal(rest)}", f"{main} {two_digits(rest)}", f"{said} and {change}"]
+
+
+def _money_range(match: re.Match[str]) -> list[str]:
+    """The currency, and a scale that both ends have, may be said once."""
+    sign, low, low_scale, high, high_scale = match.groups()
+    scaled = _money(sign, low, low_scale or high_scale)[0]
+    starts = [scaled.rpartition(" ")[0], amount(low), scaled, _money(sign, low, low_scale)[0]]
+    starts = starts[:1] + starts[2:] if low_scale not in (None, high_scale) else starts
+    return [f"{start} to {end}" for start in starts for end in _money(sign, high, high_scale)]
 
 
 def _month(written: str) -> str:
@@ -115,6 +124,8 @@ def _fraction(match: re.Match[str]) -> list[str]:
         ]
     said = fraction(above, below)
     ways = [said.replace("one", "a", 1), said] if above == 1 else [said]
+    if below > 10 and not whole and not after:  # as in 9/11
+        return [*ways, f"{cardinal(above)} {cardinal(below)}"]
     if whole:
         return [f"{amount(whole)} and {way}" for way in ways]
     if not after or after.startswith((" a ", " an ", " of ")):
@@ -127,6 +138,12 @@ def _measure(match: re.Match[str]) -> list[str]:
     name = one if match[1] == "1" else many[0] if many else f"{one}s"
     is_letter = len(match[2]) == 1 and match[2].isalpha()  # 5 g may be "five gee"
     return [f"{amount(match[1])} {said}" for said in [name] + [f"{match[2]}."] * is_letter]
+
+
+def _multiple(match: re.Match[str]) -> list[str]:
+    """10k may be ten thousand, and 2x two times."""
+    name = "times" if match[2] == "x" else _SCALES[match[2][0].lower()]
+    return [f"{amount(match[1])} {said}" for said in (" ".join(f"{c}." for c in match[2]), name)]
 
 
 def _telephone(match: re.Match[str]) -> list[str]:
@@ -142,6 +159,10 @@ def roman(numeral: str) -> list[str]:
 
 # At each place the first pattern that matches is read. All but the last few are numeric.
 _RULES: list[tuple[str, Rule]] = [
+    (
+        rf"({_CURRENCY})({_AMOUNT}){_SCALE}(?:[-–]| to )\1?({_AMOUNT}){_SCALE}(?![\w%])",
+        _money_range,
+    ),
     (rf"({_CURRENCY}) ?({_AMOUNT}){_SCALE}", lambda m: _money(m[1], m[2], m[3])),
     (rf"({_AMOUNT}){_SCALE} ?({_CURRENCY})(?!\d)", lambda m: _money(m[3], m[1], m[2])),
     (rf"(\d{{4}})-{_DAY}-{_DAY}\b", lambda m: _date(m[1], int(m[2]), int(m[3]))),
@@ -157,10 +178,11 @@ _RULES: list[tuple[str, Rule]] = [
     ),
     (r"'?([1-9]0|[12]\d\d0)'?s\b", lambda m: [plural(number(m[1])[0])]),
     (rf"({_AMOUNT}) ?({_UNIT})(?![\w'])", _measure),
+    (rf"({_AMOUNT})([kKMBx]|bn)\b", _multiple),
     (_AMOUNT, lambda m: number(m[0])),
     (r"(?<=\d)[-–](?=\d)", lambda m: ["to", ""]),
     (r"(?<!\w)[-−](?=\.?\d)", lambda m: ["minus"]),
-    (r"#(?= ?\d)", lambda m: ["number"]),
+    (r"(?:#|\bNo\.)(?= ?\d)", lambda m: ["number"]),
     (r"(?<=[A-Za-z])#", lambda m: ["sharp"]),
     (r"(?<=[^\W\d]{2} )(?=[IVX]{2})X{0,3}(?:IX|IV|V?I{0,3})(?<=[IVX])\b", lambda m: roman(m[0])),
     (r"(?i:(?<=war )|(?<=part )|(?<=chapter )|(?<=episode ))[IVX]\b", lambda m: roman(m[0])),

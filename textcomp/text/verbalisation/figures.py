@@ -28,6 +28,10 @@ _CLOCKS = table_of(  # on the hour, then with minutes
     "de=H Uhr/H Uhr M; fr=H heures/H heures M; nl=H uur/H uur M; es=H/H y M; it=H/H e M; "
     "pt=H horas/H e M; zh=H 点/H 点 M 分; yue=H 點/H 點 M 分; ja=H 時/H 時 M 分; ko=H 시/H 시 M 분"
 )
+_QUARTERS = table_of(  # 15 and 30 minutes past
+    "fr=H heures et quart/H heures et demie; es=H y cuarto/H y media; it=H e un quarto/H e mezza; "
+    "pt=H e um quarto/H e meia; zh=H 点 一刻/H 点 半; yue=H 點 三/H 點 半; ja=H 時 十五 分/H 時 半"
+)
 _POINTS = table_of("ja zh=点; yue=點; ru=и/запятая/точка; kk=бүтін; ky=бүтүн")
 _RUSSIAN_PARTS = ("десятых", "сотых", "тысячных")
 _RANGES = table_of("de=bis; fr=à; es it pt=a; nl=tot; sv=till; pl=do; ru=до; zh yue=到; ja=から")
@@ -145,7 +149,7 @@ class _Reader:
             years = [one_by_one] if is_by_digit else self._forms(value, "year")
             ways = years + ways if noun.startswith("年") else ways + years
         if self.every and len(whole) > 2 and not is_quantity:
-            ways.append(one_by_one)
+            ways += [one_by_one, one_by_one.replace("一", "幺")]
         if self.main == "de" and self.every:
             ways += [re.sub("^ein ?(?=hundert|tausend)", "", way) for way in ways]
         if self.main == "zh":
@@ -223,5 +227,7 @@ class _Reader:
         ]
         said = number_in_words(minutes, self.language)
         short = [pattern, "H M" if minutes else "H", pattern.removesuffix(" 分")]
+        if minutes in (15, 30) and self.main in _QUARTERS:
+            short.append(_QUARTERS[self.main][minutes == 30])
         shapes = short if self.every else short[:1]
         return [each.replace("M", said).replace("H", own) for each in shapes for own in hours]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 from textcomp.text.verbalisation.english_numbers import cardinal
 
@@ -23,10 +24,12 @@ _SAME = {
     "pounds": ("pound",),
     "cents": ("cent",),
 }
+_HOURS = [*_DIGITS[1:], "ten", "eleven", "twelve", "one"]
+_CLOCK = {"fifteen": "quarter past {0}", "thirty": "half past {0}", "forty five": "quarter to {1}"}
 _PARTS = {"five": "a half", "two five": "a quarter", "seven five": "three quarters"}
 
 
-def informal_ways(way: str) -> Iterator[str]:
+def informal_ways(way: str, is_time: bool = False) -> Iterator[str]:
     """Such as `two and a half` for `two point five`, or `twelve hundred` for 1,200."""
     if found := re.search(rf"\bpoint((?: {_DIGIT}\b)+)", way):
         before, digits, after = way[: found.start()], found[1].split(), way[found.end() :]
@@ -53,6 +56,14 @@ def informal_ways(way: str) -> Iterator[str]:
         yield f"twenty oh {found[1]}"
     if found := re.fullmatch(r"(.+ (?:dollars?|euros?|pounds?)) and (.+ (?:cents?|pence))", way):
         yield f"{found[1]} {found[2]}"
+    if way == "zero point five":
+        yield from ("a half", "half")
+    if is_time and (found := re.fullmatch(rf"(\w+) ({'|'.join(_CLOCK)})( [ap]\.m\.)?", way)):
+        hour, minutes, half = found[1], found[2], found[3] or ""
+        following = dict(pairwise(_HOURS)).get(hour, hour)
+        yield _CLOCK[minutes].format(hour, following) + half
+    if (doubled := re.sub(rf"\b({_DIGIT}) \1\b", r"double \1", way)) != way:
+        yield doubled
     if found := re.fullmatch(r"(\w+) o'clock", way):
         yield found[1]
     elif found := re.fullmatch(r"(\w+) ([ap]\.m\.)", way):
@@ -69,7 +80,7 @@ def with_small_words(way: str) -> list[list[str]]:
         if words[place - 1] in _SCALES and _BELOW_HUNDRED.fullmatch(word) and is_last_part:
             choices[place] = [word, f"and {word}"]
     if words[1:] and words[0] == "one":
-        if words[1] in _SCALES:
+        if words[1].removesuffix("th") in _SCALES:
             choices[:2] = [[f"one {words[1]}", f"a {words[1]}", words[1]]]
         elif words[1] in ("dollar", "euro", "pound", "percent"):
             choices[0] = ["one", "a"]

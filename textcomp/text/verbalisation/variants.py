@@ -33,7 +33,7 @@ _WORDS = {
         "ain't=aint; y'all=you all; gonna=going to; wanna=want to/want a; gotta=got to/got a; "
         "kinda=kind of; sorta=sort of; outta=out of; lotta=lot of; dunno=don't know/do not know; "
         "lemme=let me; gimme=give me; woulda=would have; coulda=could have; shoulda=should have; "
-        "'cause cuz=because; 'em=them; 'til til=till/until; c'mon=come on; ma'am=madam; "
+        "'cause cuz=because; 'em=them; 'n'=and; 'til til=till/until; c'mon=come on; ma'am=madam; "
         "ok o.k=okay; alright=all right; mhm mmhmm=mm-hmm; percent=per cent; o'clock=oclock; "
         "mr=mister; mrs=missus/missis; ms=miz/miss; dr=doctor/drive; prof=professor; "
         "st=saint/street; mt=mount; jr=junior; sr=senior; capt=captain; lt=lieutenant; "
@@ -83,6 +83,10 @@ _SYMBOLS = table_of(
     "de=und; fr=et; es=y; it pt=e; nl=en; sv=och; da no nb=og; pl=i; ru=и"
 )  # what & is
 _VOWEL_POINTS = re.compile("[\u0591-\u05bd\u05bf-\u05c7\u064b-\u0652\u0670\u0640]")
+# Unlike we're and we'll, these are no other word without it.
+_NEEDS_NO_APOSTROPHE = re.compile(
+    r"\w+n't|\w+'ve|i'm|(you|they)'(re|ll|d)|(that|what|there|he|she)'s"
+)
 _ROMAN = re.compile("(?=[IVX]{2})X{0,3}(?:IX|IV|V?I{0,3})")
 _SPELLINGS = {"ru": {"ё": "е"}, "de": {"ß": "ss"}, "fr": {"œ": "oe", "æ": "ae"}}
 
@@ -96,8 +100,10 @@ def variants(word: str, language: str, has_point: bool = False) -> list[str]:
     """The other ways to write a word. `has_point` says that a full stop follows it."""
     lower, known = word.lower(), _words(language)
     found = list(known.get(f"{lower}." if has_point else lower) or known.get(lower, []))
-    if "'" in lower and not found:
+    if 0 < lower.count("'") <= 3 and not found:
         found += _uncontracted(lower, language)
+    if language == "en" and _NEEDS_NO_APOSTROPHE.fullmatch(lower):
+        found.append(lower.replace("'", ""))
     if not lower.isascii():
         plain = _VOWEL_POINTS.sub("", unicodedata.normalize("NFC", lower))
         plain = plain.translate(str.maketrans(_SPELLINGS.get(language, {})))
