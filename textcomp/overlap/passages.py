@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from textcomp.kernels.jit import compiled, inlined
-from textcomp.overlap.shingles import hashed, row_of_each, shingle_starts, shingles
+from textcomp.overlap.shingles import hashed, row_of_each, shingles
 from textcomp.ragged import Ragged
 from textcomp.runtime import Runtime
 from textcomp.store.engine.connection import connect, script
@@ -36,8 +36,10 @@ def shared_passages(runtime: Runtime, texts: Ragged, least: int, split: int = 0)
     needed = BYTES_PER_WORD * len(texts.values)
     runtime.resources.check_fits(needed, "the search for passages", "Give fewer texts at a time.")
     rows, size = hashed(texts), min(SEED_WORDS, least)
-    owners, starts = row_of_each(rows), shingle_starts(rows, size)
-    keys = shingles(rows.values, size)[starts].view(np.int64)
+    owners, keys = row_of_each(rows), shingles(rows.values, size)
+    starts = _maybe_repeated(keys[: max(len(keys) - size + 1, 0)])
+    starts = starts[owners[starts] == owners[starts + size - 1]]
+    keys = keys[starts].view(np.int64)
     sides = (owners[starts] >= split).astype(np.int32) if split else owners[starts]
     database = Database(runtime, connect(runtime.resources))
     with database.offered({"key": keys, "place": starts, "text": owners[starts], "side": sides}):
@@ -52,6 +54,17 @@ def shared_passages(runtime: Runtime, texts: Ragged, least: int, split: int = 0)
     )
     found = found[:count][np.argsort(found[:count, 0] - found[:count, 2], kind="stable")].T
     return Passages(owners[found[:2]], found[:2], found[2:4], found[4])
+
+
+def _maybe_repeated(keys: np.ndarray) -> np.ndarray:
+    """The places of the keys that occur twice, and of a few others. Most occur once."""
+    ordered = np.sort(keys)
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    width = min(len(repeated).bit_length() + 5, len(keys).bit_length() + 2)
+    is_listed = np.zeros(1 << width, bool)
+    is_listed[repeated >> 64 - width] = True
+    np.right_shift(keys, 64 - width, out=ordered)
+    return np.flatnonzero(is_listed[ordered.view(np.int64)])
 
 
 @partial(compiled, allocates=False)
