@@ -44,6 +44,12 @@ def test_boilerplate_of_the_test_set_is_no_leak(writer):
     assert TestSet(Words.of(tests)).find(Words.of(pool)).like.tolist() == [-1, 7]
 
 
+def test_a_stock_phrase_deep_in_a_long_text_is_no_leak(writer):
+    phrase, rest = ["i", "do", "not", "know"], writer.text(100)
+    pool = [rest + phrase, ["question", *phrase, *rest], rest[:30] + phrase]
+    assert TestSet(Words.of([phrase]), 4).find(Words.of(pool)).like.tolist() == [-1, 0, 0]
+
+
 def test_empty_sets():
     assert TestSet(words([])).find(words(["a"])).like.tolist() == [-1]
     assert TestSet(words(["a b c"])).find(words([])).leaked.tolist() == [False]

@@ -15,6 +15,8 @@ SEED_WORDS = 4
 LEAST_QUOTED, MOST_QUOTED = 6, 40  # the lengths at which a test text is sought inside others
 WORDS_PER_EDIT, MOST_EDITS = 8, 2
 SHORT, MOST_ADDED = 7, 2
+# "I do not know" turns up by chance in long texts, so there a short test text must come early.
+SHORT_TEXT, PREFIX = 60, 10
 BOILERPLATE = 10  # a run in more test texts than this belongs to none of them
 FILTER_BITS = 6  # the filter has 2 ** this many bits for each seed
 
@@ -129,7 +131,9 @@ def _find(texts: tuple, keys: np.ndarray, size: int, seeds: tuple, found: tuple)
                 else:
                     first, last = aligned - MOST_EDITS, aligned + len(test) + MOST_EDITS
                     around = words[max(first, start) : min(last, end)]
-                    is_held = size == RUN or _is_quoted(around, test, costs)
+                    is_prominent = end - start <= SHORT_TEXT or aligned - start <= PREFIX
+                    is_telling = len(test) > SHORT or is_prominent
+                    is_held = size == RUN or (is_telling and _is_quoted(around, test, costs))
                 if is_held:
                     leaked[owner] = True
                     like[row] = owner if like[row] < 0 else like[row]
