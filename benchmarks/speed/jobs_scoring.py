@@ -40,14 +40,17 @@ def wer(inputs: Inputs, scale: float) -> Iterator[Job]:
     for title, files in (
         (f"{count:,} utterances of 16 words", transcripts(inputs, count, 16)),
         (f"one recording of {length:,} words", transcripts(inputs, 1, length)),
+        ("one recording of 10,000 words", transcripts(inputs, 1, 10_000)),
     ):
         # The answers differ, since the normalisers do.
         ours = [terminal("wer", *files), python("wer", files, {}, "summary", "wer")]
         peer = function("jiwer, Whisper's normaliser", "peers_scoring.error_rates", *files, True)
         yield Job(f"`wer`, {title}", ours, (peer,))
-        peer = function("jiwer", "peers_scoring.error_rates", *files, False)
         ours = [terminal("wer", *files, "--normalise", "none")]
-        yield Job("The same with `--normalise none`", ours, (peer,))
+        for kinds, characters in (("words and characters", True), ("words alone", False)):
+            arguments = (*files, False, characters)
+            peer = function(f"jiwer, {kinds}", "peers_scoring.error_rates", *arguments)
+            yield Job(f"`wer --normalise none`, {title}", ours, (peer,))
 
 
 GROUPS = {"wer": wer}

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 
-def error_rates(ref, hyp, is_normalised):
+def error_rates(ref, hyp, is_normalised, with_characters=True):
     import jiwer
     from whisper_normalizer.english import EnglishTextNormalizer
 
@@ -15,7 +15,8 @@ def error_rates(ref, hyp, is_normalised):
     def step():
         said, heard = read(ref), read(hyp)
         texts = list(said.values()), [heard.get(name, "") for name in said]
-        jiwer.cer(*texts)
+        if with_characters:
+            jiwer.cer(*texts)
         return [jiwer.process_words(*texts).wer]
 
     return step

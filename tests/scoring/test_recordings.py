@@ -138,6 +138,14 @@ def test_a_table_of_trials_is_scored_as_it_is(write, cli, name):
     assert cli("wer", INPUTS / "said.txt").status == 2
 
 
+def test_a_database_is_a_transcript(write, tmp_path):
+    folder = write({"r.csv": "id,room,text\nu1,hall,Pay $5. Go on.\nu2,car,stop\n"})
+    textcomp.add(tmp_path / "r.duckdb", folder / "r.csv", corpus="said")
+    heard = {"u2": "shop", "u1": "pay five dollars go on"}
+    rows = textcomp.wer(tmp_path / "r.duckdb", heard, by="room").first
+    assert [(row["room"], row["wer"]) for row in rows] == [("car", 1), ("hall", 0)]
+
+
 def test_words_in_a_gap_are_inserted_as_in_sclite():
     result = textcomp.wer(INPUTS / "gap.stm", INPUTS / "gap.ctm", normalise="none")
     assert counts(result) == [6, 0, 0, 2]

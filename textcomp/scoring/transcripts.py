@@ -1,5 +1,6 @@
 """Reads what was said, or what a recogniser heard, from any format."""
 
+import json
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -16,8 +17,12 @@ from textcomp.reading.inputs import Input, stem
 from textcomp.reading.options import ReadOptions
 from textcomp.records import Document, Notes, Segment
 from textcomp.runtime import Runtime
+from textcomp.safety.databases import is_database
 from textcomp.scoring.ids import look_like_ids
 from textcomp.scoring.nist import Timed, ctm_words, stm_segments, trn_id, trn_utterances
+from textcomp.store.corpus import Corpus
+from textcomp.store.engine.connection import script
+from textcomp.text.options import TextOptions
 
 KALDI, TRN, STM, CTM = "kaldi", "trn", "stm", "ctm"
 # The columns of a table that holds both sides. In NeMo's output, `text` is the reference.
@@ -88,10 +93,15 @@ class Transcript:
 def read_transcript(
     source: Any, runtime: Runtime, options: ReadOptions, *, is_hypothesis: bool = False
 ) -> Transcript:
-    """A file, a folder, or Python data. In a folder of plain files, each file is an utterance."""
+    """A file, a folder, a database or Python data. In a folder, a plain file is one utterance."""
     options = replace(options, group_by=None, metadata=None, label_pattern=None)
     if isinstance(source, list | tuple) and all(isinstance(line, str) for line in source):
         return Transcript("Python data", None, lines=[" ".join(line.split()) for line in source])
+    if isinstance(source, Corpus):
+        return _stored(source, "an open corpus")
+    if is_database(source):
+        with Corpus(runtime, source, ReadOptions(), TextOptions()) as corpus:
+            return _stored(corpus, str(source))
     if hasattr(source, "assign") and not any(source.index.names):  # a pandas frame
         source = source.assign(**{INDEX: list(map(str, source.index))})
     failure = None
@@ -103,6 +113,20 @@ def read_transcript(
         except MissingColumnError as error:
             failure = failure or error
     raise failure or AssertionError
+
+
+def _stored(corpus: Corpus, file: str) -> Transcript:
+    rows = corpus.query(script("transcript")).rows()
+    if len({row["name"] for row in rows}) < len(rows):
+        raise TextcompError(
+            "its corpora have texts of the same name. Give each one a database of its own.",
+            file=file,
+        )
+    found = Transcript(file, None, {row["name"]: row["text"] for row in rows})
+    for row in rows:
+        for column, value in {"label": row["label"], **json.loads(row["metadata"] or "{}")}.items():
+            found.metadata.setdefault(column, {})[row["name"]] = value
+    return found
 
 
 def _own_columns(is_hypothesis: bool) -> Sequence[str]:
