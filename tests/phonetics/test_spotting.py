@@ -37,7 +37,11 @@ def test_the_best_stretch_is_the_cheapest_span(either_mode, seed):
     random = np.random.default_rng(seed)
     said = [random_word(random, [0.5] * random.integers(1, 3)) for _ in range(3)]
     command = Word("", {("S", "IY", "N", "AA"): 0.5, ("P", "IY", "N"): 0.5})
-    spotter = Spotter(Ragged(np.arange(3, dtype=np.int32), np.array([0, 3])), said, CHANNEL)
+    spotter = Spotter(
+        Ragged(np.arange(3, dtype=np.int32), np.array([0, 3])),
+        [list(w.forms) for w in said],
+        CHANNEL,
+    )
     expected = spotter.costs.penalty(cheapest(spotter.costs.steps, said, command))
     assert spotter.stretches(command, 50).cost[0] == pytest.approx(expected, abs=0.01)
 
@@ -46,7 +50,10 @@ def test_blocks_change_nothing(monkeypatch):
     random = np.random.default_rng(0)
     words = [random_word(random, [1]) for _ in range(8)]
     text = Ragged(random.integers(0, 8, 300, np.int32), np.arange(0, 301, 10))
-    spotter, command = Spotter(text, words, CHANNEL), Word("", {("S", "IY", "N", "AA"): 1})
+    spotter, command = (
+        Spotter(text, [list(w.forms) for w in words], CHANNEL),
+        Word("", {("S", "IY", "N", "AA"): 1}),
+    )
     whole = spotter.stretches(command, 8)
     monkeypatch.setattr(spotting, "BLOCK_WORDS", 25)
     assert whole.occurrences.max() > 1

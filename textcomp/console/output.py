@@ -4,6 +4,7 @@ import io
 import sys
 from collections.abc import Iterable
 
+from textcomp.export.annotations import annotations
 from textcomp.export.exporter import ExportContext
 from textcomp.export.files import store, write_file
 from textcomp.export.options import OutputOptions
@@ -27,6 +28,8 @@ def deliver(result: Findings, options: OutputOptions, context: ExportContext) ->
         _print(json_blocks(chosen.tables, runtime))
     elif options.format == "csv" and not is_in_file:
         _print(csv_blocks(chosen.first, runtime))
+    elif options.format == "github":
+        _print(annotations(chosen))
     notes = list(dict.fromkeys([*result.notes, *runtime.notes.messages]))
     if options.format != "table":
         sys.stdout.flush()

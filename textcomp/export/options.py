@@ -16,7 +16,8 @@ class OutputOptions:
     """Output.
 
     Args:
-        format: Print tables for people, or JSON or CSV for programs.
+        format: Print tables for people, JSON or CSV for programs, or annotations for GitHub
+            Actions.
         table: Give only this table of the result, with all its rows.
         output: Write a .csv, .tsv, .json, .jsonl, .parquet or .txt file, or an .html report.
         plot: Draw the result's charts in a .png, .svg or .pdf file.
@@ -25,7 +26,7 @@ class OutputOptions:
         store_as: Start the names of the kept tables with this, not the command's name.
     """
 
-    format: Literal["table", "json", "csv"] = "table"
+    format: Literal["table", "json", "csv", "github"] = "table"
     table: Annotated[str | None, Option(metavar="NAME")] = None
     output: Annotated[Path | None, Option(short="-o", writes=True)] = None
     plot: Annotated[Path | None, Option(writes=True)] = None

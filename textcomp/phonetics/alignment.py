@@ -1,6 +1,7 @@
 """The cheapest alignment of pairs of phone strings, step by step."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ FIRST, MIDDLE, LAST = range(3)  # where in the spoken string a step falls
 
 def numbered(strings: Sequence[Sequence[str]], numbers: Mapping[str, int]) -> Ragged:
     """Strings of phones as rows of their numbers."""
-    values = np.array([numbers[phone] for string in strings for phone in string], np.int64)
+    values = np.fromiter(map(numbers.__getitem__, chain.from_iterable(strings)), np.int64)
     return Ragged(values, offsets_of(np.array([len(string) for string in strings], np.int64)))
 
 

@@ -52,7 +52,7 @@ class Likelihoods(ABC):
     ) -> None:
         self.words, self.channel, self.options = words, channel, options or ModelOptions()
         self.forms = [form for word in words for form in word.forms]
-        examples = {phone: word.text for word in words for form in word.forms for phone in form}
+        examples = {phone: word.text for word in words for phone in set().union(*word.forms)}
         self.numbers = number_phones(examples, channel)
         self.strings = numbered(self.forms, self.numbers)
         self.shares = np.array([share for word in words for share in word.forms.values()])

@@ -1,6 +1,7 @@
 """Keyword spotting in text: the stretches of words whose phones align cheaply with a command's."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -33,16 +34,19 @@ class Stretches(NamedTuple):
 
 
 class Spotter:
-    """Searches `sentences`, whose values are places in `words`.
+    """Searches `sentences`, whose values are places in `words`, each a list of forms.
 
-    No stretch crosses a sentence's end, a word that is None, or a phone that the channel lacks.
+    No stretch crosses a sentence's end, a word without forms, or a phone that the channel lacks.
     """
 
-    def __init__(self, sentences: Ragged, words: Sequence[Word | None], channel: Channel) -> None:
+    def __init__(
+        self, sentences: Ragged, words: Sequence[Sequence[Form]], channel: Channel
+    ) -> None:
         self.sentences, self.channel, self.costs = sentences, channel, step_costs(channel)
-        listed = [list(word.forms) if word else [] for word in words]
-        numbers = find({p for forms in listed for form in forms for p in form}, channel.phones)
-        listed = [[form for form in forms if numbers.keys() >= set(form)] for forms in listed]
+        phones = set(chain.from_iterable(chain.from_iterable(words)))
+        numbers, listed = find(phones, channel.phones), words
+        if lacking := phones - numbers.keys():
+            listed = [list(filter(lacking.isdisjoint, forms)) for forms in words]
         self.forms = numbered([form for forms in listed for form in forms], numbers)
         self.starts = offsets_of(np.array(list(map(len, listed)), np.int64))
 
@@ -89,9 +93,10 @@ def _packed(costs: np.ndarray | list[float] | float) -> np.ndarray:
 
 def _merged(hits: np.ndarray) -> np.ndarray:
     """The first of the columns with each key, which is row 0, and the sum of their last row."""
-    _, firsts, inverse = np.unique(hits[0], return_index=True, return_inverse=True)
-    merged = hits[:, firsts]
-    merged[-1] = np.bincount(inverse, hits[-1], len(firsts))
+    order = np.argsort(hits[0])
+    starts = np.flatnonzero(np.diff(hits[0, order], prepend=~hits[0, order[:1]]))
+    merged = hits[:, np.minimum.reduceat(order, starts)]
+    merged[-1] = np.add.reduceat(hits[-1, order], starts)
     return merged
 
 

@@ -55,6 +55,13 @@ def shown(sides: Sides, between: str = " / ") -> str:
     return between.join(side or NOTHING for side in sides)
 
 
+def describe(spoken: str, heard: str, probability: float, change: str | None) -> str:
+    """A confusion in one sentence."""
+    what = f"would be heard as '{heard}' {probability:.1%} of the time"
+    sentence = f"'{spoken}' {'has two meanings' if spoken == heard else what}"
+    return f"{sentence} ({change})." if change else f"{sentence}."
+
+
 def is_numeric(cause: Sides, language: str | None) -> bool:
     """Whether only numbers differ, in digits or in words."""
     words = " ".join(cause).replace("…", " ").replace("-", " ").split()

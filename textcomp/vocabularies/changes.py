@@ -35,10 +35,16 @@ class Confusion:
     cost: float
     is_inseparable: bool
     before: float = 0.0
+    is_new_heard: bool = False
 
     @property
     def texts(self) -> Sides:
         return " ".join(self.spoken), " ".join(self.heard)
+
+    @property
+    def equation(self) -> str:
+        """Both phrases, the older first."""
+        return " = ".join(self.texts[:: 1 if self.is_new_heard else -1])
 
 
 class Risk(NamedTuple):
@@ -84,6 +90,7 @@ class Changes:
         totals = _sums(found)
         by_command = defaultdict(list)
         for each in sorted(fresh, key=lambda each: -each.probability * each.cost):
+            each.is_new_heard = not self.old.parsed(each.heard)
             by_command[each.spoken, each.labels[0]].append(each)
         risks = {key: Risk(totals[key], _sums(own)[key], own) for key, own in by_command.items()}
         if not all(risk.passes(limit) for risk in risks.values()) and self._has_lost_wordings():

@@ -1,7 +1,7 @@
 """The one way in for commands: a list, a product's files, a database or Python become a grammar."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +10,8 @@ import numpy as np
 
 from textcomp.errors import TextcompError, UsageError, unknown
 from textcomp.options import Option
-from textcomp.reading.inputs import file_input
+from textcomp.reading.inputs import Input, file_input
+from textcomp.records import Notes
 from textcomp.safety.databases import database_place
 from textcomp.vocabularies.expansions import MOST_VALUES, Origin
 from textcomp.vocabularies.formats import CommandFiles, Values, read_grammar
@@ -23,6 +24,8 @@ from textcomp.vocabularies.wordings import all_commands
 from textcomp.vocabularies.workspace import Workspace
 
 MOST_LISTED = 20_000  # phrases of a command set that is read as a list
+
+ListReader = Callable[[Input, Notes], WordList]
 
 
 @dataclass(frozen=True)
@@ -44,14 +47,20 @@ class SetOptions:
     command_format: Annotated[str | None, Option(metavar="NAME")] = None
 
     def read(
-        self, listing: Listing, workspace: Workspace, language: str | None, wildcards: bool = False
+        self,
+        listing: Listing,
+        workspace: Workspace,
+        language: str | None,
+        wildcards: bool = False,
+        plain: ListReader = read_plain_list,
     ) -> Grammar:
         """The grammar of a command set, or of a list from a file, from DB:NAME or from Python.
 
-        With `wildcards`, a slot of free text is the word `*`, with the value `*`.
+        With `wildcards`, a slot of free text is the word `*`, with the value `*`. `plain` reads a
+        file that is in no command format.
         """
         files = replace(self.files(workspace, language), wildcards=wildcards)
-        grammar = self.read_into(files, listing)
+        grammar = self.read_into(files, listing, plain)
         self.check(files, grammar)
         return grammar
 
@@ -72,7 +81,9 @@ class SetOptions:
             slots[name] = [*slots.get(name, ()), *_values(name, values, workspace)]
         return CommandFiles({}, workspace, slots, self.rule, language)
 
-    def read_into(self, files: CommandFiles, listing: Listing) -> Grammar:
+    def read_into(
+        self, files: CommandFiles, listing: Listing, plain: ListReader = read_plain_list
+    ) -> Grammar:
         """As `read`, but without checking that the options were of use."""
         workspace = files.workspace
         if not isinstance(listing, Path):
@@ -90,7 +101,7 @@ class SetOptions:
                 "file with one command a line.",
                 file=listing,
             )
-        return Grammar.of_list(read_plain_list(source, workspace.notes))
+        return Grammar.of_list(plain(source, workspace.notes))
 
     def check(self, files: CommandFiles, grammar: Grammar) -> None:
         """Refuse options that the commands have no use for."""

@@ -1,6 +1,6 @@
 """The grammar: the one form of a command set, whether it came from a list or a product's files."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -37,6 +37,9 @@ class Command:
                 if node.kind == "text":
                     places.setdefault(node.text.strip().lower(), node.origin or outer)
         return places
+
+    def has(self, word: str) -> bool:
+        return word.lower() in self._places
 
     def origin_of(self, words: str) -> Origin:
         """Where one of these words is written: in the command, or in a rule or list of it."""
@@ -106,6 +109,17 @@ class Grammar:
         added = [new.only_if(LEADS, FOLLOWS) for new in added] if self.has_chains else added
         weights = [len(self.commands), *[1] * len(added)]
         return replace(self, start=Expansion.choice([self._whole, *added], weights))
+
+    def renaming(self, words: Mapping[str, str]) -> "Grammar":
+        """The same with some whole words replaced, wherever they are written."""
+        others = {word.lower(): other for word, other in words.items()}
+        copies = {node: replace(node) for node in self._whole.walk()}
+        for copy in copies.values():
+            copy.parts = [copies[part] for part in copy.parts]
+            if copy.kind == "text" and (other := others.get(copy.text.strip().lower())):
+                parts = [Expansion.letters(other + " " * copy.text.endswith(" "))]
+                copy.kind, copy.text, copy.parts = "sequence", "", parts
+        return replace(self, start=copies[self._whole], listed=None)
 
     @property
     def has_chains(self) -> bool:

@@ -1,7 +1,7 @@
 """Lists of commands, with optional frequencies and intents, and lists of synonyms."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -13,9 +13,8 @@ from textcomp.phonetics.phones import is_arpabet
 from textcomp.ragged import Coded
 from textcomp.reading.columns import find_column
 from textcomp.reading.delimited import FIGURE
-from textcomp.reading.inputs import Input, file_input, read_text
-from textcomp.reading.options import ReadOptions
-from textcomp.reading.tables import Sheet, read_sheet, read_table
+from textcomp.reading.inputs import Input
+from textcomp.reading.tables import Sheet, read_sheet
 from textcomp.records import Notes
 from textcomp.vocabularies.expansions import Origin
 from textcomp.vocabularies.lexicons import SHEETS, spoken_key
@@ -52,6 +51,13 @@ class WordList:
     @property
     def meaning_numbers(self) -> np.ndarray:
         return np.arange(len(self.texts)) if self.intents is None else Coded.of(self.intents).codes
+
+    def by_intent(self) -> list[list[int]]:
+        """The entries of each meaning."""
+        groups: dict[int, list[int]] = {}
+        for entry, number in enumerate(self.meaning_numbers.tolist()):
+            groups.setdefault(number, []).append(entry)
+        return list(groups.values())
 
     def is_error(self, a: int, b: int) -> bool | None:
         """Whether hearing one entry for the other is an error. None if they are no rivals."""
@@ -220,56 +226,44 @@ def _intents(sheet: Sheet, texts: list[str]) -> list[str] | None:
     ]
 
 
-def read_synonyms(
-    listing: Path | Sequence[Sequence[str]], encoding: str | None, notes: Notes
-) -> tuple[WordList, list[Sequence[int]]]:
-    """Every synonym with its command's frequency, and which of them each command has."""
-    file = listing if isinstance(listing, Path) else None
+def read_synonyms(source: Input, notes: Notes) -> WordList:
+    """A file with a command's wordings on each line, or a table with a column of intents."""
+    if source.extension in SHEETS:
+        rows = read_sheet(source, WORD_COLUMNS, header=False).rows
+        starts = ([cell.lower() for cell in row.cells if cell] for row in rows[:6])
+        headers = (at for at, c in enumerate(starts) if c[0] in WORD_COLUMNS and "intent" not in c)
+        body = rows[next(headers, -1) + 1 :]
+        lines = [(line, cells) for line, cells in body if not cells[0].startswith("# ")]
+    else:
+        lines = [
+            (line, re.split(r"[|;\t]|(?<!\d)[,:]|[,:](?!\d)", text))
+            for line, text in enumerate(source.text().split("\n"), 1)
+            if not re.match(r"\s*#+(\s|$)", text)
+        ]
+    has_intents = any(find_column(cells, "intent") is not None for _, cells in lines[:6])
+    if has_intents or source.extension in STRUCTURED:
+        return read_plain_list(source, notes)
+    return synonyms_of(lines, source.file)
+
+
+def synonyms_of(rows: Iterable[tuple[int, Sequence[str]]], file: str | None = None) -> WordList:
+    """From numbered rows of wordings. The first of each is its intent, and has its frequency."""
     texts: list[str] = []
-    frequencies, lines, groups = [], [], []
-    rows = _synonym_rows(listing, encoding)
-    if file and any(find_column(cells, "intent") is not None for _, cells in rows[:6]):
-        return _by_intent(read_plain_list(file_input(file, ReadOptions(encoding=encoding)), notes))
+    frequencies, lines, intents = [], [], []
     for line, row in rows:
         cells = list(filter(None, (cell.strip() for cell in row)))
         counted = re.fullmatch(rf"(.*?) *= *({FIGURE})", cells[-1]) if cells else None
         if counted:
             cells[-1:] = filter(None, [counted[1]])
         count = Sheet(str(file), [], []).number(counted[2], line) if counted else 1.0
-        groups.append(range(len(texts), len(texts) + len(cells)))
         texts += cells
-        frequencies += [count] * len(cells)
+        frequencies += [count * (not at) for at in range(len(cells))]
+        intents += cells[:1] * len(cells)
         lines += [line] * len(cells)
-    listed = WordList(texts, np.array(frequencies), None, lines, file).checked()
+    listed = WordList(texts, np.array(frequencies), intents, lines, file).checked()
     seen: dict[str, int] = {}
     for entry, text in enumerate(texts):
         if (first := seen.setdefault(spoken_key(text), entry)) != entry:
             message = f"'{text}' is repeated from line {lines[first]}. Keep one of the two."
             raise listed.error(message, entry)
-    return listed, list(filter(None, groups))
-
-
-def _by_intent(listed: WordList) -> tuple[WordList, list[Sequence[int]]]:
-    codes = Coded.of(listed.intents or listed.texts).codes
-    totals = np.bincount(codes, listed.frequencies)
-    groups = [np.flatnonzero(codes == code).tolist() for code in range(len(totals))]
-    return replace(listed, frequencies=totals[codes]), list(groups)
-
-
-def _synonym_rows(
-    listing: Path | Sequence[Sequence[str]], encoding: str | None
-) -> list[tuple[int, Sequence[str]]]:
-    if not isinstance(listing, Path):
-        return list(enumerate(listing, 1))
-    if listing.suffix.lower() in SHEETS:
-        rows = read_table(listing, WORD_COLUMNS, header=False, encoding=encoding).rows
-        starts = ([cell.lower() for cell in row.cells if cell] for row in rows[:6])
-        headers = (at for at, c in enumerate(starts) if c[0] in WORD_COLUMNS and "intent" not in c)
-        body = rows[next(headers, -1) + 1 :]
-        return [(line, cells) for line, cells in body if not cells[0].startswith("# ")]
-    lines = enumerate(read_text(listing, encoding).split("\n"), 1)
-    return [
-        (line, re.split(r"[|;\t]|(?<!\d)[,:]|[,:](?!\d)", text))
-        for line, text in lines
-        if not re.match(r"\s*#+(\s|$)", text)
-    ]
+    return listed

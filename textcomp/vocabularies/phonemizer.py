@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
-from itertools import groupby, islice
+from itertools import groupby, islice, product
 from typing import NamedTuple, Self
 
 from textcomp.errors import TextcompError, blame
@@ -19,6 +19,7 @@ from textcomp.vocabularies.rules import Rule, apply_rules
 
 LONGEST = 300  # characters in a word or phrase
 DEFAULT_LANGUAGE = "en"
+_PLAIN = re.compile(r"[a-z]+([-'][a-z]+)*")
 _DOUBT = {"lexicon": 0, "guessed": 2, "generated": 3}  # a phrase has its least sure source
 
 
@@ -83,6 +84,26 @@ class Phonemizer:
             except TextcompError:
                 found.append(None)
         return found
+
+    def listed_forms(self, words: Iterable[str]) -> list[list[Form]]:
+        """Only the forms of what `many` gives without guessing, which is several times quicker."""
+        plain = cache(lambda phone: self._without_stress((_marked(phone),))[0])
+
+        @cache
+        def listed(text: str) -> list[Form]:
+            forms = [tuple(map(plain, form)) for form in self.pronouncer.pronounce(text, self.code)]
+            if not forms and "-" in text:
+                joined = product(*map(listed, text.split("-")))
+                forms = [sum(parts, ()) for parts in islice(joined, MOST_FORMS)]
+            return list(dict.fromkeys(forms))
+
+        def in_full(text: str) -> list[Form]:
+            return next((list(word.forms) for word in self.many([text], guess=False) if word), [])
+
+        self._look_up("a")
+        is_plain = not (self.rules or self.lexicon or self.pronouncer.liaison)
+        with blame(self.pronouncer.name):
+            return [listed(w) if is_plain and _PLAIN.fullmatch(w) else in_full(w) for w in words]
 
     def forgetful(self) -> Self:
         """A copy that shares the lexicon, and whose words this one will not remember."""

@@ -3,7 +3,8 @@
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -13,15 +14,33 @@ RESTARTS = 20
 
 @dataclass(frozen=True)
 class Chooser:
-    """Each slot takes one of its candidates, and is said with its prior."""
+    """A choice of words: each slot takes one of its candidates, and is said with its prior.
+
+    A word also has the likelihood `lost` to words that stay, and costs those the errors `caused`.
+    """
 
     likelihoods: np.ndarray
     slots: Sequence[np.ndarray]
     priors: np.ndarray
+    lost: np.ndarray
+    caused: np.ndarray
+
+    @classmethod
+    def among(
+        cls, likelihoods: np.ndarray, slots: Sequence[np.ndarray], priors: np.ndarray
+    ) -> Self:
+        return cls(likelihoods, slots, priors, *np.zeros((2, len(likelihoods))))
+
+    def beside(self, there: np.ndarray, back: np.ndarray) -> Self:
+        """With words that stay, given each candidate's odds of being heard as one, and for one."""
+        caused = back / (1 + back) / len(self.slots)
+        return replace(self, lost=there * self.likelihoods.diagonal(), caused=caused)
+
+    def risks(self, chosen: np.ndarray) -> np.ndarray:
+        return 1 - self.likelihoods.diagonal()[chosen] / self._totals(chosen)
 
     def error(self, chosen: np.ndarray) -> float:
-        among = self.likelihoods[np.ix_(chosen, chosen)]
-        return float(1 - self.priors @ (among.diagonal() / among.sum(axis=1)))
+        return float(self.priors @ self.risks(chosen) + self.caused[chosen].sum())
 
     def best(
         self, start: np.ndarray, seed: int, interchangeable: bool = False
@@ -68,7 +87,7 @@ class Chooser:
         return chosen
 
     def _totals(self, chosen: np.ndarray) -> np.ndarray:
-        return self.likelihoods[np.ix_(chosen, chosen)].sum(axis=1)
+        return self.likelihoods[np.ix_(chosen, chosen)].sum(axis=1) + self.lost[chosen]
 
     def _best_move(self, chosen: np.ndarray, slot: int, totals: np.ndarray) -> tuple[float, int]:
         """The gain in accuracy from a slot's best candidate, with the other slots as they are."""
@@ -79,7 +98,8 @@ class Chooser:
         right = (np.delete(self.priors, slot) * own[others]) @ (
             1 / (rest[:, None] + table[np.ix_(others, options)])
         )
-        rivals = table[np.ix_(options, others)].sum(axis=1)
+        rivals = table[np.ix_(options, others)].sum(axis=1) + self.lost[options]
         right += self.priors[slot] * own[options] / (own[options] + rivals)
+        right -= self.caused[options]
         best = int(right.argmax()) if right.max() > right[0] + 1e-10 else 0
         return right[best] - right[0], int(options[best])

@@ -83,12 +83,16 @@ class Speech(Pronunciation):
 
 
 def pronounced(
-    phonemizer: Phonemizer, texts: Sequence[str], workspace: Workspace, alone: bool = True
+    phonemizer: Phonemizer,
+    texts: Sequence[str],
+    workspace: Workspace,
+    alone: bool = True,
+    are_names: bool = False,
 ) -> list[Word]:
-    """Words or phrases, with notes on whatever was guessed."""
+    """Words or phrases, with notes on whatever was guessed. Names may look like any language."""
     words = [phonemizer.word(text, alone) for text in texts]
     check_lengths(words)
-    if phonemizer.language is None:
+    if phonemizer.language is None and not are_names:
         check_english(words, workspace.notes)
     if generated := [repr(word.text) for word in words if word.source == "generated"]:
         workspace.notes.add(

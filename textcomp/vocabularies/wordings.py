@@ -4,10 +4,10 @@ import random
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from itertools import accumulate, product
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -118,6 +118,11 @@ class Wordings(WordList):
         if a != b and self.texts[a] == self.texts[b]:
             return clashes(self.senses[a] + self.senses[b]) or None
         return is_error(self.senses[a], self.senses[b])
+
+    def take(self, entries: list[int]) -> Self:
+        return replace(
+            super().take(entries), senses=[self.senses[at] for at in entries], entries={}
+        )
 
     def origin(self, entry: int, words: str = "") -> Origin:
         return self.commands[self.senses[entry][0].command].origin_of(words)

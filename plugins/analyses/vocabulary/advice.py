@@ -1,7 +1,7 @@
 """`synonyms` and `shortlist`: the least confusable choice of commands."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -11,16 +11,23 @@ import textcomp
 from textcomp import Option, Result, Session, Table
 from textcomp.errors import unknown
 from textcomp.phonetics import Information, Likelihoods, confusion_matrix, row_totals
+from textcomp.phonetics.models import MOST_IN_MATRIX
+from textcomp.phonetics.neighbours import as_strings, near_pairs
 from textcomp.safety import atomic_path, database_place
 from textcomp.vocabularies.commands import SetOptions
+from textcomp.vocabularies.grammar import Grammar
 from textcomp.vocabularies.lexicons import SHEETS, spoken_key
-from textcomp.vocabularies.lists import Listing, read_synonyms
+from textcomp.vocabularies.lists import Listing, WordList, read_synonyms, synonyms_of
+from textcomp.vocabularies.nfa import Automaton
 from textcomp.vocabularies.shortlists import Chooser
 from textcomp.vocabularies.speech import Speech
 from textcomp.vocabularies.storage import save_stored
+from textcomp.vocabularies.wordings import Wordings, all_commands, main_wordings
 
 from . import tables
+from .comparing import CommandSet, Judge, without_collecting
 from .recognisers import Recogniser
+from .renaming import invitation, renamed, worst_words
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,25 @@ class Search:
         return f" Saved in {self.save}."
 
 
+@dataclass(frozen=True)
+class Rewording(Search):
+    """The wordings.
+
+    Args:
+        candidates: Other words for those of a product, the present one first: `pit | punk`. A
+            word on a line of its own may replace any at the top of the audit.
+        changes: Change at most this many commands, those that help most.
+    """
+
+    candidates: Annotated[Path | Sequence[Sequence[str]] | None, Option(metavar="FILE")] = None
+    changes: Annotated[int | None, Option(metavar="N")] = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if (self.changes or 0) < 0:
+            raise textcomp.UsageError("--changes cannot be negative.")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Shortlisting(Search):
     """The shortlist.
@@ -63,10 +89,12 @@ class Shortlisting(Search):
     Args:
         count: How many to choose.
         keep: Candidates that must be among them.
+        against: Commands that stay, as for `vocab`. The chosen words must differ from those too.
     """
 
     count: Annotated[int, Option(short="-k", metavar="K")]
     keep: Annotated[Sequence[str], Option(metavar="WORD")] = ()
+    against: Annotated[Listing | None, Option(metavar="COMMANDS")] = None
 
 
 @textcomp.hookimpl
@@ -81,34 +109,49 @@ def synonyms(
     session: Session,
     speech: Speech,
     recogniser: Recogniser,
-    changes: Annotated[int | None, Option(metavar="N")] = None,
-    search: Search,
+    sets: SetOptions,
+    search: Rewording,
 ) -> Result:
     """Choose one wording for each voice command, so that the set is confused least.
 
     Args:
         commands: A command a line, the present wording first: `stop | halt | cancel`. A line
             may have just one wording, and may end in its frequency: `= 40`. Or a table with
-            the columns command and intent.
-        changes: Change at most this many commands, those that help most.
+            the columns command and intent, or a product's own files, as for `vocab`.
 
     Example:
         textcomp synonyms synonyms.txt --changes 5 --save commands.txt
     """
-    if (changes or 0) < 0:
-        raise textcomp.UsageError("--changes cannot be negative.")
-    listed, groups = read_synonyms(commands, session.reading.encoding, session.notes)
+    language, changes, candidates = (
+        speech.given_language(session),
+        search.changes,
+        search.candidates,
+    )
+    grammar = _with_synonyms(commands, sets, session, language)
+    judge = Judge(CommandSet(seed=search.seed), speech, recogniser, session)
+    listed = (
+        None if candidates else grammar.listed or all_commands(Automaton(grammar), MOST_IN_MATRIX)
+    )
+    if not listed:
+        if search.save:
+            raise textcomp.UsageError(
+                "--save writes a list. Change the product's own files instead."
+            )
+        offered = (
+            _with_synonyms(candidates, SetOptions(), session, language) if candidates else None
+        )
+        with without_collecting():
+            return renamed(grammar, offered and offered.listed, changes, judge)
+    groups = listed.by_intent()
     model = recogniser.listening_to(speech.words_of(session, listed), session)
     start = np.array([group[0] for group in groups])
-    frequencies = listed.frequencies[start]
-    chooser = _chooser(model, list(map(np.array, groups)), frequencies)
+    frequencies = np.array([listed.frequencies[group].sum() for group in groups])
+    chooser = _chooser(model, list(map(np.array, groups)), frequencies, listed)
     if changes is None:
         chosen = _best(chooser, start, search.seed, session)
     else:
         chosen = chooser.best_changes(start, min(changes, len(start)))
-    rows, summary = _compared(model, chooser, start, chosen)
-    was = 1 - confusion_matrix(model, chooser.likelihoods, start).diagonal()
-    risks = 1 - rows.diagonal()
+    (risks, summary), was = _compared(model, chooser, start, chosen), chooser.risks(start)
     order = np.lexsort((risks - was, chosen == start))
     columns = {
         "command": [listed.texts[word] for word in start[order]],
@@ -128,8 +171,20 @@ def synonyms(
     headline += f"errors fall from {before:.1%} to {after:.1%}."
     if not changed:
         headline = f"No synonym helps: errors stay at {before:.1%}."
+        if not grammar.listed:
+            headline += invitation(worst_words(judge.of_list(listed, list(model.words)), language))
     headline += search.keep_list([listed.texts[word] for word in chosen], frequencies, session)
-    return _result(model, chosen, {"chosen": table, "summary": summary}, headline)
+    headline = f"{headline}\n{grammar.omission}".strip()
+    return _result(model, listed, chosen, {"chosen": table, "summary": summary}, headline)
+
+
+def _with_synonyms(
+    given: Path | Sequence[Sequence[str]], sets: SetOptions, session: Session, language: str | None
+) -> Grammar:
+    if isinstance(given, Path):
+        return sets.read(given, session, language, plain=read_synonyms)
+    rows = ([row] if isinstance(row, str) else row for row in given)
+    return Grammar.of_list(synonyms_of(enumerate(rows, 1)))
 
 
 def shortlist(
@@ -138,24 +193,20 @@ def shortlist(
     session: Session,
     speech: Speech,
     recogniser: Recogniser,
+    sets: SetOptions,
     search: Shortlisting,
 ) -> Result:
     """Choose the k words of a list that are confused least, as for a spelling alphabet.
 
     Args:
-        candidates: One word or phrase a line. The chosen ones are taken to be equally likely.
+        candidates: One word or phrase a line, or a product's own files. The chosen ones are
+            taken to be equally likely.
 
     Example:
         textcomp shortlist candidates.txt -k 10
     """
-    listed, count, keep, seed = (
-        SetOptions().listed(candidates, session, speech.given_language(session)),
-        search.count,
-        search.keep,
-        search.seed,
-    )
-    if listed.intents:
-        raise listed.error("these have intents. To choose a wording for each, use `synonyms`.")
+    language, count, keep = speech.given_language(session), search.count, search.keep
+    listed = (SetOptions() if search.against else sets).listed(candidates, session, language)
     places = {spoken_key(text): place for place, text in enumerate(listed.texts)}
     for text in keep:
         if spoken_key(text) not in places:
@@ -165,25 +216,55 @@ def shortlist(
         raise textcomp.UsageError(
             f"-k takes a number from {max(1, len(kept))} to the {len(places)} candidates."
         )
+    staying = sets.read(search.against, session, language) if search.against else None
+    listed = replace(listed, language=listed.language or (staying.language if staying else None))
     model = recogniser.listening_to(speech.words_of(session, listed), session)
-    pool, free = np.setdiff1d(np.arange(len(places)), kept), count - len(kept)
-    chooser = _chooser(model, [np.array([word]) for word in kept] + [pool] * free, np.ones(count))
+    pool, free = np.setdiff1d(list(places.values()), kept), count - len(kept)
+    slots = [np.array([word]) for word in kept] + [pool] * free
+    chooser = _chooser(model, slots, np.ones(count), listed)
+    if staying:
+        chooser = chooser.beside(*_odds_against(staying, model, speech, recogniser, session))
     start = np.array([*kept, *pool[:free]])
-    chosen = np.sort(_best(chooser, start, seed, session, True) if 0 < free < len(pool) else start)
-    rows, summary = _compared(model, chooser, start, chosen)
-    columns = {"word": [listed.texts[word] for word in chosen], "risk": 1 - rows.diagonal()}
+    is_open = 0 < free < len(pool)
+    chosen = np.sort(_best(chooser, start, search.seed, session, True) if is_open else start)
+    risks, summary = _compared(model, chooser, start, chosen)
+    columns = {"word": [listed.texts[word] for word in chosen], "risk": risks}
     before, after = summary["error_rate"]
     headline = f"These {count} of the {len(places)} give {after:.1%} errors; "
     headline += f"the first {count} give {before:.1%}."
     found = {"chosen": Table(columns, preview=min(count, 60), percent=["risk"]), "summary": summary}
     headline += search.keep_list([listed.texts[word] for word in chosen], np.ones(count), session)
-    return _result(model, chosen, found, headline)
+    return _result(model, listed, chosen, found, headline)
 
 
-def _chooser(model: Likelihoods, slots: list[np.ndarray], frequencies: np.ndarray) -> Chooser:
+def _odds_against(
+    grammar: Grammar, model: Likelihoods, speech: Speech, recogniser: Recogniser, session: Session
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each of a model's words, the odds of its being heard as any command, and the reverse."""
+    texts = (
+        grammar.listed.texts
+        if grammar.listed
+        else list(map(" ".join, main_wordings(Automaton(grammar))))
+    )
+    commands = speech.words_of(
+        session, WordList(texts, np.ones(len(texts)), language=grammar.language)
+    )
+    both, size = recogniser.model_of([*model.words, *commands], session), len(model.words)
+    strings = as_strings([next(iter(word.forms)) for word in both.words])
+    own, other = near_pairs(strings[:size], strings[size:])
+    there, back = both.odds(own, other + size), both.odds(other + size, own)
+    return np.bincount(own, there, size), np.bincount(own, back, size)
+
+
+def _chooser(
+    model: Likelihoods, slots: list[np.ndarray], frequencies: np.ndarray, listed: WordList
+) -> Chooser:
     likelihoods = model.matrix()
     row_totals(model, np.arange(len(likelihoods)), likelihoods.diagonal())
-    return Chooser(likelihoods, slots, frequencies / frequencies.sum())
+    if isinstance(listed, Wordings) and listed.has_contexts:
+        for v, w in np.argwhere(likelihoods > 1e-6 * likelihoods.diagonal()[:, None]).tolist():
+            likelihoods[v, w] *= v == w or listed.is_error(v, w) is not None
+    return Chooser.among(likelihoods, slots, frequencies / frequencies.sum())
 
 
 def _best(
@@ -200,18 +281,21 @@ def _best(
 def _compared(
     model: Likelihoods, chooser: Chooser, start: np.ndarray, chosen: np.ndarray
 ) -> tuple[np.ndarray, Table]:
-    """The confusions of the chosen words, and the figures of both sets."""
+    """The risks of the chosen words, and the figures of both sets."""
     figures = []
     for name, words in (("before", start), ("chosen", chosen)):
         rows = confusion_matrix(model, chooser.likelihoods, words)
         size = Information.of_rows(chooser.priors, rows).equivalent_size
-        figures.append((name, len(words), size, max(chooser.error(words), 0.0)))
+        figures.append(
+            (name, len(words), size, max(float(chooser.priors @ chooser.risks(words)), 0.0))
+        )
     names = ["set", "words", "equivalent_size", "error_rate"]
-    return rows, Table.from_rows(names, figures, percent=["error_rate"])
+    return chooser.risks(chosen), Table.from_rows(names, figures, percent=["error_rate"])
 
 
 def _result(
-    model: Likelihoods, chosen: np.ndarray, found: dict[str, Table], headline: str
+    model: Likelihoods, listed: WordList, chosen: np.ndarray, found: dict[str, Table], headline: str
 ) -> Result:
-    inseparable, warning = tables.homophones(model.of([model.words[word] for word in chosen]))
+    kept = model.of([model.words[word] for word in chosen])
+    inseparable, warning = tables.homophones(kept, listed.take(chosen.tolist()))
     return Result(found | inseparable, warning + headline)

@@ -5,7 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from textcomp import Table
-from textcomp.vocabularies.causes import Sides, cause_of, change_of, differences, is_numeric, shown
+from textcomp.vocabularies.causes import (
+    Sides,
+    cause_of,
+    change_of,
+    describe,
+    differences,
+    is_numeric,
+    shown,
+)
 
 from .comparing import Comparison
 
@@ -92,10 +100,13 @@ def _table(
         places = [listed.origin(v, words[0]), listed.origin(w, words[1])]
         where = [cell for file, line in places for cell in (file and str(file), line)]
         example = (listed.texts[v], listed.texts[w], change)
-        rows.append((shown(each.words), each.weight / total, each.probability, *example, *where))
+        message = describe(listed.texts[v], listed.texts[w], each.probability, change)
+        rows.append(
+            (shown(each.words), each.weight / total, each.probability, *example, *where, message)
+        )
     names = ["words", "share", "probability", "example", "heard", "change"]
-    hidden = ["heard", "heard_file", "heard_line", *["change"] * (not listed.intents)]
-    names += ["file", "line", "heard_file", "heard_line"]
+    hidden = ["message", "heard", "heard_file", "heard_line", *["change"] * (not listed.intents)]
+    names += ["file", "line", "heard_file", "heard_line", "message"]
     return Table(
         {name: [row[at] for row in rows] for at, name in enumerate(names) if name not in without},
         caption=caption,

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import textcomp
 from textcomp import Option, Result, Table
 from textcomp.errors import some
-from textcomp.vocabularies.causes import cause_of, change_of, shown
+from textcomp.vocabularies.causes import cause_of, change_of, describe, shown
 from textcomp.vocabularies.changes import Changes, Confusion, Risk, changed
 from textcomp.vocabularies.dfa import Network
 from textcomp.vocabularies.grammar import Grammar
@@ -108,7 +108,7 @@ def judge_changes(new: Grammar, old: Grammar, judge: Judge, limit: float) -> Res
     )
     pairs = {frozenset(row[7].split(" / ")): row[7] for row in rows if row[9]}.values()
     inseparable = (each for risk in failed for each in risk.confusions if each.is_inseparable)
-    alike = dict.fromkeys(" = ".join(sorted(each.texts)) for each in inseparable)
+    alike = {frozenset(each.texts): each.equation for each in inseparable}
     count = f"{len(focus):,} new or changed command{'s' * (len(focus) != 1)}"
     headline = (
         f"{count}: no confusion is new or clearly worse."
@@ -119,7 +119,7 @@ def judge_changes(new: Grammar, old: Grammar, judge: Judge, limit: float) -> Res
     if failed:
         headline = f"{count}, with confusions that are new or clearly worse. {rows[0][-1]}"
         failure = (
-            f"some commands have become inseparable: {some(alike, 3)}."
+            f"some commands have become inseparable: {some(alike.values(), 3)}."
             if alike
             else f"new confusions put commands above {limit:.1%} risk: {some(pairs, 4)}."
         ) + " Change the words, or list the pairs in a file for --accept."
@@ -161,10 +161,9 @@ def _rows(risks: list[Risk], limit: float, changes: Changes) -> list[tuple]:
             if fails or each.probability >= LEAST_LISTED:
                 (spoken, heard), (file, line) = each.texts, changes.origin(each)
                 cause, change = cause_of(spoken, heard), shown(change_of(*each.labels), " > ")
-                often = f"{each.probability:.1%} of the time"
-                message = f"'{spoken}' would be heard as '{heard}' {often} ({change})."
-                if spoken == heard:
-                    message = f"'{spoken}' has two meanings ({change})."
+                message = describe(
+                    spoken, heard, each.probability, change * (each.labels != each.texts)
+                )
                 row = (spoken, heard, each.probability, each.before, file and str(file), line)
                 rows.setdefault(
                     (cause, file, line), (*row, risk.total, shown(cause), change, fails, message)

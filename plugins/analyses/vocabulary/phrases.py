@@ -172,7 +172,7 @@ def _of_list(listed: WordList, history: int | None, judge: Judge, is_gated: bool
 def _words(phrase: str) -> list[str]:
     """Split at spaces, or as Japanese is split if there are none."""
     if re.fullmatch(r"\S*[ぁ-ヺ㐀-鿿]\S*", phrase):
-        from textcomp.text import analyse
+        from textcomp.text.mecab import analyse
 
         phrase = " ".join(analyse(phrase))
     return [word for word in spoken_key(phrase).split() if word.strip("。、…") not in ("", "...")]

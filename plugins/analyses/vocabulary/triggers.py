@@ -1,6 +1,8 @@
 """`triggers`: which stretches of ordinary text would set off a wake word or command."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -9,15 +11,18 @@ import numpy as np
 import textcomp
 from textcomp import Channel, Coded, Corpus, Option, Result, Session, Table, Words
 from textcomp.errors import some
-from textcomp.phonetics import Spotter, Stretches, Word
+from textcomp.phonetics import Form, Spotter, Stretches, Word
 from textcomp.ragged import Ragged, offsets_of
 from textcomp.vocabularies.channels import DEFAULT_CHANNEL, open_channel
 from textcomp.vocabularies.commands import SetOptions
+from textcomp.vocabularies.lexicons import spoken_key
 from textcomp.vocabularies.lists import Listing
 from textcomp.vocabularies.phonemizer import Phonemizer
 from textcomp.vocabularies.speech import Pronunciation, pronounced
 
 MOST_GUESSED = 200  # the commonest words outside the dictionary; guessing is slow
+MOST_ALIKE = 30  # more of them, for each word of a command, by their spelling
+MOSTLY_KNOWN = 0.8  # the share of an English text's words that the dictionary has, at least
 MOST_COST = 10.0  # about four wrong phones
 # A detector is trained to reject talk, so it is stricter than a choice among words. At 1, the
 # many far-fetched stretches would outweigh the near ones in every rate.
@@ -78,10 +83,12 @@ def triggers(
     """
     listed, text = sets.listed(words, session, session.text.language), _spoken(source.words().words)
     phonemizer = speech.phonemizer(session, [*listed.texts, *text.tokens.values], listed.language)
-    commands = pronounced(phonemizer, listed.texts, session)
     counts = np.bincount(text.tokens.codes, minlength=len(text.tokens.values))
-    terms = _pronounce(text, counts, phonemizer)
-    channel = open_channel(detector.channel, commands, session, also=filter(None, terms))
+    terms = _pronounce(text, counts, phonemizer, listed.texts)
+    is_known = counts @ np.array(list(map(bool, terms))) >= MOSTLY_KNOWN * counts.sum()
+    commands = pronounced(phonemizer, listed.texts, session, are_names=is_known)
+    phones = set(chain.from_iterable(chain.from_iterable(terms)))
+    channel = open_channel(detector.channel, commands, session, also=[Word("", {tuple(phones): 1})])
     spotter = Spotter(Ragged(text.tokens.codes, text.offsets), terms, channel)
     searched = _searched(spotter.is_searched, text, counts, session)
     rows, rates = [], []
@@ -121,14 +128,33 @@ def _spoken(text: Words) -> Words:
     return text
 
 
-def _pronounce(text: Words, counts: np.ndarray, phonemizer: Phonemizer) -> list[Word | None]:
-    """Each distinct word of the text. Of those in no dictionary, only the commonest are guessed."""
+def _pronounce(
+    text: Words, counts: np.ndarray, phonemizer: Phonemizer, commands: Sequence[str]
+) -> list[Sequence[Form]]:
+    """The forms of each distinct word of the text.
+
+    Of those in no dictionary, the commonest are guessed, and those spelt most like a command.
+    """
+    from rapidfuzz import fuzz, process
+
     spelt = text.tokens.values
     used = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
-    found = dict(zip(used, phonemizer.many((spelt[at] for at in used), guess=False), strict=True))
-    unknown = [at for at in used if found[at] is None][:MOST_GUESSED]
-    found.update(zip(unknown, phonemizer.many(spelt[at] for at in unknown), strict=True))
-    return [found.get(at) for at in range(len(spelt))]
+    found = dict(zip(used, phonemizer.listed_forms(spelt[at] for at in used), strict=True))
+    unknown = {at: spelt[at].casefold() for at in used if not found[at]}
+    chosen = list(unknown)[:MOST_GUESSED]
+    for command in map(spoken_key, commands):
+        for part in dict.fromkeys([command.replace(" ", ""), *command.split()]):
+            alike = process.extract(
+                part, unknown, scorer=fuzz.ratio, limit=MOST_ALIKE, score_cutoff=40
+            )
+            chosen += (at for _, _, at in alike)
+    guesses = phonemizer.many(spelt[at] for at in dict.fromkeys(chosen))
+    found |= {
+        at: list(word.forms)
+        for at, word in zip(dict.fromkeys(chosen), guesses, strict=True)
+        if word
+    }
+    return [found.get(at, []) for at in range(len(spelt))]
 
 
 def _searched(is_searched: np.ndarray, text: Words, counts: np.ndarray, session: Session) -> int:
