@@ -736,10 +736,15 @@ def shortlist(
     channel: _Path = ...,
     classes: _Path | None = ...,
     measured_error_rate: float | None = ...,
+    slot: str | Sequence[str] = ...,
+    ignore_slot: str | Sequence[str] = ...,
+    rule: str | Sequence[str] = ...,
+    command_format: str | None = ...,
     save: _Path | None = ...,
     seed: int = ...,
     count: int,
     keep: str | Sequence[str] = ...,
+    against: _Path | None = ...,
     **settings: Unpack[_ShortlistSettings],
 ) -> Result:
     """Choose the k words of a list that are confused least, as for a spelling alphabet."""
@@ -792,9 +797,14 @@ def synonyms(
     channel: _Path = ...,
     classes: _Path | None = ...,
     measured_error_rate: float | None = ...,
-    changes: int | None = ...,
+    slot: str | Sequence[str] = ...,
+    ignore_slot: str | Sequence[str] = ...,
+    rule: str | Sequence[str] = ...,
+    command_format: str | None = ...,
     save: _Path | None = ...,
     seed: int = ...,
+    candidates: _Path | None = ...,
+    changes: int | None = ...,
     **settings: Unpack[_SynonymsSettings],
 ) -> Result:
     """Choose one wording for each voice command, so that the set is confused least."""

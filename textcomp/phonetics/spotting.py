@@ -76,7 +76,7 @@ class Spotter:
             found.append(hits)
             done += size
         _, start, length, cost, count = _merged(np.hstack(found))
-        order = np.lexsort((start, -count, cost))
+        order = np.argsort((cost << START_BITS) - count, kind="stable")
         penalty = self.costs.penalty(cost[order] / COST_UNIT)
         return Stretches(start[order], length[order], count[order], penalty)
 
@@ -93,11 +93,26 @@ def _packed(costs: np.ndarray | list[float] | float) -> np.ndarray:
 
 def _merged(hits: np.ndarray) -> np.ndarray:
     """The first of the columns with each key, which is row 0, and the sum of their last row."""
-    order = np.argsort(hits[0])
-    starts = np.flatnonzero(np.diff(hits[0, order], prepend=~hits[0, order[:1]]))
-    merged = hits[:, np.minimum.reduceat(order, starts)]
-    merged[-1] = np.add.reduceat(hits[-1, order], starts)
-    return merged
+    places = np.full(1 << (2 * hits.shape[1]).bit_length(), -1, np.int32)
+    return hits[:, : _merge(hits, places, work=8 * hits.shape[1])]
+
+
+@compiled
+def _merge(hits: np.ndarray, places: np.ndarray) -> int:
+    """Move the distinct columns to the front, with `places` as a hash table, and count them."""
+    count, mask = 0, len(places) - 1
+    for column in range(hits.shape[1]):
+        key = hits[0, column]
+        slot = (key * np.int64(0x2545F4914F6CDD1D) >> 32) & mask
+        while places[slot] >= 0 and hits[0, places[slot]] != key:
+            slot = (slot + 1) & mask
+        if places[slot] >= 0:
+            hits[4, places[slot]] += hits[4, column]
+        else:
+            for row in range(5):
+                hits[row, count] = hits[row, column]
+            places[slot], count = count, count + 1
+    return count
 
 
 @compiled

@@ -20,6 +20,7 @@ from textcomp.vocabularies.rules import Rule, apply_rules
 LONGEST = 300  # characters in a word or phrase
 DEFAULT_LANGUAGE = "en"
 _PLAIN = re.compile(r"[a-z]+([-'][a-z]+)*")
+_LONG_FIGURE = re.compile(r"\d[\d,.]{3,20}\d")
 _DOUBT = {"lexicon": 0, "guessed": 2, "generated": 3}  # a phrase has its least sure source
 
 
@@ -86,7 +87,10 @@ class Phonemizer:
         return found
 
     def listed_forms(self, words: Iterable[str]) -> list[list[Form]]:
-        """Only the forms of what `many` gives without guessing, which is several times quicker."""
+        """Only the forms of what `many` gives without guessing, which is several times quicker.
+
+        A long figure has only its usual reading.
+        """
         plain = cache(lambda phone: self._without_stress((_marked(phone),))[0])
 
         @cache
@@ -98,6 +102,10 @@ class Phonemizer:
             return list(dict.fromkeys(forms))
 
         def in_full(text: str) -> list[Form]:
+            if is_plain and _LONG_FIGURE.fullmatch(text):
+                parts = list(map(listed, self.spell_out(text).split()))
+                if all(parts):
+                    return [sum((forms[0] for forms in parts), ())]
             return next((list(word.forms) for word in self.many([text], guess=False) if word), [])
 
         self._look_up("a")

@@ -21,7 +21,7 @@ from textcomp.vocabularies.phonemizer import Phonemizer
 from textcomp.vocabularies.speech import Pronunciation, pronounced
 
 MOST_GUESSED = 200  # the commonest words outside the dictionary; guessing is slow
-MOST_ALIKE = 30  # more of them, for each word of a command, by their spelling
+MOST_ALIKE = 20  # more of them, for each word of a command, by their spelling
 MOSTLY_KNOWN = 0.8  # the share of an English text's words that the dictionary has, at least
 MOST_COST = 10.0  # about four wrong phones
 # A detector is trained to reject talk, so it is stricter than a choice among words. At 1, the
@@ -145,7 +145,7 @@ def _pronounce(
     for command in map(spoken_key, commands):
         for part in dict.fromkeys([command.replace(" ", ""), *command.split()]):
             alike = process.extract(
-                part, unknown, scorer=fuzz.ratio, limit=MOST_ALIKE, score_cutoff=40
+                part, unknown, scorer=fuzz.ratio, limit=MOST_ALIKE, score_cutoff=50
             )
             chosen += (at for _, _, at in alike)
     guesses = phonemizer.many(spelt[at] for at in dict.fromkeys(chosen))
