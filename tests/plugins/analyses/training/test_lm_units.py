@@ -177,8 +177,8 @@ import json, sys
 import numpy as np
 from pyctcdecode import build_ctcdecoder
 
-labels, scores, model = json.load(sys.stdin)
-decoders = [build_ctcdecoder(labels), build_ctcdecoder(labels, model)]
+labels, scores, models = json.load(sys.stdin)
+decoders = [build_ctcdecoder(labels, model) for model in models]
 print(json.dumps([[each.decode(np.array(own), 25) for own in scores] for each in decoders]))
 """
 
@@ -188,7 +188,10 @@ def test_a_ctc_decoder_in_capitals_makes_fewer_errors_with_the_model(train, requ
     """The scores are those of a simulated acoustic model that mistakes some letters."""
     distinct = [line.upper() for line in dict.fromkeys(requests)]
     said = distinct[::8][:25]
-    train([line for line in distinct if line not in said])
+    text = [line for line in distinct if line not in said]
+    train(text)
+    textcomp.lm({"t": text}, case="lower", arpa=tmp_path / "lower.arpa")
+    models = [None, str(tmp_path / "m.arpa"), str(tmp_path / "lower.arpa")]
     labels, random = ["", " ", *"ABCDEFGHIJKLMNOPQRSTUVWXYZ"], np.random.default_rng(0)
 
     def scores(line):
@@ -197,7 +200,7 @@ def test_a_ctc_decoder_in_capitals_makes_fewer_errors_with_the_model(train, requ
         logits[np.arange(len(frames)), frames] += np.where(np.array(frames) > 1, 6, 12)
         return (logits - np.log(np.exp(logits).sum(axis=1, keepdims=True))).tolist()
 
-    job = json.dumps([labels, list(map(scores, said)), str(tmp_path / "m.arpa")])
+    job = json.dumps([labels, list(map(scores, said)), models])
     heard = subprocess.check_output([CTC_PYTHON, "-c", DECODE], input=job, text=True)
-    without, with_model = (textcomp.wer(said, own).first["wer"][0] for own in json.loads(heard))
-    assert with_model < without / 2
+    without, ours, lower = (textcomp.wer(said, own).first["wer"][0] for own in json.loads(heard))
+    assert ours < 0.75 * min(without, lower)
