@@ -1,19 +1,22 @@
 """`select` against random choice, Moore-Lewis and DSIR: perplexity on unseen text.
 
 Each target is hidden in a pool of all the English corpora. A trigram model with one fixed
-vocabulary is trained on each method's choice. DSIR needs `pip install data-selection`.
+vocabulary is trained on each method's choice. A dirty pool also has 500 lines of each kind of
+junk in dirt.py. DSIR needs `pip install data-selection`.
 """
 
 import argparse
 import importlib.util
 import json
+import random
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
-from training_data import DATA, corpora, first_tokens, hide, print_table, write_lines
+from dirt import dirt
+from training_data import DATA, corpora, first_tokens, hide, plain, print_table, write_lines
 
 import textcomp
 
@@ -21,6 +24,7 @@ TARGETS = {  # corpora, and sentences in the target and again in the test text
     "atis": (["atis"], 500),
     "clinc-travel": (["clinc-travel"], 400),
     "clinc-kitchen": (["clinc-kitchen_and_dining"], 400),
+    "clinc-travel-dirty": (["clinc-travel"], 400),
     "bsd": (["bsd"], 600),
     "gum-spoken": (["gum-conversation", "gum-vlog", "gum-podcast"], 200),
     "gum-news": (["gum-news", "gum-bio", "gum-voyage"], 120),
@@ -82,6 +86,20 @@ def tokens_needed(curve: np.ndarray, perplexity: float, size: int) -> str:
     return f"{np.exp(np.interp(-np.log(perplexity), -np.log(falling), np.log(SIZES))) / size:.2f}"
 
 
+def spoilt(found, name: str, target: list[str], pool: list[str], seed: int) -> set[str]:
+    """Shuffle junk into a pool, and return it."""
+    clean = set(pool)
+    own = [line for corpus in TARGETS[name][0] for line in found[corpus] if line in clean]
+    junk = [line for lines in dirt(target, pool, own, 500, seed).values() for line in lines]
+    pool += junk
+    random.Random(seed).shuffle(pool)
+    return set(junk) - clean
+
+
+def share_of(junk: set[str], lines: list[str]) -> float:
+    return sum(len(line.split()) for line in lines if line in junk) / len(" ".join(lines).split())
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=DATA)
@@ -93,9 +111,10 @@ def main() -> None:
     has_dsir = not options.no_dsir and importlib.util.find_spec("data_selection")
     if not has_dsir:
         print("DSIR is skipped: it is switched off or not installed.\n")
-    found, curves, shares = corpora(options.data), [], []
+    found, curves, shares, dirty = corpora(options.data), [], [], []
     for name in options.targets:
         target, test, pool = hide(found, *TARGETS[name], options.seed)
+        junk = spoilt(found, name, target, pool, options.seed) if "dirty" in name else set()
         with tempfile.TemporaryDirectory() as temporary:
             folder, chosen = Path(temporary), {}
             write_lines(folder / "target.txt", target)
@@ -104,7 +123,10 @@ def main() -> None:
                 chosen[method] = run_select(folder, method)
             if has_dsir:
                 chosen |= run_dsir(folder, target, pool)
-        words = {word for text in (*pool, *target, *test) for word in text.split()}
+        words = {word for text in plain([*pool, *target, *test]) for word in text.split()}
+        for method, lines in chosen.items() if junk else ():
+            kept = (first_tokens(lines, size) for size in SIZES)
+            dirty.append([name, method, *(f"{share_of(junk, each):.1%}" for each in kept)])
         measured = perplexities(chosen, test, words)
         curves += [[name, m, *(f"{v:,.1f}" for v in values)] for m, values in measured.items()]
         peers = [v for m, v in measured.items() if m.startswith(("DSIR", "moore", "random"))]
@@ -115,6 +137,8 @@ def main() -> None:
     print_table(["Target", "Method", *sizes], curves)
     print("How much text greedy needs to equal the best peer, as a share of the peer's:\n")
     print_table(["Target", *sizes[1:]], shares)
+    print("The share of junk in the chosen words:\n")
+    print_table(["Target", "Method", *sizes], dirty)
 
 
 if __name__ == "__main__":

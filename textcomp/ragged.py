@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, count, pairwise
+from itertools import chain, compress, count, pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -46,7 +46,9 @@ class Coded:
 
     def used(self) -> list[str]:
         """The listed strings that some row has."""
-        return Coded(self.values, np.flatnonzero(np.bincount(self.codes))).tolist()
+        is_used = np.zeros(len(self.values), bool)
+        is_used[self.codes] = True
+        return list(compress(self.values, is_used.tolist()))
 
     def compacted(self) -> "Coded":
         """The same rows, listing only the strings that they use."""

@@ -86,7 +86,7 @@ def number_keys(keys: np.ndarray) -> tuple[np.ndarray, int]:
 
 def _hashes(words: Sequence[np.ndarray]) -> np.ndarray:
     """The top 16 bits choose a range, and the next ones a slot in its table."""
-    return reduce(stirred, (word.view(np.uint64) for word in words), np.uint64(0))  # type: ignore[return-value]
+    return reduce(stirred, (word.view(np.uint64) for word in words), np.zeros(1, np.uint64))
 
 
 @compiled

@@ -1,6 +1,7 @@
 """The text that a model learns from or scores."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -48,12 +49,11 @@ def read_text(
         as_lines = replace(source.text, lines=not source.text.prose, keep_punctuation=True)
         source = source.read_with(TextOptions() if source.is_stored else as_lines)
     corpus = source.corpus if places or column != "word" else None
+    batches: Iterable[Sentences] = []
     if corpus is None:
         batches = stream = open_stream(source)
     elif corpus.sizes.any():
-        batches = [replace(corpus.words(column), texts=corpus.sentence_texts())]  # type: ignore[assignment]
-    else:
-        batches = []  # type: ignore[assignment]
+        batches = [replace(corpus.words(column), texts=corpus.sentence_texts())]
     parts, letters, tokens = list[Sentences](), np.zeros(2), 0
     for batch in batches:
         if not parts and any(map(_ARPA.search, batch.texts.take(np.arange(min(len(batch), 3))))):
@@ -62,8 +62,8 @@ def read_text(
             )
         letters += _letters(batch.texts)
         words = _between_spaces(batch.texts) if verbatim else batch.words
-        kept = (batch.document, batch.sentence) if places else (None, None)
-        parts.append(Sentences(words, *kept, batch.texts if texts or places else None))
+        kept = batch if places else Sentences(words, texts=batch.texts if texts else None)
+        parts.append(replace(kept, words=words))
         source.runtime.resources.check_fits(
             BYTES_PER_TOKEN * (tokens := tokens + len(words.tokens)),
             f"the {role}",

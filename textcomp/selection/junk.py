@@ -9,7 +9,7 @@ import numpy as np
 
 from textcomp.kernels.numbering import number_keys
 from textcomp.language_models import KneserNey, Vocabulary, windows
-from textcomp.language_models.vocabulary import END, START, UNKNOWN, sentence_sums
+from textcomp.language_models.vocabulary import END, START, UNKNOWN, Windows, sentence_sums
 from textcomp.ragged import Ragged, Texts, Words
 from textcomp.selection.relevance import Likeness
 from textcomp.selection.units import Units, first_tokens
@@ -92,7 +92,7 @@ class JunkFilter:
         seen = windows(text, 2)
         return np.array([self._stuffing(text, seen), self._salad(text, seen), _looping(words)])
 
-    def _stuffing(self, text: Ragged, seen: list[np.ndarray]) -> np.ndarray:
+    def _stuffing(self, text: Ragged, seen: Windows) -> np.ndarray:
         """How much better a lack of function words explains a sentence than the target's habits."""
         state, is_function = self._states(seen[0]), self._is_function.take(seen[1])
         natural = sentence_sums(self._habits[state, is_function * 1] * (seen[1] != END), text)
@@ -101,7 +101,7 @@ class JunkFilter:
         stuffed = [count * np.log(rate) + others * np.log1p(-rate) for rate in STUFFED_RATES]
         return np.max(stuffed, axis=0) - natural
 
-    def _salad(self, text: Ragged, seen: list[np.ndarray]) -> np.ndarray:
+    def _salad(self, text: Ragged, seen: Windows) -> np.ndarray:
         """How much better the target's words in random order explain it than any bigram model."""
         own, general = (
             np.exp(np.float32(np.log(10)) * m.log10(seen).astype(np.float32))

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from textcomp.kernels.hashing import sentence_keys
+from textcomp.kernels.hashing import fingerprints, sentence_keys
 from textcomp.overlap import TestSet
-from textcomp.ragged import Words
+from textcomp.ragged import Ragged, Words
 from textcomp.sentences import Sentences
 
 LEAST_QUOTED = 4  # words of a sentence that bars a longer one, or a row, that quotes it
@@ -25,16 +25,19 @@ class Bar:
         self._keys, self._quoted = sentence_keys(every), TestSet(every, LEAST_QUOTED)
         self._held_out = TestSet(Words.joined(held_out)) if held_out else None
 
-    def __call__(self, batch: Sentences, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Which sentences are barred; and which with their rows, since a row is written whole."""
-        rows = np.flatnonzero(self._quoted.find(batch.words).like >= 0)
-        near, is_barred = batch.take(rows), np.zeros(len(batch), bool)
+    def __call__(self, batch: Sentences, hashes: Ragged) -> tuple[np.ndarray, np.ndarray]:
+        """Which sentences are barred; and which with their rows, since a row is written whole.
+
+        `hashes` are those of the batch's words.
+        """
+        rows = np.flatnonzero(self._quoted.find(hashes).like >= 0)
+        is_barred = np.zeros(len(batch), bool)
         if not len(rows):
             return is_barred, is_barred
-        is_barred[rows] = [bool(_QUOTING.search(text)) for text in near.texts]
-        is_barred[rows] |= np.isin(keys[rows], self._keys)
+        is_barred[rows] = [bool(_QUOTING.search(text)) for text in batch.texts.take(rows)]
+        is_barred[rows] |= np.isin(fingerprints(hashes.take(rows)), self._keys)
         if self._held_out:
-            is_barred[rows] |= self._held_out.find(near.words.compacted()).like >= 0
+            is_barred[rows] |= self._held_out.find(hashes.take(rows)).like >= 0
         is_telling = is_barred & (batch.words.lengths >= LEAST_QUOTED) & batch.columns["is_row"]
         rows = batch.columns["row"]
         return is_barred, is_barred | np.isin(rows, rows[is_telling])

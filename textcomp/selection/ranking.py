@@ -220,8 +220,8 @@ class _Chooser:
             self.junk[split, target] = pool.keys[is_junk]
         with blame(selector.name):
             units, scores = (selector.rank or partial(_by_score, selector))(task)
-        kept = ~self._leaks[split][0][members[units]] if split else slice(None)
-        return Ranking(members[units][kept], np.asarray(scores, float)[kept])
+        is_kept = np.isin(members[units], self._members(split, target))
+        return Ranking(members[units][is_kept], np.asarray(scores, float)[is_kept])
 
     def _is_junk(self, task: Task, members: np.ndarray) -> np.ndarray:
         """Junk that shows only beside the rest of the shortlist."""

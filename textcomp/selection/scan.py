@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from textcomp.errors import blame
-from textcomp.kernels.hashing import fingerprints, sentence_keys, word_hashes
+from textcomp.kernels.hashing import fingerprints, word_hashes
 from textcomp.kernels.threads import in_threads
 from textcomp.ragged import Ragged, Words
 from textcomp.selection.junk import JunkFilter, mostly
@@ -86,8 +86,8 @@ class Scan:
         used = hashes[np.flatnonzero(np.bincount(batch.words.tokens.codes))]
         found.sketch = used[used <= found.word_limit]
         found.totals["tokens"] = len(batch.words.tokens)
-        keys = sentence_keys(batch.words, hashes)
-        is_barred, is_dropped = self.bar(batch, keys)
+        hashed = Ragged(hashes.take(batch.words.tokens.codes), batch.words.offsets)
+        keys, (is_barred, is_dropped) = fingerprints(hashed), self.bar(batch, hashed)
         if is_barred.any():
             found.totals["barred"], allowed = int(is_barred.sum()), np.flatnonzero(~is_dropped)
             batch, keys = batch.take(allowed), keys[allowed]

@@ -16,13 +16,13 @@ from textcomp.ragged import Words
 from textcomp.selection.junk import JunkFilter
 from textcomp.selection.ranking import Plan
 from textcomp.selection.scan import Harvest, Score
-from textcomp.selection.units import first_tokens, shuffled_keys
+from textcomp.selection.units import first_tokens, reaching, shuffled_keys
 from textcomp.sentences import Sentences
 
-OPENING_TOKENS = 4_000_000
-SAMPLE_TOKENS = 500_000  # of the pool, that a scorer is fitted on or tried with
+OPENING_TOKENS = 6_000_000
+SAMPLE_TOKENS = 400_000  # of the pool, that a scorer is fitted on or tried with
 LEAST_SHARE = 0.01  # of the sample stands for the shortlist, so that it has enough sentences
-BEST_SHARE, ENOUGH_FOUND = 1 / 3, 0.9  # of the true shortlist, and how much of that must be found
+BEST_SHARE, ENOUGH_FOUND = 1 / 3, 0.85  # of the true shortlist, and how much of that must be found
 
 
 class Scorers(NamedTuple):
@@ -53,7 +53,7 @@ def first_scorers(plan: Plan, batches: Iterable[Sentences]) -> Scorers:
     chance = [shuffled_keys(sentence_keys(words), plan.seed + 1) for words in parts]
     keys, firsts = np.unique(np.concatenate(chance), return_index=True)
     lengths = np.concatenate([words.lengths for words in parts])[firsts]
-    limit = keys[min(np.searchsorted(lengths.cumsum(), SAMPLE_TOKENS), len(keys) - 1)]
+    limit = keys[reaching(lengths, SAMPLE_TOKENS) - 1]
     drawn = [np.flatnonzero(own <= limit) for own in chance]
     sample = Words.joined([w.take(rows).compacted() for w, rows in zip(parts, drawn, strict=True)])
     order = np.unique(np.concatenate([own[own <= limit] for own in chance]), return_index=True)[1]

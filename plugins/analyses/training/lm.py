@@ -92,7 +92,7 @@ def lm(  # noqa: PLR0913
     fitting = cutter.read(held_out, "held-out text", texts=True) if held_out else None
     if tested and fitting:
         keys = [sentence_keys(text.sentences.words) for text in (tested, fitting)]
-        if np.isin(*keys).all():
+        if np.isin(keys[0], keys[1]).all():
             raise UsageError("--held-out has all of --test. Fit the weights on other text.")
     built, words = builder.build(vocabulary, fitting)
     notes = builder.notes

@@ -246,7 +246,7 @@ def _commonest(texts: list[Words], top: int, listed: ListedWords | None) -> List
     ranked = sorted(
         (-n, w) for n, w in zip(shares, tokens.values, strict=False) if n and w in allowed
     )
-    return ListedWords([word for _, word in ranked[:top]], listed and listed.lexicon)
+    return ListedWords([word for _, word in ranked[:top]], listed.lexicon if listed else None)
 
 
 def _name(source: Source) -> str:

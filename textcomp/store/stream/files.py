@@ -131,7 +131,7 @@ class FilePiece:
 
     def _batches(self) -> Iterator[Sentences]:
         reader = SentenceReader(self.registry, self.text, forgets=True)
-        reader.batch_size = reader.largest_batch = PIECE
+        reader.batch_size = reader.largest_batch = 3 * PIECE // 2
         rules = WordRules(self.text.keep_case, self.text.keep_punctuation)
         self.tally = Tally(splitters=reader.splitters)
         try:

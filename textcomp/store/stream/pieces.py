@@ -75,7 +75,8 @@ class Stream(ABC):
         """`map(function, pieces, *more)` in the same way, with progress and the readers' notes."""
         results = self.map(partial(_scanned, function), zip(self.pieces, *more, strict=False))
         with self.runtime.progress("Reading", len(self.pieces)) as advance:
-            for piece, (result, piece.tally) in zip(self.pieces, results, strict=True):
+            for piece, (result, tally) in zip(self.pieces, results, strict=True):
+                piece.tally = tally
                 self._report(piece, advance)
                 yield result
 
