@@ -3,25 +3,19 @@
 pipeline: select text, mix its model with a background model, prune it, and decode.
 sets: the ATR report's question, whether the closer training set recognises better.
 
-The speech is synthetic: flite (from Debian) speaks each test sentence, and white noise is added.
+The speech is synthetic: `listen` has flite (from Debian) say each test sentence in white noise.
 """
 
 import argparse
 import csv
-import subprocess
 import tempfile
-import wave
-from concurrent.futures import ProcessPoolExecutor
 from functools import cache
-from multiprocessing import get_context
 from pathlib import Path
 
-import numpy as np
 import pocketsphinx
 from training_data import DATA, corpora, first_tokens, hide, print_table, write_lines
 
 import textcomp
-from textcomp.kernels.threads import thread_count
 
 SETS = ("atis", "clinc-travel", "clinc-banking", "clinc-home", "bsd", "sotu", "fiction")
 TARGETS = (
@@ -50,20 +44,16 @@ METRICS = (
     "word:jensen-shannon",
 )
 METHODS = ("greedy", "moore-lewis", "random")
-VOICES = ("awb", "rms", "slt", "kal16")
+VOICES = ("flite:awb", "flite:rms", "flite:slt", "flite:kal16")
 SAMPLE_SENTENCES = 200  # of each target, for distances and selection; never spoken
 SET_TOKENS, TEXTS_PER_SET = 12_000, 12
 SELECTED_TOKENS, BACKGROUND_TOKENS, KEPT_NGRAMS = 6_000, 300_000, 40_000
 
 
 @cache
-def dictionary() -> dict[str, list[str]]:
-    entries: dict[str, list[str]] = {}
-    for line in (
-        Path(pocketsphinx.get_model_path("en-us/cmudict-en-us.dict")).read_text().splitlines()
-    ):
-        entries.setdefault(line.split()[0].partition("(")[0], []).append(line)
-    return entries
+def dictionary() -> set[str]:
+    entries = Path(pocketsphinx.get_model_path("en-us/cmudict-en-us.dict")).read_text()
+    return {line.split()[0] for line in entries.splitlines()}
 
 
 def speakable(sentences: list[str]) -> list[str]:
@@ -72,31 +62,19 @@ def speakable(sentences: list[str]) -> list[str]:
     return [" ".join(s) for s in split if 4 <= len(s) <= 16 and all(w in dictionary() for w in s)]
 
 
-def speak(sentence: str, number: int, snr: float, folder: Path) -> bytes:
-    path, voice = folder / "speech.wav", VOICES[number % len(VOICES)]
-    subprocess.run(["flite", "-voice", voice, "-t", sentence, "-o", path], check=True)
-    with wave.open(str(path)) as file:
-        samples = np.frombuffer(file.readframes(file.getnframes()), np.int16).astype(float)
-    level = np.sqrt(np.mean(samples**2)) * 10 ** (-snr / 20)
-    noisy = samples + np.random.default_rng(number).normal(0, level, len(samples))
-    return noisy.clip(-32768, 32767).astype(np.int16).tobytes()
-
-
 def train(sentences: list[str], model: Path, **options) -> Path:
-    textcomp.lm({"training": sentences}, arpa=model, lexicon=model.with_suffix(".dict"), **options)
+    textcomp.lm({"training": sentences}, arpa=model, **options)
     return model
 
 
-def recognise(model: Path, speech: list[bytes]) -> list[str]:
-    words = str(model.with_suffix(".dict"))
-    decoder, heard = pocketsphinx.Decoder(lm=str(model), dict=words, loglevel="FATAL"), []
-    for audio in speech:
-        decoder.reinit_feat()
-        decoder.start_utt()
-        decoder.process_raw(audio, full_utt=True)
-        decoder.end_utt()
-        heard.append(decoder.hyp().hypstr if decoder.hyp() else "")
-    return heard
+def recognise(model: Path, sentences: list[str], snr: float) -> list[str]:
+    """The voices take turns."""
+    heard = {}
+    for turn, voice in enumerate(VOICES[: len(sentences)]):
+        options = {"recogniser": "pocketsphinx", "lm": model, "noise": "white", "snr": snr}
+        trials = textcomp.listen(sentences[turn :: len(VOICES)], voice=voice, **options)["trials"]
+        heard.update(zip(trials["said"], trials["heard"], strict=True))
+    return [heard[sentence] for sentence in sentences]
 
 
 def split_corpora(found: dict[str, list[str]], targets: tuple[str, ...], sentences: int):
@@ -112,11 +90,9 @@ def split_corpora(found: dict[str, list[str]], targets: tuple[str, ...], sentenc
 def score(models_for, tests: dict[str, list[str]], folder: Path, options) -> textcomp.Result:
     """Decode each target's sentences with each of its models, and score them by target."""
     jobs: dict[str, list] = {}
-    with ProcessPoolExecutor(options.jobs, get_context("spawn")) as workers:
-        for target, sentences in tests.items():
-            speech = [speak(s, n, options.snr, folder) for n, s in enumerate(sentences)]
-            for system, model in models_for(target).items():
-                jobs.setdefault(system, []).append(workers.submit(recognise, model, speech))
+    for target, sentences in tests.items():
+        for system, model in models_for(target).items():
+            jobs.setdefault(system, []).append(recognise(model, sentences, options.snr))
     targets = [target for target, sentences in tests.items() for _ in sentences]
 
     def transcript(name: str, parts) -> Path:
@@ -126,7 +102,7 @@ def score(models_for, tests: dict[str, list[str]], folder: Path, options) -> tex
             csv.writer(file).writerows([("id", "target", "text"), *numbered])
         return path
 
-    heard = [transcript(name, (job.result() for job in own)) for name, own in jobs.items()]
+    heard = [transcript(name, own) for name, own in jobs.items()]
     result = textcomp.wer(transcript("said", tests.values()), heard, by="target")
     rates = {(row["target"], row["system"]): f"{100 * row['wer']:.1f}" for row in result.first}
     print(f"Word error rate, %, on {options.sentences} sentences a target at {options.snr:g} dB:\n")
@@ -210,7 +186,6 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=DATA)
     parser.add_argument("--sentences", type=int, default=24, help="spoken for each target")
     parser.add_argument("--snr", type=float, default=25, help="decibels")
-    parser.add_argument("--jobs", type=int, default=thread_count())
     parser.add_argument(
         "--save", type=Path, help="sets: write the rates and distances to this file"
     )

@@ -13,23 +13,18 @@ import csv
 import gzip
 import json
 import random
-import subprocess
 import tempfile
-import zlib
 from collections import Counter, defaultdict
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 from pocketsphinx import Decoder
-from scipy.io import wavfile
-from scipy.signal import resample_poly
 
 import textcomp
+from textcomp.speech.audio import RATE, pcm, read_audio, write_wav
 
 HERE = Path(__file__).resolve().parent
-RATE = 16_000
-VOICES = ("kal16", "awb", "rms", "slt")
+VOICES = ("flite:kal16", "flite:awb", "flite:rms", "flite:slt")
 DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 COMMANDS = {  # model-written
     "lights": "lights on,lights off,dim lights,night light,turn on,turn off,turn up,turn down,"
@@ -43,35 +38,25 @@ COMMANDS = {  # model-written
 }
 
 
-def recognise(decoder: Decoder, speech: np.ndarray, snr: float, seed: int) -> str:
-    speech = np.pad(speech * 2000 / np.sqrt(np.mean(speech**2.0)), RATE // 5)
-    noise = np.random.default_rng(seed).normal(0, 2000 * 10 ** (-snr / 20), len(speech))
-    decoder.reinit_feat()
-    decoder.start_utt()
-    decoder.process_raw(np.clip(speech + noise, -32768, 32767).astype("<i2").tobytes(), False, True)
-    decoder.end_utt()
-    return decoder.hyp().hypstr if decoder.hyp() else ""
-
-
-def confusions(decoder: Decoder, recordings: dict, levels: tuple) -> Counter:
-    grammar = f"#JSGF V1.0; grammar g; public <word> = {' | '.join(recordings)};"
-    decoder.add_jsgf_string("words", grammar)
-    decoder.activate_search("words")
+def confusions(words: list[str], levels: tuple, seeds: int = 1, **speech) -> Counter:
+    """PocketSphinx writes a letter with a full stop, and `listen` writes it without."""
+    spelt = {word.rstrip("."): word for word in words}
+    options = {"recogniser": "pocketsphinx", "noise": "white", "snr": levels, **speech}
     return Counter(
-        (word, recognise(decoder, speech, snr, zlib.crc32(f"{word} {take} {trial}".encode())))
-        for word, takes in recordings.items()
-        for take, speech in enumerate(takes)
-        for trial, snr in enumerate(levels)
+        (spelt[trial["said"]], spelt.get(trial["heard"], trial["heard"]))
+        for seed in range(seeds)
+        for trial in textcomp.listen(list(spelt), seed=seed, **options)["trials"]
     )
 
 
-@cache
-def synthesised(text: str, voice: str) -> np.ndarray:
-    with tempfile.NamedTemporaryFile(suffix=".wav") as file:
-        subprocess.run(["flite", "-voice", voice, "-t", text, "-o", file.name], check=True)
-        speech = wavfile.read(file.name)[1].astype(float)
-    loud = np.flatnonzero(abs(speech) > 0.02 * abs(speech).max())
-    return speech[loud[0] : loud[-1] + 1]
+def confusions_of_takes(takes: dict[str, list[np.ndarray]]) -> Counter:
+    """Each word's recordings go in a folder of its name."""
+    with tempfile.TemporaryDirectory() as folder:
+        for word, own in takes.items():
+            (place := Path(folder, word.rstrip("."))).mkdir()
+            for number, speech in enumerate(own):
+                write_wav(place / f"{number}.wav", np.pad(speech, RATE // 5))
+        return confusions(list(takes), (40, 25, 20), audio=folder)
 
 
 def drawn_vocabularies(decoder: Decoder, data: Path) -> dict[str, list[str]]:
@@ -108,8 +93,7 @@ def drawn_vocabularies(decoder: Decoder, data: Path) -> dict[str, list[str]]:
 def synthetic(decoder: Decoder, data: Path):
     commands = {name: text.split(",") for name, text in COMMANDS.items()}
     for name, words in (drawn_vocabularies(decoder, data) | commands).items():
-        recordings = {word: [synthesised(word, voice) for voice in VOICES] for word in words}
-        yield name, confusions(decoder, recordings, (25, 25, 20, 20))
+        yield name, confusions(words, (25, 20), seeds=2, voice=VOICES)
 
 
 def checks(decoder: Decoder, data: Path):
@@ -133,8 +117,7 @@ def checks(decoder: Decoder, data: Path):
         ),
     }
     for name, words in sets.items():
-        recordings = {word: [synthesised(word, voice) for voice in VOICES] for word in words}
-        yield name, confusions(decoder, recordings, (25, 20))
+        yield name, confusions(words, (25, 20), voice=VOICES)
 
 
 def an4_words(decoder: Decoder, folder: Path):
@@ -144,15 +127,15 @@ def an4_words(decoder: Decoder, folder: Path):
         words = [word + "." * (len(word) == 1) for word in line.split()[:-1]]
         if not all(map(decoder.lookup_word, words)):
             continue
-        speech = wavfile.read(folder / f"{name}.wav")[1]
+        speech = read_audio(folder / f"{name}.wav")
         decoder.set_align_text(" ".join(words))
         decoder.start_utt()
-        decoder.process_raw(speech.tobytes(), False, True)
+        decoder.process_raw(pcm(speech), False, True)
         decoder.end_utt()
         for segment in decoder.seg() or ():
             if (word := segment.word.partition("(")[0]) in words:
                 cut = speech[segment.start_frame * 160 : (segment.end_frame + 1) * 160]
-                yield name.split("/")[1], word, cut.astype(float)
+                yield name.split("/")[1], word, cut
 
 
 def human(decoder: Decoder, data: Path):
@@ -173,15 +156,12 @@ def human(decoder: Decoder, data: Path):
             for name, pool in (("letters", letters), ("words", others), ("both", letters + others)):
                 vocabularies[f"{name}-{size}"] = draw.sample(pool, size)
         for name, chosen in vocabularies.items():
-            yield f"{part}-{name}", confusions(decoder, {w: takes[w] for w in chosen}, (40, 25, 20))
+            yield f"{part}-{name}", confusions_of_takes({word: takes[word] for word in chosen})
     digits = {
-        word: [
-            resample_poly(wavfile.read(file)[1].astype(float), 2, 1)
-            for file in sorted(data.glob(f"fsdd/**/{digit}_*.wav"))
-        ]
+        word: [read_audio(file) for file in sorted(data.glob(f"fsdd/**/{digit}_*.wav"))]
         for digit, word in enumerate(DIGITS)
     }
-    yield "fsdd-digits", confusions(decoder, digits, (40, 25, 20))
+    yield "fsdd-digits", confusions_of_takes(digits)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import csv
 import gzip
 import json
 import random
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -73,6 +74,7 @@ def command_set(name: str, clinc_part: str) -> CommandSet:
         "near misses": (HERE / f"near_misses/{name}.txt").read_text("utf-8").splitlines(),
         "one word swapped": _swapped(interpreter, name, draw),
         "other requests": draw.sample(requests(clinc_part), 600),
+        "other talk": _talk(name, draw),
     }
     others: dict = {kind: [(text, []) for text in own] for kind, own in texts.items()}
     return CommandSet(interpreter, commands, others)
@@ -82,6 +84,14 @@ def requests(part: str) -> list[str]:
     clinc = json.loads(gzip.decompress((DATA / "clinc/data_full.json.gz").read_bytes()))
     pairs = [*clinc[part], *clinc[f"oos_{part}"]]
     return [text for text, intent in pairs if intent not in SERVED.split()]
+
+
+def _talk(name: str, draw: random.Random) -> list[str]:
+    """Short sentences of a novel, and Whisper's garbled transcripts of another grammar."""
+    novel = gzip.decompress(min((DATA / "fiction").rglob("*.txt.gz")).read_bytes())
+    quoted = re.findall(r"(?<=[.!?] )[A-Z][a-z ,]{5,45}[.!?]", novel.decode(errors="replace"))
+    rows = rows_of(HERE / f"heard/{'car' if name == 'warehouse' else 'warehouse'}.csv")
+    return [*draw.sample(quoted, min(len(quoted), 100)), *(row["heard"] for row in rows)]
 
 
 def _swapped(interpreter: Interpreter, name: str, draw: random.Random) -> list[str]:

@@ -216,6 +216,21 @@ def _likelihoods(words: int, _: _Checked, values: Any, spoken: np.ndarray) -> np
     return array
 
 
+def _loaded(check: Check, call: _Checked, function: Any, *arguments: Any) -> _Checked:
+    _require(callable(function), f"must return a function, not a {type(function).__name__}")
+    return replace(call, function=function, check=check, role="the function that `load` returns")
+
+
+def _speech(_: _Checked, speech: Any, text: str) -> tuple[np.ndarray, int]:
+    _require(isinstance(speech, tuple) and len(speech) == 2, "must return samples and their rate")
+    samples, rate = np.asarray(speech[0]), speech[1]
+    is_audio = samples.ndim == 1 and samples.dtype.kind in "if" and np.isfinite(samples).all()
+    _require(is_audio, "must give one channel of finite numbers")
+    is_rate = isinstance(rate, int | np.integer) and 4000 <= rate <= 192_000
+    _require(is_rate, "must give the rate in whole hertz, from 4000 to 192000")
+    return samples.astype(float), rate
+
+
 def _written(_: _Checked, nothing: Any, result: Findings, path: Path, context: Any) -> None:
     _require(path.exists(), "wrote nothing to the path that it was given")
 
@@ -242,5 +257,7 @@ _CONTRACTS: dict[str, dict[str, Check]] = {
     "pronouncer": {"pronounce": _forms, "guess": _form, "read_aloud": _readings},
     "channel": {"build": _returns("Channel")},
     "word-model": {"likelihoods": _word_model},
+    "recogniser": {"load": partial(_loaded, _returns("str"))},
+    "voice": {"load": partial(_loaded, _speech)},
     "exporter": {"write": _written},
 }

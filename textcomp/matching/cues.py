@@ -13,9 +13,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-COMMON = 400  # no count tells more than this one
 FUNCTION_WORD = 700  # the count from which a word is one, such as "the" or "with"
-TYPICAL = 4.7  # the commonness of any word, in a language without counts
+TYPICAL = 1.0  # the fluency of any pair, in a language without counts
 
 
 class Cues:
@@ -31,14 +30,11 @@ class Cues:
         self.opposites = [set(group.split()) for group in entry.get("opposites", "").split("|")]
         self.reversing = entry["reversing"].split("|") if "reversing" in entry else []
 
-    def commonness(self, word: str) -> float:
-        return math.log1p(min(self.counts.get(word, 0), COMMON)) if self.counts else TYPICAL
-
     def fluency(self, words: Sequence[str], places: Iterable[int]) -> list[float]:
         """The log counts of the pairs that hold one of these words."""
         padded = [".", *words, "."]
         pairs = {f"{padded[at + n]} {padded[at + n + 1]}" for at in places for n in (0, 1)}
-        return [math.log1p(self.counts.get(pair, 0)) if self.counts else 1.0 for pair in pairs]
+        return [math.log1p(self.counts.get(pair, 0)) if self.counts else TYPICAL for pair in pairs]
 
     def is_function_word(self, word: str) -> bool:
         if self.counts:

@@ -42,7 +42,8 @@ class Network:
         sizes = []
         for state in order:
             own: dict[tuple[int, int, Tags], float] = defaultdict(float)
-            self.endings.append(endings := defaultdict(float))
+            endings: dict[Tags, float] = defaultdict(float)
+            self.endings.append(endings)
             for word, ways in automaton.moves(state).items():
                 for (target, tags), prior in ways.items():
                     if word in places:

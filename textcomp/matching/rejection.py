@@ -9,12 +9,13 @@ sum of some evidence.
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby, pairwise
-from statistics import fmean
 
 from rapidfuzz.distance import Indel
 
 from textcomp.matching.candidates import Candidate
 from textcomp.matching.decoding import Decoder, Heard, Step
+
+LEAST_SURPRISE = 4.0  # a grammar of a few commands is as strict as one of about fifty
 
 Explanation = tuple[str, dict[str, float]]  # its kind, and the evidence for it
 Weights = Mapping[str, Mapping[str, float]]
@@ -36,12 +37,8 @@ class Differences:
         """Whether the transcript denies the command, asks or tells of it, or has another number."""
         if not self.places:
             return False
-        sides = self.heard.keys, self.decoder.parser.keys_of(self.best.words)
-        got, meant = (
-            {tuple(run) for is_number, run in groupby(side, self._is_number) if is_number}
-            for side in sides
-        )
-        heard, command = map(" ".join, sides)
+        heard = " ".join(self.heard.keys)
+        command = " ".join(self.decoder.parser.keys_of(self.best.words))
         first = self.places[0][0]
         is_told = (
             first.start == 0
@@ -49,23 +46,23 @@ class Differences:
             and not self.cues.statement.match(command)
             and not any(step.start == step.end for step in self.places[0])
         )
-        return bool(is_told or (got - meant and meant - got)) or self.cues.contradict(
-            heard, command
-        )
+        is_other_number = any(map(self._changes_a_number, self.places))
+        return bool(is_told) or is_other_number or self.cues.contradict(heard, command)
 
     def explanations(self) -> list[Explanation]:
         share = self.best.share
         meant, heard = self.decoder.parser.keys_of(self.best.words), self.heard
         words = enumerate(zip(heard.keys, heard.edges, strict=False))
         new = [at for at, (key, edge) in words if key not in meant and edge not in heard.courtesies]
-        fluency = self.cues.fluency(heard.keys, new)
+        fluency, kept = self.cues.fluency(heard.keys, new), set(meant) & set(heard.keys)
         other = {
             "least fluency": min(fluency, default=0),
             "fluency": sum(fluency) / 5,
             "cost": self.cost,
             "phones": sum(step.end - step.start for step in self.steps),
-            "surprise": -sum(math.log(step.prior) for step in self.steps),
-            "common words": fmean(map(self.cues.commonness, self.heard.keys)),
+            "surprise": max(-sum(math.log(step.prior) for step in self.steps), LEAST_SURPRISE),
+            "other letters": Indel.normalized_distance("".join(heard.keys), "".join(meant)),
+            "only function words kept": bool(kept) and all(map(self.cues.is_function_word, kept)),
         }
         return [
             ("rival", {"log odds": math.log(max(1 - share, 1e-3) / share)}),
@@ -77,10 +74,8 @@ class Differences:
         heard, cues = self.heard, self.cues
         start, end, cost = place[0].start, place[-1].end, _cost(place)
         words = [step.word for step in place if step.word]
-        meant = self.decoder.parser.keys_of([word.text for word in words])
+        got, meant = self._sides(place)
         forms = [next(iter(word.forms)) for word in words]
-        spans = enumerate(pairwise(heard.edges))
-        got = {at: heard.keys[at] for at, (first, after) in spans if first < end and after > start}
         new, lost = set(got.values()) - set(meant), set(meant) - set(got.values())
         fresh = [at for at, key in got.items() if key in new]
         sounds, said = heard.phones[start:end], sum(forms, ())
@@ -102,15 +97,26 @@ class Differences:
             "other letters": Indel.normalized_distance(*spellings),
             "stressed vowels kept": sum(map(sounds.__contains__, stressed)) / max(len(stressed), 1),
             "at the end": end == len(heard.phones),
-            "word for word": len(new) == len(lost),
             "same stem": len(new) == 1 and any(_share_a_stem(key, lost) for key in new),
             "no word": any((w := heard.words[at]) and w.source == "generated" for at in fresh),
             "only function words": all(map(cues.is_function_word, new | lost)),
             "only function words lost": all(map(cues.is_function_word, lost)),
         }
 
-    def _is_number(self, key: str) -> bool:
-        return key in self.decoder.numbers
+    def _sides(self, place: list[Step]) -> tuple[dict[int, str], list[str]]:
+        """The heard words by their places, and the command's."""
+        start, end, spans = place[0].start, place[-1].end, enumerate(pairwise(self.heard.edges))
+        got = {at: self.heard.keys[at] for at, (a, b) in spans if a < end and b > start}
+        return got, self.decoder.parser.keys_of([step.word.text for step in place if step.word])
+
+    def _changes_a_number(self, place: list[Step]) -> bool:
+        """As in seventy for seventeen, or twenty five for twenty."""
+        at, numbers = self.steps.index(place[0]), self.decoder.numbers
+        got, meant = self._sides(place)
+        around = self._sides(self.steps[max(at - 1, 0) : at + len(place) + 1])[1]
+        is_added = bool(numbers.intersection(got.values()) - set(meant))
+        is_dropped = not got and not numbers.isdisjoint(meant)
+        return (is_added and not numbers.isdisjoint(around)) or is_dropped
 
     def _is_right(self, step: Step) -> bool:
         return step.word is not None and self.heard.phones[step.start : step.end] in step.word.forms

@@ -89,38 +89,22 @@ class Studio:
         return hear
 
 
-def spoken(name: str, speak: Speak, text: str) -> np.ndarray:
-    """What a voice says, checked."""
+def _record(name: str, speak: Speak, job: tuple[Path, str]) -> None:
+    file, text = job
     with blame(name):
         samples, rate = speak(text)
-        samples = np.asarray(samples)
-        if samples.ndim != 1 or samples.dtype.kind != "f" or not np.isfinite(samples).all():
-            raise TypeError("a voice must return one channel of finite floats, and their rate")
-        if not isinstance(rate, int | np.integer) or not 4000 <= rate <= 192_000:
-            raise TypeError("a voice's rate must be a whole number of hertz, from 4000 to 192000")
     if not samples.any():
         raise TextcompError(f"the voice {name} says nothing for '{text}'. Choose another --voice.")
-    return resampled(samples * (0.5 / abs(samples).max()), rate)
-
-
-def transcribed(name: str, transcribe: Transcribe, samples: np.ndarray) -> str:
-    """What a recogniser hears, checked and on one line."""
-    with blame(name):
-        if not isinstance(text := transcribe(samples), str):
-            raise TypeError(f"a recogniser must return a string, not {type(text).__name__}")
-    return " ".join(text.split())
-
-
-def _record(name: str, speak: Speak, job: tuple[Path, str]) -> None:
-    samples = np.pad(spoken(name, speak, job[1]), PAUSE)
-    with _kept(job[0]) as draft:
-        write_wav(draft, samples)
+    with _kept(file) as draft:
+        write_wav(draft, np.pad(resampled(samples * (0.5 / abs(samples).max()), rate), PAUSE))
 
 
 def _transcribe(name: str, transcribe: Transcribe, job: tuple[Path, np.ndarray]) -> None:
-    text = transcribed(name, transcribe, job[1]) if len(job[1]) else ""
-    with _kept(job[0]) as draft:
-        draft.write_text(text, "utf-8", errors="replace")
+    file, samples = job
+    with blame(name):
+        text = transcribe(samples) if samples.any() else ""  # some make words of pure silence
+    with _kept(file) as draft:
+        draft.write_text(" ".join(text.split()), "utf-8", errors="replace")
 
 
 def _played(trial: Trial, noise: Noise, seed: int) -> np.ndarray:

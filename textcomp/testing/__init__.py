@@ -3,6 +3,7 @@
 from textcomp.testing.comparison import check_features, check_measure
 from textcomp.testing.results import check_analysis, check_exporter
 from textcomp.testing.selection import check_selector
+from textcomp.testing.speech import check_recogniser, check_voice
 from textcomp.testing.texts import check_reader, check_tagger, check_tokenizer
 from textcomp.testing.vocabularies import (
     check_channel,
@@ -20,8 +21,10 @@ __all__ = [
     "check_measure",
     "check_pronouncer",
     "check_reader",
+    "check_recogniser",
     "check_selector",
     "check_tagger",
     "check_tokenizer",
+    "check_voice",
     "check_word_model",
 ]

@@ -4,7 +4,7 @@ import math
 import random
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -12,8 +12,8 @@ import textcomp
 from textcomp import Option, Result, Session, UsageError
 from textcomp.errors import require, some
 from textcomp.matching.interpreter import Interpreter, Matching
-from textcomp.scoring.ids import matching_ids
-from textcomp.scoring.transcripts import read_transcript
+from textcomp.records import Notes
+from textcomp.scoring.pairing import pair_transcripts
 from textcomp.speech.audio import Noise
 from textcomp.speech.engines import Listening
 from textcomp.speech.recordings import named_recordings, said_in
@@ -182,13 +182,13 @@ def _recorded(
         return []
     files = named_recordings(audio)
     if said:
-        given = read_transcript(said, session.runtime, session.reading).by_first_field().texts
-        texts = {name: given[id_] for name, id_ in matching_ids(files, given).items()}
-        if not texts:
-            message = (
-                f"none of its ids names a recording, such as {some(files, 2)}. Use those names."
-            )
-            raise textcomp.TextcompError(message, file=said)
+        names = {
+            "the folder of recordings": {name: str(number) for number, name in enumerate(files)}
+        }
+        quiet = replace(session.runtime, notes=Notes())
+        paired = pair_transcripts(said, names, quiet, session.reading).plain()
+        pairs, ordered = zip(*paired.hypotheses.values(), paired.reference, strict=True), [*files]
+        texts = {ordered[int(number)]: text for number, text in pairs if number}
     else:
         texts = said_in(files, command_of, session.reading.encoding)
     if unknown := [name for name in files if name not in texts]:

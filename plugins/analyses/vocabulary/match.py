@@ -68,7 +68,7 @@ def match(
         textcomp match sentences.yaml transcripts.csv
     """
     transcript = read_transcript(heard, session.runtime, session.reading, is_hypothesis=True)
-    if not (texts := _texts(transcript)):
+    if not any(map(str.strip, (texts := _texts(transcript)).values())):
         raise TextcompError("there is no transcript. Give one a line.", file=transcript.file)
     grammar = sets.read(commands, session, speech.given_language(session), wildcards=True)
     interpreter = Interpreter(grammar, session, speech, matching)
@@ -78,7 +78,7 @@ def match(
             distinct[text] = interpreter.match(text)
             advance(1)
     matches = [distinct[text] for text in texts.values()]
-    columns = {
+    columns: dict[str, Any] = {
         "id": list(texts),
         "text": list(texts.values()),
         "command": [each.command for each in matches],

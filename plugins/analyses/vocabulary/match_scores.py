@@ -64,7 +64,7 @@ class Log:
         groups = defaultdict(list)
         for row in self.commands:
             groups[self.meant[row][0].intent or self.labels[row]].append(row)
-        rows = [
+        rows: list[tuple] = [
             (name, len(own), *self._rates(own), self._taken_for(own))
             for name, own in groups.items()
         ]
