@@ -22,6 +22,7 @@ _LOG2_SERIES = (
 
 
 def absolute_gap(p: Any, q: Any) -> Any:
+    """The term of the Manhattan distance."""
     return abs(p - q)
 
 

@@ -8,6 +8,7 @@ import textcomp
 from textcomp import Counts
 from textcomp.kernels import in_threads
 from textcomp.statistics.duplicates import originals
+from textcomp.statistics.sparse import products
 
 from .geometric import half
 
@@ -43,12 +44,12 @@ def _hubness(
     """Each text's root mean square cosine with other texts, less what `removed` adds to them."""
     filled = np.unique(original[np.diff(usage.indptr) > 0])
     chosen = filled[np.linspace(0, len(filled) - 1, min(LANDMARKS, len(filled)), dtype=int)]
-    landmarks, step = usage[chosen].T.tocsr(), min(BLOCK, len(original) // 4 + 1)
+    landmarks, step = usage[chosen], min(BLOCK, len(original) // 4 + 1)
 
     def block(start: int) -> np.ndarray:
         rows = slice(start, start + step)
-        products = usage[rows] @ landmarks - removed[:, rows].T @ removed[:, chosen]
-        cosines = products / np.outer(across[rows], across[chosen])
+        shared = products(usage[rows], landmarks) - removed[:, rows].T @ removed[:, chosen]
+        cosines = shared / np.outer(across[rows], across[chosen])
         # Without its copies, even short ones, so that they stay at distance 0.
         others = (cosines < 1 - 1e-6) & (original[rows, None] != chosen)
         return np.sqrt(np.sum(cosines**2, axis=1, where=others) / others.sum(axis=1).clip(1))

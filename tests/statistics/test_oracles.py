@@ -8,17 +8,19 @@ from scipy import stats
 from scipy.cluster import hierarchy
 from scipy.sparse import random_array
 from scipy.spatial.distance import pdist, squareform
+from scipy.special import softmax
 from skbio import DistanceMatrix
 from skbio.stats.distance import permanova as their_permanova
 from sklearn.linear_model import Ridge
 from sklearn.metrics import adjusted_rand_score
 from sklearn.model_selection import LeaveOneGroupOut, PredefinedSplit, cross_val_predict
 
-from textcomp.statistics import PermutationTest, adjusted_rand, ridge, slopes
-from textcomp.statistics.calibration import calibrate, softmax
+from textcomp.statistics import ridge
+from textcomp.statistics.calibration import calibrate
 from textcomp.statistics.permanova import permanova
-from textcomp.statistics.permutation import permutation_variance, standardised
-from textcomp.statistics.trees import cut, leaf_spans
+from textcomp.statistics.permutation import PermutationTest, permutation_variance, standardised
+from textcomp.statistics.trees import adjusted_rand, cut, leaf_spans
+from textcomp.statistics.trends import slopes
 
 
 def test_permanova():
@@ -86,7 +88,7 @@ def test_descent_approaches_the_exact_model(problem, monkeypatch):
 def test_calibration_finds_the_true_temperature():
     random = np.random.default_rng(0)
     scores = random.normal(size=(4000, 4))
-    labels = random.multinomial(1, softmax(2.5 * scores)).argmax(axis=1)
+    labels = random.multinomial(1, softmax(2.5 * scores, axis=1)).argmax(axis=1)
     assert calibrate(scores, labels).factor == pytest.approx(2.5, rel=0.06)
 
 

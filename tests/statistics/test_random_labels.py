@@ -9,17 +9,12 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 
 import textcomp
-from textcomp.statistics import (
-    Covariate,
-    PermutationTest,
-    Triangle,
-    associations,
-    breaks,
-    correlate_triangles,
-    keywords,
-    slopes,
-)
+from textcomp.statistics.covariates import Covariate, associations
+from textcomp.statistics.keyness import keywords
+from textcomp.statistics.mantel import Triangle, correlate_triangles
 from textcomp.statistics.permanova import permanova
+from textcomp.statistics.permutation import PermutationTest
+from textcomp.statistics.trends import breaks, slopes
 
 
 def bursty(texts, seed=0, words=600, lengths=(100, 3000)):

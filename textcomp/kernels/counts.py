@@ -45,7 +45,10 @@ class Ngrams:
 
 @dataclass(frozen=True)
 class Counts:
-    """Text `rows[i]` has feature `columns[i]`, `counts[i]` times. Entries come in no order."""
+    """A sparse texts × features matrix.
+
+    Text `rows[i]` has feature `columns[i]`, `counts[i]` times. Entries come in no order.
+    """
 
     shape: tuple[int, int]
     rows: np.ndarray

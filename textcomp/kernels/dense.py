@@ -15,7 +15,7 @@ DENSE_CELLS = 1 << 20  # shares handed to the measure at once
 
 @dataclass
 class DenseDistances:
-    """Has the methods of `SparseSums`, but gives the distances themselves."""
+    """Distances between dense rows, through the same methods as `SparseSums`."""
 
     shares: "csr_array"
     between: Callable[[np.ndarray, np.ndarray], np.ndarray]

@@ -16,7 +16,7 @@ FEWEST_FOR_STRIPS = 200  # texts
 
 
 class Index(NamedTuple):
-    """Shared features are renumbered, strips first. `alone` is a value's term against zero."""
+    """The shared features, renumbered with strips first. `alone` is a value's term against zero."""
 
     row_starts: np.ndarray
     features: np.ndarray  # by row

@@ -11,8 +11,9 @@ NO_DIRECTION = 1e-12  # a centred vector this much shorter than its parts is zer
 
 
 class Adjustments(NamedTuple):
-    """Text i is the vector values[i] - scale[:, i] @ centres, with a row for each centre.
+    """What centring and scaling add to the sums over features.
 
+    Text i is the vector values[i] - scale[:, i] @ centres, with a row for each centre.
     Centring adds projection[:, i] @ scale[:, j] + scale[:, i] @ projection[:, j] to the sum for i
     and j, which is then multiplied by factor[i] * factor[j].
     """

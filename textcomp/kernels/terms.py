@@ -16,11 +16,12 @@ _functions: dict[str, TermFunction] = {}  # by the name of their numba type
 
 
 def squared_gap(p: Any, q: Any) -> Any:
+    """The term of a measure that gives none."""
     return (p - q) * (p - q)
 
 
 class Term:
-    """Each term has a numba type of its own, so each gets its own compiled and cached loops."""
+    """A term function with a numba type of its own, so that it gets its own compiled loops."""
 
     def __init__(self, function: TermFunction) -> None:
         self.function = function
@@ -42,6 +43,7 @@ class Term:
 
 @cache
 def term_of(function: TermFunction) -> Term:
+    """The one `Term` of a function."""
     return Term(function)
 
 
@@ -57,11 +59,13 @@ def _compiled_is_squared(term: Any) -> Callable[..., Any]:
 
 @chosen_by_type(_compiled_term)
 def evaluate(term: Term, p: float, q: float) -> float:
+    """A feature's part of the sum, for the values p and q."""
     return term.function(p, q)
 
 
 @chosen_by_type(_compiled_is_squared)
 def is_squared(term: Term) -> bool:
+    """Whether the term is the squared gap, whose shared part is a plain product."""
     return term.function is squared_gap
 
 

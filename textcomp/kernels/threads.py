@@ -21,6 +21,7 @@ def thread_count() -> int:
 
 
 def limit_threads(threads: int | None) -> None:
+    """Set how many threads may work at once; None for one on each processor."""
     global _limit
     _limit = threads
 

@@ -98,19 +98,13 @@ def _add_up(text: tuple, tables: tuple, sums: np.ndarray) -> None:
 
 
 def _odds(pool: np.ndarray, weights: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """Isotonic regression of "is a target sentence" on the score; scipy's is slow to import."""
+    """The odds of a target sentence at each score of the pool, by isotonic regression."""
+    from scipy.optimize import isotonic_regression
+
     edges = np.unique(np.sort(target)[:: len(target) // BINS + 1])
     inside = np.bincount(np.searchsorted(edges, target, "right"))[1:]
     bins = np.searchsorted(edges, pool, "right")
     outside = np.bincount(bins, weights, len(edges) + 1)[1:]
-    runs: list[tuple[int, float, int]] = []
-    for hits, misses in zip(inside.tolist(), outside.tolist(), strict=True):
-        width = 1
-        while runs and runs[-1][0] * misses >= hits * runs[-1][1]:
-            last = runs.pop()
-            hits, misses, width = hits + last[0], misses + last[1], width + last[2]
-        runs.append((hits, misses, width))
-    hit_counts, miss_counts, widths = np.array(runs).T
-    return np.repeat([0, *(hit_counts / np.maximum(miss_counts, 1))], [1, *widths.astype(int)])[
-        bins
-    ]
+    fitted = isotonic_regression(inside / (inside + outside), weights=inside + outside)
+    hits, misses = (np.add.reduceat(each, fitted.blocks[:-1]) for each in (inside, outside))
+    return np.append(0, (hits / np.maximum(misses, 1)).repeat(np.diff(fitted.blocks)))[bins]

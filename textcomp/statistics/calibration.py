@@ -20,6 +20,8 @@ def calibrate(scores: np.ndarray, labels: np.ndarray) -> Calibration:
 
     As in Platt's method, the targets allow for one more error than was seen.
     """
+    from scipy.special import softmax
+
     doubt = 1 / (len(labels) + 2)
     scores = scores.astype(float)
     is_possible = np.isfinite(scores)
@@ -29,13 +31,9 @@ def calibrate(scores: np.ndarray, labels: np.ndarray) -> Calibration:
     targets[np.arange(len(labels)), labels] += 1 - doubt
     for _ in range(HALVINGS):  # the log loss is convex, so its slope changes sign once
         middle = (low + high) / 2
-        slope = np.sum((softmax(scores * np.exp(middle) / unit) - targets) * finite)
+        slope = np.sum((softmax(scores * np.exp(middle) / unit, axis=1) - targets) * finite)
         low, high = (low, middle) if slope >= 0 else (middle, high)
     factor = float(np.exp(low) / unit)
-    return Calibration(factor, -np.sum(targets * np.log(softmax(scores * factor).clip(1e-30))))
-
-
-def softmax(logits: np.ndarray) -> np.ndarray:
-    """Each row as probabilities."""
-    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)
+    return Calibration(
+        factor, -np.sum(targets * np.log(softmax(scores * factor, axis=1).clip(1e-30)))
+    )

@@ -12,7 +12,7 @@ from textcomp.errors import UsageError
 from textcomp.kernels.counts import Counts
 from textcomp.kernels.space import Space
 from textcomp.options import Option
-from textcomp.statistics.calibration import calibrate, softmax
+from textcomp.statistics.calibration import calibrate
 from textcomp.statistics.metrics import Narrowing, check_seed, space_of
 from textcomp.statistics.novelty import Membership, stands_out
 from textcomp.statistics.ridge import fit_ridge
@@ -49,13 +49,15 @@ class Scores(NamedTuple):
 
 
 class Classification:
-    """For each text: `predicted` (-1 if it has no words), `probabilities` and `fits`.
+    """Each text's `predicted` label (-1 if it has no words), `probabilities` and `fits`.
 
     `validated` marks the labelled texts whose label was still known with their work held out.
     Where there are too few, nothing can be calibrated, and `probabilities` and `fits` are None.
     """
 
     def __init__(self, found: Scores, supervision: Supervision, words: Counts) -> None:
+        from scipy.special import softmax
+
         self._found, given, scores = found, supervision.labels.codes, found.scores
         is_possible = np.isfinite(scores) & (words.totals > 0)[:, None]
         self.predicted = np.where(is_possible.any(axis=1), scores.argmax(axis=1), -1)
@@ -66,7 +68,9 @@ class Classification:
             judged = _sample(np.flatnonzero(self.validated), supervision)
             factor = calibrate(scores[judged], given[judged]).factor
             with np.errstate(invalid="ignore"):
-                self.probabilities = softmax(np.where(is_possible, factor * scores, -np.inf))
+                self.probabilities = softmax(
+                    np.where(is_possible, factor * scores, -np.inf), axis=1
+                )
             counts, likeliest = Block.of(words).counts, self.predicted.clip(0)
             membership = Membership(counts, supervision.works, given, likeliest)
             self.fits = membership.is_typical(self.validated) & (self.predicted >= 0)

@@ -20,6 +20,7 @@ CHOOSING_METRIC = "word:profile"  # the default of commands that choose among te
 SIX_METRICS = ("word", "content", "bigram", "trigram", "pos-bigram", "pos-trigram")
 NEIGHBOURS_HELD = 4_000_000
 
+# The annotations that make a parameter the option -m, for one metric and for several.
 OneMetric = Annotated[str, Option(flag="--metric", short="-m", metavar="METRIC")]
 Metrics = Annotated[Sequence[str], Option(flag="--metric", short="-m", metavar="METRIC")]
 

@@ -16,7 +16,7 @@ MOST_TEXTS = 5000
 
 
 class Permanova(NamedTuple):
-    """`r2` is the labels' share of the squared distances, and `chance` its mean for random ones."""
+    """A test of labels: `r2` is their share of the variation, and `chance` that of random ones."""
 
     r2: float
     p: float

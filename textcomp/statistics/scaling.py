@@ -19,9 +19,10 @@ NO_VARIATION = 1e-15
 
 
 class Axes(NamedTuple):
-    """`coordinates[i]` places row `rows[i]`. The eigenvalues are those of Hayashi's matrix H.
+    """The axes of a map, on which `coordinates[i]` places row `rows[i]`.
 
-    Shares are of the sum of all eigenvalues' sizes. `negative` is that of the negative ones.
+    The eigenvalues are those of Hayashi's matrix H. Shares are of the sum of all eigenvalues'
+    sizes, and `negative` is that of the negative ones.
     """
 
     rows: np.ndarray

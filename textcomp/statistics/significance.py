@@ -12,21 +12,6 @@ def two_sided_p(t: np.ndarray, freedom: np.ndarray | float) -> np.ndarray:
     return 2 * stdtr(freedom, -np.abs(t))
 
 
-def false_discovery_rates(p: np.ndarray, tests: int | None = None) -> np.ndarray:
-    """Benjamini and Hochberg's q. With `tests`, the p values that are not given count as 1."""
-    order = np.argsort(p)
-    scaled = p[order] * (tests or len(p)) / np.arange(1, len(p) + 1)
-    q = np.empty(len(p))
-    q[order] = np.fmin.accumulate(scaled[::-1])[::-1].clip(max=1)
-    return q
-
-
-def mid_ranks(values: np.ndarray) -> np.ndarray:
-    """Ranks from 1, where ties share their mean."""
-    _, places, ties = np.unique(values, return_inverse=True, return_counts=True)
-    return (np.cumsum(ties) - (ties - 1) / 2)[places]
-
-
 def sampled(size: int, most: int, seed: int) -> np.ndarray:
     """All the numbers below `size`, or `most` of them at random; in order."""
     if size <= most:

@@ -19,7 +19,7 @@ BREAK_P = SIGNIFICANT / MOST_BREAKS
 
 
 class Slopes(NamedTuple):
-    """For the tested columns: the fitted rise of the rate from the first text to the last."""
+    """The trends of the tested columns: each rate's fitted rise from the first text to the last."""
 
     columns: np.ndarray
     texts: np.ndarray

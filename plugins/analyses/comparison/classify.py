@@ -11,16 +11,11 @@ import textcomp
 from textcomp import Coded, Corpus, Option, Result, Table
 from textcomp.errors import some
 from textcomp.errors import unknown as unknown_name
-from textcomp.statistics import (
-    ALL_FEATURES,
-    Classification,
-    Method,
-    Narrowing,
-    Supervision,
-    WholeTexts,
-    whole_texts,
-    works_of,
-)
+from textcomp.statistics import ALL_FEATURES, Narrowing
+from textcomp.statistics.classification import Classification, Method
+from textcomp.statistics.covariates import works_of
+from textcomp.statistics.supervision import Supervision
+from textcomp.store.attributes import WholeTexts, whole_texts
 from textcomp.store.search.details import details
 from textcomp.tables import Columns
 

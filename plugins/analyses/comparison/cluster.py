@@ -8,25 +8,14 @@ import numpy as np
 
 import textcomp
 from textcomp import Corpus, Option, Result, Space, Table
-from textcomp.statistics import (
-    ALL_FEATURES,
-    CHOOSING_METRIC,
-    Clustering,
-    Linkage,
-    Narrowing,
-    OneMetric,
-    Partition,
-    adjusted_rand,
-    category_codes,
-    check_matrix,
-    check_seed,
-    consensus,
-    keywords,
-    need_texts,
-    newick,
-    space_of,
-    whole_texts,
-)
+from textcomp.statistics import ALL_FEATURES, CHOOSING_METRIC, Narrowing, OneMetric, space_of
+from textcomp.statistics.clustering import Clustering, Partition
+from textcomp.statistics.covariates import category_codes
+from textcomp.statistics.keyness import keywords
+from textcomp.statistics.metrics import check_matrix, check_seed, need_texts
+from textcomp.statistics.support import consensus, newick
+from textcomp.statistics.trees import Linkage, adjusted_rand
+from textcomp.store.attributes import whole_texts
 from textcomp.store.search.details import Groups, details
 from textcomp.tables import Columns
 

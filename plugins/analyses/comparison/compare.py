@@ -8,23 +8,16 @@ import numpy as np
 import textcomp
 from textcomp import Coded, Corpus, Result, Space, Table
 from textcomp.errors import some
-from textcomp.statistics import (
-    ALL_FEATURES,
-    CHOOSING_METRIC,
-    SIGNIFICANT,
-    Narrowing,
-    OneMetric,
-    PermutationTest,
-    axes_of_landmarks,
-    category_codes,
-    keywords,
-    need_texts,
-    originals,
-    permanova_of_texts,
-    sampled,
-    space_of,
-    whole_texts,
-)
+from textcomp.statistics import ALL_FEATURES, CHOOSING_METRIC, Narrowing, OneMetric, space_of
+from textcomp.statistics.covariates import category_codes
+from textcomp.statistics.duplicates import originals
+from textcomp.statistics.keyness import keywords
+from textcomp.statistics.metrics import need_texts
+from textcomp.statistics.permanova import permanova_of_texts
+from textcomp.statistics.permutation import PermutationTest
+from textcomp.statistics.scaling import axes_of_landmarks
+from textcomp.statistics.significance import SIGNIFICANT, sampled
+from textcomp.store.attributes import whole_texts
 from textcomp.store.search.details import details
 from textcomp.tables import Columns
 

@@ -12,21 +12,17 @@ import textcomp
 from textcomp import Coded, Corpus, Option, Result, Table
 from textcomp.errors import some
 from textcomp.runtime import Progress, no_progress
-from textcomp.statistics import (
-    ALL_FEATURES,
-    SIX_METRICS,
+from textcomp.statistics import ALL_FEATURES, Metrics, Narrowing
+from textcomp.statistics.mantel import (
     Correlation,
-    Metrics,
-    Narrowing,
-    PermutationTest,
     Triangle,
-    check_matrix,
     correlate_triangles,
-    need_texts,
-    sampled,
     triangle_of,
     triangles,
 )
+from textcomp.statistics.metrics import SIX_METRICS, check_matrix, need_texts
+from textcomp.statistics.permutation import PermutationTest
+from textcomp.statistics.significance import sampled
 
 from .matrices import read_matrices
 

@@ -10,14 +10,8 @@ import textcomp
 from textcomp import Coded, Corpus, Result, Table
 from textcomp.kernels import PairDistances
 from textcomp.runtime import Runtime
-from textcomp.statistics import (
-    ALL_FEATURES,
-    Metrics,
-    Narrowing,
-    check_matrix,
-    need_texts,
-    pair_distances,
-)
+from textcomp.statistics import ALL_FEATURES, Metrics, Narrowing
+from textcomp.statistics.metrics import check_matrix, need_texts, pair_distances
 
 MOST_PAIRS = 2_000_000_000
 HELD_PAIRS = 20_000_000  # more than this are computed while they are written

@@ -8,17 +8,12 @@ import numpy as np
 import textcomp
 from textcomp import Corpus, Option, Result, Table
 from textcomp.charts import Chart
-from textcomp.statistics import (
-    ALL_FEATURES,
-    SIGNIFICANT,
-    Narrowing,
-    OneMetric,
-    PermutationTest,
-    WholeTexts,
-    keywords,
-    permanova_of_texts,
-    whole_texts,
-)
+from textcomp.statistics import ALL_FEATURES, Narrowing, OneMetric
+from textcomp.statistics.keyness import keywords
+from textcomp.statistics.permanova import permanova_of_texts
+from textcomp.statistics.permutation import PermutationTest
+from textcomp.statistics.significance import SIGNIFICANT
+from textcomp.store.attributes import WholeTexts, whole_texts
 from textcomp.store.search.details import Groups, details
 from textcomp.store.search.targets import rows_named
 

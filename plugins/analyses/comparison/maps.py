@@ -8,19 +8,17 @@ import numpy as np
 
 import textcomp
 from textcomp import Corpus, Result, Space, Table
-from textcomp.statistics import (
+from textcomp.statistics.covariates import (
     Association,
-    Axes,
     Covariate,
-    WholeTexts,
     associations,
-    attribute,
     covariate,
     known_categories,
     known_covariates,
-    whole_texts,
 )
 from textcomp.statistics.duplicates import exact_originals
+from textcomp.statistics.scaling import Axes
+from textcomp.store.attributes import WholeTexts, attribute, whole_texts
 from textcomp.tables import Columns
 
 NGRAMS_PER_END = 5

@@ -9,18 +9,11 @@ import numpy as np
 import textcomp
 from textcomp import Coded, Corpus, Option, Result, Space, Table
 from textcomp.errors import some, unknown
-from textcomp.statistics import (
-    ALL_FEATURES,
-    CHOOSING_METRIC,
-    Narrowing,
-    OneMetric,
-    WholeTexts,
-    nearest_elsewhere,
-    need_texts,
-    openings,
-    whole_texts,
-)
+from textcomp.statistics import ALL_FEATURES, CHOOSING_METRIC, Narrowing, OneMetric
 from textcomp.statistics.duplicates import exact_originals
+from textcomp.statistics.metrics import nearest_elsewhere, need_texts
+from textcomp.store.attributes import WholeTexts, whole_texts
+from textcomp.store.excerpts import openings
 from textcomp.tables import Columns
 
 

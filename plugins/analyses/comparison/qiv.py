@@ -9,15 +9,8 @@ import numpy as np
 import textcomp
 from textcomp import Corpus, Option, Result
 from textcomp.errors import some
-from textcomp.statistics import (
-    ALL_FEATURES,
-    Affinity,
-    Narrowing,
-    OneMetric,
-    axes_of_matrix,
-    axes_of_space,
-    space_of,
-)
+from textcomp.statistics import ALL_FEATURES, Narrowing, OneMetric, space_of
+from textcomp.statistics.scaling import Affinity, axes_of_matrix, axes_of_space
 
 from .maps import TextMap
 from .matrices import read_matrices

@@ -6,15 +6,10 @@ import numpy as np
 
 import textcomp
 from textcomp import Corpus, Option, Result, Table
-from textcomp.statistics import (
-    ALL_FEATURES,
-    Narrowing,
-    OneMetric,
-    axes_of_space,
-    mesh_sample,
-    need_texts,
-    space_of,
-)
+from textcomp.statistics import ALL_FEATURES, Narrowing, OneMetric, space_of
+from textcomp.statistics.mesh import mesh_sample
+from textcomp.statistics.metrics import need_texts
+from textcomp.statistics.scaling import axes_of_space
 from textcomp.tables import Columns
 
 from .covering import covering_sample

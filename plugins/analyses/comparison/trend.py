@@ -9,22 +9,13 @@ import numpy as np
 import textcomp
 from textcomp import Corpus, Counts, Features, Option, Result, Table
 from textcomp.errors import some
-from textcomp.statistics import (
-    ALL_FEATURES,
-    SIGNIFICANT,
-    Break,
-    Covariate,
-    Narrowing,
-    WholeTexts,
-    breaks,
-    check_seed,
-    covariate,
-    keywords,
-    known_covariates,
-    need_texts,
-    slopes,
-    whole_texts,
-)
+from textcomp.statistics import ALL_FEATURES, Narrowing
+from textcomp.statistics.covariates import Covariate, covariate, known_covariates
+from textcomp.statistics.keyness import keywords
+from textcomp.statistics.metrics import check_seed, need_texts
+from textcomp.statistics.significance import SIGNIFICANT
+from textcomp.statistics.trends import Break, breaks, slopes
+from textcomp.store.attributes import WholeTexts, whole_texts
 from textcomp.store.search.details import Groups, details
 from textcomp.store.search.named_counts import named_counts
 from textcomp.tables import Columns

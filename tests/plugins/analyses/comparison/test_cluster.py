@@ -7,7 +7,7 @@ from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 import textcomp
-from textcomp.statistics import consensus, newick
+from textcomp.statistics.support import consensus, newick
 
 
 def test_it_finds_the_topics(examples):

@@ -7,7 +7,8 @@ from scipy.spatial.distance import pdist, squareform
 from skbio.stats.distance import DistanceMatrix, mantel
 
 import textcomp
-from textcomp.statistics import PermutationTest, Triangle, correlate_triangles
+from textcomp.statistics.mantel import Triangle, correlate_triangles
+from textcomp.statistics.permutation import PermutationTest
 
 
 @pytest.fixture
