@@ -4,7 +4,10 @@ from pathlib import Path
 
 import textcomp
 from textcomp import Exporter
-from textcomp.export import ExportContext, check_engine, html_report, picture
+from textcomp.export import ExportContext
+from textcomp.export.chart_engine import check_engine
+from textcomp.export.plot import picture
+from textcomp.export.report import html_report
 from textcomp.findings import Findings
 
 

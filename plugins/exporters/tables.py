@@ -6,14 +6,9 @@ from typing import Any
 
 import textcomp
 from textcomp import Exporter
-from textcomp.export import (
-    ExportContext,
-    csv_blocks,
-    json_blocks,
-    json_line_blocks,
-    line_blocks,
-    write_parquet,
-)
+from textcomp.export import ExportContext
+from textcomp.export.parquet import write_parquet
+from textcomp.export.text import csv_blocks, json_blocks, json_line_blocks, line_blocks
 from textcomp.findings import Findings
 from textcomp.runtime import Runtime
 

@@ -11,6 +11,7 @@ import numpy as np
 from textcomp.kernels.threads import in_threads
 from textcomp.ragged import Coded
 from textcomp.runtime import Runtime
+from textcomp.safety.scratch import scratch_folder
 from textcomp.store.engine.connection import connect, explained, literal
 from textcomp.tables.arrow import Stream
 from textcomp.tables.table import Table, plain
@@ -50,7 +51,7 @@ def bulk_lines(
     with (
         explained(),
         closing(connect(runtime.resources)) as connection,
-        tempfile.TemporaryDirectory(prefix="textcomp-", ignore_cleanup_errors=True) as folder,
+        tempfile.TemporaryDirectory(dir=scratch_folder(), ignore_cleanup_errors=True) as folder,
     ):
         yield from in_threads(spelt, enumerate(_blocks(table)))
 

@@ -11,6 +11,7 @@ from textcomp.runtime import Runtime
 from textcomp.safety.transaction import deferred
 from textcomp.safety.writing import atomic_path, uncompressed
 from textcomp.store.engine.database import Database
+from textcomp.store.engine.saved_results import save_result
 from textcomp.store.formats.files import open_database
 
 
@@ -57,5 +58,5 @@ def store(result: Findings, path: Path, prefix: str, runtime: Runtime) -> str:
     names = {name: name if name == prefix else f"{prefix}_{name}" for name in result.tables}
     with write_database(runtime, path) as database:
         for name, table in result.tables.items():
-            database.save_table(names[name], table)
+            save_result(database, names[name], table)
     return f"Stored {', '.join(names.values())} in {path}."

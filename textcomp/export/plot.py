@@ -5,7 +5,7 @@ import json
 import re
 from pathlib import Path
 
-from textcomp.export.engine import Call, convert
+from textcomp.export.chart_engine import Call, convert
 from textcomp.export.vega.picture import specification
 from textcomp.findings import Findings
 from textcomp.records import Notes

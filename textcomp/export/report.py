@@ -8,7 +8,7 @@ from string import Template
 from typing import Any
 
 from textcomp.errors import TextcompError
-from textcomp.export.engine import NoEngineError, convert
+from textcomp.export.chart_engine import NoEngineError, convert
 from textcomp.export.exporter import ExportContext
 from textcomp.export.markup import lead_html
 from textcomp.export.report_data import details_data, table_data

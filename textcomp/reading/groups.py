@@ -18,8 +18,9 @@ Shared = tuple[str | None, dict[str, Any]]  # a label and metadata
 def group_names(column: str, values: Iterable[str]) -> dict[str, str]:
     """The group of each value. Spellings of one value share a group, as do missing values."""
     missing = f"(no {column})"
-    found = category_names(value for value in values if value != missing)
-    return {missing: missing} | {value: name or missing for value, name in found.items()}
+    distinct = [value for value in dict.fromkeys(values) if value != missing]
+    names = [name or missing for name in category_names(distinct, read_values(distinct))]
+    return {missing: missing} | dict(zip(distinct, names, strict=True))
 
 
 def shared(first: Shared, second: Shared) -> Shared:

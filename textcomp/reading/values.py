@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, time
 from functools import cache
@@ -75,14 +75,13 @@ def read_values(written: Sequence[Any]) -> Typed:
     return as_text_column._replace(odd=next(odd, None))
 
 
-def category_names(written: Iterable[str]) -> dict[str, str | None]:
+def category_names(written: Sequence[Any], typed: Typed) -> list[str | None]:
     """For each value of a column, the first spelling of the same value, or None if missing."""
-    distinct = list(dict.fromkeys(written))
     first: dict[Any, str] = {}
-    return {
-        text: None if value is None else first.setdefault(value, as_written(text))
-        for text, value in zip(distinct, read_values(distinct).values, strict=True)
-    }
+    return [
+        None if value is None else first.setdefault(value, as_written(text))
+        for text, value in zip(written, typed.values, strict=True)
+    ]
 
 
 def as_written(value: Any) -> str:

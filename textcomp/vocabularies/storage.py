@@ -33,7 +33,7 @@ def save_stored(
         with offered_table(database.connection, table):
             database.execute(f"INSERT INTO main.{kind}s BY NAME FROM offered")
         if kind in SAVED_LISTS:
-            record_result(database.connection, f"{kind}:{name}")
+            record_result(database, f"{kind}:{name}")
 
 
 def load_stored(
@@ -50,7 +50,7 @@ def load_stored(
             raise TextcompError(f"it has {len(names)} {what}s. {advice}", file=path)
         if (name := name or names[0]) not in names:
             raise unknown(what, name, sorted(names))
-        note_results(database.connection, [f"{kind}:{name}"])
+        note_results(database, [f"{kind}:{name}"])
         columns = ", ".join(map(identifier, COLUMNS[kind]))
         return name, database.rows(f"SELECT {columns} FROM main.{kind}s WHERE {kind} = ?", [name])
 

@@ -16,7 +16,7 @@ from textcomp.statistics import (
     is_raw,
     triangles,
 )
-from textcomp.store import MissingAnnotationError
+from textcomp.store.counts.counting import MissingAnnotationError
 
 from .correlate import OF_TEXTS, correlations
 

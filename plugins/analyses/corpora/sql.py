@@ -6,9 +6,9 @@ from typing import Annotated
 
 import textcomp
 from textcomp import Option, Result, Session, Table
-from textcomp.store import run_query
+from textcomp.store.engine.queries import run_query
 
-from .stored import refuse_rearranging
+from .rearranging import refuse_rearranging
 
 COMPLETIONS = """
 SELECT table_name FROM information_schema.tables WHERE table_schema = 'main'

@@ -10,7 +10,6 @@ import numpy as np
 from textcomp.ragged import Ragged, Texts, Words
 from textcomp.runtime import Runtime
 from textcomp.store.engine.connection import explained, script
-from textcomp.store.engine.saved_results import save_result
 from textcomp.tables.arrow import Stream, fetch
 from textcomp.tables.table import Table
 
@@ -69,10 +68,6 @@ class Database:
     def append(self, table: str, columns: Mapping[str, Any], where: str = "true") -> None:
         with self.offered(columns):
             self.execute(f"INSERT INTO {table} BY NAME FROM offered WHERE {where}")
-
-    def save_table(self, name: str, table: Table) -> None:
-        """Keep a result's table beside the views, in place of an earlier result of that name."""
-        save_result(self.connection, name, table)
 
     def summary(self) -> Table:
         """Each corpus's size, and what is stored for it."""

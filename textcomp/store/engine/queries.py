@@ -49,7 +49,7 @@ def run_query(
         for statement in statements:
             (check_writing if write else check_reading)(statement.query)
         if database.value("SELECT path FROM duckdb_databases() WHERE database_name = 'db'"):
-            note_query(connection, sql, is_narrowed=not write)
+            note_query(database, sql, is_narrowed=not write)
         *earlier, last = statements
         # A transaction writes to one database only, but may always make temporary tables.
         name = f"{'temp.main' if write else 'memory.scratch'}.result_{next(_results)}"

@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
-from contextlib import closing
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,8 +11,9 @@ from textcomp.reading.inputs import file_input
 from textcomp.safety.databases import has_signature
 from textcomp.safety.ledger import current_ledger
 from textcomp.store.engine.connection import identifier, literal, script
+from textcomp.store.engine.database import Database
 from textcomp.store.engine.table_scans import offered_table
-from textcomp.tables.arrow import Stream, fetch
+from textcomp.tables.arrow import fetch
 from textcomp.tables.table import Table
 
 if TYPE_CHECKING:
@@ -31,30 +31,30 @@ def note_documents(connection: "DuckDBPyConnection", condition: str) -> None:
     current_ledger().documents.append((fetch(connection.sql(query)), False))
 
 
-def note_query(connection: "DuckDBPyConnection", sql: str, *, is_narrowed: bool) -> None:
+def note_query(database: Database, sql: str, *, is_narrowed: bool) -> None:
     """Enter what a query may read of `db` besides the chosen documents, judging by its words."""
     sql = sql.lower()
 
     def named(query: str) -> list[str]:
-        return [name for (name,) in connection.execute(query).fetchall() if name.lower() in sql]
+        return [name for (name,) in database.rows(query) if name.lower() in sql]
 
-    stored = connection.execute("SELECT name FROM db.store.results").fetchall()
+    stored = database.rows("SELECT name FROM db.store.results")
     tables = {name: name.partition(":")[0] if _saved_list(name) else name for (name,) in stored}
-    note_results(connection, [name for name, table in tables.items() if table.lower() in sql])
+    note_results(database, [name for name, table in tables.items() if table.lower() in sql])
     if not is_narrowed or UNNARROWED.search(sql) or named(script("results/own_queries")):
         current_ledger().documents.append((ANY_TEXT, True))
 
 
-def note_results(connection: "DuckDBPyConnection", names: list[str]) -> None:
+def note_results(database: Database, names: list[str]) -> None:
     """Enter that the run reads some stored results, and so the texts that they came from."""
     query = "SELECT DISTINCT corpus, origin, name FROM db.store.result_sources WHERE result IN ?"
-    if names and (rows := connection.execute(query, [names]).fetchall()):
+    if names and (rows := database.rows(query, [names])):
         current_ledger().documents.append((_columns(rows), True))
 
 
-def save_result(connection: "DuckDBPyConnection", name: str, table: Table) -> None:
+def save_result(database: Database, name: str, table: Table) -> None:
     """Store a table of the running analysis, in place of an earlier result of that name."""
-    if _is_taken(connection, name) and not _is_as_saved(connection, name):
+    if _is_taken(database, name) and not _is_as_saved(database, name):
         raise TextcompError(
             f"the database has a '{name}' that --store did not make, or that was changed since. "
             "Choose another name with --store-as, or drop it with `sql --write`."
@@ -63,18 +63,18 @@ def save_result(connection: "DuckDBPyConnection", name: str, table: Table) -> No
     columns = [identifier(column) for column in table.names]
     if kinds:
         columns = [f"{each}::{kind} AS {each}" for each, kind in zip(columns, kinds, strict=True)]
-    with offered_table(connection, table):
-        connection.execute(
+    with offered_table(database.connection, table):
+        database.execute(
             f"CREATE OR REPLACE TABLE main.{identifier(name)} AS "
             f"SELECT {', '.join(columns)} FROM offered"
         )
-    record_result(connection, name)
+    record_result(database, name)
 
 
-def record_result(connection: "DuckDBPyConnection", name: str) -> None:
+def record_result(database: Database, name: str) -> None:
     """Record what was just stored, with all that the running analysis has read."""
-    _forget(connection, name)
-    _record(connection, name)
+    _forget(database, name)
+    _record(database, name)
     ledger = current_ledger()
     files = [os.path.realpath(path) for path in ledger.paths if Path(path).is_file()]
     read = {text.origin: text for text in ledger.texts if text.path}
@@ -83,13 +83,14 @@ def record_result(connection: "DuckDBPyConnection", name: str) -> None:
     whole_files = {"corpus": [None] * len(files), "origin": files, "name": [None] * len(files)}
     for sources, is_hashed in ((whole_files, False), *ledger.documents):
         parameters = {"result": name, "is_hashed": is_hashed}
-        _with_offered(connection, sources, script("results/add_sources"), parameters)
+        with database.offered(sources):
+            database.execute(script("results/add_sources"), parameters)
 
 
-def adopt_results(connection: "DuckDBPyConnection") -> None:
+def adopt_results(database: Database) -> None:
     """Record the tables that the migration from format 1 found to be results."""
-    for (name,) in connection.execute("DELETE FROM store.results RETURNING name").fetchall():
-        _record(connection, name)
+    for (name,) in database.rows("DELETE FROM store.results RETURNING name"):
+        _record(database, name)
 
 
 def sources_of(condition: str) -> str:
@@ -97,24 +98,24 @@ def sources_of(condition: str) -> str:
     return script("results/sources").format(store="store", condition=condition)
 
 
-def drop_results(connection: "DuckDBPyConnection", sources: str) -> list[str]:
+def drop_results(database: Database, sources: str) -> list[str]:
     """Drop the results that came from the texts in a query like `sources_of`, and name them."""
     # A run that read an archive knows only the archive's path.
     texts = [
         (corpus, str(place), name)
-        for corpus, origin, content, name in connection.execute(sources).fetchall()
+        for corpus, origin, content, name in database.rows(sources)
         for place in (origin, content or origin, *Path(origin).parents)
     ]
     if not texts:
         return []
-    found = _with_offered(connection, _columns(texts), script("results/affected"))
-    affected = [name for (name,) in found]
-    dropped = [name for name in affected if _is_as_saved(connection, name)]
+    with database.offered(_columns(texts)):
+        affected = [name for (name,) in database.rows(script("results/affected"))]
+    dropped = [name for name in affected if _is_as_saved(database, name)]
     for name in affected:
-        _forget(connection, name)
+        _forget(database, name)
     for name in dropped:
         drop = "DELETE FROM" if _saved_list(name) else "DROP TABLE"
-        connection.execute(f"{drop} {_rows(name)}")
+        database.execute(f"{drop} {_rows(name)}")
     return dropped
 
 
@@ -134,40 +135,31 @@ def _rows(name: str) -> str:
     return f"main.{kind}s WHERE {kind} = {literal(own)}"
 
 
-def _is_taken(connection: "DuckDBPyConnection", name: str) -> bool:
-    return bool(connection.execute(script("results/existing"), [name]).fetchall())
+def _is_taken(database: Database, name: str) -> bool:
+    return bool(database.rows(script("results/existing"), [name]))
 
 
-def _is_as_saved(connection: "DuckDBPyConnection", name: str) -> bool:
-    is_list, recorded = _saved_list(name), "SELECT checksum FROM store.results WHERE name = ?"
-    if is_list and not _is_taken(connection, f"{name.partition(':')[0]}s"):
+def _is_as_saved(database: Database, name: str) -> bool:
+    if not _saved_list(name):
+        saved = database.value(script("results/existing"), [name])
+    elif _is_taken(database, f"{name.partition(':')[0]}s"):
+        saved = database.value("SELECT checksum FROM store.results WHERE name = ?", [name])
+    else:
         return False
-    found = connection.execute(
-        recorded if is_list else script("results/existing"), [name]
-    ).fetchall()
-    return bool(found and found[0][0]) and found[0][0] == _checksum(connection, name)
+    return bool(saved) and saved == _checksum(database, name)
 
 
-def _checksum(connection: "DuckDBPyConnection", name: str) -> str:
+def _checksum(database: Database, name: str) -> str:
     query = script("results/checksum").format(rows=_rows(name))
-    return str(connection.execute(query).fetchall()[0][0])
+    return str(database.value(query))
 
 
-def _record(connection: "DuckDBPyConnection", name: str) -> None:
-    row = [name, _checksum(connection, name)]
-    connection.execute("INSERT INTO store.results VALUES (?, ?)", row)
+def _record(database: Database, name: str) -> None:
+    row = [name, _checksum(database, name)]
+    database.execute("INSERT INTO store.results VALUES (?, ?)", row)
 
 
-def _forget(connection: "DuckDBPyConnection", name: str) -> None:
+def _forget(database: Database, name: str) -> None:
     for table, column in ("results", "name"), ("result_sources", "result"):
         is_same = f"{column} = ?" if _saved_list(name) else f"lower({column}) = lower(?)"
-        connection.execute(f"DELETE FROM store.{table} WHERE {is_same}", [name])
-
-
-def _with_offered(
-    connection: "DuckDBPyConnection", columns: Mapping[str, Any], sql: str, parameters: Any = None
-) -> list[tuple[Any, ...]]:
-    with closing(Stream(columns)) as stream:
-        rows = connection.register("offered", stream).execute(sql, parameters).fetchall()
-        connection.unregister("offered")
-    return rows
+        database.execute(f"DELETE FROM store.{table} WHERE {is_same}", [name])

@@ -174,5 +174,5 @@ def _migrate(database: Database, version: int) -> None:
     if version < FORMAT_VERSION:
         create_views(database.connection)
     if version == 1:
-        adopt_results(database.connection)
+        adopt_results(database)
         recut(database)

@@ -10,7 +10,7 @@ import numpy as np
 
 from textcomp.reading.columns import plain_name
 from textcomp.reading.dated_names import in_names, years_of
-from textcomp.reading.values import Typed, as_written, read_values, written_date
+from textcomp.reading.values import Typed, category_names, read_values, written_date
 from textcomp.store.engine.connection import literal, script
 from textcomp.store.engine.database import Database
 
@@ -30,11 +30,7 @@ class Column:
 
     def categories(self, ids: np.ndarray) -> list[str | None]:
         """Some documents' values as text, in one spelling for each."""
-        first: dict[Any, str] = {}
-        names = [
-            None if value is None else first.setdefault(value, as_written(text))
-            for value, text in zip(self.typed.values, self.written, strict=True)
-        ]
+        names = category_names(self.written, self.typed)
         return [names[place] for place in self.places[ids].tolist()]
 
 

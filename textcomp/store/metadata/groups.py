@@ -1,12 +1,12 @@
 """Joins stored documents, or runs of their sentences, into groups."""
 
-import json
 from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from textcomp.reading.batches import as_json
 from textcomp.reading.groups import shared
 from textcomp.store.engine.connection import script
 from textcomp.store.engine.database import Database
@@ -23,8 +23,8 @@ class Part(NamedTuple):
     metadata: dict[str, Any] | None
 
 
-def as_json(metadata: dict[str, Any] | None) -> str | None:
-    return json.dumps(metadata, ensure_ascii=False) if metadata else None
+def metadata_json(metadata: dict[str, Any] | None) -> str | None:
+    return as_json(metadata) if metadata else None
 
 
 def join_parts(
@@ -64,4 +64,4 @@ def join_parts(
 
 def _shared(parts: Sequence[Part]) -> tuple[str | None, str | None]:
     label, metadata = reduce(shared, ((part.label, part.metadata or {}) for part in parts))
-    return label, as_json(metadata)
+    return label, metadata_json(metadata)

@@ -24,7 +24,7 @@ from textcomp.records import Document
 from textcomp.store.engine.connection import script
 from textcomp.store.engine.database import Database
 from textcomp.store.metadata.filters import in_corpora
-from textcomp.store.metadata.groups import Part, as_json, join_parts
+from textcomp.store.metadata.groups import Part, join_parts, metadata_json
 
 OWN_NAME = "\0"  # a column that no metadata has, to stand for a document's name
 
@@ -57,7 +57,7 @@ def relabel(database: Database, options: ReadOptions, corpora: Sequence[str]) ->
     columns = {
         "id": np.array([int(str(document.text)) for document in documents], np.int32),
         "label": [document.label for document in documents],
-        "metadata": [as_json(document.metadata) for document in documents],
+        "metadata": [metadata_json(document.metadata) for document in documents],
     }
     database.execute("CREATE SCHEMA memory.relabelled")
     with database.offered(columns):

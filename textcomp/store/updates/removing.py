@@ -58,7 +58,7 @@ def wipe(database: Database, sources: str) -> None:
     """Leave nothing of the texts in a query like `sources_of` in results or in unused space."""
     need_rewrite(database)
     notes = database.runtime.notes
-    if dropped := drop_results(database.connection, sources):
+    if dropped := drop_results(database, sources):
         notes.add(f"Dropped the results stored from the texts that are gone: {', '.join(dropped)}.")
     if kept := [name for (name,) in database.rows(script("results/own_tables"))]:
         notes.add(f"Your own tables stay, with any text in them: {some(kept)}.")

@@ -1,4 +1,4 @@
-"""What the commands that change stored texts have in common."""
+"""The options that rearrange texts, which the commands that change stored ones refuse."""
 
 from textcomp import Session, UsageError
 
@@ -6,7 +6,7 @@ REARRANGING = ("label_column", "label_pattern", "metadata", "group_by", "window"
 
 
 def refuse_rearranging(session: Session, command: str) -> None:
-    """These options show texts otherwise than they are stored, so a change would hit others."""
+    """Refuse options that show texts otherwise than stored, since a change would hit others."""
     given = vars(session.reading) | vars(session.text)
     for option in filter(given.get, REARRANGING):
         flag = "--" + option.replace("_", "-")
