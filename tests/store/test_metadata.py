@@ -90,6 +90,12 @@ def test_what_cannot_be_compared_is_refused_with_its_cause(values, where, cause)
     assert names(table("x", values), f"x = '{values[0]}'") == ["t0"]
 
 
+@pytest.mark.parametrize("days", [["03/04/2001", "25/12/1999"], ["03/04/2001", "01/12/1999"]])
+def test_functions_of_text_see_values_as_written(days):
+    for where in ("x LIKE '%/2001'", "strptime(x, '%d/%m/%Y') > '2001-04-01'"):
+        assert names(table("x", days), where) == ["t0"]
+
+
 def test_labels_that_are_numbers_are_ordered_as_numbers():
     assert names(table("label", ["9", "10", "100"]), "label < '50'") == ["t0", "t1"]
 

@@ -1,6 +1,5 @@
 """`list`."""
 
-
 import textcomp
 from textcomp import Corpus, Result
 

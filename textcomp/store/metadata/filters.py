@@ -1,8 +1,10 @@
 """Chooses documents by `--corpus` and `--where`, with metadata as typed columns."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime, time
 from typing import Any, NamedTuple
 
@@ -10,7 +12,7 @@ import numpy as np
 
 from textcomp.errors import TextcompError, some, unknown
 from textcomp.ragged import Coded
-from textcomp.reading.values import read_values
+from textcomp.reading.values import Typed, as_written, read_values
 from textcomp.store.engine.connection import explained, identifier, literal
 from textcomp.store.engine.database import Database
 from textcomp.store.engine.query_guards import check_reading, noting_reads
@@ -20,6 +22,10 @@ from textcomp.tables.arrow import fetch
 OWN_COLUMNS = ("corpus", "name", "label", "language", "sentences", "tokens", "metadata")
 READ_AS = ("reader", "encoding", "layout")  # columns too, unless the metadata has such a key
 EQUALITIES = ("EQUAL", "NOTEQUAL", "IN", "NOT_IN", "DISTINCT_FROM", "NOT_DISTINCT_FROM")
+TEXT_FUNCTION = re.compile(
+    r"!?~~[*~]?|regexp_\w+|(try_)?strptime|(starts|ends)_with|contains|replace|split_part"
+    r"|left|right|substr(ing)?|trim|lower|upper|length"
+)
 
 
 class _Comparison(NamedTuple):
@@ -90,6 +96,10 @@ def _typed_condition(
     names = {node["column_names"][-1].lower() for node in nodes if "column_names" in node}
     names -= set(OWN_COLUMNS) - {"label" for c in comparisons if c[:2] == ("label", True)}
     columns = {name: column for name in sorted(names) if (column := metadata.column(name))}
+    for name in set(_text_arguments(nodes)) & set(columns) - {each.column for each in comparisons}:
+        if (column := columns[name]).typed.kind != "list":
+            written = [as_written(value) or None for value in column.written]
+            columns[name] = replace(column, typed=Typed("text", written))
     for name, is_ordered, strings in comparisons:
         if column := columns.get(name):
             _check_comparison(column, is_ordered, strings)
@@ -104,6 +114,14 @@ def _nodes(tree: Any) -> Iterator[dict[str, Any]]:
     for child in tree.values() if isinstance(tree, dict) else tree:
         if isinstance(child, dict | list):
             yield from _nodes(child)
+
+
+def _text_arguments(nodes: list[dict[str, Any]]) -> Iterator[str]:
+    """The columns that LIKE or a function of text is applied to. These see values as written."""
+    for node in nodes:
+        if TEXT_FUNCTION.fullmatch(node.get("function_name", "")):
+            for argument in node.get("arguments", ()):
+                yield from map(str.lower, argument["expression"].get("column_names", ())[-1:])
 
 
 def _comparisons(node: dict[str, Any]) -> Iterator[_Comparison]:
@@ -165,4 +183,6 @@ def _why_text(column: Column) -> str:
 
 def _advice(columns: dict[str, Column], names: list[str]) -> str:
     texts = [_why_text(c) for c in columns.values() if c.typed.doubt or c.typed.odd]
+    dates = (column.name for column in columns.values() if column.typed.kind == "date")
+    texts += [f"'{name}' holds dates, such as '1945-05-08'. " for name in dates]
     return f"{''.join(texts)}Give a condition on {some(names, 20)}."

@@ -94,7 +94,12 @@ def renew_removals(database: Database, corpus: str, due: Sequence[Given], *, for
 def remove_again(database: Database, first: int) -> None:
     """Delete the documents from id `first` on that were removed from their files before."""
     query = script("removed/documents").format(documents=script("inputs/own_names"), first=first)
-    delete_documents(database, among(database.arrays(query)["id"], "id"))
+    if len(ids := database.arrays(query)["id"]):
+        delete_documents(database, among(ids, "id"))
+        database.runtime.notes.add(
+            f"Left out {len(ids):,} of the texts read, which were removed earlier. "
+            "--afresh adds them."
+        )
 
 
 def _remember(database: Database, condition: str) -> None:
