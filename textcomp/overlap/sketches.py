@@ -60,7 +60,7 @@ class Spool:
     """Texts in a temporary file, each known by its place there."""
 
     def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile(dir=scratch_folder(), buffering=0)  # noqa: SIM115
+        self._file = tempfile.TemporaryFile(dir=scratch_folder(), buffering=1024)  # noqa: SIM115
 
     def close(self) -> None:
         self._file.close()
@@ -68,7 +68,7 @@ class Spool:
     def append(self, texts: Sketches) -> np.ndarray:
         """Add some texts, and give their places."""
         end = self._file.seek(0, 2)
-        texts.spooled.tofile(self._file)
+        self._file.write(texts.spooled.data)
         return texts.starts + end
 
     def read(self, place: int) -> tuple[str, int]:

@@ -80,8 +80,4 @@ def _as_written(registry: Registry, plan: TaggingPlan, job: TaggingJob) -> tuple
 
 def compact(tokens: Coded) -> Coded:
     """The same column, with each value that it uses once and no others."""
-    used = np.flatnonzero(np.bincount(tokens.codes))
-    distinct = Coded.of(tokens.values[code] for code in used.tolist())
-    codes = np.zeros(len(tokens.values), np.int32)
-    codes[used] = distinct.codes
-    return Coded(distinct.values, codes.take(tokens.codes))
+    return Coded.joined([tokens.compacted()])
