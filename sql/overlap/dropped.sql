@@ -15,7 +15,6 @@ SELECT named.name AS document, reason, causes.name AS "like"
 FROM causes JOIN named USING (id)
 ORDER BY id;
 
-DROP TABLE involved;
 DROP TABLE names;
 DROP TABLE copies;
 DROP TABLE sketches;

@@ -127,6 +127,14 @@ def test_documents_across_batches(writer):
     assert dropped({"a": long, "b": "short", "c": long + " more"}) == [("c", "near-copy", "a")]
 
 
+def test_a_pool_that_changes_before_it_is_saved(tmp_path):
+    result = textcomp.dedupe(path := pool(tmp_path / "p.jsonl", [{"text": "a"}] * 2))
+    pool(path, [{"text": "b"}] * 3)
+    with pytest.raises(textcomp.TextcompError, match="has changed"):
+        result.save(tmp_path / "kept.jsonl")
+    assert not (tmp_path / "kept.jsonl").exists()
+
+
 def test_bad_similarity(cli, tmp_path):
     run = cli("dedupe", pool(tmp_path / "p.jsonl", [{"text": "a"}]), "--similarity", "90")
     assert run.status == 2 and "from 0.8 to 1" in run.err

@@ -12,16 +12,15 @@ import textcomp
 from textcomp import Corpus, Result, Table, UsageError
 from textcomp.kernels.hashing import fingerprints
 from textcomp.overlap import TestSet
-from textcomp.overlap.deduplication import Deduplicated, deduplicate
+from textcomp.overlap.deduplication import deduplicate
+from textcomp.overlap.kept import Deduplicated
 from textcomp.overlap.leaks import BOILERPLATE, SEED_WORDS
 from textcomp.overlap.near_copies import SIMILARITY
 from textcomp.overlap.shingles import hashed
 from textcomp.ragged import Ragged, offsets_of
-from textcomp.reading.batches import as_json
 from textcomp.reading.documents import read_documents
 from textcomp.reading.format_detection import PLAIN
-from textcomp.reading.inputs import Input, file_input
-from textcomp.reading.options import ReadOptions
+from textcomp.reading.inputs import Input
 from textcomp.store import Source
 from textcomp.store.counts.phrases import text_options
 from textcomp.store.stream import open_stream
@@ -92,7 +91,11 @@ def dedupe(
         caption="like: the text that stays in its place, or the test text that it overlaps.",
         preview=10,
     )
-    dropped.lines = _kept(found, source, by_sentence)
+    what = counted(found.lines, "kept sentence" if by_sentence else "kept record")
+    dropped.lines = {
+        ".jsonl": Lines(what, found.json_lines),
+        ".txt": Lines(what if by_sentence else f"the text of {what}", found.text_lines),
+    }
     figures = {"texts": found.units, "kept": found.units - total, **counts}
     summary = Table({key: [value] for key, value in figures.items()}, preview=0)
     headline = _headline(found.units, counts, "sentence" if by_sentence else "document")
@@ -137,28 +140,6 @@ def _dropped(found: Deduplicated, total: int) -> Iterator[Columns]:
     for start in range(0, total, ROWS):
         block = f"FROM dropped WHERE rowid BETWEEN {start} AND {start + ROWS - 1} ORDER BY rowid"
         yield {name: list(column) for name, column in found.database.arrays(block).items()}
-
-
-def _kept(found: Deduplicated, source: Source, by_sentence: bool) -> dict[str, Lines]:
-    def lines() -> Iterator[str]:
-        with found.kept.open(encoding="utf-8", newline="\n") as file:
-            yield from file if by_sentence else iter(partial(file.read, 1 << 20), "")
-
-    def texts() -> Iterator[str]:
-        own = ReadOptions(text_column=source.reading.text_column, role=source.reading.role)
-        kept = replace(file_input(found.kept, own if found.are_rows else None), reader="json")
-        for part in read_documents(kept, source.runtime.registry):
-            said = (word for sentence in part.sentences or () for word in sentence.words)
-            yield " ".join([*str(part.text).split(), *said]) + "\n"
-
-    def records() -> Iterator[str]:
-        return (as_json({"text": line[:-1]}) + "\n" for line in lines())
-
-    if by_sentence:
-        what = counted(found.lines, "kept sentence")
-        return {".jsonl": Lines(what, records), ".txt": Lines(what, lines)}
-    what = counted(found.lines, "kept record")
-    return {".jsonl": Lines(what, lines), ".txt": Lines(f"the text of {what}", texts)}
 
 
 def _headline(units: int, counts: dict[str, int], noun: str) -> str:
