@@ -60,19 +60,24 @@ CREATE OR REPLACE MACRO store.looked_up(ids, by_id) AS list_transform(ids, lambd
 CREATE OR REPLACE MACRO store.sizes(ids, punctuation, spellings, letters) AS
 list_transform(ids, lambda id: if(punctuation, length(replace(spellings[id + 1], ' ', '')), letters[id + 1]));
 
--- The text and words on either side of the sentences in a table (document, sentence, steps), for so
--- many words. Short sentences are rare, so half as many sentences are taken to be enough.
+-- The text and words on either side of the sentences in a table (document, sentence, before, after),
+-- which asks for so many words. Short sentences are rare, so half as many are taken to be enough.
 CREATE OR REPLACE MACRO store.neighbours(places) AS TABLE
 SELECT document, own AS sentence,
-       string_agg(text, ' ' ORDER BY sentence) FILTER (sentence < own) AS text_before,
-       string_agg(text, ' ' ORDER BY sentence) FILTER (sentence > own) AS text_after,
-       flatten(list(words ORDER BY sentence) FILTER (sentence < own)) AS words_before,
-       flatten(list(words ORDER BY sentence) FILTER (sentence > own)) AS words_after
+       string_agg(text, ' ' ORDER BY other) FILTER (other < own) AS text_before,
+       string_agg(text, ' ' ORDER BY other) FILTER (other > own) AS text_after,
+       flatten(list(words ORDER BY other) FILTER (other < own)) AS words_before,
+       flatten(list(words ORDER BY other) FILTER (other > own)) AS words_after
 FROM (
-    SELECT document, sentence AS own, (sentence + unnest(range(-reach, reach + 1)))::INTEGER AS other
-    FROM (SELECT document, sentence, max(steps) // 2 + 1 AS reach FROM query_table(places) GROUP BY ALL)
-) p
-JOIN (SELECT *, sentence AS other FROM store.sentences) USING (document, other)
+    SELECT document, sentence AS own, (sentence + unnest(range(-back, ahead + 1)))::INTEGER AS other
+    FROM (
+        SELECT document, sentence, max(if(before > 0, before // 2 + 1, 0)) AS back,
+               max(if(after > 0, after // 2 + 1, 0)) AS ahead
+        FROM query_table(places) GROUP BY ALL
+    )
+)
+JOIN (SELECT document, sentence AS other, text, words FROM store.sentences) USING (document, other)
+WHERE other <> own
 GROUP BY document, own;
 
 -- A text in pieces of about a word: between spaces, or by character in a script that has none.

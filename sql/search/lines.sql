@@ -5,7 +5,8 @@ WITH placed AS MATERIALIZED (
     FROM {table} h JOIN store.sentences USING (document, sentence)
     JOIN scratch.rows r ON r.id = document JOIN store.corpora USING (corpus)
 ), at_edges AS (
-    SELECT document, sentence, greatest(lack_before, lack_after) AS steps FROM placed WHERE steps > 0
+    SELECT document, sentence, lack_before AS before, lack_after AS after FROM placed
+    WHERE before > 0 OR after > 0
 ), cut AS (
     SELECT * EXCLUDE (spellings, letters), store.line(
         text, store.looked_up(words, spellings), store.sizes(words, punctuation, spellings, letters),

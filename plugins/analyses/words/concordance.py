@@ -81,8 +81,8 @@ def concordance(
         _add_dispersion(result, hits, query)
     else:
         result.headline = (
-            f"{query}: {hits.count:,} hits in the first {hits.searched:,} of "
-            f"{source.sizes.sum():,} words.\nFor the full count and the plot: --table dispersion."
+            f"{query}: the first hits in {source.sizes.sum():,} words.\n"
+            "To count them all and plot them, give --table dispersion."
         )
     return result
 

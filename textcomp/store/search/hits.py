@@ -14,10 +14,11 @@ from textcomp.store.engine.spans import among
 from textcomp.store.search.queries import read_query
 from textcomp.tables.table import Table
 
-# A glimpse searches portions that end at so many words, and stops once it has a page and either
-# has many hits or has searched many words.
-PORTIONS = (100_000, 2_000_000, 16_000_000, 64_000_000, 256_000_000)
-MANY_HITS, MANY_WORDS = 5_000, 16_000_000
+# For a first page, a corpus up to this size is still counted, unless it has over so many hits.
+COUNTED_WORDS, COUNTED_HITS = 6_000_000, 20_000
+# A LIMIT spares only later documents, and none of the first one's hits. Where that would be slow, a
+# page is sought in portions that end at so many words.
+PORTIONS = (100_000, 2_000_000, 16_000_000, 64_000_000)
 WIDEST_SPAN = 100
 
 _numbers = itertools.count()
@@ -25,16 +26,12 @@ _numbers = itertools.count()
 
 @dataclass(frozen=True)
 class Hits:
-    """A table of (document, sentence, first, last). `searched` counts the words that were read."""
+    """A table of (document, sentence, first, last)."""
 
     corpus: Corpus
     table: str
     count: int
-    searched: int
-
-    @property
-    def is_complete(self) -> bool:
-        return self.searched == self.corpus.sizes.sum()
+    is_complete: bool
 
     def lines(
         self, span: int, sort: Sequence[str] = (), sample: int = 0, seed: int = 0, most: int = 0
@@ -68,20 +65,22 @@ def lines_query(table: str, span: int, leading: str = "") -> str:
 
 
 def find_hits(corpus: Corpus, query: str, page: int = 0) -> Hits:
-    """Every hit. With `page`, a large corpus is searched only until there are plenty."""
+    """Every hit. With `page`, a large corpus is searched only until it is full."""
     asked, database, table = read_query(corpus, query), corpus.database, new_table()
     columns = "document INTEGER, sentence INTEGER, first INTEGER, last INTEGER"
     database.execute(f"CREATE TABLE {table} ({columns})")
     documents = corpus.documents[:, np.argsort(corpus.documents[0])]
-    count = searched = 0
-    for members, sentences, searched in _portions(documents, PORTIONS if page else ()):
-        asked.search(members, sentences, table)
+    most = page and (COUNTED_HITS if corpus.sizes.sum() <= COUNTED_WORDS else page) + 1
+    is_slow = corpus.sizes.max() > PORTIONS[1] or not any(map(str.isalnum, query))
+    count = 0
+    for members, sentences in _portions(documents, PORTIONS if page and is_slow else ()):
+        asked.search(members, sentences, table, most and most - count)
         count = database.value(f"SELECT count(*) FROM {table}")
-        if page and count >= (page if searched >= MANY_WORDS else max(page, MANY_HITS)):
-            break
+        if 0 < most <= count:
+            return Hits(corpus, table, count, is_complete=False)
     if not count:
         corpus.runtime.notes.add(asked.explain_nothing())
-    return Hits(corpus, table, count, searched)
+    return Hits(corpus, table, count, is_complete=True)
 
 
 def sort_keys(sort: Sequence[str]) -> tuple[list[str], int]:
@@ -91,10 +90,10 @@ def sort_keys(sort: Sequence[str]) -> tuple[list[str], int]:
         if side := re.fullmatch(r"([LR])([1-9])|([1-9])([LR])", key.upper()):
             steps = int(side[2] or side[3])
             place = f"start - {steps}" if "L" in side[0] else f"stop + {steps}"
-            keys.append(f"if({place} > 0, spellings[wide[{place}] + 1], NULL) NULLS FIRST")
+            keys.append(f"coalesce(if({place} > 0, ranks[wide[{place}] + 1], 0), 0)")
             reach = max(reach, steps)
         elif key.lower() in ("hit", "node"):
-            keys.append("store.looked_up(wide[start:stop], spellings)")
+            keys.append("store.looked_up(wide[start:stop], ranks)")
         elif key.lower() == "document":
             keys.append("row")
         else:
@@ -107,16 +106,16 @@ def check_span(span: int, flag: str = "--span") -> None:
         raise UsageError(f"{flag} must be from 0 to {WIDEST_SPAN} words.")
 
 
-def _portions(documents: np.ndarray, ends: Sequence[int]) -> Iterator[tuple[np.ndarray, str, int]]:
-    """Documents, a condition on their sentences, and the number of words up to there."""
+def _portions(documents: np.ndarray, ends: Sequence[int]) -> Iterator[tuple[np.ndarray, str]]:
+    """Each portion's documents, and a condition on their sentences."""
     ids, tokens, sentences = documents
     totals, start, done = np.cumsum(tokens), 0, 0
-    for end in (end for end in ends if max(2 * end, PORTIONS[1]) < totals[-1]):
+    for end in (end for end in ends if 2 * end < totals[-1]):
         last = int(np.searchsorted(totals, end))
         cut = int(sentences[last]) * (end - int(totals[last] - tokens[last])) // int(tokens[last])
         condition = f"(document > {ids[start]} OR sentence > {done})"
         condition += f" AND (document < {ids[last]} OR sentence <= {cut})"
-        yield documents[:, start : last + 1], f"{among(ids[start : last + 1])} AND {condition}", end
+        yield documents[:, start : last + 1], f"{among(ids[start : last + 1])} AND {condition}"
         start, done = last, cut
     rest = f"document >= {ids[start]} AND (document > {ids[start]} OR sentence > {done})"
-    yield documents[:, start:], rest, int(totals[-1])
+    yield documents[:, start:], rest

@@ -26,8 +26,11 @@ WORDS = ("a", "x", "1", "the", "NN", "VB", "NOUN", "VERB", "nsubj")
 class Query(Protocol):
     """What finds hits, and puts them in a table (document, sentence, first, last)."""
 
-    def search(self, documents: np.ndarray, sentences: str, table: str) -> None:
-        """Search the sentences that meet a condition, which lie in these documents."""
+    def search(self, documents: np.ndarray, sentences: str, table: str, most: int) -> None:
+        """Search the sentences that meet a condition, which lie in these documents.
+
+        It may stop once it has added `most` hits, unless that is 0.
+        """
 
     def explain_nothing(self) -> str:
         """Why there may have been no hit. It raises an error if the query had no fair chance."""
@@ -83,14 +86,20 @@ def passing(corpus: Corpus, value: cql.Value) -> np.ndarray:
 class _Phrase:
     def __init__(self, corpus: Corpus, phrase: str) -> None:
         self.corpus, self.phrase = corpus, phrase
+        # With a word's id as a constant, DuckDB reads no text of the sentences that lack it.
+        is_plain = re.fullmatch(r"[a-zA-Z*? ]+", phrase)
+        words = list(filter(str.isalpha, phrase.lower().split()[:3])) if is_plain else []
+        self.needed = corpus.database.value(script("search/rarest"), [words]) if words else None
 
-    def search(self, documents: np.ndarray, sentences: str, table: str) -> None:
+    def search(self, documents: np.ndarray, sentences: str, table: str, most: int) -> None:
         hits = f"store.hits({literal(self.phrase)}, NULL)"
+        sentences += "" if self.needed is None else f" AND list_contains(words, {self.needed})"
+        first = f"ORDER BY document, sentence, first LIMIT {most}" if most else ""
         try:
             with explained(way_out=""):
                 self.corpus.database.execute(
                     f"INSERT INTO {table} SELECT document, sentence, first, last FROM {hits} "
-                    f"WHERE {sentences}"
+                    f"WHERE {sentences} {first}"
                 )
         except TextcompError as error:
             raise TextcompError(str(error).removeprefix("Invalid Input Error: ").strip()) from error
@@ -122,7 +131,8 @@ class _Pattern:
         if not all(punctuation for _, punctuation in corpus.word_rules):
             self._refuse_punctuation([value for value, is_negated in tests if not is_negated])
 
-    def search(self, documents: np.ndarray, sentences: str, table: str) -> None:
+    def search(self, documents: np.ndarray, sentences: str, table: str, most: int) -> None:
+        added = 0
         for found in self._read(documents, sentences):
             passes = {v: each[found[v.attribute].values] for v, each in self.passing.items()}
             self.unseen = {value: None for value in self.unseen if not passes[value].any()}
@@ -130,6 +140,8 @@ class _Pattern:
             rows, first, last = matches(self.pattern, passes, offsets)
             places = {name: found[name][rows] for name in ("document", "sentence")}
             self.corpus.database.append(table, places | {"first": first, "last": last})
+            if 0 < most <= (added := added + len(rows)):
+                return
 
     def explain_nothing(self) -> str:
         if not self.unseen:

@@ -62,6 +62,10 @@ def test_sorting(sort, order):
     assert [line.split("|")[0] for line in lines(TEXTS, "rain", span=1, sort=sort)] == order
 
 
+def test_a_wildcard_is_not_the_sign_in_the_text():
+    assert lines({"t": "It was * in the way?"}, "in the *", span=0) == ["|in the way|?"]
+
+
 def test_a_sample_is_seeded():
     with textcomp.Session().open(TEXTS) as texts:
         first, again, other = (lines(texts, "*", sample=5, seed=seed) for seed in (0, 0, 1))
@@ -151,14 +155,16 @@ def test_cql_finds_what_a_regular_expression_finds():
 @pytest.mark.parametrize("query", ["x", '[word="x"]'])
 def test_a_first_page_reads_only_what_it_needs(query, cli, write, monkeypatch):
     folder = write({f"{name}.txt": "One x here. " * 100 for name in "abc"})
-    monkeypatch.setattr(hits, "PORTIONS", (30, 330))
-    monkeypatch.setattr(hits, "MANY_HITS", 50)
+    monkeypatch.setattr(hits, "PORTIONS", (30, 250, 400))
+    whole = cli("concordance", folder, query).out
+    assert "300 hits in 3 of 3 texts" in whole
+    monkeypatch.setattr(hits, "COUNTED_WORDS", 100)
     shown = cli("concordance", folder, query).out
-    assert "110 hits in the first 330 of 900 words" in shown
-    assert len({line.index("  x  ") for line in shown.splitlines() if "  x  " in line}) == 1
+    assert "the first hits in 900 words" in shown
+    page = [line for line in shown.splitlines() if "  x  " in line]
+    assert page == [line for line in whole.splitlines() if "  x  " in line]
+    assert [line.index("  x  ") for line in page] == [page[0].index("  x  ")] * 25
     assert len(cli("concordance", folder, query, "--format", "json").json["hits"]) == 300
-    monkeypatch.setattr(hits, "MANY_HITS", 500)
-    assert "300 hits in 3 of 3 texts" in cli("concordance", folder, query).out
 
 
 def test_commas_in_the_addresses(data):
