@@ -75,6 +75,18 @@ def test_an_opposite_that_the_grammar_lacks_is_rejected_at_any_threshold():
     assert lax("turn on the van")
 
 
+def test_a_question_that_sounds_just_like_a_command():
+    assert not Matcher(["our kitchen lights on"])("Are the kitchen lights on?")
+
+
+def test_home_assistants_english(data):
+    slots = ["area=kitchen", "name.lock=back door", "name.light=lamp"]
+    own = Matcher(data / "commands/home-assistant", language="en", slot=slots)
+    assert own("turn on the kitchen likes").slots == {"area": "kitchen", "domain": "light"}
+    for text in ("do not unlock the back door", "are the kitchen lights on", "unlock the car"):
+        assert not own(text) or own(text).intent == "HassGetState"
+
+
 def test_exact_matches_agree_with_hassil():
     automaton = Automaton(SetOptions().read(HOME, textcomp.Session(), None))
     intents = Intents.from_files([HOME])

@@ -22,6 +22,8 @@ from textcomp.vocabularies.nfa import END, Automaton
 from textcomp.vocabularies.phonemizer import Phonemizer
 
 MOST_TRANSITIONS = 200_000
+# With its usual beams, the search often loses every path to the grammar's end.
+GRAMMAR_SEARCH = {"bestpath": False, "beam": 1e-80, "wbeam": 1e-60, "pbeam": 1e-80}
 _lock = threading.Lock()  # a decoder hears one utterance at a time
 
 
@@ -49,7 +51,7 @@ def load(model: str, listening: Listening) -> Transcribe:
         settings["lm"] = _saved(arpa, ".arpa")
     elif listening.commands:
         words = listening.commands.vocabulary()
-        settings |= {"fsg": _saved(_grammar(listening.commands), ".fsg"), "bestpath": False}
+        settings = {"fsg": _saved(_grammar(listening.commands), ".fsg"), **GRAMMAR_SEARCH}
     else:
         return partial(_decode, ())
     entries = {word: list(_entries(word, phonemizer)) for word in words}

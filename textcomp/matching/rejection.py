@@ -35,16 +35,14 @@ class Differences:
 
     def contradict(self) -> bool:
         """Whether the transcript denies the command, asks or tells of it, or has another number."""
-        if not self.places:
-            return False
         heard = " ".join(self.heard.keys)
         command = " ".join(self.decoder.parser.keys_of(self.best.words))
-        first = self.places[0][0]
         is_told = (
-            first.start == 0
+            self.places
+            and self.places[0][0].start == 0
+            and not any(step.start == step.end for step in self.places[0])
             and self.cues.statement.match(heard)
             and not self.cues.statement.match(command)
-            and not any(step.start == step.end for step in self.places[0])
         )
         is_other_number = any(map(self._changes_a_number, self.places))
         return bool(is_told) or is_other_number or self.cues.contradict(heard, command)

@@ -39,7 +39,8 @@ def intentions_of(said: str, interpreter: Interpreter) -> list[Intention]:
     decoder = interpreter.decoder
     if not (found := interpreter.parser.parse(words := interpreter.words(said))):
         near = decoder.search(heard := decoder.hear(words))[:1]
-        found = [each for each in near if not Differences(decoder, heard, each).places]
+        compared = (Differences(decoder, heard, each) for each in near)
+        found = [each.best for each in compared if not each.places and not each.contradict()]
     return [Intention(each.intent or "", each.meaning.slots) for each in found]
 
 

@@ -5,9 +5,10 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
-from textcomp.errors import TextcompError
+from textcomp.errors import TextcompError, unknown
 from textcomp.reading.batches import DocumentBatch
 from textcomp.reading.columns import MissingColumnError
 from textcomp.reading.discover import find_inputs
@@ -17,11 +18,14 @@ from textcomp.reading.inputs import Input, stem
 from textcomp.reading.options import ReadOptions
 from textcomp.records import Document, Notes, Segment
 from textcomp.runtime import Runtime
-from textcomp.safety.databases import is_database
+from textcomp.safety.databases import database_place, is_database
 from textcomp.scoring.ids import look_like_ids
 from textcomp.scoring.nist import Timed, ctm_words, stm_segments, trn_id, trn_utterances
 from textcomp.store.corpus import Corpus
-from textcomp.store.engine.connection import script
+from textcomp.store.engine.connection import identifier, script
+from textcomp.store.engine.saved_results import note_results
+from textcomp.store.formats.files import open_database
+from textcomp.tables.table import Table
 from textcomp.text.options import TextOptions
 
 KALDI, TRN, STM, CTM = "kaldi", "trn", "stm", "ctm"
@@ -102,6 +106,8 @@ def read_transcript(
     if is_database(source):
         with Corpus(runtime, source, ReadOptions(), TextOptions()) as corpus:
             return _stored(corpus, str(source))
+    if isinstance(source, str | os.PathLike) and (place := database_place(Path(source))):
+        source = _stored_table(runtime, *place)
     if hasattr(source, "assign") and not any(source.index.names):  # a pandas frame
         source = source.assign(**{INDEX: list(map(str, source.index))})
     failure = None
@@ -127,6 +133,16 @@ def _stored(corpus: Corpus, file: str) -> Transcript:
         for column, value in {"label": row["label"], **json.loads(row["metadata"] or "{}")}.items():
             found.metadata.setdefault(column, {})[row["name"]] = value
     return found
+
+
+def _stored_table(runtime: Runtime, path: Path, name: Any) -> Table:
+    """DB:TABLE, such as the trials that `listen --store` kept."""
+    with open_database(runtime, path) as database:
+        query = "SELECT table_name FROM duckdb_tables() WHERE schema_name = 'main'"
+        if name not in (names := [row[0] for row in database.rows(query)]):
+            raise unknown("table", name, names)
+        note_results(database, [name])
+        return database.query(f"FROM main.{identifier(name)}")
 
 
 def _own_columns(is_hypothesis: bool) -> Sequence[str]:

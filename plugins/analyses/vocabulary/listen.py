@@ -23,6 +23,7 @@ from textcomp.vocabularies.lists import Listing
 from textcomp.vocabularies.speech import Speech
 from textcomp.vocabularies.wordings import all_commands, draw_phrases
 
+from .listen_predictions import Predictions
 from .listen_scores import report
 
 PIPER = ("piper:en_US-ljspeech-medium", "piper:en_US-john-medium")
@@ -30,7 +31,7 @@ FLITE = ("flite:awb", "flite:rms", "flite:slt")
 ESPEAK = ("espeak", "espeak:+f3", "espeak:+m3")
 SAMPLE, MOST_SAMPLED = 100, 100_000
 NO_NOISE = "none"
-SNR = 15.0
+SNR = 20.0
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Experiment:
         said: The transcripts of --audio, by the recordings' names, in any format that `wer` reads.
         noise: pink, white, none, or your own recording or folder of noise (default: pink for
             voices, and none for --audio).
-        snr: Signal-to-noise ratios in dB. Each utterance is tried at each (default: 15).
+        snr: Signal-to-noise ratios in dB. Each utterance is tried at each (default: 20).
         sample: Draw this many commands (default: all of a list, and 100 of a larger grammar).
         seed: For that sample and the noise.
         cache: The folder in which speech and transcripts are kept (default: your user's cache).
@@ -151,7 +152,9 @@ def listen(
         for each in recorded
         for snr in levels
     ]
-    return report(trials, hear(trials, noise, experiment.seed), interpreter, session)
+    heard = hear(trials, noise, experiment.seed)
+    predicted = Predictions(interpreter, session, experiment.sample or SAMPLE, experiment.seed)
+    return report(trials, heard, interpreter, predicted)
 
 
 def _texts(interpreter: Interpreter, experiment: Experiment, session: Session) -> list[str]:
@@ -164,10 +167,7 @@ def _texts(interpreter: Interpreter, experiment: Experiment, session: Session) -
         return list(dict.fromkeys(listed.texts))
     drawn = draw_phrases(automaton, size or SAMPLE, random.Random(experiment.seed))
     texts = list(dict.fromkeys(" ".join(phrase) for phrase in drawn if phrase))
-    session.notes.add(
-        f"The grammar is large, so {len(texts):,} commands were drawn (see --sample). `predicted` "
-        "takes only those as rivals."
-    )
+    session.notes.add(f"The grammar is large, so {len(texts):,} commands were drawn. See --sample.")
     return texts
 
 

@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from textcomp import Bars, Coded, Result, Session, Table
+from textcomp import Bars, Result, Table
 from textcomp.matching.interpreter import Interpreter, Match
 from textcomp.matching.scoring import RIGHT, WRONG, intentions_of, outcome
-from textcomp.phonetics.models import ModelOptions
-from textcomp.phonetics.prediction import predict
 from textcomp.speech.trials import Trial
 from textcomp.text.marks import without_marks
+from textcomp.vocabularies.lexicons import spoken_key
+
+from .listen_predictions import Predictions
 
 NOTHING = "(nothing)"
-MOST_PREDICTED = 2000  # commands or words
 
 
 class _Judged(NamedTuple):
@@ -32,7 +32,7 @@ class _Judged(NamedTuple):
 
 
 def report(
-    trials: Sequence[Trial], heard: Sequence[str], interpreter: Interpreter, session: Session
+    trials: Sequence[Trial], heard: Sequence[str], interpreter: Interpreter, predicted: Predictions
 ) -> Result:
     matches = list(map(interpreter.match, heard))
     meant = {t.said: intentions_of(t.said, interpreter) for t in trials if t.said is not None}
@@ -42,16 +42,19 @@ def report(
             said, got = (interpreter.parser.keys(without_marks(t)) for t in (trial.said, text))
             commands[trial.said].append(_Judged(said, got, outcome(match, meant[trial.said])))
     judged = [each for own in commands.values() for each in own]
-    labels = {text: str(own[0]) for text, own in meant.items() if own}
-    tables = {
-        "commands": _commands(commands, _predicted(labels, interpreter, session)),
-        "words": _words(judged, interpreter, session),
-        "trials": _trials(trials, heard, matches),
-    }
     if not judged:
-        tables["trials"].preview = None
-        accepted = sum(map(bool, matches))
-        return Result(tables, f"`match` takes {accepted:,} of {len(trials):,} for commands.")
+        counts = Counter(match.command for match in matches if match)
+        rows = ((*pair, np.nan) for pair in counts.most_common())
+        table = Table.from_rows(["command", "trials", "error_rate"], rows, preview=0)
+        headline = f"`match` takes {counts.total():,} of {len(trials):,} recordings for commands."
+        return Result(
+            {"commands": table, "trials": _trials(trials, heard, matches, None)}, headline
+        )
+    tables = {
+        "commands": _commands(commands, predicted.of_commands()),
+        "words": _words(judged, predicted.of_words()),
+        "trials": _trials(trials, heard, matches, 0),
+    }
     errors = [each for each in judged if each.is_error]
     recovered = sum(each.outcome == RIGHT for each in errors)
     wrong = sum(each.outcome == WRONG for each in judged)
@@ -80,7 +83,9 @@ def _commands(commands: dict[str, list[_Judged]], predicted: dict[str, float]) -
         recovered = sum(each.outcome == RIGHT for each in errors)
         became = _commonest([" ".join(each.heard) for each in errors])
         rate, left = len(errors) / len(own), (len(errors) - recovered) / len(own)
-        rows.append((text, len(own), rate, recovered, left, predicted.get(text), became))
+        rows.append(
+            (text, len(own), rate, recovered, left, predicted.get(spoken_key(text)), became)
+        )
     return Table.from_rows(
         ["command", "trials", "error_rate", "recovered", "after_match", "predicted", "heard_as"],
         sorted(rows, key=lambda row: (-row[2], -row[4])),
@@ -92,13 +97,11 @@ def _commands(commands: dict[str, list[_Judged]], predicted: dict[str, float]) -
     )
 
 
-def _words(judged: list[_Judged], interpreter: Interpreter, session: Session) -> Table:
+def _words(judged: list[_Judged], predicted: dict[str, float]) -> Table:
     trials, errors = Counter(word for each in judged for word in each.said), defaultdict(list)
     for each in judged:
         for word, became in _misheard(each.said, each.heard):
             errors[word].append(became)
-    known = {key for keys in interpreter.parser.spellings.values() for key in keys}
-    predicted = _predicted({word: word for word in sorted(known)}, interpreter, session)
     rows = [
         (word, count, len(errors[word]) / count, predicted.get(word), _commonest(errors[word]))
         for word, count in trials.items()
@@ -112,7 +115,9 @@ def _words(judged: list[_Judged], interpreter: Interpreter, session: Session) ->
     )
 
 
-def _trials(trials: Sequence[Trial], heard: Sequence[str], matches: Sequence[Match]) -> Table:
+def _trials(
+    trials: Sequence[Trial], heard: Sequence[str], matches: Sequence[Match], preview: int | None
+) -> Table:
     rows = (
         (t.id, t.said, text, m.command if m else None, m.probability, t.voice, t.snr)
         for t, text, m in zip(trials, heard, matches, strict=True)
@@ -123,7 +128,7 @@ def _trials(trials: Sequence[Trial], heard: Sequence[str], matches: Sequence[Mat
         caption="`command` is what `match` accepts.",
         percent=["probability"],
         hidden=["said", "voice", "snr"],
-        preview=0,
+        preview=preview,
     )
 
 
@@ -137,18 +142,6 @@ def _misheard(said: list[str], heard: list[str]) -> Iterator[tuple[str, str]]:
         elif "".join(words) != "".join(became):
             yield from ((word, " ".join(became)) for word in words)
         at, to = block.a + block.size, block.b + block.size
-
-
-def _predicted(labels: dict[str, str], interpreter: Interpreter, session: Session) -> dict:
-    """The risk that each text is taken for one with another label."""
-    words = list(filter(None, interpreter.phonemizer.many(labels)))
-    if not 1 < len(words) <= MOST_PREDICTED:
-        return {}
-    word_model = session.registry.get("word-model", "overlap")
-    model = word_model.likelihoods(words, interpreter.channel, ModelOptions())
-    intents = Coded.of(labels[word.text] for word in words).codes
-    risks = predict(model, np.ones(len(words)), intents=intents).risks
-    return {word.text: risk for word, risk in zip(words, risks.tolist(), strict=True)}
 
 
 def _commonest(texts: list[str]) -> str | None:

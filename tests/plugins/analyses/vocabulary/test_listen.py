@@ -98,6 +98,21 @@ def test_the_trials_feed_wer_channel_and_match(scripted, tmp_path):
     assert textcomp.Matcher(COMMANDS, channel=own)(heard[0])
 
 
+def test_stored_trials_feed_match(cli, examples, tmp_path):
+    commands, database = examples / "vocabulary/phrases.txt", tmp_path / "lab.duckdb"
+    options = ["--recogniser", "program:true", "--voice", "espeak", "--sample", 2]
+    assert cli("listen", commands, *options, "--cache", tmp_path, "--store", database).status == 0
+    assert textcomp.match(commands, f"{database}:listen_trials")["summary"]["commands"] == [2]
+    assert textcomp.wer(f"{database}:listen_trials").first["wer"] == [1]
+
+
+def test_a_sample_is_predicted_against_the_whole_grammar(listen, write):
+    rule = "public <a> = (bat | pat) " + "(one | two | umbrella | window | kitchen) " * 5
+    grammar = write({"a.gram": f"#JSGF V1.0;\ngrammar g;\n{rule};"}) / "a.gram"
+    result = listen(grammar, recogniser="program:true", voice="espeak", sample=2)
+    assert (result.first["predicted"] > 0.02).all()
+
+
 def test_no_shell_sees_a_command(scripted, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     voices = ["espeak", "flite"][: 1 + bool(shutil.which("flite"))]
