@@ -15,6 +15,7 @@ from textcomp.reading.inputs import Input
 from textcomp.reading.nested import Items, Records
 from textcomp.reading.options import ReadOptions
 from textcomp.records import Document
+from textcomp.tables.table import Table, plain
 
 _PATH = re.compile(r"(?:\.{0,2}/|[A-Z]:\\).*|\S*(?:/\S*|\.[A-Za-z]\w*)")
 
@@ -49,7 +50,7 @@ def _size(part: Document | DocumentBatch) -> int:
 
 
 def _is_frame(data: Any) -> bool:
-    return hasattr(data, "columns") or hasattr(data, "read_next_batch")
+    return isinstance(data, Table) or hasattr(data, "columns") or hasattr(data, "read_next_batch")
 
 
 def _are_texts(items: list[Any]) -> bool:
@@ -108,6 +109,8 @@ def _frame_parts(frame: Any, source: Input) -> Iterator[Document | DocumentBatch
 
 
 def _columns(frame: Any) -> dict[Any, list[Any]]:
+    if isinstance(frame, Table):
+        return {name: plain(frame[name]) for name in frame.names}
     if hasattr(frame, "lazy"):  # polars
         return frame.lazy().collect().to_dict(as_series=False)
     if not hasattr(frame, "reset_index"):  # Arrow, DuckDB and whatever else speaks Arrow
@@ -116,8 +119,8 @@ def _columns(frame: Any) -> dict[Any, list[Any]]:
         children = nanoarrow.Array(frame).iter_children()
         return {child.schema.name: child.to_pylist() for child in children}
     frame = frame.reset_index() if any(frame.index.names) else frame  # pandas needs pyarrow for it
-    plain = frame.astype(object).where(frame.notna(), None)
-    return {name: list(map(_plain, column.tolist())) for name, column in plain.items()}
+    cells = frame.astype(object).where(frame.notna(), None)
+    return {name: list(map(_plain, column.tolist())) for name, column in cells.items()}
 
 
 def _plain(value: Any) -> Any:
