@@ -53,7 +53,7 @@ def test_the_fields_may_come_before_the_source(cli, tmp_path):
 def test_one_role_of_a_chat(tmp_path, chat, ending):
     source = saved([{"id": "c"} | chat], ending, tmp_path)
     assert len(sentences(source)) == 4
-    assert sentences(source, role="User") == [("c", "hello there"), ("c", "bye")]
+    assert sentences(source, role="Ｕser.") == [("c", "hello there"), ("c", "bye")]
     with pytest.raises(textcomp.TextcompError, match="Choose from system, user, assistant"):
         sentences(source, role="agent")
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from textcomp.errors import some
 from textcomp.reading.batches import DocumentBatch, each_document
-from textcomp.reading.columns import as_text, find_column
+from textcomp.reading.columns import as_text, find_column, plain_name
 from textcomp.reading.inputs import Input
 from textcomp.records import Document
 
@@ -47,4 +47,4 @@ def _record_of(part: Document | DocumentBatch) -> tuple[int | None, str] | None:
 
 
 def _usual(role: str) -> str:
-    return SAME_ROLES.get(role := role.strip().casefold(), role)
+    return SAME_ROLES.get(role := plain_name(role).strip(".:"), role)
