@@ -324,3 +324,15 @@ def test_a_click_on_a_word_shows_its_rates_and_lines(along, opened, awkward):
 def test_errors_of_an_alignment_are_marked(opened):
     page = opened(Result({"t": Table({"alignment": ["turn [on → off] the [ → a] light"]})}))
     assert page.locator("mark").all_inner_texts() == ["[on → off]", "[ → a]"]
+
+
+def test_concordance_lines_are_aligned_and_searched_whole(opened):
+    rows = [("far " * 40 + "love of", "freedom", "and more " * 20), ("for", "freedom", "now")]
+    page = opened(Result({"t": Table.from_rows(["before", "hit", "after"], rows)}))
+    first, second = (cell.bounding_box() for cell in page.locator("td.hit").all())
+    assert (first["x"], round(first["height"])) == (
+        second["x"],
+        pytest.approx(second["height"], abs=1),
+    )
+    page.fill("#search", '"for freedom now"')
+    assert column(page, 3) == ["now"]

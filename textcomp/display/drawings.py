@@ -73,7 +73,8 @@ def plot(chart: Scatter | Lines, table: Table, width: int) -> Iterator[Text]:
 
     yield Text(printable(chart.y_title or chart.y), "dim")
     if above:
-        places = [(round(np.interp(scale(at), across, (0, width))), name) for at, name in above]
+        middles = np.interp(scale([(a + b) / 2 for a, b, _ in above]), across, (0, width))
+        places = [(round(at), name) for at, (*_, name) in zip(middles, above, strict=True)]
         yield from (Text(" " * (margin + 2) + line) for line in _side_by_side(places, width))
     for row, line in enumerate(canvas):
         tick = {0: top, height - 1: bottom}.get(row, "")

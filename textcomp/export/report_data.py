@@ -16,7 +16,7 @@ from textcomp.tables.cells import (
     is_number,
     printable,
 )
-from textcomp.tables.markup import MOST_COLUMNS
+from textcomp.tables.markup import MOST_COLUMNS, prose_html
 from textcomp.tables.table import Table
 
 MOST_CELLS = 2_000_000  # of a table; the page shows a part of them at a time
@@ -69,11 +69,11 @@ def details_data(details: Details, result: Findings) -> dict[str, Any]:
         "separator": details.separator,
         "values": list(found.items()),
         "rates": {
-            "caption": printable(rates.caption),
+            "caption": prose_html(rates.caption),
             "x": x | {"field": "at"},
             "y": y | {"field": "rate", "axis": y_ticks},
         },
-        "lines": {"caption": printable(lines.caption), "columns": columns},
+        "lines": {"caption": prose_html(lines.caption), "columns": columns},
     }
 
 

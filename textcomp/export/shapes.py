@@ -67,13 +67,13 @@ def facets(chart: Lines, table: Table) -> list[tuple[str, Table]]:
     return panels
 
 
-def landmarks(chart: Lines) -> tuple[list[float], list[tuple[float, str]]]:
-    """The x values of a chart's rules, and the names to write above it, each with its place."""
+def landmarks(chart: Lines) -> tuple[list[float], list[tuple[float, float, str]]]:
+    """The x values of a chart's rules, and the names to write above it, with where they apply."""
     marks = [] if chart.mark is None else np.ravel(chart.mark).astype(float).tolist()
     written = chart.mark_labels or [f"{mark:.6g}" for mark in marks]
-    names = [*zip(marks, written, strict=True), *(((a + b) / 2, n) for a, b, n in chart.stretches)]
+    names = [*zip(marks, marks, written, strict=True), *chart.stretches]
     rules = [*marks, *(float(start) for start, _, _ in chart.stretches[1:])]
-    return rules, [(float(at), printable(name)) for at, name in names]
+    return rules, [(float(start), float(end), printable(name)) for start, end, name in names]
 
 
 def fewer_groups(groups: list[str], most: int) -> list[str]:

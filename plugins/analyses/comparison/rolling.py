@@ -57,7 +57,7 @@ def rolling(
     chart = textcomp.Lines(
         f"The labels along {some((texts.names[text] for text in cut), 3)}",
         *("rolling", "word", "probability", "label"),
-        mark=before[cut[1:]].tolist(),
+        stretches=[(before[text], before[text] + ends[text], texts.names[text]) for text in cut],
         x_title="middle word of the window",
     )
     tables = {"stretches": stretches, "rolling": Table(curves, percent=["probability"], preview=0)}

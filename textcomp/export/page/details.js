@@ -26,8 +26,8 @@ class DetailsPanel {
     const [rates, lines] = set.values.get(value);
     const part = (selector) => this.dialog.querySelector(selector);
     part("h2").textContent = value;
-    part(".rates-caption").textContent = set.rates.caption;
-    part(".lines-caption").textContent = set.lines.caption;
+    part(".rates-caption").innerHTML = set.rates.caption; // escaped when the report was written
+    part(".lines-caption").innerHTML = set.lines.caption;
     part("thead tr").replaceChildren();
     for (const { name } of set.lines.columns) append(part("thead tr"), "th", { textContent: name, className: LINE_PARTS.includes(name) ? name : "" });
     part("tbody").replaceWith(filledBody(set.lines.columns, lines));

@@ -1,4 +1,4 @@
-// Adds an element to a parent. Text is only ever set as text.
+// Adds an element to a parent.
 function append(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }

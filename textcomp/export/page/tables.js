@@ -3,12 +3,22 @@ const PAGE_ROWS = 1000;
 const PRINTED_ROWS = 20;
 const LONG_CELL = 30; // characters, from which a column wraps
 const MOST_STACKED = 16; // columns; a wider table is a matrix, and scrolls
+const SMALL_SCREEN = 800; // pixels
 const LINE_PARTS = ["before", "hit", "after"]; // the columns of a concordance
 const alphabet = new Intl.Collator(undefined, { numeric: true });
 
-function cellClass({ name, texts }) {
-  if (LINE_PARTS.includes(name)) return name;
+function cellClass({ name, texts }, columns) {
+  if (LINE_PARTS.includes(name) && columns.some((column) => column.name === "hit")) return name;
+  if (texts.every((text) => /^[ │░▒▓█]+$/.test(text))) return "drawing";
   return texts.some((text) => text.length > LONG_CELL) ? "long" : "";
+}
+
+// The lines of a concordance as one more column, so that a phrase is found across their hits.
+function wholeLines(columns) {
+  const parts = LINE_PARTS.map((name) => columns.find((column) => column.name === name));
+  if (!parts.every(Boolean)) return [];
+  const lines = parts[0].codes.map((_, row) => parts.map(({ texts, codes }) => texts[codes[row]]).join(" "));
+  return [{ texts: lines, codes: [...lines.keys()] }];
 }
 
 function markUp(cell, text, pattern) {
@@ -22,33 +32,36 @@ function filledBody(columns, rows, details) {
     const line = append(body, "tr");
     for (const column of columns) {
       const { name, texts, codes, numbers } = column;
-      const cell = append(line, "td", { className: (column.kind ??= cellClass(column)) });
+      const cell = append(line, "td", { className: (column.kind ??= cellClass(column, columns)) });
       cell.dataset.name = name;
       if (texts[codes[row]] === "-" && (numbers || texts.length === 1)) cell.className = "undefined";
       if (numbers && numbers[row] !== null) cell.dataset.value = numbers[row];
       if (details && column.details !== undefined) details.link(cell, texts[codes[row]], column.details);
       else if (column.marked) markUp(cell, texts[codes[row]], column.marked);
+      else if (["before", "after"].includes(cell.className)) append(cell, "span", { textContent: (cell.title = texts[codes[row]]) });
       else cell.textContent = texts[codes[row]];
     }
   }
   return body;
 }
 
-// Where the columns do not fit the screen, each row becomes a block of labelled values.
+// Where the columns do not fit a small screen, each row becomes a block of labelled values.
 function fit(scroller, columns) {
   scroller.classList.remove("stacked");
-  const isTooWide = scroller.scrollWidth > scroller.clientWidth + 1;
+  const isTooWide = innerWidth < SMALL_SCREEN && scroller.scrollWidth > scroller.clientWidth + 1;
   scroller.classList.toggle("stacked", isTooWide && columns.length <= MOST_STACKED);
 }
 
 class DataTable {
   constructor(section, data, details, onSort) {
     Object.assign(this, data, { section, details, sorting: null, most: PAGE_ROWS });
+    this.searchable = [...this.columns, ...wholeLines(this.columns)];
     this.scroller = section.querySelector(".scroll");
     this.order = Array.from({ length: this.held }, (_, row) => row);
     this.headers = [...section.querySelectorAll("th")];
     this.headers.forEach((header, column) => {
       header.replaceChildren(append(header, "button", { textContent: header.textContent }));
+      if (LINE_PARTS.includes(cellClass(this.columns[column], this.columns))) header.className = this.columns[column].name;
       header.onclick = () => {
         this.sort([column, header.getAttribute("aria-sort") === "ascending" ? -1 : 1]);
         this.search(this.terms);
@@ -66,7 +79,7 @@ class DataTable {
   }
 
   has(term) {
-    return this.columns.some((column) => this.searched(column).some(term));
+    return this.searchable.some((column) => this.searched(column).some(term));
   }
 
   sort([number, sign]) {
@@ -88,8 +101,8 @@ class DataTable {
     this.terms = terms;
     this.found = this.order;
     for (const term of terms) {
-      const hits = this.columns.map((column) => this.searched(column).map(term));
-      this.found = this.found.filter((row) => this.columns.some(({ codes }, n) => hits[n][codes[row]]));
+      const hits = this.searchable.map((column) => this.searched(column).map(term));
+      this.found = this.found.filter((row) => this.searchable.some(({ codes }, n) => hits[n][codes[row]]));
     }
     this.show((this.most = PAGE_ROWS));
     this.scroller.scrollTop = 0;

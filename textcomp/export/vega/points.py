@@ -16,6 +16,7 @@ from textcomp.export.vega.parts import (
     axis,
     colours,
     frame,
+    in_pixels,
     label,
     labels,
     layer,
@@ -78,7 +79,7 @@ def lines(chart: Lines, table: Table, page: Page) -> Spec:
 
 def _curves(chart: Lines, table: Table, page: Page, facet: str, found: shapes.Points) -> Spec:
     rules, names = shapes.landmarks(chart)
-    span = shapes.span(np.concatenate([found.x, rules, [at for at, _ in names]]))
+    span = shapes.span(np.concatenate([found.x, rules]))
     scale: Spec = {"type": "log"} if chart.log_x else {"domain": span}
     x = axis("x", chart.x, table, chart.x_title, nice=False, **scale)
     y = axis("y", chart.y, table, chart.y_title)
@@ -88,28 +89,33 @@ def _curves(chart: Lines, table: Table, page: Page, facet: str, found: shapes.Po
     curves = [point | {"tip": point["group"] or printable(chart.y)} for point in points]
     rule = {"type": "rule", "strokeDash": [4, 4], "color": GREY}
     to_scale = np.log if chart.log_x and min(span) > 0 else np.asarray
-    places = np.interp(to_scale([at for at, _ in names]), to_scale(span), (0, page.width))
+    places = np.interp(to_scale([name[:2] for name in names]), to_scale(span), (0, page.width))
     layers = [
         layer(curves, {"type": "line"}, **encoding, **SEARCHABLE),
         layer(points, dots, **encoding, **SEARCHABLE),
         layer([{"x": at} for at in rules], rule, x=x),
-        _above(places.tolist(), [name for _, name in names], page),
+        *_above(places.tolist(), [name for *_, name in names], page),
     ]
     return layered(layers, page.width, min(page.width, 240 if facet else 320))
 
 
-def _above(places: list[float], names: list[str], page: Page) -> Spec:
-    """Names above a plot, each on the lowest line where it covers no other."""
+def _above(spans: list[list[float]], names: list[str], page: Page) -> list[Spec]:
+    """Names above a plot, each over a bar for its span, on the lowest line that has room."""
     ends, rows = [-math.inf] * LINES_ABOVE, []
     short = distinctly_shortened(names, min(page.name_length, 36))
-    for place, name, tip in sorted(zip(places, short, names, strict=True)):
+    for (start, end), name, tip in sorted(zip(spans, short, names, strict=True)):
         half = text_width(name) / 2 + 4
-        middle = min(max(place, half), page.width - half)
-        if free := [line for line, end in enumerate(ends) if end <= middle - half]:
-            ends[free[0]] = middle + half
-            rows.append({"x": middle, "y": -8 - 12 * free[0], "name": name, "tip": tip})
-    mark = {"type": "text", "fontSize": 10}
-    return layer(rows, mark, **PIXELS, text={"field": "name"}, tooltip={"field": "tip"})
+        middle = min(max((start + end) / 2, half), page.width - half)
+        if free := [line for line, last in enumerate(ends) if last <= min(middle - half, start)]:
+            ends[free[0]] = max(middle + half, end)
+            place = {"x": middle, "y": -6 - 16 * free[0], "start": start + 2, "end": end - 2}
+            rows.append(place | {"name": name, "tip": tip})
+    text, tooltip = {"type": "text", "fontSize": 10, "dy": -7}, {"field": "tip"}
+    bar = {"x": in_pixels("start"), "x2": {"field": "end"}, "y": in_pixels("y")}
+    return [
+        layer(rows, text, **PIXELS, text={"field": "name"}, tooltip=tooltip),
+        layer([r for r in rows if r["start"] < r["end"]], {"type": "rule", "color": GREY}, **bar),
+    ]
 
 
 def _grouping(chart: Scatter, found: shapes.Points, page: Page) -> Spec:
