@@ -37,10 +37,14 @@ def pronounce(word: str, language: str) -> list[Form]:
 
 def liaison(word: str, following: str, language: str) -> list[Form]:
     """In French, `deux` ends in z before `heures`, and `dix` has no s before `minutes`."""
-    if language.partition("-")[0] != "fr" or not _LINKING.fullmatch(word.lower()):
+    last = re.split("[-']", word.lower())[-1]
+    if language.partition("-")[0] != "fr" or not _LINKING.fullmatch(last):
         return []
-    first, *others = _ipa(f"{word} {following}", language).split()
-    return _forms(first) if others else []
+    size, together = (
+        len(_ipa(word, language).split()),
+        _ipa(f"{word} {following}", language).split(),
+    )
+    return _forms(" ".join(together[:size])) if together[size:] else []
 
 
 def _ipa(word: str, language: str) -> str:

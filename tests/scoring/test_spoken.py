@@ -222,6 +222,11 @@ def test_a_users_own_equivalences(write, line, normalise):
     assert errors("to nyc", "to new work", **options) == 1
 
 
+def test_python_can_give_the_map_and_the_terms():
+    result = textcomp.wer(["go to nyc"], ["go to new york"], map={"nyc": "new york"}, terms=["NYC"])
+    assert (result.first["wer"][0], result["terms"]["recall"][0]) == (0, 1)
+
+
 def test_a_bad_map_names_its_line(write):
     with pytest.raises(textcomp.TextcompError, match=r"map.txt.*2"):
         errors("a", "a", map=write({"map.txt": "a = b\nnew york city"}) / "map.txt")

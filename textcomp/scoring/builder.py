@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import chain as flattened
 
 import numpy as np
 
@@ -26,12 +25,11 @@ from textcomp.scoring.networks import (
     branched,
     chain,
 )
-from textcomp.scoring.normalisers import Verbatim, Whisper
+from textcomp.scoring.normalisers import WHITE_SPACE, Verbatim, Whisper
 from textcomp.scoring.rules import ScoringRules
 from textcomp.scoring.spoken import Spoken
 from textcomp.text.scan import split_at
 
-_WHITE_SPACE = "\t\n\v\f\r \x85\xa0\u2002\u2003\u2009\u2028\u2029\u202f\u3000"
 _RESERVED = re.compile(f"[{READINGS}-{NEXT_SEGMENT}]")
 _FROM_NIST = {nist.OPEN: CHOICES, nist.OR: OR, nist.CLOSE: CLOSE, nist.NOTHING: ""}
 _DEPTHS = {READINGS: 1, CHOICES: 1, CLOSE: -1}
@@ -65,7 +63,7 @@ class NetworkBuilder:
         else:
             found = self._by_language(texts, Coded.of(languages), is_hypothesis)
         if not segments:
-            return Networks(found.nodes, found.offsets, np.full(len(found.nodes), -1, np.int32))
+            return Networks(found.nodes, found.offsets, np.broadcast_to(-1, len(found.nodes)))
         counts = np.array([len(segments.get(row, ())) for row in range(len(texts))])
         firsts = np.where(counts, offsets_of(counts)[:-1], -1).repeat(np.diff(found.offsets))
         return Networks(found.nodes, found.offsets, firsts + found.segments)
@@ -136,9 +134,9 @@ class _Pieces:
         texts = self._normaliser.prepared(texts, is_hypothesis)
         if self._equivalences:
             texts = list(map(self._equivalences.marked, texts))
-        split = split_at(Texts.of(texts), _WHITE_SPACE)
+        split = split_at(Texts.of(texts), WHITE_SPACE)
         chunks, offsets = split.tokens, split.offsets
-        segments = np.zeros(len(chunks), np.int32)
+        segments = None
         if NEXT_SEGMENT in chunks.values:
             is_mark = chunks.codes == chunks.values.index(NEXT_SEGMENT)
             passed = offsets_of(is_mark)
@@ -149,11 +147,11 @@ class _Pieces:
         offsets = starts.searchsorted(offsets)
         pieces = np.insert(pieces, offsets[:-1], 0)
         lengths = self._nodes.lengths[pieces]
-        return Networks(
-            self._nodes.values.take(row_places(self._nodes.offsets, pieces), 0),
-            offsets_of(lengths)[offsets + np.arange(len(offsets))],
-            np.insert(segments[starts], offsets[:-1], 0).repeat(lengths),
-        )
+        nodes = self._nodes.values.take(row_places(self._nodes.offsets, pieces), 0)
+        within = np.zeros(len(nodes), np.int32)
+        if segments is not None:
+            within = np.insert(segments[starts], offsets[:-1], 0).repeat(lengths)
+        return Networks(nodes, offsets_of(lengths)[offsets + np.arange(len(offsets))], within)
 
     def _cut(self, chunks: Coded, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The first chunk and the number of each piece."""
@@ -164,8 +162,8 @@ class _Pieces:
         joins[offsets] = False
         bounds = np.flatnonzero(~joins)
         starts, texts = bounds[:-1], list(chunks.values)
-        codes = chunks.codes[starts]
-        several = np.flatnonzero(np.diff(bounds) > 1)
+        codes = chunks.codes[~joins[:-1]]
+        several = bounds.searchsorted(np.flatnonzero(joins[1:] & ~joins[:-1]))
         for start, end in zip(bounds[several].tolist(), bounds[several + 1].tolist(), strict=True):
             texts.append(" ".join(chunks[start:end].tolist()))
         codes[several] = len(chunks.values) + np.arange(len(several))
@@ -187,10 +185,10 @@ class _Pieces:
         symbols = self._symbols_of([*plain.values(), *between])
         bounds, listed = symbols.offsets[len(plain) :].tolist(), symbols.values.tolist()
         own = {part: listed[bounds[at] : bounds[at + 1]] for at, part in enumerate(between)}
-        rows = [branched(parts, own.__getitem__) for parts in forked.values()]
-        nodes = np.fromiter(flattened.from_iterable(flattened.from_iterable(rows)), np.int32)
+        rows = [np.array(branched(parts, own.__getitem__), np.int32) for parts in forked.values()]
+        nodes = np.concatenate([np.zeros((0, 5), np.int32), *rows])
         self._nodes += Ragged(chain(symbols.values[: bounds[0]]), symbols.offsets[: len(plain) + 1])
-        self._nodes += Ragged(nodes.reshape(-1, 5), offsets_of(np.array(list(map(len, rows)), int)))
+        self._nodes += Ragged(nodes, offsets_of(np.array(list(map(len, rows)), int)))
         self._numbers |= {
             piece: at for at, piece in enumerate([*plain, *forked], len(self._numbers))
         }

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from textcomp.ragged import Coded, Words
+from textcomp.ragged import Coded, Texts, Words
 from textcomp.scoring.networks import NEXT_SEGMENT
 from textcomp.scoring.nist import OPTIONAL, plain_words
 from textcomp.scoring.rules import ScoringRules
@@ -14,7 +14,9 @@ from textcomp.text.characters import UNSPACED_SCRIPTS
 from textcomp.text.language import language_code
 from textcomp.text.marks import without_marks
 from textcomp.text.normal import normalised
+from textcomp.text.scan import split_at
 
+WHITE_SPACE = "\t\n\v\f\r \x85\xa0\u2002\u2003\u2009\u2028\u2029\u202f\u3000"
 PUNCTUATION = '.,;:!?"¡¿…„“”«»‹›—–।؟،。、「」『』'
 _INVISIBLE = re.compile("[\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 
@@ -41,15 +43,17 @@ class Verbatim:
 
     def words(self, stretches: Sequence[str]) -> Words:
         """An optional word keeps its brackets."""
-        written = Words.of(map(str.split, stretches))
-        forms = [each if each.isalnum() else self._bare(each) for each in written.tokens.values]
+        written = split_at(Texts.of(stretches), WHITE_SPACE)
+        tokens = written.tokens.values
+        forms = [each if each.isalnum() else _unmarked(each) for each in tokens]
         forms = normalised(forms, self.rules.text.keep_case, self.language)
-        forms = [each if each.isalnum() else self._bare(each) for each in forms]
+        if not self.rules.text.keep_punctuation:
+            forms = [each.strip(PUNCTUATION) for each in forms]
         return Words(Coded(forms, written.tokens.codes), written.offsets)
 
-    def _bare(self, token: str) -> str:
-        token = without_marks(_INVISIBLE.sub("", token))
-        return token if self.rules.text.keep_punctuation else token.strip(PUNCTUATION)
+
+def _unmarked(token: str) -> str:
+    return without_marks(token if token.isascii() else _INVISIBLE.sub("", token))
 
 
 class Whisper(Verbatim):
@@ -59,7 +63,7 @@ class Whisper(Verbatim):
         return list(map(self._normalised, texts))
 
     def words(self, stretches: Sequence[str]) -> Words:
-        return Words.of(map(str.split, stretches))
+        return split_at(Texts.of(stretches), WHITE_SPACE)
 
     def _normalised(self, text: str) -> str:
         text = plain_words(text) if "{" in text else text

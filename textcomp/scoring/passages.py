@@ -18,8 +18,8 @@ PASSAGE = 20  # words, in the aligned view of a long utterance
 def runs(alignment: Alignment, kind: int) -> np.ndarray:
     """The first step, the end and the size of each long run of insertions or deletions."""
     steps = np.flatnonzero(alignment.kinds == kind)
-    is_other = (alignment.kinds != kind) & (alignment.kinds != NOTHING)
-    between = np.diff(offsets_of(is_other)[steps])
+    silent = np.flatnonzero(alignment.kinds == NOTHING)
+    between = np.diff(steps - silent.searchsorted(steps)) - 1
     utterances = alignment.said.utterance_of(alignment.nodes[0][steps])
     breaks = np.flatnonzero((between > STRAY) | (np.diff(utterances) > 0)) + 1
     firsts, ends = np.append(0, breaks), np.append(breaks, len(steps))
@@ -44,6 +44,8 @@ def confusions(alignment: Alignment) -> dict[str, np.ndarray]:
 
 def passage_starts(said: Networks) -> np.ndarray:
     """The first node of each utterance, and of every 20 words of one that is long."""
+    if np.diff(said.offsets).max() <= 3 * PASSAGE:
+        return said.offsets[:-1]
     words = said.usual
     within = np.arange(len(words.values)) - words.offsets[:-1].repeat(words.lengths)
     left = words.lengths.repeat(words.lengths) - within

@@ -2,8 +2,7 @@
 
 import json
 import os
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -72,8 +71,8 @@ class Transcript:
         """Take each line as an id and its words."""
         if self.lines is None or self.is_numbered:
             return replace(self, lines=None)
-        rows = [row for line in self.lines if (row := line.split(None, 1))]
-        pairs = [(row[0], row[1] if row[1:] else "") for row in rows if row[0] not in ("#", ";;")]
+        rows = (line.split(None, 1) for line in self.lines)
+        pairs = ((row[0], "".join(row[1:])) for row in rows if row and row[0] not in ("#", ";;"))
         return replace(self, texts=_each_once(pairs, self.file), lines=None)
 
     def segments_by_row(self, ids: Sequence[str]) -> dict[int, list[Segment]]:
@@ -115,7 +114,7 @@ def read_transcript(
         try:
             own = replace(options, text_column=column or options.text_column)
             found = _read(source, runtime, own, is_hypothesis)
-            return replace(found, column=found.column or own.text_column)
+            return replace(found, column=found.column or str(own.text_column or "") or None)
         except MissingColumnError as error:
             failure = failure or error
     raise failure or AssertionError
@@ -291,13 +290,14 @@ def _with_empty_rows(cells: list[str], places: list[int], source: Input) -> list
     return rows + [""] * (len(written) + 1 - expected)
 
 
-def _each_once(pairs: list[tuple[str, str]], file: str) -> dict[str, str]:
-    texts = dict(pairs)
-    if len(texts) < len(pairs):
-        [(name, _)] = Counter(name for name, _ in pairs).most_common(1)
-        raise TextcompError(
-            f"the id '{name}' occurs twice. Give each utterance an id of its own, or give --lines "
-            "if the lines have no ids.",
-            file=file,
-        )
+def _each_once(pairs: Iterable[tuple[str, str]], file: str) -> dict[str, str]:
+    texts: dict[str, str] = {}
+    for name, text in pairs:
+        if name in texts:
+            raise TextcompError(
+                f"the id '{name}' occurs twice. Give each utterance an id of its own, or give "
+                "--lines if the lines have no ids.",
+                file=file,
+            )
+        texts[name] = text
     return texts

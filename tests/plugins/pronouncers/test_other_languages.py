@@ -29,6 +29,14 @@ def readings(text, language):
         ("fr", "3,50 €", "trois euros cinquante"),
         ("fr", "-5 °C", "moins cinq degrés"),
         ("fr", "1 minute", "une minute"),
+        ("fr", "2nde", "seconde"),
+        ("fr", "2 000 000 €", "deux millions d'euros"),
+        ("es", "$3 millones", "tres millones de dólares"),
+        ("es", "1.°", "primero"),
+        ("es", "21°", "veintiún grados"),
+        ("it", "1° piano", "primo piano"),
+        ("de", "1/2", "ein halb"),
+        ("de", "24/7", "vierundzwanzig sieben"),
         ("fr-be", "70", "septante"),
         ("de", "6:00 Uhr", "sechs Uhr"),
         ("de", "6.30 Uhr", "sechs Uhr dreißig"),
@@ -89,6 +97,8 @@ def test_mandarin_has_four_tones_and_reads_words_whole():
         ("dix minutes", "d i m i n y t"),
         ("les haricots", "l e a ʁ i k o"),
         ("deux", "d ø"),
+        ("vingt-deux heures", "v ɛ̃ t d ø z œ ʁ"),
+        ("c'est ici", "s ɛ t i s i"),
     ],
 )
 def test_french_liaison(text, expected):

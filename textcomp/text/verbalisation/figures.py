@@ -32,10 +32,16 @@ _QUARTERS = table_of(  # 15 and 30 minutes past
     "fr=H heures et quart/H heures et demie; es=H y cuarto/H y media; it=H e un quarto/H e mezza; "
     "pt=H e um quarto/H e meia; zh=H 点 一刻/H 点 半; yue=H 點 三/H 點 半; ja=H 時 十五 分/H 時 半"
 )
+_FRACTIONS = table_of(  # 1/2, 1/4 and 3/4
+    "de=ein halb/ein Viertel/drei Viertel; fr=un demi/un quart/trois quarts; "
+    "es=medio/un cuarto/tres cuartos; it=mezzo/un quarto/tre quarti; "
+    "pt=meio/um quarto/três quartos; nl=een half/een kwart/driekwart; zh=二分之一/四分之一/四分之三"
+)
+_OF = table_of("es pt ca fr=de; it=di")  # as in "dos millones de euros"
 _POINTS = table_of("ja zh=点; yue=點; ru=и/запятая/точка; kk=бүтін; ky=бүтүн")
 _RUSSIAN_PARTS = ("десятых", "сотых", "тысячных")
 _RANGES = table_of("de=bis; fr=à; es it pt=a; nl=tot; sv=till; pl=do; ru=до; zh yue=到; ja=から")
-_SCALE = r"(?i:mil+[ij]\w*|mil|bil+[ihõ]\w*|milh\w+|миллион\w*|миллиард\w*|тысяч\w*)\b|[万萬亿億]"
+_SCALE = r"(?i:mil+[ijoó]\w*|mil|bil+[ihõ]\w*|milh\w+|миллион\w*|миллиард\w*|тысяч\w*)\b|[万萬亿億]"
 _AMOUNT = r"(?:[1-9]\d{0,2}(?P<group>[ .,'])\d{3}(?:(?P=group)\d{3})*(?!\d)|\d+)(?:[.,٫]\d+)?"
 
 
@@ -49,10 +55,11 @@ _LETTER = r"a-zA-ZÀ-ɏͰ-ԯ"  # of the alphabets that ordinals are written in
 _FIGURE = re.compile(
     r"(?<!\d)(?P<hour>[01]?\d|2[0-4])(?::| ?h ?|\.(?=\d\d (?:Uhr|uur)))(?P<minutes>[0-5]\d)"
     r"(?![\d:])(?: (?:Uhr|uur|heures?|horas?|h)\b)?"
+    r"|(?<![\d/])(?P<fraction>1[/⁄][24]|3[/⁄]4)(?![\d/])"
     rf"|(?P<minus>(?<![\d{_LETTER}%-])[-−])?"
     rf"(?:(?<![{_LETTER}])(?P<before>%|{_any_of(CURRENCIES)}) ?)?"
     rf"(?P<amount>{_AMOUNT})(?(before)(?: ?(?P<scale>{_SCALE}))?|"
-    rf"(?: ?(?P<after>{_SIGN})(?![\d{_LETTER}'])|(?P<point>\.)(?= \w|$)"
+    rf"(?:(?: |\.(?=°))?(?P<after>{_SIGN})(?![\d{_LETTER}'])|(?P<point>\.)(?= \w|$)"
     rf"|[-:'.]?(?P<ending>[{_LETTER}]{{1,5}})(?![\d{_LETTER}]))?)"
 )
 # The words that are read together with a figure after them, and with one before them.
@@ -70,7 +77,7 @@ def read_figures(text: str, language: str, every: bool = False) -> Iterator[Read
         between = text[at : found.start()]
         if at and between in ("-", "–", "~"):
             yield Reading(["", *_RANGES.get(language.partition("-")[0], ())], guessed=True)
-        else:
+        elif not (at and between in ("/", "⁄")):
             yield from _plain(between)
         at = found.end()
         reader = _Reader(language, every, "".join(text[at : at + 40].split()[:1]))
@@ -100,6 +107,10 @@ class _Reader:
     def ways(self, found: re.Match[str]) -> list[str]:
         if found["hour"]:
             return self._time(int(found["hour"]), int(found["minutes"]))
+        if found["fraction"]:
+            above, below = re.split("[/⁄]", found["fraction"])
+            named = _FRACTIONS.get(self.main, [])[("12", "14", "34").index(above + below) :][:1]
+            return [*named, self._one_by_one(above + below)]
         whole, decimals = self._digits(found["amount"], found["group"])
         value = Decimal(f"{whole[-LONGEST_CARDINAL:]}.{decimals}".rstrip("."))
         sign = (found["before"] or found["after"] or "").replace(" ", "")
@@ -109,7 +120,15 @@ class _Reader:
             noun = pattern.partition("#")[2].strip() or found["ending"] or self.following
             amounts = self._amounts(whole, decimals, noun, bool(sign or found["group"]))
             scale = found["scale"] or ""
-            ways += [pattern.replace("#", f"{amount} {scale}") for amount in amounts]
+            for said in (f"{amount} {scale}".strip() for amount in amounts):
+                if (
+                    sign in CURRENCIES
+                    and self.main in _OF
+                    and re.search(r"\b[mb]il[lhi]\w\w+$", said)
+                ):
+                    linked = pattern.replace("#", f"{said} {_OF[self.main][0]}")
+                    ways.append(linked.replace(" de e", " d'e", self.main == "fr"))
+                ways.append(pattern.replace("#", said))
             if sign in CURRENCIES and len(decimals) == 2 and not scale:
                 cents = number_in_words(int(decimals), self.language) if int(decimals) else ""
                 amounts = self._amounts(whole, "", noun, True)
@@ -121,7 +140,10 @@ class _Reader:
             ways = [f"{minus} {way}" for minus in self._minus() for way in ways]
         if ending and ordinals and not self.every:
             return ordinals
-        return [*ways, *ordinals] if sign or not (ending or self.following) else [*ordinals, *ways]
+        # In Spanish, Italian and Portuguese, 1° may be "first".
+        is_degrees = sign and "." not in found[0] and (value > 10 or not self.following.isalpha())
+        is_counted = is_degrees or not (ending or sign or self.following)
+        return [*ways, *ordinals] if is_counted else [*ordinals, *ways]
 
     def _digits(self, amount: str, group: str | None) -> tuple[str, str]:
         """Those before and after the decimal sign."""
@@ -203,6 +225,8 @@ class _Reader:
         ending = (
             "o" if found["after"] == "°" and self.main in ("es", "it", "pt") else found["ending"]
         )
+        if self.main == "fr" and value == 2 and ending in ("nd", "nde"):
+            return [f"seco{ending}"]
         if ending:
             forms = every_form(value, self.language, "ordinal")
             ending = unaccented(ending.lower())
