@@ -1,6 +1,5 @@
 import gzip
 import io
-import pickle
 import subprocess
 import sys
 import tarfile
@@ -10,6 +9,7 @@ import duckdb
 import pytest
 from xopen import xopen
 
+import textcomp
 from textcomp import TextcompError
 
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0"
@@ -145,14 +145,15 @@ def test_standard_input(reading, monkeypatch):
     assert reading.texts("-") == {"stdin": "café"}
 
 
-def test_fingerprint_follows_all_that_affects_reading(reading, write):
-    def fingerprint(files, **options):
-        folder = write(files)
-        [source] = reading.inputs(folder / "text", metadata=folder / "m.csv", **options)
-        return pickle.loads(pickle.dumps(source)).fingerprint()
+def test_add_follows_all_that_affects_reading(write, tmp_path):
+    def added(files, **options):
+        folder, database = write(files), tmp_path / "t.duckdb"
+        return textcomp.add(
+            database, folder / "text", metadata=folder / "m.csv", **options
+        ).headline
 
-    first = fingerprint({"text": "u1 a\n", "utt2spk": "u1 s\n", "m.csv": "id,x\nu1,1\n"})
-    assert fingerprint({"text": "u1 a\n"}) == first
-    changes = [{"text": "u1 b\n"}, {"utt2spk": "u1 t\n"}, {"m.csv": "id,x\nu1,2\n"}]
-    later = [fingerprint(files) for files in changes] + [fingerprint({}, encoding="cp1252")]
-    assert len({first, *later}) == 5
+    added({"text": "u1 a\n", "utt2spk": "u1 s\n", "m.csv": "id,x\nu1,1\n"})
+    assert "1 unchanged" in added({"text": "u1 a\n"})
+    for files in ({"text": "u1 b\n"}, {"utt2spk": "u1 t\n"}, {"m.csv": "id,x\nu1,2\n"}):
+        assert "1 changed" in added(files)
+    assert "1 changed" in added({}, encoding="cp1252")

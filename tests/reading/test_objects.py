@@ -60,7 +60,7 @@ def test_a_pandas_frame_with_an_index_and_arrays(reading):
 def test_a_frame_travels_and_keeps_its_fingerprint(reading):
     frame = importlib.import_module("pandas").DataFrame(COLUMNS)
     [first], [second] = reading.inputs(frame), reading.inputs(frame)
-    assert pickle.loads(pickle.dumps(first)).fingerprint() == second.fingerprint()
+    assert pickle.loads(pickle.dumps(first)).content_hash() == second.content_hash()
 
 
 def test_a_series_is_named_by_its_index(reading):

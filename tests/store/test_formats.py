@@ -140,3 +140,18 @@ def test_groups_of_format_1_are_neither_lost_nor_doubled(route, tmp_path, write)
     textcomp.add(database, given, group_by="speaker", replace=True)
     assert rows(database, said) == [{"said": ["One.", "Two."]}]
     assert b"hunter2" not in database.read_bytes().lower()
+
+
+def test_files_of_format_2_are_known_again_and_keep_their_labels(tmp_path, write):
+    database = unpacked("2-labels", tmp_path)
+    folder = write({"renamed.txt": "The cat sat.", "b.txt": "My password is hunter2."})
+    for expected in ("0 new, 2 changed", "2 unchanged"):
+        assert expected in textcomp.add(database, folder).headline
+    query = "SELECT name, label, metadata ->> 'year' AS year FROM documents ORDER BY 1"
+    assert [tuple(row.values()) for row in rows(database, query)] == [
+        ("b", "diary", "1950"),
+        ("renamed", "pets", "1900"),
+    ]
+    assert len(rows(database, "FROM two_rows")) == 2
+    textcomp.remove(database, "b")
+    assert b"hunter2" not in database.read_bytes()

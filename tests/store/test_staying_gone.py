@@ -133,15 +133,6 @@ def test_labels_stay_when_their_option_is_left_out(labelling, write, database, t
     assert rows(database, query) == [(None, None)]
 
 
-def test_labels_of_an_older_format_stay(write, database, tmp_path):
-    (about := tmp_path / "about.csv").write_text("name,label,year\na,x,1900\n")
-    textcomp.add(database, folder := write({"a.txt": "One."}), metadata=about)
-    forgotten = "UPDATE store.inputs SET joined = NULL, labelling = NULL, fingerprint = 'older'"
-    textcomp.sql(database, forgotten, write=True)
-    assert "1 changed" in textcomp.add(database, folder).headline
-    assert rows(database, "SELECT label, metadata ->> 'year' FROM documents") == [("x", "1900")]
-
-
 @pytest.mark.parametrize("source", [["-", "FROM tokens"], ["other.txt"]], ids=["text", "query"])
 def test_standard_input_is_never_replaced(source, tmp_path):
     (tmp_path / "other.txt").write_text("cat")

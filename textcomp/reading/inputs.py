@@ -26,6 +26,10 @@ BLOCK = 4 * limits.MB
 BUFFER = 1 << 17
 HEAD = 4096
 DATABASE_PAGE = 4096  # the size of a DuckDB file is a multiple of this
+HASH_PREFIX = (  # part of the database format: the hashes that format 2 stored begin so
+    b"('', None, None, ReadOptions(reader=None, encoding=None, text_column=None, name_column=None, "
+    b"label_column=None, label_pattern=None, group_by=None, metadata=None))"
+)
 _EXTENSION = re.compile(r"(?<=[^/])(?:\.txt)?(\.[a-z][a-z0-9]{0,9})$", re.IGNORECASE)
 
 
@@ -73,23 +77,17 @@ class Input:
         """The error to raise about this input."""
         return TextcompError(message, file=self.file, line=line)
 
-    def fingerprint(self) -> str:
-        """A hash that changes when the documents may have."""
-        digest = hashlib.sha256(repr((self.name, self.label, self.reader, self.options)).encode())
-        digest.update("".join(part.fingerprint() for part in self.parts).encode())
+    def content_hash(self) -> str:
+        """A hash of the bytes alone, which a copy shares. Databases keep it."""
+        digest = hashlib.sha256(HASH_PREFIX)
         if self.data is not None:
             digest.update(repr(self.data).encode(errors="replace"))
-        table = self.options.metadata and file_input(self.options.metadata)
-        for source in (self, table, self.sidecar):
+        for source in (self, self.sidecar):
             if source and source.path:
                 with source._reading(), source._stored() as stream:
                     for block in iter(partial(stream.read, BLOCK), b""):
                         digest.update(block)
         return digest.hexdigest()[:32]
-
-    def content_hash(self) -> str:
-        """A hash of the bytes alone, which a copy shares."""
-        return replace(self, name="", label=None, reader=None, options=ReadOptions()).fingerprint()
 
     @property
     def sidecar(self) -> "Input | None":
