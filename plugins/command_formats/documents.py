@@ -68,7 +68,7 @@ class Record(dict[Text, Any]):
     def _checked(self, key: str, value: Any, kind: type) -> Any:
         if isinstance(value, kind):
             return value
-        names = {Text: "text", Record: "keys with values", list: "a list"}
+        names: dict[type, str] = {Text: "text", Record: "keys with values", list: "a list"}
         origin = getattr(value, "origin", None) or next(k for k in self if k == key).origin
         hint = "Put quotes around a sentence." if kind is Text else "Check the indentation."
         raise origin.error(

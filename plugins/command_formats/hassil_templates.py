@@ -17,7 +17,7 @@ MOST_PERMUTED = 8  # parts in (a;b;c)
 WRITTEN_UNITS = {"h", "hr", "hrs", "m", "mn", "s", "std", "c", "f", "k", "km", "kg", "ml"}
 _FRACTIONS = {"halves": [".5"], "tenths": [f".{digit}" for digit in range(1, 10)]}
 _PUNCTUATION = re.compile(r"(?:[\s,!?;¿¡，。？！；：؟،]|-(?!\d)|\.(?!\w))+")
-_SYMBOLS = "°%％℃℉٪º˚/+&"
+_SYMBOLS = "°%％℃℉٪º˚"
 # A symbol is a word, and so is each piece of a script without spaces, or they would join endlessly.
 _WORD_APART = re.compile(rf"[{_SYMBOLS}]|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]+")
 
@@ -50,7 +50,7 @@ class Definitions(dict[str, Record]):
     __hash__ = object.__hash__  # type: ignore[assignment]
 
     def including(self, *records: Record) -> "Definitions":
-        added = {name: record for record in records for name in record}
+        added: dict[str, Record] = {name: record for record in records for name in record}
         return Definitions({**self, **added}) if added else self
 
 
@@ -214,13 +214,13 @@ def _letters(text: str) -> Expansion:
 def _spoken(alternatives: list[Any]) -> list[Any]:
     """Without those that can only be written, such as ° and h beside degrees and hours."""
     texts = [" ".join("".join(_chunks(each)).lower().split()) for each in alternatives]
-    words = [text for text in texts if len(text) > 1 and not re.search(f"[{_SYMBOLS}]", text)]
+    words = [text for text in texts if len(text) > 1 and not re.search(f"[{_SYMBOLS}/]", text)]
 
     def is_written(text: str) -> bool:
         if text.rstrip(".") in WRITTEN_UNITS:
             return any(word[0] == text[0] and len(word) > 3 for word in words)
-        is_symbol = re.fullmatch(f"[{_SYMBOLS} ]+[cfk]?", text)
-        return bool(is_symbol and (words or ("%" not in text and "" in texts)))
+        is_symbol = re.fullmatch(f"[{_SYMBOLS} ]+[cfk]?|[0-9]/[0-9]", text)
+        return bool(is_symbol and (words or (not re.search("[%/]", text) and "" in texts)))
 
     return [each for each, text in zip(alternatives, texts, strict=True) if not is_written(text)]
 

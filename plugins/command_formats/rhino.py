@@ -79,7 +79,7 @@ def _built_in(kind: str, language: str) -> dict[str, str]:
         "pv.Alphanumeric": ascii_uppercase + digits,
         "pv.Percent": (f"{number}%" for number in range(101)),
     }
-    return {value: value for value in values.get(kind, ())}  # type: ignore[attr-defined]
+    return {value: value for value in values.get(kind, ())}
 
 
 class _Expression(ExpansionParser):

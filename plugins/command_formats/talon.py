@@ -27,7 +27,7 @@ def register_command_formats(register: textcomp.Register) -> None:
 
 def read(files: CommandFiles) -> Grammar:
     """Each command is equally likely. One that is only a list counts once for each entry."""
-    names, scripts = _Names(files), []
+    names, scripts = _Names(files), list[tuple[Text, str, list[str]]]()
     for path, text in files.texts.items():
         header, body = _header_and_body(path, text)
         conditions = conditions_of(header)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property
 from itertools import pairwise, product
 from typing import Self, TypeVar
 
@@ -13,7 +14,7 @@ from textcomp.errors import TextcompError
 from textcomp.kernels.threads import in_threads
 from textcomp.phonetics.alignment import align, numbered, unit_costs
 from textcomp.phonetics.channels import Channel
-from textcomp.phonetics.neighbours import as_strings, near_pairs
+from textcomp.phonetics.neighbours import NEAREST, as_strings, near_pairs
 from textcomp.phonetics.phones import unstressed
 from textcomp.phonetics.sweep import LANES
 from textcomp.phonetics.symbols import number_phones
@@ -21,6 +22,7 @@ from textcomp.phonetics.words import Word
 from textcomp.ragged import offsets_of
 
 MOST_ALIGNED = 4  # pairs of forms that are tried for two words
+PROBES = 32
 MOST_IN_MATRIX = 5000
 COMPLETE_UP_TO = 500  # words for which every pair is kept
 
@@ -44,7 +46,6 @@ class Likelihoods(ABC):
     `of_forms`.
     """
 
-    is_sparse = False  # whether only its `near_pairs` are worth scoring
     bound = 0.0  # the most probability that pruning takes from any spoken word's row
 
     def __init__(
@@ -99,17 +100,41 @@ class Likelihoods(ABC):
             odds[batch] = table[said, got] / row_totals(model, said, table[said, said])
         return odds
 
+    @property
+    def is_sparse(self) -> bool:
+        """Whether it is quicker to score only its `near_pairs`, and as good."""
+        return False
+
     def near_pairs(self) -> tuple[np.ndarray, np.ndarray]:
         """Every pair of a few words, or of many, those that sound near."""
-        if len(self.words) <= COMPLETE_UP_TO:
-            spoken, heard = np.indices((len(self.words),) * 2).reshape(2, -1)
+        size = len(self.words)
+        if size <= COMPLETE_UP_TO or not self.options.tolerance:
+            spoken, heard = np.indices((size, size)).reshape(2, -1)
         else:
-            likeliest = as_strings([self.forms[at] for at in self.starts[:-1]])
             groups = (self.owners[forms].tolist() for forms in self.homophones())
             alike = np.array([pair for group in groups for pair in product(group, group)], np.int64)
-            pairs = np.hstack([near_pairs(likeliest, likeliest), alike.reshape(-1, 2).T])
-            spoken, heard = np.divmod(np.unique([len(self.words), 1] @ pairs), len(self.words))
+            near = near_pairs(self._likeliest, self._likeliest, self._neighbours)
+            pairs = np.hstack([near, alike.reshape(-1, 2).T])
+            spoken, heard = np.divmod(np.unique([size, 1] @ pairs), size)
         return spoken[spoken != heard], heard[spoken != heard]
+
+    @cached_property
+    def _likeliest(self) -> list[str]:
+        return as_strings([self.forms[at] for at in self.starts[:-1]])
+
+    @cached_property
+    def _neighbours(self) -> int:
+        """How many rivals a word needs, for the risks of some probes to be within the tolerance."""
+        strings, nearest = self._likeliest, NEAREST
+        probes = np.linspace(0, len(strings) - 1, PROBES).astype(int)
+
+        def accuracy(count: int) -> float:
+            rows, heard = near_pairs([strings[at] for at in probes], strings, count)
+            return float(np.mean(1 / np.bincount(rows, self.odds(probes[rows], heard))))
+
+        while accuracy(nearest) - accuracy(8 * nearest) > self.options.tolerance * 0.75:
+            nearest *= 4
+        return nearest
 
     def matrix(self) -> np.ndarray:
         """L[spoken, heard] in full."""

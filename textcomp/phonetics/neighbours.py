@@ -11,6 +11,7 @@ from textcomp.ragged import Ragged, offsets_of
 
 ALWAYS_NEAR = 3  # edits
 NEAREST, FARTHEST = 24, 9  # beyond those, so many neighbours are kept, within so many edits
+FEW_FORMS = 3  # of a heard word, which are all tried
 CELLS_AT_ONCE = 4_000_000
 PAIRS_AT_ONCE = 4096
 
@@ -21,7 +22,9 @@ def as_strings(forms: Sequence[Form]) -> list[str]:
     return ["".join(map(letters.__getitem__, form)) for form in forms]
 
 
-def near_pairs(spoken: Sequence[str], heard: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+def near_pairs(
+    spoken: Sequence[str], heard: Sequence[str], nearest: int = NEAREST
+) -> tuple[np.ndarray, np.ndarray]:
     """Places in both lists of the pairs that are near by Levenshtein distance.
 
     Each spoken string keeps its two nearest however far they are, since one may be itself.
@@ -33,9 +36,9 @@ def near_pairs(spoken: Sequence[str], heard: Sequence[str]) -> tuple[np.ndarray,
     for start in range(0, len(spoken) if heard else 0, step):
         some, threads = spoken[start : start + step], thread_count()
         edits = cdist(some, heard, scorer=Levenshtein.distance, dtype=np.int16, workers=threads)
-        places = np.minimum([1, NEAREST], len(heard) - 1)
+        places = np.minimum([1, nearest], len(heard) - 1)
         second, last = np.sort(edits, axis=1)[:, places].T
-        limits = np.maximum(second, (last - 1).clip(ALWAYS_NEAR, FARTHEST))
+        limits = np.maximum(second, (last - 1).clip(ALWAYS_NEAR, FARTHEST * nearest // NEAREST))
         found.append(np.argwhere(edits <= limits[:, None]) + np.array([start, 0]))
     first, other = np.concatenate(found).T
     return first, other
@@ -55,7 +58,7 @@ def nearest_forms(
     row, got = ranges(starts[heard[pair]], starts[heard[pair] + 1])
     edits = cpdist(strings[said[row]], strings[got], scorer=Levenshtein.distance)
     least = np.minimum.reduceat(edits, np.flatnonzero(np.diff(row, prepend=-1)))
-    kept = edits == least[row]
+    kept = (edits == least[row]) | (np.diff(starts)[heard[pair[row]]] <= FEW_FORMS)
     return pair[row[kept]], said[row[kept]], got[kept]
 
 
@@ -74,6 +77,7 @@ def pair_costs(
     start = common_length(values, forms.offsets[spoken], forms.offsets[heard], shorter, 1)
     lasts = forms.offsets[1:] - 1
     end = common_length(values, lasts[spoken], lasts[heard], shorter - start, -1)
+    start, end = (start - 1).clip(0), (end - 1).clip(0)  # an edit may be cheaper one phone on
     sizes = np.array([lengths[spoken], lengths[heard]]) - start - end
     firsts = np.array([forms.offsets[spoken], forms.offsets[heard]]) + start
     # The gap stands for padding too, which neither costs nor saves anything.

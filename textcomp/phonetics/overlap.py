@@ -1,6 +1,6 @@
 """The default word model: likelihoods fall with the cost of the best alignment of two words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -9,8 +9,14 @@ import numpy as np
 from textcomp.phonetics.alignment import FIRST, LAST, MIDDLE
 from textcomp.phonetics.channels import Channel
 from textcomp.phonetics.costs import HALF_MARGIN, Costs, phone_costs
-from textcomp.phonetics.models import COMPLETE_UP_TO, Likelihoods, ModelOptions
-from textcomp.phonetics.neighbours import as_strings, common_length, nearest_forms, pair_costs
+from textcomp.phonetics.models import COMPLETE_UP_TO, Likelihoods, ModelOptions, Value
+from textcomp.phonetics.neighbours import (
+    NEAREST,
+    as_strings,
+    common_length,
+    nearest_forms,
+    pair_costs,
+)
 from textcomp.phonetics.sweep import FLOOR, LANES, sweep
 from textcomp.phonetics.word_costs import word_costs
 from textcomp.phonetics.words import Word
@@ -53,8 +59,6 @@ class Overlap(Likelihoods):
         self.appeal = self.options.clarity * self.pulls + np.log(ease)
         self.is_large = float(len(strings.values)) ** 2 > COMPILE_ABOVE
         self.bound = tolerance * self.is_large
-        is_long = np.median(strings.lengths[self.starts[:-1]]) >= LONG_PHRASE
-        self.is_sparse = bool(self.bound and is_long and len(words) > COMPLETE_UP_TO)
         self._own = np.bincount(self.owners, self.shares * ease)  # at most L(v | v)
         self.cutoff = np.log(len(words) / (tolerance * self._own.min())) if tolerance else 1e30
 
@@ -65,6 +69,13 @@ class Overlap(Likelihoods):
         against = self.pulls[spoken] + self.costs.penalty(distances)
         scores = self.appeal[:, None] - self.options.clarity * against
         return np.exp(np.maximum.reduceat(scores, self.starts[:-1]).clip(max=FLOOR))
+
+    @property
+    def is_sparse(self) -> bool:
+        """So it is for many long phrases, unless each has many close rivals."""
+        is_long = np.median(self.strings.lengths[self.starts[:-1]]) >= LONG_PHRASE
+        is_many = self.bound and len(self.words) > COMPLETE_UP_TO
+        return bool(is_long and is_many and self._neighbours <= 4 * NEAREST)
 
     def odds(self, spoken: np.ndarray, heard: np.ndarray) -> np.ndarray:
         """From the likeliest forms, and from all forms where those are not far apart."""
@@ -87,6 +98,17 @@ class Overlap(Likelihoods):
         costs = self.costs.penalty(pair_costs(self.strings, spoken, heard, self.costs.steps))
         scores = self.appeal[heard] - self.options.clarity * (self.pulls[spoken] + costs)
         return np.exp(scores.clip(max=FLOOR))
+
+    def blocks(
+        self, digest: Callable[[np.ndarray, np.ndarray], Value], spoken: np.ndarray | None = None
+    ) -> Iterator[Value]:
+        """A few spoken words are not worth the compiled sweep, however many they are heard as."""
+        if self.is_large and spoken is not None:
+            phones = self.strings.lengths[np.isin(self.owners, spoken)].sum()
+            if phones * len(self.strings.values) < COMPILE_ABOVE:
+                (small := self.of(self.words)).is_large = False
+                return small.blocks(digest, spoken)
+        return super().blocks(digest, spoken)
 
     def with_clarity(self, spoken: np.ndarray) -> np.ndarray:
         return self.of_forms(spoken)

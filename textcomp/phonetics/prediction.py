@@ -13,7 +13,7 @@ from textcomp.phonetics.sweep import sum_columns
 
 KEEP_ABOVE = 0.01  # in larger vocabularies; each word's likeliest confusion is kept too
 LEAST_KEPT = 1e-20
-LEAST_ODDS = 1e-5  # of a rival among many that is worth asking about
+LEAST_ODDS = 1e-6  # of a rival among many that is worth asking about
 
 
 class Pairs(NamedTuple):

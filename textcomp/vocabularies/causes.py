@@ -84,7 +84,7 @@ class AcceptedPairs:
     @classmethod
     def read(cls, path: Path, encoding: str | None) -> "AcceptedPairs":
         """From a file with a pair a line, as the tables write them."""
-        pairs = []
+        pairs: list[Sides] = []
         for number, line in enumerate(read_text(path, encoding).split("\n"), 1):
             if text := re.sub(r"(^|\s)#(\s.*|$)|^#.*", "", line).strip():
                 splits = (re.split(mark, text) for mark in (r" / | = ", r"\t+", "[|;,]", "[/=>]"))

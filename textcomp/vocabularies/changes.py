@@ -164,8 +164,8 @@ class Changes:
         found = self._confusions(_around(self._select(self.old), book))
         gone = [each for each in found if not book.differ(each.spoken, each.heard)]
         lost, before = defaultdict[str, float](float), defaultdict[Sides, float](float)
-        for (_, label), risk in _sums(gone).items():
-            lost[label] = max(lost[label], risk)
+        for (_, label), total in _sums(gone).items():
+            lost[label] = max(lost[label], total)
         for each in gone:
             before[each.labels] = max(before[each.labels], each.probability)
         for risk in risks.values():

@@ -122,7 +122,8 @@ class ContrastSearch:
 
     def _combine(self, position: Position) -> bool:
         """Sum up the endings of the next positions, and say whether all of those were known."""
-        (state, point), endings, is_whole = position, {}, True
+        (state, point), is_whole = position, True
+        endings: dict[Groups, tuple[float, Phrase]] = {}
         if (last := self.automaton.moves(state).get("")) and (others := self.network.ends(point)):
             endings[self.automaton.groups[state], others] = (sum(last.values()), ())
         for following, (probability, word) in self._steps(position).items():

@@ -246,9 +246,9 @@ class Selection:
             return
         book = self.book
         sounds = {phrase: self._sound(phrase) for phrase in phrases}
-        splitter = Splitter(sounds.items())
+        splitter, swapped = Splitter(sounds.items()), self._ends_swapped(sounds)
         for phrase, sound in sounds.items():
-            for first, second in dict.fromkeys(splitter.splits(sound)):
+            for first, second in dict.fromkeys([*splitter.splits(sound), *swapped[phrase]]):
                 is_wanted = focus is None or phrase in focus or first in focus or second in focus
                 if (
                     is_wanted
@@ -259,6 +259,21 @@ class Selection:
                         book.chains[both] = (first, second)
                     if (matters or book.differ)(phrase, both):
                         yield phrase, both
+
+    def _ends_swapped(self, phrases: Collection[Phrase]) -> dict[Phrase, list[Pair]]:
+        """The chains that arise if a command's first or last word is heard as another command."""
+        firsts = [phrase for phrase in phrases if phrase[1:] in phrases]
+        lasts = [phrase for phrase in phrases if phrase[:-1] in phrases]
+        words = sorted({phrase[0] for phrase in firsts} | {phrase[-1] for phrase in lasts})
+        singles, rivals = [phrase[0] for phrase in phrases if not phrase[1:]], defaultdict(list)
+        for word, other, _ in self.rivals.between(words, singles, CLEAR_ODDS):
+            rivals[word].append((other,))
+        found: dict[Phrase, list[Pair]] = defaultdict(list)
+        for phrase in firsts:
+            found[phrase] += ((other, phrase[1:]) for other in rivals[phrase[0]])
+        for phrase in lasts:
+            found[phrase] += ((phrase[:-1], other) for other in rivals[phrase[-1]])
+        return found
 
     def _lineup(
         self,

@@ -44,6 +44,7 @@ class Automaton:
     Right recursion becomes a loop. Any other is followed `recursion` deep. Commands share states
     only within a group, whose members have the same tags: `groups` has that of each state. The
     commands in `focus` are grouped apart, and what needs one of the `unspoken` words is left out.
+    Of the words that are put together from pieces to the same effect, `most_spellings` are kept.
     """
 
     def __init__(
@@ -52,8 +53,9 @@ class Automaton:
         focus: Collection[int] = (),
         unspoken: Collection[str] = (),
         may_be_empty: bool = False,
+        most_spellings: int | None = None,
     ) -> None:
-        self.grammar, self.focus = grammar, focus
+        self.grammar, self.focus, self._most_spellings = grammar, focus, most_spellings
         unfolding = self._unfold()
         self.start, self.groups = unfolding.start, unfolding.groups
         self.recursion = unfolding.depth if unfolding.was_cut else None
@@ -146,6 +148,7 @@ class Automaton:
     def _join_into_words(self, first: int) -> Moves:
         moves: Moves = defaultdict(lambda: defaultdict(float))
         paths: dict[tuple[int, Tags, str], float] = {(first, (), ""): 1.0}
+        joined: set[str] = set()
         while paths:
             longer: dict[tuple[int, Tags, str], float] = defaultdict(float)
             for (state, tags, letters), share in paths.items():
@@ -154,17 +157,35 @@ class Automaton:
                     moves[""][END, tags] += share
                 for text, probability, target, more in self.arcs[state]:
                     if text.endswith(" ") and (word := (letters + text).strip()):
-                        moves[self._spelling(word)][target, tags + more] += share * probability
+                        moves[word := self._spelling(word)][target, tags + more] += (
+                            share * probability
+                        )
+                        if letters:
+                            joined.add(word)
                     elif share * probability > NEGLIGIBLE:
                         longer[target, tags + more, letters + text.strip()] += share * probability
             if self._steps > MOST_STEPS:
                 raise self.too_large()
             paths = longer
-        return dict(moves)
+        return _thinned(dict(moves), joined, self._most_spellings)
 
     def _spelling(self, word: str) -> str:
         """In lower case, unless its capitals may tell how it is said, as in USB."""
         return word.lower() if self._is_shouted or word[1:] == word[1:].lower() else word
+
+
+def _thinned(moves: Moves, joined: set[str], most: int | None) -> Moves:
+    """Of the `joined` words that have the same ways, the likeliest stand for all."""
+    alike = defaultdict(list)
+    for word in sorted(joined) if most else ():
+        alike[frozenset(moves[word])].append(word)
+    for words in alike.values():
+        shares = {word: sum(moves[word].values()) for word in words}
+        kept = sorted(words, key=lambda word: (-round(shares[word], 12), len(word)))[:most]
+        scale = sum(shares.values()) / sum(shares[word] for word in kept)
+        ways = {word: moves.pop(word) for word in words}
+        moves |= {word: {way: p * scale for way, p in ways[word].items()} for word in kept}
+    return moves
 
 
 class _Unfolding:

@@ -1,8 +1,9 @@
 """The words, and pairs of words, that a word may be heard as."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import chain
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -12,7 +13,8 @@ from textcomp.phonetics.neighbours import as_strings, near_pairs
 from textcomp.phonetics.words import Form
 from textcomp.vocabularies.nfa import Phrase
 
-LEAST_ODDS = 1e-3  # of hearing one word for another, below which no command is sought for them
+MOST_RIVALS = 200  # of one word
+LEAST_ODDS = 2e-3  # of hearing one word for another, below which no command is sought for them
 # Odds that only decide what is tried: of a word of so many phones going unheard, and of a split.
 UNHEARD, SPLIT = {1: 0.03, 2: 0.01, 3: 0.002}, 0.05
 LONGEST_SPLIT = 40  # phones
@@ -63,6 +65,7 @@ class WordRivals:
     def __init__(self, model: Likelihoods) -> None:
         self.model, self._found = model, dict[str, list[tuple[Phrase, Phrase, float]]]()
         self._places = {word.text: at for at, word in enumerate(model.words)}
+        self._numerals = list(filter(is_numeral, self._places))
         self._strings = as_strings([next(iter(word.forms)) for word in model.words])
         forms = [(w.text, form) for w in model.words if not is_numeral(w.text) for form in w.forms]
         splitter = Splitter(forms)
@@ -79,12 +82,39 @@ class WordRivals:
         fresh = [word for word in dict.fromkeys(["", *words]) if word not in self._found]
         for word in fresh:
             self._found[word] = [(*pair, odds) for pair, odds in self._others[word].items()]
-        places = np.array([self._places[word] for word in fresh if word], np.int64)
-        rows, heard = near_pairs([self._strings[at] for at in places], self._strings)
-        odds = self.model.odds(spoken := places[rows], heard)
-        kept, texts = (odds >= LEAST_ODDS) & (spoken != heard), list(self._places)
-        for v, w, each in zip(
-            *(side[kept].tolist() for side in (spoken, heard, odds)), strict=True
-        ):
-            self._found[texts[v]].append(((texts[v],), (texts[w],), each))
+        words, numerals = (
+            [w for w in fresh if w and is_numeral(w) == kind] for kind in (False, True)
+        )
+        pairs = self._with_all(words) + self.between(words, self._numerals)
+        for word, other, odds in pairs + self.between(numerals, list(self._places)):
+            self._found[word].append(((word,), (other,), odds))
         return self._found
+
+    def _with_all(self, spoken: Sequence[str]) -> list[tuple[str, str, float]]:
+        """Some words with their likeliest rivals among all that are no numerals."""
+        words = [word for word in self.model.words if not is_numeral(word.text)]
+        places = {word.text: at for at, word in enumerate(words)}
+
+        def likeliest(rows: np.ndarray, block: np.ndarray) -> list[tuple[str, str, float]]:
+            odds = block / block[rows, np.arange(len(rows))]
+            least = np.sort(odds, axis=0)[-min(MOST_RIVALS, len(words))].clip(LEAST_ODDS)
+            pairs = np.argwhere(odds >= least).tolist()
+            return [
+                (words[rows[v]].text, words[w].text, float(odds[w, v]))
+                for w, v in pairs
+                if rows[v] != w
+            ]
+
+        rows = np.array([places[word] for word in spoken])
+        return list(chain(*self.model.of(words).blocks(likeliest, rows))) if spoken else []
+
+    def between(
+        self, spoken: Sequence[str], heard: Sequence[str], least: float = LEAST_ODDS
+    ) -> list[tuple[str, str, float]]:
+        """Each of some words with the near ones of some others, and the odds of hearing those."""
+        sides = [np.array([self._places[w] for w in words], np.int64) for words in (spoken, heard)]
+        said, got = ([self._strings[at] for at in side] for side in sides)
+        rows, columns = near_pairs(said, got)
+        odds = self.model.odds(sides[0][rows], sides[1][columns])
+        found = zip(*(each[odds >= least].tolist() for each in (rows, columns, odds)), strict=True)
+        return [(spoken[v], heard[w], each) for v, w, each in found if spoken[v] != heard[w]]

@@ -19,6 +19,8 @@ from textcomp.vocabularies.rules import read_rules
 from textcomp.vocabularies.storage import load_stored
 from textcomp.vocabularies.workspace import Workspace
 
+# Galician, Cornish and Mongolian lack a voice in eSpeak NG, and are spelt much as these are.
+STAND_INS = {"gl": "es", "kw": "cy", "mn": "ky"}
 MOST_PHONES = 400  # in a command; comparing two takes memory for the product of their lengths
 
 
@@ -41,6 +43,13 @@ class Pronunciation:
         """The phonemizer for `texts`, whose file may declare their `language`."""
         rules = read_rules(self.rules, workspace.reading.encoding) if self.rules else []
         language = self.given_language(workspace) or language
+        served = {code for each in workspace.registry.all("pronouncer") for code in each.languages}
+        if language in STAND_INS and language not in served:
+            workspace.notes.add(
+                f"Nothing pronounces the language '{language}', so it is read by the rules of "
+                f"'{STAND_INS[language]}'. Correct the words that matter with --lexicon."
+            )
+            language = STAND_INS[language]
         phonemizer = Phonemizer(self._lexicon(workspace), rules, language, workspace.registry)
         if is_ipa(phonemizer.lexicon) and phonemizer.borrows_english(texts):
             workspace.notes.add("The lexicon's IPA was turned into the dictionary's phonemes.")

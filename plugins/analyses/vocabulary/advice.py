@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -141,7 +141,7 @@ def synonyms(
             _with_synonyms(candidates, SetOptions(), session, language) if candidates else None
         )
         with without_collecting():
-            return renamed(grammar, offered and offered.listed, changes, judge)
+            return renamed(grammar, offered.listed if offered else None, changes, judge)
     groups = listed.by_intent()
     model = recogniser.listening_to(speech.words_of(session, listed), session)
     start = np.array([group[0] for group in groups])
@@ -153,7 +153,7 @@ def synonyms(
         chosen = chooser.best_changes(start, min(changes, len(start)))
     (risks, summary), was = _compared(model, chooser, start, chosen), chooser.risks(start)
     order = np.lexsort((risks - was, chosen == start))
-    columns = {
+    columns: dict[str, Any] = {
         "command": [listed.texts[word] for word in start[order]],
         "chosen": [listed.texts[word] for word in chosen[order]],
         "risk_before": was[order],
@@ -228,7 +228,7 @@ def shortlist(
     is_open = 0 < free < len(pool)
     chosen = np.sort(_best(chooser, start, search.seed, session, True) if is_open else start)
     risks, summary = _compared(model, chooser, start, chosen)
-    columns = {"word": [listed.texts[word] for word in chosen], "risk": risks}
+    columns: dict[str, Any] = {"word": [listed.texts[word] for word in chosen], "risk": risks}
     before, after = summary["error_rate"]
     headline = f"These {count} of the {len(places)} give {after:.1%} errors; "
     headline += f"the first {count} give {before:.1%}."

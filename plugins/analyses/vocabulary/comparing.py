@@ -30,6 +30,9 @@ from textcomp.vocabularies.wordings import all_commands
 
 from .recognisers import Recogniser
 
+# In a grammar of many words, so many stand for all the forms that suffixes make of one.
+MANY_WORDS, SPELLINGS = 4000, 8
+
 
 @dataclass(frozen=True)
 class CommandSet(SetOptions):
@@ -150,13 +153,21 @@ class Judge:
 
     def selection(self, automaton: Automaton) -> Selection:
         """A grammar with its words pronounced, and without what needs a symbol that cannot be."""
-        grammar, vocabulary = automaton.grammar, automaton.vocabulary()
+        grammar, vocabulary, most = automaton.grammar, automaton.vocabulary(), None
+        if len(vocabulary) > MANY_WORDS and not grammar.listed:
+            automaton = Automaton(grammar, automaton.focus, most_spellings=(most := SPELLINGS))
+            if len(automaton.vocabulary()) < len(vocabulary):
+                self.session.notes.add(
+                    f"Pieces of words combine into {len(vocabulary):,} words. Of those that mean "
+                    f"the same, only the {most} likeliest were compared."
+                )
+            vocabulary = automaton.vocabulary()
         phonemizer = self.speech.phonemizer(self.session, vocabulary, grammar.language)
         said = zip(vocabulary, phonemizer.many(vocabulary), strict=True)
         unspoken = [text for text, word in said if not word]
         if unspoken and not grammar.listed and not any(map(str.isalpha, unspoken)):
             self.session.notes.add(f"These cannot be said, and are left out: {some(unspoken)}.")
-            automaton = Automaton(grammar, automaton.focus, unspoken)
+            automaton = Automaton(grammar, automaton.focus, unspoken, most_spellings=most)
         if automaton.recursion:
             self.session.notes.add(
                 f"Left and inner recursion was followed {automaton.recursion} deep."

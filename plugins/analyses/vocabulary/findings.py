@@ -1,6 +1,8 @@
 """Confusions grouped by their cause: one row for each pair of words."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -48,7 +50,7 @@ def findings(comparison: Comparison, language: str | None, preview: int) -> dict
     words = [each for each in found if not is_numeric(each.words, language)]
     caption = (
         "The words that are confused, with their `share` of the errors that are not between "
-        "numbers. `probability` and `change` are those of the costliest `example`."
+        "numbers. `change` is that of meaning in the costliest `example`."
     )
     tables = {"contrasts": _table(words, comparison, caption, preview if words else 0)}
     if numbers:
@@ -59,7 +61,7 @@ def findings(comparison: Comparison, language: str | None, preview: int) -> dict
 
 
 def _grouped(comparison: Comparison) -> list[_Finding]:
-    """Commands that differ in several places join the costliest finding of one of those."""
+    """A confusion joins a costlier finding whose words it has too, with the same effect."""
     texts, shares = comparison.listed.texts, comparison.lineup.shares
     spoken, heard, probability = comparison.prediction.pairs
     pairs = list(zip(spoken.tolist(), heard.tolist(), strict=True))
@@ -70,15 +72,23 @@ def _grouped(comparison: Comparison) -> list[_Finding]:
     order = np.argsort(-weights, kind="stable")
     order = order[(weights[order] > LEAST_SHARE * weights.sum()) | (probability[order] > LIKELY)]
     found: dict[frozenset[str], _Finding] = {}
+    changes: dict[frozenset[str], set[frozenset[str]]] = defaultdict(set)
+    intents = comparison.listed.intents
     for at in np.r_[
         order[:MOST_PAIRS], order[MOST_PAIRS:][searched[order[MOST_PAIRS:]] > 0]
     ].tolist():
         v, w = pairs[at]
+        change = frozenset(change_of(intents[v], intents[w])) if intents else frozenset()
         places = differences(texts[v], texts[w])
-        known = (found[key] for key in map(frozenset, places) if key in found)
+        within = (pair for a, b in places for pair in product(a.split() or [""], b.split() or [""]))
+        known = [found[key] for key in map(frozenset, places) if key in found]
+        known += (
+            found[k] for k in map(frozenset, within) if change and change in changes.get(k, ())
+        )
         if not (finding := max(known, key=lambda each: each.weight, default=None)):
             words = cause_of(texts[v], texts[w])
             finding = found.setdefault(frozenset(words), _Finding(words, v, w, probability[at]))
+        changes[frozenset(finding.words)].add(change)
         finding.listed += own[at]
         finding.searched += searched[at]
     return list(found.values())
@@ -105,7 +115,13 @@ def _table(
             (shown(each.words), each.weight / total, each.probability, *example, *where, message)
         )
     names = ["words", "share", "probability", "example", "heard", "change"]
-    hidden = ["message", "heard", "heard_file", "heard_line", *["change"] * (not listed.intents)]
+    hidden = ["probability"] * (not without) + [
+        "message",
+        "heard",
+        "heard_file",
+        "heard_line",
+        *["change"] * (not listed.intents),
+    ]
     names += ["file", "line", "heard_file", "heard_line", "message"]
     return Table(
         {name: [row[at] for row in rows] for at, name in enumerate(names) if name not in without},

@@ -106,7 +106,9 @@ def judge_changes(new: Grammar, old: Grammar, judge: Judge, limit: float) -> Res
         percent=["probability", "before", "risk"],
         hidden=["words", "change", "message"],
     )
-    pairs = {frozenset(row[7].split(" / ")): row[7] for row in rows if row[9]}.values()
+    pairs: dict[frozenset[str], str] = {}
+    for words in (row[7] for row in rows if row[9]):
+        pairs.setdefault(frozenset(words.split(" / ")), words)
     inseparable = (each for risk in failed for each in risk.confusions if each.is_inseparable)
     alike = {frozenset(each.texts): each.equation for each in inseparable}
     count = f"{len(focus):,} new or changed command{'s' * (len(focus) != 1)}"
@@ -121,7 +123,7 @@ def judge_changes(new: Grammar, old: Grammar, judge: Judge, limit: float) -> Res
         failure = (
             f"some commands have become inseparable: {some(alike.values(), 3)}."
             if alike
-            else f"new confusions put commands above {limit:.1%} risk: {some(pairs, 4)}."
+            else f"new confusions put commands above {limit:.1%} risk: {some(pairs.values(), 4)}."
         ) + " Change the words, or list the pairs in a file for --accept."
     found = {"summary": tables.one_row(figures, caption, ["added_risk", "limit"]), "changes": table}
     return Result(found, f"{headline} {new.omission}".strip(), failure=failure)

@@ -80,3 +80,9 @@ def test_kept_punctuation_changes_nothing():
     assert heard("ice cream", text, keep_punctuation=True) == heard("ice cream", text)
     with pytest.raises(textcomp.TextcompError, match="no words"):
         heard("ice cream", "...", keep_punctuation=True)
+
+
+def test_an_invented_word_is_found_among_commoner_unknown_ones():
+    others = [f"qu{a}{b}{c}th" for a in "aeiou" for b in "bdgkmpvz" for c in "aeiouylr"]
+    rows = heard("zorblax", " ".join(others * 2) + ". Hello zorblax.")
+    assert rows["zorblax"]["probability"] == pytest.approx(0.95)
