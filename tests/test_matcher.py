@@ -75,6 +75,12 @@ def test_an_opposite_that_the_grammar_lacks_is_rejected_at_any_threshold():
     assert lax("turn on the van")
 
 
+def test_one_negation_does_not_stand_for_another():
+    own = Matcher(["stop the music", "do not disturb"])
+    assert not own("don't drop the music")
+    assert own("don't disturb")
+
+
 def test_a_question_that_sounds_just_like_a_command():
     assert not Matcher(["our kitchen lights on"])("Are the kitchen lights on?")
 

@@ -8,6 +8,7 @@ CLINC150, by Stefan Larson and colleagues (CC BY 3.0).
 import json
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
@@ -46,12 +47,16 @@ class Cues:
         heard, command = (
             " ".join(self.courtesy.sub("", each).split()) for each in (heard, command)
         )
-        if len(self.negation.findall(heard)) > len(self.negation.findall(command)):
+        if self._negations(heard) - self._negations(command):
             return True
         if self.question.search(heard) and not self.question.search(command):
             return True
         got, meant = set(heard.split()), set(command.split())
         return any(self._are_opposite(a, b) for a in got - meant for b in meant - got)
+
+    def _negations(self, text: str) -> Counter[str]:
+        found = (each[0] for each in self.negation.finditer(text))
+        return Counter("not" if word.endswith("n't") else word for word in found)
 
     def _are_opposite(self, a: str, b: str) -> bool:
         longer = (a == prefix + b or b == prefix + a for prefix in self.reversing)

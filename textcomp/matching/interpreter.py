@@ -25,7 +25,7 @@ from textcomp.vocabularies.workspace import Workspace
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 LONGEST = 1000  # characters of a transcript that may be a command
-RISKY_SCORE = 0.97  # what a command such as "unlock" needs, whatever the thresholds
+RISKY_SCORE = 0.9  # what a command such as "unlock" needs, whatever the thresholds
 CONTRADICTED = 0.2  # the factor on a command that the transcript contradicts
 
 
@@ -40,7 +40,7 @@ class Matching:
     """
 
     channel: Annotated[Path | Channel, Option(metavar="CHANNEL")] = Path(DEFAULT_CHANNEL)
-    min_score: Annotated[float, Option(metavar="P")] = 0.55
+    min_score: Annotated[float, Option(metavar="P")] = 0.5
     min_lead: Annotated[float, Option(metavar="P")] = 0.2
 
     def __post_init__(self) -> None:

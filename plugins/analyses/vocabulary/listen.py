@@ -29,7 +29,7 @@ from .listen_scores import report
 PIPER = ("piper:en_US-ljspeech-medium", "piper:en_US-john-medium")
 FLITE = ("flite:awb", "flite:rms", "flite:slt")
 ESPEAK = ("espeak", "espeak:+f3", "espeak:+m3")
-SAMPLE, MOST_SAMPLED = 100, 100_000
+SAMPLE, MOST_SAMPLED = 100, 10_000
 NO_NOISE = "none"
 SNR = 20.0
 
@@ -82,6 +82,11 @@ class Experiment:
             )
         if self.snr and str(self.noise) == NO_NOISE:
             raise UsageError("--snr needs a noise. Leave out --noise none.")
+
+    @property
+    def draws(self) -> int:
+        """More than the sample, since the likeliest commands are drawn many times."""
+        return 4 * (self.sample or SAMPLE)
 
     def levels(self) -> list[float | None]:
         if str(self.noise) == NO_NOISE or (self.audio and not self.noise and not self.snr):
@@ -153,7 +158,7 @@ def listen(
         for snr in levels
     ]
     heard = hear(trials, noise, experiment.seed)
-    predicted = Predictions(interpreter, session, experiment.sample or SAMPLE, experiment.seed)
+    predicted = Predictions(interpreter, session, experiment.draws, experiment.seed)
     return report(trials, heard, interpreter, predicted)
 
 
@@ -165,8 +170,9 @@ def _texts(interpreter: Interpreter, experiment: Experiment, session: Session) -
         return random.Random(experiment.seed).sample(list(dict.fromkeys(listed.texts)), size or 0)
     if listed := listed or all_commands(automaton, size or SAMPLE):
         return list(dict.fromkeys(listed.texts))
-    drawn = draw_phrases(automaton, size or SAMPLE, random.Random(experiment.seed))
+    drawn = draw_phrases(automaton, experiment.draws, random.Random(experiment.seed))
     texts = list(dict.fromkeys(" ".join(phrase) for phrase in drawn if phrase))
+    texts = random.Random(experiment.seed).sample(texts, min(size or SAMPLE, len(texts)))
     session.notes.add(f"The grammar is large, so {len(texts):,} commands were drawn. See --sample.")
     return texts
 

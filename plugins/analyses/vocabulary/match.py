@@ -68,7 +68,8 @@ def match(
         textcomp match sentences.yaml transcripts.csv
     """
     transcript = read_transcript(heard, session.runtime, session.reading, is_hypothesis=True)
-    if not any(map(str.strip, (texts := _texts(transcript)).values())):
+    texts = _texts(transcript)
+    if len(texts) <= 1 and not any(map(str.strip, texts.values())) and transcript.format:
         raise TextcompError("there is no transcript. Give one a line.", file=transcript.file)
     grammar = sets.read(commands, session, speech.given_language(session), wildcards=True)
     interpreter = Interpreter(grammar, session, speech, matching)
