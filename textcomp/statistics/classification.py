@@ -14,7 +14,7 @@ from textcomp.kernels.space import Space
 from textcomp.options import Option
 from textcomp.statistics.calibration import calibrate
 from textcomp.statistics.metrics import Narrowing, check_seed, space_of
-from textcomp.statistics.novelty import Membership, stands_out
+from textcomp.statistics.novelty import Membership
 from textcomp.statistics.ridge import fit_ridge
 from textcomp.statistics.significance import sampled
 from textcomp.statistics.sparse import group_sums, joined_by_row, largest_in_rows
@@ -31,7 +31,7 @@ BALANCES = (1.0, 0.5, 0.0)  # how far large labels are held back; the held-out l
 MISSABLE = 500  # the commonest features, whose absence from a text can be evidence
 FEW_SHARED = 30  # n-grams that a text shares with other works
 LEAST_VALIDATED = 3  # held-out texts, for a probability
-JUDGED_CELLS, LEAST_JUDGED = 200_000, 1000  # held-out scores and texts on which limits are fitted
+JUDGED_CELLS, LEAST_JUDGED = 50_000, 1000  # held-out scores and texts on which limits are fitted
 
 
 class Scores(NamedTuple):
@@ -74,7 +74,8 @@ class Classification:
             counts, likeliest = Block.of(words).counts, self.predicted.clip(0)
             membership = Membership(counts, supervision.works, given, likeliest)
             self.fits = membership.is_typical(self.validated) & (self.predicted >= 0)
-            self.fits &= stands_out(found.balanced, words.totals, judged, found.strangers)
+            tried = _sample(supervision.known, supervision)
+            self.fits &= membership.stands_out(found.balanced, judged, tried, found.strangers)
 
     def evidence(self, rows: np.ndarray) -> list[str]:
         """The n-grams that did most to put each text's label ahead of the runner-up.

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 PENALTY = 0.15
 EXACT_UP_TO = 2000  # labelled texts; more are solved by iteration, in folds
 FOLDS = 5
-EPOCHS = 5
+EPOCHS = 4
 SLOW_INTERCEPT = 0.1  # a constant feature in descent, where a large one would shorten every step
 TOGETHER = 5  # labels in one pass over the texts: with their folds, they fill the vector lanes
 ALL_LABELS_UP_TO = 60  # with more, each text is weighed against its shortlist only

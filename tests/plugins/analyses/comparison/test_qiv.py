@@ -104,3 +104,21 @@ def test_an_axis_names_the_metadata_that_it_follows():
     assert (chart.group, result.first["age"].dtype.kind) == ("age", "f")
     assert "% of the variation; follows age" in chart.x_title
     assert textcomp.qiv(texts, colour="town").charts[0].group == "town"
+
+
+def test_the_strongest_column_is_named_and_the_labels_colour_the_map():
+    random = np.random.default_rng(0)
+    texts = [
+        {
+            "id": f"t{n:02}",
+            "label": f"genre{n % 12}",
+            "speakers": int(n % 2 + (random.random() < 0.6)),
+            "text": " ".join(f"w{w}" for w in random.integers(20, size=300) + 10 * (n % 2)),
+        }
+        for n in range(96)
+    ]
+    result = textcomp.qiv(texts)
+    assert result["axes"]["follows"][0] == "label"
+    assert result.charts[0].group == "label"
+    unlabelled = textcomp.qiv([text | {"label": None} for text in texts])
+    assert unlabelled["axes"]["follows"][0] == unlabelled.charts[0].group == "speakers"
