@@ -95,6 +95,16 @@ def test_tables_pair_by_their_key(write, ours, theirs):
     assert counts(textcomp.wer(folder / "r.csv", folder / "h.csv")) == [4, 0, 0, 0]
 
 
+@pytest.mark.parametrize("name", [None, "t.json", "t.jsonl"])
+def test_records_pair_by_their_key(write, name):
+    def source(rows, folder):
+        text = json.dumps(rows) if name == "t.json" else "\n".join(map(json.dumps, rows))
+        return write({name: text}, folder) / name if name else rows
+
+    rows = [{"file": "x", "text": "red door"}, {"file": "y", "text": "green gate"}]
+    assert counts(textcomp.wer(source(rows, "r"), source(rows[::-1], "h"))) == [4, 0, 0, 0]
+
+
 def test_keys_that_differ_are_refused(write):
     folder = write({"r.csv": "file,text\na,go\nb,on\n", "h.csv": "file,text\nc,go\nd,on\n"})
     with pytest.raises(textcomp.TextcompError, match="none of its ids"):

@@ -168,7 +168,7 @@ def _read(source: Any, runtime: Runtime, options: ReadOptions, is_hypothesis: bo
             batches = [_as_batch(part, found) for part in read_parts(each, runtime.registry)]
             if is_hypothesis and not options.text_column:
                 batches = [_predictions(batch, found) for batch in batches]
-            if is_alone and all(batch.is_numbered for batch in batches):
+            if is_alone and all(_is_numbered(batch, each) for batch in batches):
                 return _numbered(batches, each, found)
             pairs += _utterances(batches, each, found)
     found.texts = _each_once(pairs, found.file)
@@ -239,6 +239,12 @@ def _as_batch(part: Document | DocumentBatch, transcript: Transcript) -> Documen
     text = part.text if isinstance(part.text, str) else "".join(part.text)
     columns: dict[str, Any] = {key: [value] for key, value in (part.metadata or {}).items()}
     return DocumentBatch([part.name], [" ".join(words) or text], [part.label], columns)
+
+
+def _is_numbered(batch: DocumentBatch, source: Input) -> bool:
+    """Whether its rows had no ids, and so are called FILE/NUMBER."""
+    numbers = (name.removeprefix(f"{source.name}/") for name in batch.names if "/" in name)
+    return batch.is_numbered or sum(map(str.isdecimal, numbers)) == len(batch) > 0
 
 
 def _predictions(batch: DocumentBatch, transcript: Transcript) -> DocumentBatch:

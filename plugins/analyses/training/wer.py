@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 import textcomp
 from textcomp import Bars, Option, Result, Session, Table
 from textcomp.errors import UsageError
+from textcomp.reading.columns import TEXT_COLUMNS, find_column
 from textcomp.records import Notes
 from textcomp.scoring.equivalences import read_equivalences
 from textcomp.scoring.languages import languages_of
@@ -16,6 +17,7 @@ from textcomp.scoring.nist import OPTIONAL
 from textcomp.scoring.pairing import Paired, pair_transcripts
 from textcomp.scoring.rules import ScoringRules
 from textcomp.scoring.scores import Scores
+from textcomp.scoring.transcripts import HYPOTHESIS_COLUMNS
 from textcomp.text.characters import UNSPACED_SCRIPTS
 from textcomp.text.verbalisation.variants import is_filler
 
@@ -24,6 +26,7 @@ from .error_tables import error_tables, read_terms, term_table
 from .texts import counted
 
 SIGNIFICANCE = 0.05
+_RECORD_KEYS = (*TEXT_COLUMNS, *HYPOTHESIS_COLUMNS)
 LONGEST_MEAN_WORD = 4  # characters, in Chinese, Japanese or Thai text that is segmented
 
 
@@ -125,6 +128,9 @@ def _systems(hyp: Any) -> Sequence[Any] | Mapping[str, Any]:
 
     if isinstance(hyp, tuple) and not hyp:
         return ()
+    first = hyp[0] if isinstance(hyp, list | tuple) and hyp else None
+    if isinstance(first, Mapping) and find_column(first, *_RECORD_KEYS) is not None:
+        return [hyp]  # the rows of one table
     values = hyp.values() if isinstance(hyp, Mapping) else hyp
     is_several = isinstance(hyp, Mapping | list | tuple) and any(map(is_transcript, values))
     are_folders = (
