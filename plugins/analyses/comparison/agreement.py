@@ -6,17 +6,12 @@ from itertools import combinations
 import numpy as np
 
 from textcomp import Corpus, Result, Table
-from textcomp.statistics import (
-    SIX_METRICS,
-    Correlation,
-    Narrowing,
-    PermutationTest,
-    Triangle,
-    excerpt,
-    is_raw,
-    triangles,
-)
+from textcomp.statistics import Narrowing
+from textcomp.statistics.mantel import Correlation, Triangle, triangles
+from textcomp.statistics.metrics import SIX_METRICS
+from textcomp.statistics.permutation import PermutationTest
 from textcomp.store.counts.counting import MissingAnnotationError
+from textcomp.store.excerpts import excerpt, is_raw
 
 from .correlate import OF_TEXTS, correlations
 
