@@ -3,12 +3,13 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from textcomp import Words
 from textcomp.language_models import KneserNey, Vocabulary, windows
 from textcomp.language_models.vocabulary import START, UNKNOWN
+from textcomp.ragged import Ragged
 
 SENTENCES = st.lists(st.lists(st.sampled_from("abcde"), min_size=1, max_size=6), min_size=1)
 
@@ -76,3 +77,14 @@ def test_markers_and_spaces_in_text_cannot_break_a_model():
     vocabulary = Vocabulary(["b", "</s>", "new york", "new_york", "a"])
     assert vocabulary.words == ["<unk>", "<s>", "</s>", "a", "b", "new_york"]
     assert vocabulary.ids(["</s>", "new york", "zebra"]).tolist() == [UNKNOWN, 5, UNKNOWN]
+
+
+@given(st.lists(SENTENCES, min_size=1, max_size=3), st.integers(1, 4))
+@settings(max_examples=20, deadline=None)
+def test_texts_that_are_counted_together_get_their_own_models(texts, order):
+    vocabulary = Vocabulary("abcde")
+    encoded = [vocabulary.encode(Words.of(text)) for text in texts]
+    whole, sizes = Ragged.joined(encoded), np.array(list(map(len, texts)))
+    together, seen = KneserNey.each(whole, sizes, order, len(vocabulary)), windows(whole, order)
+    for text, model in zip(encoded, together, strict=True):
+        assert (model.log10(seen) == KneserNey(text, order, len(vocabulary)).log10(seen)).all()

@@ -1,5 +1,6 @@
 """The n-grams of every order, counted by SQL, with the counts that Kneser-Ney uses."""
 
+from collections.abc import Iterator
 from contextlib import closing
 from functools import cache
 from itertools import chain, pairwise
@@ -25,10 +26,12 @@ BYTES_PER_NGRAM = 28  # at the peak of training
 WAY_OUT = "Lower --order, or `select` less text."
 
 
-def counted_levels(
-    text: Ragged, order: int, size: int, resources: Resources
-) -> tuple[list[Level], list[np.ndarray]]:
-    """Each order's n-grams, and how many different words precede each, or its count if none can.
+# Each order's n-grams, and how many different words precede each, or its count if none can.
+Counted = tuple[list[Level], list[np.ndarray]]
+
+
+def counted_levels(text: Ragged, order: int, size: int, resources: Resources) -> Counted:
+    """The n-grams of one text.
 
     Windows with different last words share no n-gram, so ranges of words are counted apart.
     """
@@ -63,6 +66,17 @@ def counted_levels(
     for first, extensions, _ in columns:
         levels.append(Level.of(first.taken(), extensions.taken() if levels else np.array([size])))
     return levels, [counts.taken() for *_, counts in columns]
+
+
+def counted_together(text: Ragged, sizes: np.ndarray, order: int, size: int) -> Iterator[Counted]:
+    """The n-grams of many short texts, of `sizes` sentences each, by one query."""
+    owners = np.repeat(np.arange(len(sizes)), sizes).repeat(text.lengths + 1)
+    owners, *keys, times = _counted(np.array([owners, *packed(windows(text, order)[::-1], size)]))
+    places = unpacked(keys, order, size)
+    for start, end in pairwise(np.searchsorted(owners, np.arange(len(sizes) + 1))):
+        built = _levels([words[start:end] for words in places], times[start:end], 0, size)
+        built[0][1] = np.array([size])
+        yield [Level.of(first, more) for first, more, _ in built], [own for *_, own in built]
 
 
 @cache

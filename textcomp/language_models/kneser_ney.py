@@ -1,13 +1,14 @@
 """Interpolated modified Kneser-Ney smoothing (Chen and Goodman), with KenLM's conventions."""
 
+from collections.abc import Iterator
 from itertools import chain
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from textcomp.kernels.jit import compiled, inlined
 from textcomp.kernels.threads import in_threads
-from textcomp.language_models.counts import counted_levels
+from textcomp.language_models.counts import Counted, counted_levels, counted_together
 from textcomp.language_models.model import IMPOSSIBLE, BackoffModel, Level
 from textcomp.language_models.vocabulary import START, UNKNOWN
 from textcomp.ragged import Ragged
@@ -27,7 +28,18 @@ class KneserNey(BackoffModel):
     def __init__(
         self, text: Ragged, order: int, size: int, resources: Resources | None = None
     ) -> None:
-        self.levels, adjusted = counted_levels(text, order, size, resources or Resources())
+        self._estimate(counted_levels(text, order, size, resources or Resources()))
+
+    @classmethod
+    def each(cls, text: Ragged, sizes: np.ndarray, order: int, size: int) -> Iterator[Self]:
+        """A model of each of many short texts, which have `sizes` sentences of `text` in turn."""
+        for counted in counted_together(text, sizes, order, size):
+            (model := cls.__new__(cls))._estimate(counted)
+            yield model
+
+    def _estimate(self, counted: Counted) -> None:
+        self.levels, adjusted = counted
+        size = len(self.levels[0])
         self.discounts = list(in_threads(_discounts, adjusted))
         self.training_log10 = self.unknown_log10 = 0.0
         self.unknown_count = 0

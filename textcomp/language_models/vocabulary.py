@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 
 import numpy as np
 
@@ -19,7 +20,7 @@ class Vocabulary:
     """The markers, then the given words in order of spelling, however they were found."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        self.respell(list(dict.fromkeys([*MARKERS, *sorted(map(_spelling, words))])))
+        self.respell(list(dict.fromkeys([*MARKERS, *sorted(_spellings(words))])))
 
     @classmethod
     def of(cls, *texts: Words) -> "Vocabulary":
@@ -29,22 +30,25 @@ class Vocabulary:
     def respell(self, words: list[str]) -> None:
         """Spell the words in another way, and keep their ids."""
         self.words = words
-        self._ids = {word: number for number, word in enumerate(self.words)}
+        self._ids = dict(zip(words, range(len(words)), strict=True))
         self._ids.update(dict.fromkeys(MARKERS, UNKNOWN))  # text cannot end its own sentence
 
     def __len__(self) -> int:
         return len(self.words)
 
     def ids(self, words: Iterable[str]) -> np.ndarray:
-        return np.array([self._ids.get(_spelling(word), UNKNOWN) for word in words], np.int32)
+        return np.fromiter(map(self._ids.get, _spellings(words), repeat(UNKNOWN)), np.int32)
 
     def encode(self, words: Words) -> Ragged:
         return Ragged(self.ids(words.tokens.values).take(words.tokens.codes), words.offsets)
 
 
-def _spelling(word: str) -> str:
+def _spellings(words: Iterable[str]) -> list[str]:
     """Model files separate words by spaces, which some treebanks' tokens contain."""
-    return word if word.isalnum() else _SPACES.sub("_", word.strip(" ")) or MARKERS[UNKNOWN]
+    listed = list(words)
+    if all(listed) and not _SPACES.search("".join(listed)):
+        return listed
+    return [_SPACES.sub("_", word.strip(" ")) or MARKERS[UNKNOWN] for word in listed]
 
 
 def windows(text: Ragged, order: int) -> Windows:

@@ -128,7 +128,7 @@ class _Chooser:
         sample, chance = harvest.sample.contents()
         wanted = Words.joined([*plan.splits[0].training, *plan.splits[0].held_out]).compacted()
         texts = (pool.words, sample.words, wanted)
-        self._words = Vocabulary({word for text in texts for word in text.tokens.values})
+        self._words = Vocabulary.of(*texts)
         size = min(harvest.vocabulary_size(wanted) + len(MARKERS), LARGEST_VOCABULARY)
         self._size = max(size, len(self._words))
         self._sentence_keys = sentence_keys(pool.words) if plan.by_document else pool.keys

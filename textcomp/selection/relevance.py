@@ -1,6 +1,5 @@
 """How much each sentence of the pool is like the target, and what it is worth as evidence."""
 
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -9,9 +8,9 @@ from textcomp.kernels.hashing import stirred
 from textcomp.kernels.jit import compiled, inlined
 from textcomp.language_models.vocabulary import (
     END,
-    MARKERS,
     START,
     UNKNOWN,
+    Vocabulary,
     sentence_sums,
     window_offsets,
     windows,
@@ -30,13 +29,12 @@ class Likeness:
     """
 
     def __init__(self, target: Words, background: Words) -> None:
-        spellings = sorted(set(target.compacted().tokens.values))
-        self._ids = {word: number for number, word in enumerate(spellings, len(MARKERS))}
+        self._words = Vocabulary.of(target)
         self._bits = min(len(target.tokens).bit_length() + SPARSENESS, MOST_BITS)
         self._tables, own = [], np.zeros(len(target))
-        text, other = self._encoded(target), self._encoded(background)
+        text, other = self._words.encode(target), self._words.encode(background)
         sentence = np.repeat(np.arange(len(text)), np.diff(window_offsets(text)))
-        sizes = (len(self._ids) + len(MARKERS), (1 << self._bits) + 1)
+        sizes = (len(self._words), (1 << self._bits) + 1)
         for inner, outer, size in zip(*map(self._features, (text, other)), sizes, strict=True):
             kinds, kind, counts = np.unique(inner, return_inverse=True, return_counts=True)
             expected = (np.bincount(outer, minlength=size)[kinds] + 1) * len(inner) / len(outer)
@@ -52,7 +50,7 @@ class Likeness:
 
     def __call__(self, sentences: Words) -> np.ndarray:
         sums, codes = np.zeros(len(sentences)), sentences.tokens.codes
-        text = (self._ids_of(sentences), codes, sentences.offsets)
+        text = (self._words.ids(sentences.tokens.values), codes, sentences.offsets)
         _add_up(text, (*self._tables, self._bits), sums, work=5 * len(codes))
         return -sums / (sentences.lengths + 1)
 
@@ -61,13 +59,6 @@ class Likeness:
         evidence = [-self(each) * np.sqrt(each.lengths + 1) for each in (shortlist, others)]
         weights = np.r_[np.ones(len(shortlist)), stands_for]
         return _odds(np.concatenate(evidence), weights, self._own_evidence)[: len(shortlist)]
-
-    def _ids_of(self, sentences: Words) -> np.ndarray:
-        listed = sentences.tokens.values
-        return np.fromiter(map(self._ids.get, listed, repeat(UNKNOWN)), np.int32, len(listed))
-
-    def _encoded(self, sentences: Words) -> Ragged:
-        return Ragged(self._ids_of(sentences).take(sentences.tokens.codes), sentences.offsets)
 
     def _features(self, text: Ragged) -> tuple[np.ndarray, np.ndarray]:
         """Each window's word, and the bucket of its bigram."""
@@ -98,13 +89,13 @@ def _add_up(text: tuple, tables: tuple, sums: np.ndarray) -> None:
 
 
 def _odds(pool: np.ndarray, weights: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """The odds of a target sentence at each score of the pool, by isotonic regression."""
+    """Isotonic regression of "is a target sentence" on the score."""
     from scipy.optimize import isotonic_regression
 
     edges = np.unique(np.sort(target)[:: len(target) // BINS + 1])
     inside = np.bincount(np.searchsorted(edges, target, "right"))[1:]
     bins = np.searchsorted(edges, pool, "right")
     outside = np.bincount(bins, weights, len(edges) + 1)[1:]
-    fitted = isotonic_regression(inside / (inside + outside), weights=inside + outside)
-    hits, misses = (np.add.reduceat(each, fitted.blocks[:-1]) for each in (inside, outside))
-    return np.append(0, (hits / np.maximum(misses, 1)).repeat(np.diff(fitted.blocks)))[bins]
+    blocks = isotonic_regression(inside / (inside + outside), weights=inside + outside).blocks
+    hits, misses = (np.add.reduceat(counts, blocks[:-1]) for counts in (inside, outside))
+    return np.repeat([0, *(hits / np.maximum(misses, 1))], [1, *np.diff(blocks)])[bins]

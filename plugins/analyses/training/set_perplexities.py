@@ -1,5 +1,6 @@
 """Each target's perplexity under each set's trigram model, over one vocabulary."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from .sets import Estimates
 
 ORDER = 3
 BYTES_PER_TOKEN = 100  # while a model is trained
+TOGETHER_TOKENS = 50_000
 PARTS = 5  # of a set, whose own models show how much the set's model owes to chance
 CONTENDERS = 3  # the closest sets of each target, which are cut into parts
 PARTED_SENTENCES = 20_000  # at most
@@ -80,20 +82,30 @@ class SetPerplexities:
     def _losses(self) -> np.ndarray:
         """Sets × the targets' sentences."""
 
-        def losses(rows: np.ndarray) -> np.ndarray:
-            return self._on_targets(self._model(rows)) if len(rows) else undefined
-
-        largest = max(self._text.lengths[rows].sum() for rows in self._sentences)
+        tokens = np.array([self._text.lengths[rows].sum() for rows in self._sentences])
         self._resources.check_fits(
-            BYTES_PER_TOKEN * largest + 8 * len(self._target) * len(self._sentences),
+            BYTES_PER_TOKEN * tokens.max() + 8 * len(self._target) * len(self._sentences),
             "the sets' language models",
             "Narrow the texts with --where, or use -m word:jensen-shannon.",
         )
-        undefined = np.full(len(self._target), np.nan)
-        return np.array(list(in_threads(losses, self._sentences)))
+        # Small sets are counted together, since a query for each would take longer than its model.
+        filled = np.flatnonzero(tokens)
+        is_apart = np.diff(tokens[filled].cumsum() // TOGETHER_TOKENS, prepend=0) > 0
+        groups = np.split(filled, np.flatnonzero(is_apart[1:] | is_apart[:-1]) + 1)
 
-    def _model(self, rows: np.ndarray) -> KneserNey:
-        return KneserNey(self._text.take(rows), ORDER, self._size, self._resources)
+        def measured(codes: np.ndarray) -> list[np.ndarray]:
+            return list(map(self._on_targets, self._models([self._sentences[n] for n in codes])))
+
+        losses = np.full((len(tokens), len(self._target)), np.nan)
+        for codes, own in zip(groups, in_threads(measured, groups), strict=True):
+            losses[codes] = own
+        return losses
+
+    def _models(self, sets: list[np.ndarray]) -> Iterable[KneserNey]:
+        text = self._text.take(np.concatenate(sets))
+        if len(sets) == 1:
+            return [KneserNey(text, ORDER, self._size, self._resources)]
+        return KneserNey.each(text, np.array(list(map(len, sets))), ORDER, self._size)
 
     def _on_targets(self, model: KneserNey) -> np.ndarray:
         return -sentence_sums(model.log10(self._windows), self._target)
@@ -120,8 +132,8 @@ class SetPerplexities:
         texts = np.unique(self._found.document[rows], return_inverse=True)[1]
         part = (texts if texts.max() + 1 >= PARTS else np.arange(len(rows))) % PARTS
         on_targets, on_itself = [], []
-        for number in range(PARTS):
-            model, others = self._model(rows[part == number]), rows[part != number]
+        for number, model in enumerate(self._models([rows[part == n] for n in range(PARTS)])):
+            others = rows[part != number]
             held_out = self._text.take(others[:: len(others) * PARTS // OWN_SENTENCES + 1])
             on_targets.append(self._on_targets(model))
             on_itself.append(-model.log10(windows(held_out, ORDER)).mean())

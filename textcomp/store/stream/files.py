@@ -12,6 +12,7 @@ import numpy as np
 from textcomp.errors import TextcompError
 from textcomp.extend.registry import Registry
 from textcomp.ragged import Coded
+from textcomp.reading.batches import DocumentBatch
 from textcomp.reading.decoding import noting_encodings
 from textcomp.reading.discover import find_inputs
 from textcomp.reading.documents import read_documents
@@ -131,7 +132,7 @@ class FilePiece:
 
     def _batches(self) -> Iterator[Sentences]:
         reader = SentenceReader(self.registry, self.text, forgets=True)
-        reader.batch_size = reader.largest_batch = 3 * PIECE // 2
+        reader.batch_size = reader.largest_batch = PIECE
         rules = WordRules(self.text.keep_case, self.text.keep_punctuation)
         self.tally = Tally(splitters=reader.splitters)
         try:
@@ -151,6 +152,8 @@ class FilePiece:
         tokens = np.bincount(places, found.words.lengths, last.first + len(last) - first)
         for each in found.records:
             each.file, each.sources = self.inputs[each.input].name, self._sources(each)
+            if isinstance(each.parts, DocumentBatch):
+                each.parts.texts = ()  # the sentences have them now
             own = tokens[each.first - first :][: len(each)]
             sums = np.bincount(each.sources.codes, own).astype(int).tolist()
             self.tally.sources.update(dict(zip(each.sources.values, sums, strict=True)))
