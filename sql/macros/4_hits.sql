@@ -62,9 +62,10 @@ ELSE false END;
 -- Three tests follow each other: the ids of the first tokens, the tokens' spellings, and, if the
 -- phrase has punctuation or was found in pieces, the text as written. Sentences stream through, with
 -- no materialised step, so ORDER BY document with a LIMIT reads only the first of them. A list of
--- one item is unnested to have that item computed once.
+-- one item is unnested to have that item computed once. A caller who knows that the third test is
+-- not needed says `is_exact`, and the text is then not read.
 CREATE OR REPLACE MACRO store.hits(
-    phrase, wanted, kind := 'word', tags := NULL, is_regex := false
+    phrase, wanted, kind := 'word', tags := NULL, is_regex := false, is_exact := false
 ) AS TABLE
 WITH sentences AS (
     SELECT document, sentence, text, words, words AS items, NULL::INTEGER[] AS pos
@@ -81,9 +82,12 @@ WITH sentences AS (
                      list(id) FILTER (s.bits & 4 > 0)]
                .list_filter(lambda ids: len(ids) <= 8).list_transform(lambda ids: list_sort(ids))) AS needed
     FROM store.sieved(phrase, is_regex) s
+), chosen AS (
+    -- A step of its own, or DuckDB might copy the lists below into each document's row.
+    FROM sentences JOIN store.searched(phrase, wanted, kind, tags, is_regex) USING (document)
 ), tokens AS (
     SELECT *, unnest(items) AS item, unnest(range(1, len(items) + 1)) AS first
-    FROM sentences JOIN store.searched(phrase, wanted, kind, tags, is_regex) USING (document), by_id
+    FROM chosen, by_id
     WHERE CASE WHEN needed IS NULL OR NOT is_regular THEN true
                WHEN len(needed) = 1 THEN list_contains(items, needed[1])
                ELSE list_bool_or(needed.list_transform(lambda id: list_contains(items, id))) END
@@ -118,7 +122,7 @@ FROM found
 WHERE (tags IS NULL OR list_bool_and(regexp_extract_all(tags, '\S+')[:last - first + 1].list_transform(
         lambda tag, n: spellings[pos[first + n - 1] + 1] ILIKE store.wildcard(tag) ESCAPE '\')))
   AND CASE
-    WHEN is_regex OR kind <> 'word' OR ngram = lower(phrase) THEN true
+    WHEN is_exact OR is_regex OR kind <> 'word' OR ngram = lower(phrase) THEN true
     WHEN NOT store.has_sign(regexp_replace(phrase, '(^|[\s|])\?($|[\s|])', '!'), phrase) AND (
         is_regular OR last - first < len(regexp_extract_all(split_part(phrase, ' | ', 1), '\S+'))
     ) THEN true

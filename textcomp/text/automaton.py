@@ -1,6 +1,6 @@
 """What a token is, as a finite automaton over character classes. The longest match wins.
 
-sql/macros/1_words.sql has the same rules as a regular expression.
+sql/macros/2_phrases.sql finds a typed phrase among these words.
 """
 
 import functools

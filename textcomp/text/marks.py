@@ -3,7 +3,7 @@
 import re
 
 _NAME = r"[^\W\d_][\w-]"
-# A mark in any text. sql/macros/1_words.sql has the same for queries.
+# A mark in any text. sql/macros/3_lines.sql has the same for concordances.
 MARK = re.compile(rf"</?{_NAME}*>|\[{_NAME}+\]|\{{{_NAME}+\}}|\+\+{_NAME}*\+\+")
 # In prose these may be words, so they are marks only in a file that is known to be a transcript.
 _TRANSCRIPT_ONLY = r"<[\w/:-]{2,}>|\[\w[\w -]{2,40}\]|\{\w[\w-]+\}|\+\+?\w+\+\+?|!SIL|\(\( ?\)\)"

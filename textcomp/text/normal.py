@@ -1,6 +1,6 @@
 """Turns tokens as written into the words that are counted.
 
-sql/macros/1_words.sql does the same for queries.
+sql/macros/2_phrases.sql does the same for queries.
 """
 
 import re

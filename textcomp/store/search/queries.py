@@ -86,13 +86,13 @@ def passing(corpus: Corpus, value: cql.Value) -> np.ndarray:
 class _Phrase:
     def __init__(self, corpus: Corpus, phrase: str) -> None:
         self.corpus, self.phrase = corpus, phrase
-        # With a word's id as a constant, DuckDB reads no text of the sentences that lack it.
+        # With a word's id as a constant, DuckDB passes quickly over the sentences that lack it.
         is_plain = re.fullmatch(r"[a-zA-Z*? ]+", phrase)
         words = list(filter(str.isalpha, phrase.lower().split()[:3])) if is_plain else []
         self.needed = corpus.database.value(script("search/rarest"), [words]) if words else None
 
     def search(self, documents: np.ndarray, sentences: str, table: str, most: int) -> None:
-        hits = f"store.hits({literal(self.phrase)}, NULL)"
+        hits = f"store.hits({literal(self.phrase)}, NULL, is_exact := {self.needed is not None})"
         sentences += "" if self.needed is None else f" AND list_contains(words, {self.needed})"
         first = f"ORDER BY document, sentence, first LIMIT {most}" if most else ""
         try:
