@@ -60,6 +60,17 @@ def test_other_values_stay_text(written):
     assert read_values([written])[:2] == ("text", [written])
 
 
+def test_no_value_breaks_the_reader():
+    draw = random.Random(0)
+    parts = ["2001", "0001", "9999", "03", "25", "99", "-", "/", ".", ",", ":", " ", "+", "T", "e"]
+    parts += ["Mar", "Z", "UTC", "年", "²", "٣", "[", "]", "pm", "0001-01-01T00:00+05", "inf"]
+    for _ in range(5000):
+        values = ["".join(draw.choices(parts, k=draw.randint(1, 8))) for _ in range(2)]
+        assert len(read_values(values).values) == len(values)
+        found = (in_names(column, values) for column in ("year", "date", "number"))
+        assert all(len(each.values) == len(values) for each in found if each)
+
+
 def test_remove_compares_dates_as_dates(tmp_path):
     database = tmp_path / "t.duckdb"
     textcomp.add(database, table("date", ["03/04/2001", "25/12/1999", "01/01/2010"]))
@@ -141,7 +152,8 @@ def test_trend_reads_what_where_reads(write):
     ("first", "second", "groups"),
     [
         (["José", "Ann"], [unicodedata.normalize("NFD", "José")], ["Ann", "José"]),
-        (["9.5", "n/a"], ["9.50", "?"], ["(no x)", "9.5"]),
+        (["9.5", "n/a"], ['"9,5"', "?"], ["(no x)", "9.5"]),
+        (["1.1", "2"], ["1.10", "2.0"], ["1.1", "1.10", "2"]),
         (["2001-04-03"], ["3 April 2001"], ["2001-04-03"]),
         (["7", "NA"], ["007"], ["007", "7", "NA"]),
     ],

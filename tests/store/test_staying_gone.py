@@ -37,6 +37,12 @@ def test_what_a_file_has_lost_is_wiped(secret, options, write, database, cli):
     assert "sql_rows" in " ".join(result.notes)
 
 
+def test_words_after_the_last_window_are_wiped_too(write, database):
+    textcomp.add(database, write({"a.txt": "One two. Three four. hunter2"}), window=2)
+    textcomp.add(database, write({"a.txt": "One two. Three four."}), window=2)
+    assert not holds(database)
+
+
 def test_a_replaced_text_is_wiped(database):
     textcomp.add(database, {"a": "hunter2", "b": "cat"})
     textcomp.add(database, {"a": "dog"}, replace=True)

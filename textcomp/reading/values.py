@@ -78,10 +78,12 @@ def read_values(written: Sequence[Any]) -> Typed:
 def category_names(written: Sequence[Any], typed: Typed) -> list[str | None]:
     """For each value of a column, the first spelling of the same value, or None if missing."""
     first: dict[Any, str] = {}
-    return [
-        None if value is None else first.setdefault(value, as_written(text))
-        for text, value in zip(written, typed.values, strict=True)
-    ]
+    names: list[str | None] = []
+    for text, value in zip(map(as_written, written), typed.values, strict=True):
+        # Sections and versions such as 1.1 and 1.10 are equal only as numbers.
+        zeros = isinstance(value, float) and value % 1 and len(text) - len(text.rstrip("0"))
+        names.append(None if value is None else first.setdefault((value, zeros), text))
+    return names
 
 
 def as_written(value: Any) -> str:
@@ -118,7 +120,7 @@ def _read_plain(written: Sequence[Any]) -> Typed | None:
     if kinds != {str} or not filled:
         return None
     if all(map(_ISO_DATE.fullmatch, filled)):
-        with suppress(ValueError):
+        with suppress(ValueError, OverflowError):
             moments = [_in_utc(datetime.fromisoformat(v)) if v else None for v in written]
             return Typed("date", moments)
     if all(map(_PLAIN_DECIMAL.fullmatch, filled)):
@@ -187,7 +189,7 @@ def _as_date(value: Any, text: str) -> Readings:
             if moment and getattr(moment, part) == int(numeric[1]):
                 readings[order] = _in_utc(moment)
         return readings
-    with suppress(ValueError):
+    with suppress(ValueError, OverflowError):
         return {"": _in_utc(datetime.fromisoformat(text.upper()))}
     moment = _moment(text.rstrip("/"))
     if not moment and _DATE_WITH_WORD.fullmatch(text):
@@ -207,6 +209,7 @@ def _moment(
             for default in (datetime(4, 1, 1), datetime(8, 3, 1))
         )
         if first == second and f"{first.year:04}" in text:
+            _in_utc(first)  # which fails on a zone that cannot be
             return first
     return None
 

@@ -9,6 +9,7 @@ from textcomp.store.engine.database import Database
 from textcomp.store.engine.saved_results import sources_of
 from textcomp.store.engine.spans import among
 from textcomp.store.updates.removing import wipe
+from textcomp.store.updates.rewriting import need_rewrite
 
 
 class Losses:
@@ -23,6 +24,9 @@ class Losses:
         if not (ids := np.array(sorted(set(inputs)))).size:
             return
         documents = f"{among(ids, 'input')} AND {documents}"
+        windows = f"FROM store.documents WHERE {documents} AND json_exists(metadata, 'window_of')"
+        if is_edited and self._database.value(f"SELECT EXISTS ({windows})"):
+            need_rewrite(self._database)  # the words after the last window are only in unused space
         pieces = script("inputs/pieces").format(documents=documents, parts=among(ids, "parent"))
         queries = {
             "watched": f"SELECT name, piece FROM ({pieces}) WHERE {is_edited} OR NOT is_name",
