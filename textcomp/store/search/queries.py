@@ -12,6 +12,7 @@ from textcomp.store.corpus import Corpus
 from textcomp.store.engine.connection import explained, literal, script
 from textcomp.store.engine.spans import spans
 from textcomp.store.search import cql
+from textcomp.store.search.contractions import contracted_hits
 from textcomp.store.search.matching import matches
 
 COLUMNS = {"word": "words", "lemma": "lemmas", "pos": "pos"}
@@ -33,7 +34,7 @@ class Query(Protocol):
         """
 
     def explain_nothing(self) -> str:
-        """Why there may have been no hit. It raises an error if the query had no fair chance."""
+        """Why there may have been no hit."""
 
 
 def read_query(corpus: Corpus, query: str) -> Query:
@@ -93,24 +94,34 @@ class _Phrase:
 
     def search(self, documents: np.ndarray, sentences: str, table: str, most: int) -> None:
         hits = f"store.hits({literal(self.phrase)}, NULL, is_exact := {self.needed is not None})"
-        sentences += "" if self.needed is None else f" AND list_contains(words, {self.needed})"
+        sieve = "true" if self.needed is None else f"list_contains(words, {self.needed})"
         first = f"ORDER BY document, sentence, first LIMIT {most}" if most else ""
         try:
             with explained(way_out=""):
                 self.corpus.database.execute(
                     f"INSERT INTO {table} SELECT document, sentence, first, last FROM {hits} "
-                    f"WHERE {sentences} {first}"
+                    f"WHERE {sentences} AND {sieve} {first}"
                 )
         except TextcompError as error:
             raise TextcompError(str(error).removeprefix("Invalid Input Error: ").strip()) from error
+        is_given = "SELECT 1 FROM store.documents WHERE tokenizer IS NULL AND tokens > 0 LIMIT 1"
+        if any(map(str.isalpha, self.phrase)) and self.corpus.database.value(is_given):
+            self._add_contractions(sentences, table)
+
+    def _add_contractions(self, sentences: str, table: str) -> None:
+        database, names = self.corpus.database, ("document", "sentence", "first", "last")
+        query = script("search/as_written").format(phrase=literal(self.phrase), sentences=sentences)
+        found = {
+            (document, sentence, first): last
+            for document, sentence, written, words in database.rows(query)
+            for first, last in contracted_hits(self.phrase, written, words.split("\t"))
+        }
+        if found:
+            columns = np.array([(*start, last) for start, last in found.items()], np.int32).T.copy()
+            is_new = f"(document, sentence, first) NOT IN (SELECT (#1, #2, #3) FROM {table})"
+            database.append(table, dict(zip(names, columns, strict=True)), is_new)
 
     def explain_nothing(self) -> str:
-        query = script("search/as_written").format(phrase=literal(self.phrase))
-        if name := self.corpus.database.value(query):
-            raise TextcompError(
-                f"'{self.phrase}' is written in {name}, but that text came with other words for "
-                "it, as a treebank has 'de le' for 'du'. Search for those."
-            )
         if re.search(r"\w\?(\s|$)", self.phrase):
             return "In a word, ? stands for one letter. Put a space before a question mark."
         if re.search(r"[^\w\s*?|]", self.phrase):

@@ -84,6 +84,9 @@ def treebank(tmp_path_factory):
     ("query", "expected"),
     [
         ("wasn't", ["wasn't"]),
+        ("du", ["de le"]),
+        ("fin du *", ["fin de le jour"]),
+        ("de|du", ["de"]),
         ('[lemma="be"] []{0,2} [tag="VBN"]', ["wasn't really done"]),
         ('[lemma="be"] []{0,1} [tag="VBN"]', []),
         ('[feats="Tense=Past" & !(pos="aux")]', ["done"]),
@@ -99,7 +102,6 @@ def test_a_treebanks_own_columns(treebank, query, expected):
 @pytest.mark.parametrize(
     ("query", "reason"),
     [
-        ("du", "other words for it"),
         ("[lemma=be]", "at be\\]: expected a value in quotes"),
         ('[case="x"]', "expected one of word, lemma"),
         ('[word="a"', "at its end: expected \\]"),
