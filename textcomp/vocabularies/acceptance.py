@@ -42,7 +42,11 @@ class Trials(NamedTuple):
 
 
 def predicted_trials(
-    model: Likelihoods, frequencies: np.ndarray, intents: np.ndarray | None, seed: int
+    model: Likelihoods,
+    matrix: np.ndarray,
+    frequencies: np.ndarray,
+    intents: np.ndarray | None,
+    seed: int,
 ) -> Trials:
     """Log probabilities plus Gumbel noise, whose best word follows the predicted confusions.
 
@@ -52,7 +56,7 @@ def predicted_trials(
     meanings = np.arange(size) if intents is None else intents
     order = np.argsort(meanings, kind="stable")
     firsts = np.flatnonzero(np.diff(meanings[order], prepend=-1))
-    rows = confusion_matrix(model, model.matrix(), np.arange(size))
+    rows = confusion_matrix(model, matrix, np.arange(size))
     groups = [model.owners[forms] for forms in model.homophones()]
     groups = [g for g in groups if np.allclose(rows[:, g], rows[:, g[:1]], rtol=1e-4, atol=1e-20)]
     each, found = max(FEWEST_TRIALS, TRIALS // size), []

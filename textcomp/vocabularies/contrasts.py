@@ -33,6 +33,7 @@ class ContrastSearch:
     def __init__(self, network: Network) -> None:
         self.network, self.automaton = network, network.automaton
         self._endings: dict[Position, dict[Groups, tuple[float, Phrase]]] = {}
+        self._meeting: dict[tuple[int, int], bool] = {}
         self._steps = cache(self._find_steps)
 
     def contrasts(
@@ -61,24 +62,48 @@ class ContrastSearch:
             is_new = groups is None and not any(here <= others for others in compared)
             table = rivals if is_new else of_words
             for said, heard, ways, other in self._partings(point, states, table, groups):
-                following = self.network.moves(other).keys()
-                for state, visits in ways.items():
-                    if following.isdisjoint(self.automaton.moves(state).keys()):
-                        continue
-                    for ends, (share, suffix) in self._endings_of((state, other)).items():
-                        if (key := ((said, heard), ends)) not in found:
-                            if harmless[key] >= TRIES or (groups and ends[0] not in groups):
-                                continue
-                            pair = (prefix + said + suffix, prefix + heard + suffix)
-                            if not all(pair) or not matters(*pair):
-                                harmless[key] += bool(commands[ends[0]].tags)
-                                continue
-                            found[key] = Contrast(key[0], *pair)
-                        found[key].share += visits * share
-                        if is_new and said and heard and here.issuperset(said + heard):
-                            compared += [here] * (here not in compared[-1:])
-                            break
+                for ends, share, suffix in self._ways_on(ways, other):
+                    if (key := ((said, heard), ends)) not in found:
+                        if harmless[key] >= TRIES or (groups and ends[0] not in groups):
+                            continue
+                        pair = (prefix + said + suffix, prefix + heard + suffix)
+                        if not all(pair) or not matters(*pair):
+                            harmless[key] += bool(commands[ends[0]].tags)
+                            continue
+                        found[key] = Contrast(key[0], *pair)
+                    found[key].share += share
+                    if is_new and said and heard and here.issuperset(said + heard):
+                        compared += [here] * (here not in compared[-1:])
+                        break
         return list(found.values())
+
+    def _ways_on(
+        self, states: Mapping[int, float], other: int
+    ) -> Iterator[tuple[Groups, float, Phrase]]:
+        """The endings that some states have in common with a point, and how often each is said."""
+        following, moves = self.network.moves(other).keys(), self.automaton.moves
+        for state, visits in states.items():
+            if not following.isdisjoint(moves(state).keys()):
+                for ends, (share, suffix) in self._endings_of((state, other)).items():
+                    yield ends, visits * share, suffix
+
+    def _can_meet(self, first: tuple[int, int]) -> bool:
+        """Whether two points may have an ending in common. In a loop, they are taken to."""
+        if first not in self._meeting:
+            nexts: dict[tuple[int, int], set[tuple[int, int]]] = {}
+
+            def steps(points: tuple[int, int]) -> set[tuple[int, int]]:
+                a, b = map(self.network.moves, points)
+                shared = () if "" in a and "" in b else a.keys() & b.keys()
+                nexts[points] = {(a[word], b[word]) for word in shared}
+                return nexts[points]
+
+            for points in postorder(first, steps, self._meeting):
+                is_end = all("" in self.network.moves(point) for point in points)
+                self._meeting[points] = is_end or any(
+                    self._meeting.get(p, True) for p in nexts[points]
+                )
+        return self._meeting[first]
 
     def _partings(
         self, point: int, states: Mapping[int, float], rivals: Rivals, groups: set[int] | None
@@ -93,13 +118,16 @@ class ContrastSearch:
                         if groups is None or group_of[target] in groups:
                             after[word][target] += visits * probability
         here = self.network.moves(point)
+        meeting, follow = self._meeting, self.network.after
         for word, reached in [*after.items(), ("", states)]:
             for said, heard, _ in rivals.get(word, ()):
-                if said[1:] and said[1] not in self.network.moves(here[word]):
+                if heard and heard[0] not in here:
                     continue
-                if (heard and heard[0] not in here) or (
-                    other := self.network.after(point, heard)
-                ) < 0:
+                own = here[word] if len(said) == 1 else follow(point, said)
+                other = here[heard[0]] if len(heard) == 1 else follow(point, heard)
+                if own < 0 or other < 0 or meeting.get((own, other)) is False:
+                    continue
+                if not self._can_meet((own, other)):
                     continue
                 if not said[1:]:
                     yield said, heard, reached, other

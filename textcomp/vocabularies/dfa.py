@@ -11,6 +11,7 @@ from textcomp.vocabularies.language import Language, Point
 from textcomp.vocabularies.nfa import Automaton, Phrase
 
 MOST_MOVES = 3_000_000  # looked at in exploring a whole network
+MOST_WORDS = 2000  # for which an endless phrase is followed
 START = 0
 
 
@@ -110,10 +111,7 @@ class Network:
 
     @cached_property
     def visits(self) -> dict[int, dict[int, float]]:
-        """How often a phrase passes each state of each point, by solving the Markov chain."""
-        from scipy import sparse
-        from scipy.sparse.linalg import spsolve
-
+        """How often a phrase passes each state of each point."""
         self.explore()
         nodes = [
             (point, state) for point in self.explored() for state in sorted(self.members[point])
@@ -127,11 +125,10 @@ class Network:
             if word and (node := (self._moves[point][word], target)) in numbers
         ]
         sources, targets, probabilities = np.array(steps).reshape(-1, 3).T
-        places, shape = (targets.astype(int), sources.astype(int)), (len(nodes),) * 2
-        chain = sparse.csc_array((probabilities, places), shape=shape)
-        staying = sparse.eye_array(len(nodes), format="csc") * (1 + 1e-14) - chain
+        counts = _expected_visits(
+            sources.astype(int), targets.astype(int), probabilities, len(nodes)
+        )
         found: dict[int, dict[int, float]] = defaultdict(dict)
-        counts = np.atleast_1d(spsolve(staying, np.eye(1, len(nodes))[0])).clip(0).tolist()
         for (point, state), count in zip(nodes, counts, strict=True):
             found[point][state] = count
         return dict(found)
@@ -153,3 +150,17 @@ class Network:
             self.members.append(states)
             self._origins.append(origin)
         return self._numbers[states]
+
+
+def _expected_visits(
+    sources: np.ndarray, targets: np.ndarray, probabilities: np.ndarray, size: int
+) -> list[float]:
+    """Of each node of a Markov chain that starts at node 0, summed word by word."""
+    reached = np.eye(1, size)[0]
+    total = reached.copy()
+    for _ in range(MOST_WORDS):
+        reached = np.bincount(targets, reached[sources] * probabilities, size)
+        total += reached
+        if reached.sum() < 1e-30:
+            break
+    return total.tolist()

@@ -10,7 +10,7 @@ import numpy as np
 import textcomp
 from textcomp import Option, Result, Session, Table
 from textcomp.errors import unknown
-from textcomp.phonetics import Information, Likelihoods, confusion_matrix, row_totals
+from textcomp.phonetics import Information, Likelihoods, confusion_matrix
 from textcomp.phonetics.models import MOST_IN_MATRIX
 from textcomp.phonetics.neighbours import as_strings, near_pairs
 from textcomp.safety import atomic_path, database_place
@@ -22,10 +22,10 @@ from textcomp.vocabularies.nfa import Automaton
 from textcomp.vocabularies.shortlists import Chooser
 from textcomp.vocabularies.speech import Speech
 from textcomp.vocabularies.storage import save_stored
-from textcomp.vocabularies.wordings import Wordings, all_commands, main_wordings
+from textcomp.vocabularies.wordings import all_commands, main_wordings
 
 from . import tables
-from .comparing import CommandSet, Judge, without_collecting
+from .comparing import CommandSet, Judge, rival_matrix, without_collecting
 from .recognisers import Recogniser
 from .renaming import invitation, renamed, worst_words
 
@@ -259,11 +259,7 @@ def _odds_against(
 def _chooser(
     model: Likelihoods, slots: list[np.ndarray], frequencies: np.ndarray, listed: WordList
 ) -> Chooser:
-    likelihoods = model.matrix()
-    row_totals(model, np.arange(len(likelihoods)), likelihoods.diagonal())
-    if isinstance(listed, Wordings) and listed.has_contexts:
-        for v, w in np.argwhere(likelihoods > 1e-6 * likelihoods.diagonal()[:, None]).tolist():
-            likelihoods[v, w] *= v == w or listed.is_error(v, w) is not None
+    likelihoods = rival_matrix(model, listed)
     return Chooser.among(likelihoods, slots, frequencies / frequencies.sum())
 
 

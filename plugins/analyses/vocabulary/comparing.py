@@ -14,7 +14,7 @@ import numpy as np
 import textcomp
 from textcomp import Option, Session
 from textcomp.errors import some, unknown
-from textcomp.phonetics.models import Likelihoods
+from textcomp.phonetics.models import Likelihoods, row_totals
 from textcomp.phonetics.prediction import Prediction, predict, predict_pairs
 from textcomp.phonetics.words import Word
 from textcomp.vocabularies.causes import AcceptedPairs, Costs
@@ -26,7 +26,7 @@ from textcomp.vocabularies.lists import WordList
 from textcomp.vocabularies.nfa import Automaton, Phrase
 from textcomp.vocabularies.rivals import is_numeral
 from textcomp.vocabularies.speech import Speech, check_lengths, pronounced
-from textcomp.vocabularies.wordings import all_commands
+from textcomp.vocabularies.wordings import Wordings, all_commands
 
 from .recognisers import Recogniser
 
@@ -125,6 +125,16 @@ def inseparable(
     return dict(found.values())
 
 
+def rival_matrix(model: Likelihoods, listed: WordList) -> np.ndarray:
+    """L[spoken, heard], which is 0 for commands that are never active together."""
+    likelihoods = model.matrix()
+    own = row_totals(model, np.arange(len(likelihoods)), likelihoods.diagonal())
+    if isinstance(listed, Wordings) and listed.has_contexts:
+        for v, w in np.argwhere(likelihoods > 1e-6 * own[:, None]).tolist():
+            likelihoods[v, w] *= v == w or listed.is_error(v, w) is not None
+    return likelihoods
+
+
 @contextmanager
 def without_collecting() -> Iterator[None]:
     """A grammar is many small objects and little garbage, so the collector would take a third."""
@@ -207,6 +217,16 @@ class Judge:
             "--most-phrases. The findings come from a search of the whole set."
         )
         return replace(self.compare(audit, words), sample=sample.prediction)
+
+    def overall(self, grammar: Grammar) -> Prediction:
+        """Only the error rate and the equivalent size, which need no search."""
+        if listed := grammar.listed:
+            return self.of_list(listed, self.speech.words_of(self.session, listed)).prediction
+        selection, most = self.selection(Automaton(grammar)), self.options.most_phrases
+        if every := all_commands(selection.automaton, most):
+            return self.compare(selection.everything(every), selection.model.words).prediction
+        sample = selection.sample((most + 1) // 2, self.options.seed)
+        return self.compare(sample, selection.model.words, is_sample=True).prediction
 
     def compare(
         self, lineup: Lineup, also: Sequence[Word] = (), is_sample: bool = False

@@ -79,7 +79,7 @@ def judge_changes(new: Grammar, old: Grammar, judge: Judge, limit: float) -> Res
     if focus:
         selection = judge.selection(Automaton(new, focus))
         if judge.recogniser.measured_error_rate is not None:
-            judge.of_grammar(selection, is_gated=False)
+            judge.overall(new)
         changes = Changes(
             selection,
             Phrasebook(Network(Automaton(old, changed(old, new), may_be_empty=True))),

@@ -15,6 +15,7 @@ from textcomp.vocabularies.lists import Listing
 from textcomp.vocabularies.speech import Speech
 
 from . import tables
+from .comparing import rival_matrix
 from .recognisers import Recogniser, check_rate
 
 RATES = ("rejection_rate", "error_rate")
@@ -81,7 +82,9 @@ def thresholds(
             session,
             error_rate=lambda model: predict(model, frequencies, intents=intents).error_rate,
         )
-        trials = predicted_trials(model, frequencies, intents, acceptance.seed)
+        trials = predicted_trials(
+            model, rival_matrix(model, listed), frequencies, intents, acceptance.seed
+        )
         inseparable, warning = tables.homophones(model, listed)
         session.notes.add("Real recognisers scale scores differently: set thresholds with --nbest.")
     elif nbest:

@@ -178,7 +178,7 @@ def _with_additions(old: Grammar, texts: Sequence[str], judge: Judge, limit: Gat
         _audit(comparison, new, judge),
         judge_changes(new, old, judge, limit.risk_limit),
     )
-    before = _compared(old, judge).overall
+    before = judge.overall(old)
     additions, news = _additions(comparison, before, texts)
     found = {"summary": result["summary"], "additions": additions, "changes": verdict["changes"]}
     result.tables, result.failure = found | result.tables, verdict.failure

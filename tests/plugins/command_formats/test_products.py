@@ -100,6 +100,7 @@ def test_alexas_built_in_intents_compete():
 def test_talons_apps_do_not_compete():
     result = textcomp.vocab(INPUTS / "apps", fail_above=0.01)
     assert (result.failure, "homophones" in result.tables) == (None, False)
+    assert textcomp.thresholds(INPUTS / "apps")["curve"]["error_rate"][0] < 0.01
 
 
 @pytest.mark.parametrize(
