@@ -16,7 +16,9 @@ from rapidfuzz.process import cdist
 from scipy.stats import spearmanr
 from sklearn.metrics import average_precision_score
 
-from textcomp.phonetics import Overlap, find, fit_channel
+from textcomp.phonetics.fitting import fit_channel
+from textcomp.phonetics.overlap import Overlap
+from textcomp.phonetics.symbols import find
 from textcomp.vocabularies.phonemizer import Phonemizer
 
 HERE = Path(__file__).resolve().parent

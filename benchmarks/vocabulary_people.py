@@ -24,8 +24,8 @@ from vocabulary_data import (
 )
 from vocabulary_phones import fit_weights
 
-from textcomp.phonetics import general_channel
 from textcomp.phonetics.costs import CONSTANTS
+from textcomp.phonetics.general import general_channel
 from textcomp.phonetics.information import Information
 
 VOWELS = (

@@ -8,7 +8,7 @@ import numpy as np
 
 import textcomp
 from textcomp import Channel
-from textcomp.phonetics import MOST_PHONES
+from textcomp.phonetics.symbols import MOST_PHONES
 from textcomp.reading import read_table, read_text
 
 PHONE_COLUMNS = ("phone", "vowel", "phoneme", "symbol", "label")

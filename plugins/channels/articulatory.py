@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import textcomp
 from textcomp import Channel, TextcompError
-from textcomp.phonetics import articulatory_channel
+from textcomp.phonetics.articulation import articulatory_channel
 
 
 @textcomp.hookimpl

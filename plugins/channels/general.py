@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import textcomp
-from textcomp.phonetics import general_channel
+from textcomp.phonetics.general import general_channel
 
 
 @textcomp.hookimpl

@@ -9,7 +9,7 @@ import numpy as np
 
 import textcomp
 from textcomp import Channel
-from textcomp.phonetics import GAPS, Count, channel_of
+from textcomp.phonetics.counts import GAPS, Count, channel_of
 from textcomp.reading import Sheet, read_matrix, read_table
 
 SPOKEN = ("spoken", "ref", "reference")

@@ -8,7 +8,8 @@ from functools import cache, lru_cache
 
 import textcomp
 from textcomp.errors import require
-from textcomp.phonetics import Form, describe
+from textcomp.phonetics import Form
+from textcomp.phonetics.phones import describe
 from textcomp.vocabularies import Pronouncer
 
 # From speak_lib.h

@@ -1,7 +1,8 @@
 """The default word model. Its alignments are in the framework, where `triggers` shares them."""
 
 import textcomp
-from textcomp.phonetics import Overlap, WordModel
+from textcomp.phonetics import WordModel
+from textcomp.phonetics.overlap import Overlap
 
 
 @textcomp.hookimpl

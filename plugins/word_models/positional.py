@@ -8,7 +8,9 @@ import numpy as np
 import textcomp
 from textcomp import Channel, TextcompError
 from textcomp.errors import unknown
-from textcomp.phonetics import Likelihoods, ModelOptions, Word, WordModel, describe, find
+from textcomp.phonetics import Likelihoods, ModelOptions, Word, WordModel
+from textcomp.phonetics.phones import describe
+from textcomp.phonetics.symbols import find
 
 
 @textcomp.hookimpl

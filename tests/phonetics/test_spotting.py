@@ -5,8 +5,10 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from textcomp.phonetics import Spotter, Word, general_channel, spotting
+from textcomp.phonetics import Word, spotting
 from textcomp.phonetics.alignment import MIDDLE, align, numbered
+from textcomp.phonetics.general import general_channel
+from textcomp.phonetics.spotting import Spotter
 from textcomp.ragged import Ragged
 
 CHANNEL = general_channel()

@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 from scipy.stats import entropy
 from textcomp_plugins.pronouncers.english import dictionary
 
-from textcomp.phonetics import articulatory_channel, general_channel, overlap, prediction
+from textcomp.phonetics import overlap, prediction
 from textcomp.phonetics.alignment import FIRST, LAST, MIDDLE, align, numbered
+from textcomp.phonetics.articulation import articulatory_channel
+from textcomp.phonetics.general import general_channel
 from textcomp.phonetics.models import ModelOptions
 from textcomp.phonetics.overlap import Overlap
 from textcomp.phonetics.prediction import predict

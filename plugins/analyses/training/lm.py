@@ -20,8 +20,8 @@ from textcomp.language_models.word_lists import is_symbol
 from textcomp.overlap import TestSet
 from textcomp.safety import atomic_path
 from textcomp.store import Source
-from textcomp.vocabularies import Phonemizer
 from textcomp.vocabularies.lexicons import LexiconStyle, lexicon_text, read_lexicon
+from textcomp.vocabularies.phonemizer import Phonemizer
 
 from .lm_building import Builder, ModelOptions
 from .lm_units import Cutter, UnitOptions

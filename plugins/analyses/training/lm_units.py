@@ -9,7 +9,7 @@ from textcomp.language_models.recutting import Recutting
 from textcomp.language_models.subwords import UNSPACED, Pieces, characters
 from textcomp.language_models.texts import SEPARATORS, ModelText, read_text, recased
 from textcomp.store import Source
-from textcomp.vocabularies import Phonemizer
+from textcomp.vocabularies.phonemizer import Phonemizer
 
 from .texts import check_word_rules
 

@@ -10,9 +10,11 @@ import numpy as np
 import textcomp
 from textcomp import Option, Result, Session, Table
 from textcomp.errors import unknown
-from textcomp.phonetics import Information, Likelihoods, confusion_matrix
+from textcomp.phonetics import Likelihoods
+from textcomp.phonetics.information import Information
 from textcomp.phonetics.models import MOST_IN_MATRIX
 from textcomp.phonetics.neighbours import as_strings, near_pairs
+from textcomp.phonetics.prediction import confusion_matrix
 from textcomp.safety import atomic_path, database_place
 from textcomp.vocabularies.commands import SetOptions
 from textcomp.vocabularies.grammar import Grammar

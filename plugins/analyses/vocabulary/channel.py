@@ -11,17 +11,13 @@ import numpy as np
 import textcomp
 from textcomp import Channel, Option, Result, Session, Table
 from textcomp.errors import some
-from textcomp.phonetics import (
-    MOST_PHONES,
-    Information,
-    Word,
-    counts_of,
-    fit_channel,
-    members,
-    merge_greedily,
-    predict,
-    write_channel,
-)
+from textcomp.phonetics import Word
+from textcomp.phonetics.classes import merge_greedily
+from textcomp.phonetics.counts import counts_of, write_channel
+from textcomp.phonetics.fitting import fit_channel
+from textcomp.phonetics.information import Information
+from textcomp.phonetics.prediction import predict
+from textcomp.phonetics.symbols import MOST_PHONES, members
 from textcomp.safety import database_place
 from textcomp.vocabularies.channels import open_channel
 from textcomp.vocabularies.commands import SetOptions

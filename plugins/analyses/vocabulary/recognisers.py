@@ -9,16 +9,10 @@ import numpy as np
 
 import textcomp
 from textcomp import Channel, Option, Session
-from textcomp.phonetics import (
-    CLARITIES,
-    Likelihoods,
-    ModelOptions,
-    Word,
-    calibrated,
-    own_classes,
-    predict,
-    segment_types,
-)
+from textcomp.phonetics import Likelihoods, ModelOptions, Word
+from textcomp.phonetics.classes import own_classes, segment_types
+from textcomp.phonetics.levels import CLARITIES, calibrated
+from textcomp.phonetics.prediction import predict
 from textcomp.vocabularies.channels import DEFAULT_CHANNEL, open_channel
 
 MEASURED_UP_TO = 150  # words in the largest list whose error rate was measured

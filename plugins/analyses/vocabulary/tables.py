@@ -10,7 +10,8 @@ import numpy as np
 from textcomp import Bars, Coded, Graph, Table
 from textcomp.charts import Chart
 from textcomp.errors import some
-from textcomp.phonetics import COMPLETE_UP_TO, KEEP_ABOVE, Likelihoods
+from textcomp.phonetics import Likelihoods
+from textcomp.phonetics.prediction import COMPLETE_UP_TO, KEEP_ABOVE
 from textcomp.vocabularies.causes import own_words
 from textcomp.vocabularies.lists import WordList
 from textcomp.vocabularies.wordings import Wordings

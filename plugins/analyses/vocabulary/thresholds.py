@@ -8,7 +8,7 @@ import numpy as np
 
 import textcomp
 from textcomp import Option, Result, Session, Table
-from textcomp.phonetics import predict
+from textcomp.phonetics.prediction import predict
 from textcomp.vocabularies.acceptance import LEVELS, Scale, measured_trials, predicted_trials
 from textcomp.vocabularies.commands import SetOptions
 from textcomp.vocabularies.lists import Listing

@@ -11,7 +11,8 @@ import numpy as np
 import textcomp
 from textcomp import Channel, Coded, Corpus, Option, Result, Session, Table, Words
 from textcomp.errors import some
-from textcomp.phonetics import Form, Spotter, Stretches, Word
+from textcomp.phonetics import Form, Word
+from textcomp.phonetics.spotting import Spotter, Stretches
 from textcomp.ragged import Ragged, offsets_of
 from textcomp.vocabularies.channels import DEFAULT_CHANNEL, open_channel
 from textcomp.vocabularies.commands import SetOptions

@@ -6,7 +6,7 @@ from scipy.stats import entropy
 from textcomp_plugins.channels import acoustic, articulatory, statistical
 
 import textcomp
-from textcomp.phonetics import write_channel
+from textcomp.phonetics.counts import write_channel
 from textcomp.phonetics.phones import describe
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import textcomp
-from textcomp.vocabularies import Phonemizer
+from textcomp.vocabularies.phonemizer import Phonemizer
 
 ENGLISH = Phonemizer()
 

@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 
 import textcomp
-from textcomp.phonetics import Likelihoods, Overlap, general_channel
+from textcomp.phonetics import Likelihoods
+from textcomp.phonetics.general import general_channel
+from textcomp.phonetics.overlap import Overlap
 from textcomp.vocabularies.phonemizer import Phonemizer
 
 WORDS = [
