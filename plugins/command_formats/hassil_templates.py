@@ -56,11 +56,15 @@ class Definitions(dict[str, Record]):
 
 @dataclass(frozen=True)
 class Scope:
-    """What a block of sentences can refer to, and what it `needs` of the context."""
+    """What a block of sentences can refer to, and what it `needs` of the context.
+
+    Where sentences have no intent, the choices that must be made in them carry their meaning.
+    """
 
     rules: Definitions
     lists: Definitions
     needs: Requirements
+    has_intent: bool = True
 
     @classmethod
     def of(cls, *documents: Record) -> "Scope":
@@ -112,6 +116,8 @@ class Templates:
             return self._slot(node.list_name, node.slot_name, scope)
         items = _spoken(node.items) if kind == "Alternative" else node.items
         parts = [self._convert(item, scope) for item in items]
+        if kind == "Alternative" and not scope.has_intent and all(texts := list(map(_text, items))):
+            parts = [part.meaning(text, "choice") for part, text in zip(parts, texts, strict=True)]
         if kind == "Permutation":
             return self._in_any_order(tuple(parts))
         return self._group(
@@ -168,7 +174,7 @@ class Templates:
     def _value(self, value: Record, slot: str, scope: Scope) -> Expansion:
         """Without `out`, a value is the words that were said."""
         template = value.text("in")
-        said = self.parse(template, scope)
+        said = self.parse(template, replace(scope, has_intent=True))
         if meant := value.listed("out"):
             return said.meaning(" ".join(map(str, meant)), slot)
         if not re.search(r"[(\[{<|]", template):
@@ -213,7 +219,7 @@ def _letters(text: str) -> Expansion:
 
 def _spoken(alternatives: list[Any]) -> list[Any]:
     """Without those that can only be written, such as ° and h beside degrees and hours."""
-    texts = [" ".join("".join(_chunks(each)).lower().split()) for each in alternatives]
+    texts = list(map(_text, alternatives))
     words = [text for text in texts if len(text) > 1 and not re.search(f"[{_SYMBOLS}/]", text)]
 
     def is_written(text: str) -> bool:
@@ -223,6 +229,10 @@ def _spoken(alternatives: list[Any]) -> list[Any]:
         return bool(is_symbol and (words or (not re.search("[%/]", text) and "" in texts)))
 
     return [each for each, text in zip(alternatives, texts, strict=True) if not is_written(text)]
+
+
+def _text(node: Any) -> str:
+    return " ".join("".join(_chunks(node)).lower().split())
 
 
 def _chunks(node: Any) -> Iterator[str]:

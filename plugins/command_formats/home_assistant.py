@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import textcomp
@@ -44,10 +45,13 @@ def read(files: CommandFiles) -> Grammar:
         for path in [*(path for path in needed if path.absolute() not in named), *own]
     }
     templates, shared = Templates(files), Scope.of(*documents.values())
-    intents = defaultdict(list)
+    intents, places = (
+        defaultdict(list),
+        {new: old for old, new in files.replaced.items() if old.exists()},
+    )
     for path in own:
-        for intent, block in _blocks(path, documents[path]):
-            scope = shared.within(block, _requirements(block))
+        for intent, block in _blocks(places.get(path, path), documents[path]):
+            scope = replace(shared.within(block, _requirements(block)), has_intent=bool(intent))
             for sentence in block.needing("sentences").texts("sentences"):
                 command = _with_fixed_slots(templates.parse(sentence, scope), block)
                 intents[intent or sentence].append(command.only_if(*scope.needs.conditions()))

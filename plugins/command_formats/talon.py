@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import textcomp
@@ -39,6 +40,7 @@ def read(files: CommandFiles) -> Grammar:
             has_mode = any(re.match(r"mode[=~]", each) for each in conditions)
             is_always = any(re.fullmatch(r"mode: *all", line) for line in header)
             conditions += ["mode=command"] * (not has_mode and not is_always)
+            conditions += [f"header~{' '.join(sorted(header))}"] * bool(header)  # settles a clash
             scripts += ((rule, action, conditions) for rule, action in _commands(body))
     commands, weights = [], []
     for rule, action, conditions in scripts:
@@ -74,12 +76,17 @@ class _Names:
             rule = self.captures.get(name) if reference[0] == "<" else None
             if _DICTATION.search(rule or reference):
                 node.parts = [self.files.free_text(name, [full])]
-            elif rule and not self.files.given(name, full):
-                body = _Rule(rule, self).whole()
+            elif rule and not self.files.given(name, full) and (body := self._parsed(rule)):
                 node.parts = [body if re.search("[<{]", rule) else verbatim(body, name)]
             else:
                 node.parts = [self.files.slot(name, self.lists.get(name, ()), [full])]
         return self._known[key]
+
+    def _parsed(self, rule: Text) -> Expansion | None:
+        """A Python file may have a `capture` that is not Talon's, or a rule that it completes."""
+        with suppress(textcomp.TextcompError):
+            return _Rule(rule, self).whole()
+        return None
 
     def entries_as_commands(self) -> list[Expansion]:
         """Those of the lists that nothing uses, unless a capture that was not read may use them."""

@@ -29,6 +29,9 @@ def conditions_of(header: Iterable[str]) -> list[str]:
         if found := re.fullmatch(r"\s*(and +)?(not +)?([\w.]+) *: *(.+)", line):
             joins, negates, key, value = found.groups()
             is_exclusive = _EXCLUSIVE.fullmatch(key) and value[0] != "/"
+            if key == "mode":  # a user's own modes, and those that `and` joins, go together
+                is_joined = joins and groups and any(other == key for other, _, _ in groups[-1])
+                is_exclusive = None if value.startswith("user.") or is_joined else is_exclusive
             if key != "list" and (key, value) != ("mode", "all"):
                 groups += [[]] * (not joins or not groups)
                 groups[-1].append(

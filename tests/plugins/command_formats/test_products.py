@@ -112,6 +112,8 @@ def test_talons_apps_do_not_compete():
         ("os: mac", "os: linux\napp: b", False),
         ("not tag: user.x", "tag: user.x", False),
         ("mode: sleep", "", False),
+        ("mode: command\nand mode: user.x", "", True),
+        ("mode: command\nand mode: dictation", "", True),
         ("mode: all", "mode: sleep", True),
         ("os: mac\nand app: a\nos: linux\nand app: b", "app: c", False),
         ("tag: user.x\ntag: user.y", "not tag: user.x", True),
@@ -195,6 +197,8 @@ def test_speech_to_phrase(write):
         "make lamp blue",
     }
     assert found["make lamp red"] == "make {name} {color}, color=red, name=lamp"
+    switch = write({"a.yaml": "language: en\ndata:\n- turn (on|off) [the] lights\n"}) / "a.yaml"
+    assert len(set(meanings(switch).values())) == 2
 
 
 PLUGIN = """

@@ -1,5 +1,6 @@
 """`vocab --baseline` and `--add`: only what is new or clearly worse fails."""
 
+import random
 import shutil
 
 import pytest
@@ -155,3 +156,31 @@ def test_a_change_to_home_assistants_english(data, tmp_path):
         str(path),
         4,
     )
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_gate_finds_the_new_confusions_that_listing_every_phrase_does(write, seed):
+    generator, words = (
+        random.Random(seed),
+        ["fan", "van", "pin", "bin", "light", "right", "off", "on", "back", "pack"],
+    )
+
+    def rule(name):
+        choices = (" | ".join(generator.sample(words, 3)) for _ in range(3))
+        return " ".join(f"({choice})" for choice in choices) + f" [please] [now] [again] {{{name}}}"
+
+    old, added = f"#JSGF V1.0;\npublic <a> = {rule('a')} | {rule('b')}", f" |\n{rule('new')}"
+    root = write({"old.gram": f"{old};", "new.gram": f"{old}{added};"})
+    audit = textcomp.vocab(root / "new.gram")
+    is_new = {row["word"]: "new" in row["intent"] for row in audit["words"]}
+    worst = max(
+        (
+            r["probability"]
+            for r in audit["confusions"]
+            if is_new[r["spoken"]] != is_new[r["heard"]]
+        ),
+        default=0,
+    )
+    changes = textcomp.vocab(root / "new.gram", baseline=root / "old.gram")["changes"]
+    assert max(changes["probability"], default=0) >= 0.8 * worst - 0.002
+    assert set(changes["line"]) <= {3}
