@@ -11,9 +11,10 @@ from textcomp.sentences import Sentences
 from textcomp.text import characters as c
 from textcomp.text.layout import DOUBLE_SPACED, LAYOUTS, LINES, PROSE, find_lines, judge_layouts
 from textcomp.text.scan import Scan, scan
-from textcomp.text.stops import find_stops, mark_own_stops
+from textcomp.text.stops import Stops, find_stops, mark_own_stops
 
 SOFT_HYPHEN = "\u00ad"
+NO_STOPS = Stops(np.zeros(0, np.intp), np.zeros(0, bool), np.zeros(0, np.uint8))
 BROKEN_WORD = re.compile(SOFT_HYPHEN + r"[ \t]*\r?\n[ \t]*")
 
 
@@ -27,8 +28,11 @@ def split_sentences(
     joined = Texts.of(BROKEN_WORD.sub("", text) if SOFT_HYPHEN in text else text for text in texts)
     scanned = scan(joined, with_edges=True)
     mark_own_stops(scanned, language)
-    lines, stops = find_lines(scanned), find_stops(scanned, language)
-    modes = np.fromiter(map(LAYOUTS.index, layouts), np.intp, len(texts))
+    lines, modes = (
+        find_lines(scanned),
+        np.fromiter(map(LAYOUTS.index, layouts), np.intp, len(texts)),
+    )
+    stops = NO_STOPS if (modes == LINES).all() else find_stops(scanned, language)
     if not modes.all():
         modes = np.where(modes, modes, judge_layouts(scanned, lines, stops))
 

@@ -71,6 +71,8 @@ def dedupe(
         unit = "sentence"
         is_lined = layout_of(next(plain.pieces(LAYOUT_SAMPLE))) in ("lines", "paragraphs")
         text = replace(text, lines=True) if is_lined and not text.layout else text
+    if unit != "sentence":  # sentences are then of no use, and take time to find
+        text = replace(text, lines=True, prose=False)
     if isinstance(stream, FileStream):
         text = replace(text, language=text.language or _language(stream, against))
         for piece in stream.pieces:
