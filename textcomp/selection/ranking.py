@@ -1,7 +1,7 @@
 """From a shortlist to the choice: ranks it for each target, and measures where to cut."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial, reduce
 from typing import Any, NamedTuple
 
@@ -18,51 +18,19 @@ from textcomp.selection.boilerplate import is_boilerplate
 from textcomp.selection.curve import Curve, Fold, Point, fitting
 from textcomp.selection.folds import Split
 from textcomp.selection.junk import JunkFilter, mostly
+from textcomp.selection.plan import Plan
 from textcomp.selection.relevance import Likeness
 from textcomp.selection.scan import Harvest, unit_scores
 from textcomp.selection.shortlist import WORST
-from textcomp.selection.task import USUAL_BUDGET, Ranking, Selector, Task, searched_tokens
+from textcomp.selection.task import USUAL_BUDGET, Ranking, Selector, Task
 from textcomp.selection.units import Units, first_tokens, reaching
 from textcomp.sentences import Sentences
 
-OPEN_ENDED_TOKENS = 2_000_000  # are shortlisted when there is no budget, which keeps to 1 GB
-MARGIN = 1.5  # a shortlist is scored again, against a better sample of the pool
 SAMPLE_TOKENS, LIKELIEST_TOKENS = 200_000, 30_000  # by which junk is judged
 LARGEST_VOCABULARY = 1_000_000  # unless the shortlist has more words
 
 # From the keys of the target's sentences, and of each unit's.
 SpaceOf = Callable[[np.ndarray, Ragged], Space]
-
-
-@dataclass
-class Plan:
-    """What is to be chosen. The first split has all of the targets' text to select for.
-
-    The shortlist has an order for each target of each split, in turn.
-    """
-
-    selector: Selector
-    splits: Sequence[Split]
-    weights: np.ndarray  # of the targets
-    budget: int | None
-    by_document: bool
-    seed: int
-    room: float = field(init=False)  # the tokens on each target's shortlist
-
-    def __post_init__(self) -> None:
-        self.room = self._room()
-
-    def _room(self) -> float:
-        if self.selector.uses_metric:
-            return np.inf
-        if self.budget is None:
-            return max(OPEN_ENDED_TOKENS / len(self.weights), MARGIN * searched_tokens(1))
-        largest = self.budget_of(int(self.weights.argmax()))
-        return MARGIN * max(self.budget, searched_tokens(largest))
-
-    def budget_of(self, target: int) -> int | None:
-        """Twice a target's share, since what it chooses may be another's choice too."""
-        return self.budget and int(np.ceil(self.budget * min(1, 2 * self.weights[target])))
 
 
 class Choice(NamedTuple):

@@ -14,12 +14,12 @@ from textcomp.errors import blame
 from textcomp.kernels.hashing import sentence_keys
 from textcomp.ragged import Words
 from textcomp.selection.junk import JunkFilter
-from textcomp.selection.ranking import Plan
+from textcomp.selection.plan import Plan
 from textcomp.selection.scan import Harvest, Score
 from textcomp.selection.units import first_tokens, reaching, shuffled_keys
 from textcomp.sentences import Sentences
 
-OPENING_TOKENS = 6_000_000
+OPENING_TOKENS = 4_000_000
 SAMPLE_TOKENS = 400_000  # of the pool, that a scorer is fitted on or tried with
 LEAST_SHARE = 0.01  # of the sample stands for the shortlist, so that it has enough sentences
 BEST_SHARE, ENOUGH_FOUND = 1 / 3, 0.85  # of the true shortlist, and how much of that must be found

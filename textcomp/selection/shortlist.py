@@ -40,7 +40,7 @@ class Shortlist:
 
     tokens: float
     limits: np.ndarray
-    patience: float = 2.5  # times its room is held before the units that fell out are dropped
+    patience: float = 1.75  # times its room is held before the units that fell out are dropped
     check_fits: Callable[[float], None] | None = None  # refuses too many bytes
     _parts: list[tuple[Units, np.ndarray]] = field(default_factory=list)
     _standing: list[Standing] = field(default_factory=list)

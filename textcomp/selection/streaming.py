@@ -11,7 +11,8 @@ import numpy as np
 from textcomp.errors import TextcompError
 from textcomp.selection.greedy_search import BACKGROUND_TOKENS
 from textcomp.selection.leaks import Bar
-from textcomp.selection.ranking import OPEN_ENDED_TOKENS, Choice, Plan, SpaceOf, choose
+from textcomp.selection.plan import OPEN_ENDED_TOKENS, Plan
+from textcomp.selection.ranking import Choice, SpaceOf, choose
 from textcomp.selection.scan import Harvest, Scan
 from textcomp.selection.scorers import Scorers, better_scorers, first_scorers, opening_of
 from textcomp.selection.shortlist import shortlist_for

@@ -10,7 +10,7 @@ import textcomp
 from textcomp import Corpus, Option, Result, Table, TextcompError, UsageError
 from textcomp.selection import Selector
 from textcomp.selection.folds import STEADY_TOKENS, Split, cross_validation
-from textcomp.selection.ranking import Plan
+from textcomp.selection.plan import Plan
 from textcomp.selection.streaming import Selection, select_from
 from textcomp.selection.unit_space import UnitSpace
 from textcomp.statistics import ALL_FEATURES, CHOOSING_METRIC, Narrowing
@@ -185,10 +185,11 @@ def _notes(selection: Selection, splits: list[Split], options: SelectOptions) ->
     choice, totals, notes = selection.choice, selection.totals, []
     if choice.available:
         units, tokens = choice.available
-        if options.tokens and options.tokens > tokens and tokens == len(choice.units.words.tokens):
+        if options.tokens and options.tokens > tokens:
             notes.append(
                 f"The budget of {options.tokens:,} tokens is larger than the pool, which has "
-                f"{tokens:,} to choose from. All of it is chosen, the best first."
+                f"{len(choice.units.words.tokens):,} to choose from. All of it is chosen, "
+                "the best first."
             )
         if repeats := totals["eligible"] - choice.early_junk - units:
             notes.append(f"Left out {counted(repeats, 'duplicate ' + options.unit)} of the pool.")
