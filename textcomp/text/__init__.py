@@ -1,7 +1,6 @@
 """From documents to sentences, words and tags."""
 
 from textcomp.text.marks import without_marks
-from textcomp.text.mecab import analyse
 from textcomp.text.normal import normalised
 from textcomp.text.options import TextOptions
 from textcomp.text.scan import split_words
@@ -9,7 +8,6 @@ from textcomp.text.tokenising import split_phrases, split_texts
 
 __all__ = [
     "TextOptions",
-    "analyse",
     "normalised",
     "split_phrases",
     "split_texts",
