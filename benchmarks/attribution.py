@@ -114,14 +114,14 @@ def svm_errors(texts: list[str], labels: np.ndarray, folds: np.ndarray) -> int:
 
 
 def our_predictions(rows: list[tuple[str, str, str]], folds: np.ndarray) -> Iterable[tuple]:
-    """Whether each text gets its label, how sure that is, and whether it fits."""
+    """Whether each text gets its label, and how sure that is."""
     for fold in set(folds):
         texts = [
             {"id": str(n), "label": None if folds[n] == fold else label, "work": work, "text": text}
             for n, (label, work, text) in enumerate(rows)
         ]
         for row in textcomp.classify(texts, hold_out="work").first:
-            yield row["predicted"] == rows[int(row["document"])][0], row["probability"], row["fits"]
+            yield row["predicted"] == rows[int(row["document"])][0], row["probability"]
 
 
 def report(title: str, given: Rows) -> None:
@@ -130,11 +130,11 @@ def report(title: str, given: Rows) -> None:
     rows = [row for row in rows if work_counts[row[0]] > 1]
     labels, works, texts = zip(*rows, strict=True)
     folds = folds_of(np.array(labels), np.array(works))
-    is_right, sure, fits = np.array(list(our_predictions(rows, folds)), float).T
+    is_right, sure = np.array(list(our_predictions(rows, folds)), float).T
     ours, theirs = int(np.sum(is_right == 0)), svm_errors(list(texts), np.array(labels), folds)
     near = is_right[abs(sure - 0.9) <= 0.05]
     cells = [title, f"{len(rows):,}", len(set(labels)), theirs, ours, f"{ours / theirs:.2f}"]
-    cells += [f"{near.sum():.0f} of {len(near)}", f"{np.nanmean(fits):.0%}"]
+    cells += [f"{near.sum():.0f} of {len(near)}"]
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
@@ -155,8 +155,8 @@ def main() -> None:
     for language in ("de", "ru", "it", "cs"):
         if (folder := options.fortunes / language).is_dir():
             tasks[f"quotations-{language}"] = partial(quotations, folder)
-    print("| Task | Texts | Labels | Best SVM | classify | Ratio | Right at 85 to 95% | Fit |")
-    print("| --- " * 8 + "|")
+    print("| Task | Texts | Labels | Best SVM | classify | Ratio | Right at 85 to 95% |")
+    print("| --- " * 7 + "|")
     for title in options.tasks or tasks:
         report(title, tasks[title]())
 

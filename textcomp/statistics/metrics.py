@@ -16,13 +16,15 @@ from textcomp.options import Option
 from textcomp.runtime import Runtime
 from textcomp.store.corpus import Corpus, joint_counts
 
-CHOOSING_METRIC = "word:profile"  # the default of commands that choose among texts
+CHOOSING_METRIC = "word:profile"
+"""The default metric of commands that choose among texts."""
 SIX_METRICS = ("word", "content", "bigram", "trigram", "pos-bigram", "pos-trigram")
 NEIGHBOURS_HELD = 4_000_000
 
-# The annotations that make a parameter the option -m, for one metric and for several.
 OneMetric = Annotated[str, Option(flag="--metric", short="-m", metavar="METRIC")]
+"""The type of a parameter that becomes the option -m, for one metric."""
 Metrics = Annotated[Sequence[str], Option(flag="--metric", short="-m", metavar="METRIC")]
+"""The type of a parameter that becomes the option -m, for several metrics."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ class Narrowing:
 
 
 ALL_FEATURES = Narrowing()
+"""The default `Narrowing`, with neither --top nor --stop-words."""
 
 
 def pair_distances(
