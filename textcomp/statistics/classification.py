@@ -128,7 +128,11 @@ class Classification:
         distinct, places = np.unique(gaps.col[best], return_inverse=True)
         ngrams = self._found.features.spell(distinct)
         quoted = [each if _is_bare(each) else f"“{each}”" for each in ngrams]
-        spelt = np.array(quoted, object)[places]
+        # Words and lemmas can be spelt alike, and then stand once.
+        kinds, kind = np.unique(np.array(quoted, object), return_inverse=True)
+        keys = gaps.row[best].astype(np.int64) * len(kinds) + kind[places]
+        once = np.sort(np.unique(keys, return_index=True)[1])
+        best, spelt = best[once], kinds[kind[places[once]]]
         if signed:
             spelt = np.where(gaps.data[best] > 0, "+", "−").astype(object) + spelt
         return joined_by_row(gaps.row[best], spelt.tolist(), gaps.shape[0])

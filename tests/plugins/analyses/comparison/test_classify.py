@@ -169,8 +169,10 @@ def test_a_strangers_stretch_shows_as_such():
     assert "no label" in set(result["rolling"]["label"])
 
 
-def test_evidence_is_words(examples):
-    for evidence in textcomp.classify(examples / "letters", unknown="unsigned").first["evidence"]:
+@pytest.mark.parametrize("features", [(), ("word", "lemma")])
+def test_evidence_is_words(examples, features):
+    result = textcomp.classify(examples / "letters", unknown="unsigned", features=features)
+    for evidence in result.first["evidence"]:
         ngrams = evidence.split(", ")
         assert len(set(ngrams)) == len(ngrams)
         assert all(ngram[0] in "+−" and ngram[1].isalnum() for ngram in ngrams)
