@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from textcomp.errors import TextcompError
+from textcomp.language_models.vocabulary import SEPARATORS
 from textcomp.ragged import Coded, Texts, Words
 from textcomp.sentences import Sentences
 from textcomp.store.corpus import Corpus
@@ -18,7 +19,6 @@ from textcomp.text.normal import DOTLESS_I
 from textcomp.text.options import TextOptions
 from textcomp.text.scan import split_at
 
-SEPARATORS = " \t\n\r"  # of a model's units, in ARPA files and for KenLM
 SAMPLED_SENTENCES = 100  # of each batch show its letter case
 CAPITALS = 0.9  # of the letters of a text in capitals
 BYTES_PER_TOKEN = 16

@@ -10,7 +10,8 @@ from textcomp.ragged import Ragged, Words
 
 MARKERS = ("<unk>", "<s>", "</s>")
 UNKNOWN, START, END = range(3)
-_SPACES = re.compile(r"[ \t\n\r]+")
+SEPARATORS = " \t\n\r"  # of a model's units, in ARPA files and for KenLM
+_SPACES = re.compile(f"[{SEPARATORS}]+")
 
 # One array per position, the predicted word last. START fills the places before a sentence.
 Windows = Sequence[np.ndarray] | np.ndarray
@@ -46,7 +47,7 @@ class Vocabulary:
 def _spellings(words: Iterable[str]) -> list[str]:
     """Model files separate words by spaces, which some treebanks' tokens contain."""
     listed = list(words)
-    if all(listed) and not _SPACES.search("".join(listed)):
+    if all(listed) and not any(map("".join(listed).__contains__, SEPARATORS)):
         return listed
     return [_SPACES.sub("_", word.strip(" ")) or MARKERS[UNKNOWN] for word in listed]
 

@@ -10,7 +10,7 @@ import numpy as np
 from textcomp.kernels.numbering import number_keys
 from textcomp.language_models import KneserNey, Vocabulary, windows
 from textcomp.language_models.vocabulary import END, START, UNKNOWN, Windows, sentence_sums
-from textcomp.ragged import Ragged, Texts, Words
+from textcomp.ragged import Coded, Ragged, Texts, Words
 from textcomp.selection.relevance import Likeness
 from textcomp.selection.units import Units, first_tokens
 
@@ -38,10 +38,7 @@ class JunkFilter:
         background = first_tokens(background, 2 * GENERAL_TOKENS)
         scores = Likeness(target, background)(background)
         general = background.take(np.flatnonzero(scores >= np.median(scores))).compacted()
-        counts = np.bincount(general.tokens.codes)
-        commonest = np.lexsort((np.array(general.tokens.values, object), -counts))[:FUNCTION_WORDS]
-        commonest = commonest[counts[commonest].cumsum() <= FUNCTION_SHARE * counts.sum()]
-        function_words = [general.tokens.values[code] for code in commonest.tolist()]
+        function_words = _function_words(general.tokens)
         self._words = Vocabulary([*target.tokens.used(), *function_words])
         self._is_function = np.zeros(len(self._words), bool)
         self._is_function[self._words.ids(function_words)] = True
@@ -61,15 +58,18 @@ class JunkFilter:
         self._learn(own)
 
     def __call__(self, words: Words, texts: Texts) -> np.ndarray:
-        """Which sentences are junk beyond doubt."""
-        return (self.suspicions(words) > self._limits[:, None]).any(axis=0) | is_garbled(texts)
+        """Which sentences are plain junk, of the kinds that could fill a whole shortlist."""
+        text, (stuffed, _, looping) = self._words.encode(words), self._limits
+        is_stuffed = self._stuffing(text, windows(text, 2)) > stuffed
+        return is_stuffed | (_looping(words) > looping) | is_garbled(texts)
 
-    def in_excess(self, suspicions: np.ndarray, likeliest: np.ndarray) -> np.ndarray:
-        """Which sentences are of a doubtful kind that the likeliest have far too many of.
+    def judged(self, suspicions: np.ndarray, likeliest: np.ndarray) -> np.ndarray:
+        """Which sentences are junk, or of a doubtful kind that the likeliest have too many of.
 
         So a limit falls only as far as the pool is dirty, and a clean one loses nothing.
         """
-        marks, levels = np.zeros(suspicions.shape[1], bool), np.arange(-1, LIMITS[0], 0.5)
+        marks = (suspicions > self._limits[:, None]).any(axis=0)
+        levels = np.arange(-1, LIMITS[0], 0.5)
         for own, found in zip(self._usual[:2], suspicions, strict=False):
             usual = np.maximum(
                 (own > levels[:, None]).mean(axis=1), USUAL_TAIL * np.exp(-USUAL_DECAY * levels)
@@ -123,9 +123,20 @@ class JunkFilter:
         return counts * (tokens / counts.sum() if tokens else 1)
 
 
+def _function_words(tokens: Coded) -> list[str]:
+    """The commonest words. Ties go by spelling, which is the same by any route."""
+    counts = np.bincount(tokens.codes)
+    codes = np.flatnonzero(counts >= np.sort(counts)[-FUNCTION_WORDS:][0]).tolist()
+    codes = sorted(codes, key=lambda code: (-counts[code], tokens.values[code]))[:FUNCTION_WORDS]
+    shares = counts[codes].cumsum() / counts.sum()
+    return [
+        tokens.values[code] for code in codes[: np.searchsorted(shares, FUNCTION_SHARE, "right")]
+    ]
+
+
 def _looping(words: Words) -> np.ndarray:
     """The share of each sentence's bigrams that it has had before, the first two aside."""
-    tokens = words.tokens.joined([words.tokens])
+    tokens = Coded.joined([words.tokens])
     rows = np.repeat(np.arange(len(words), dtype=np.int32), words.lengths)
     numbers, count = number_keys(np.array([rows[1:], tokens.codes[:-1], tokens.codes[1:]]))
     owners = np.zeros(count, np.int32)

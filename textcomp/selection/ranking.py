@@ -27,6 +27,7 @@ from textcomp.selection.units import Units, first_tokens, reaching
 from textcomp.sentences import Sentences
 
 SAMPLE_TOKENS, LIKELIEST_TOKENS = 200_000, 30_000  # by which junk is judged
+LONG_SCAN = 200_000_000  # tokens
 LARGEST_VOCABULARY = 1_000_000  # unless the shortlist has more words
 
 # From the keys of the target's sentences, and of each unit's.
@@ -64,7 +65,8 @@ def choose(
             "the pool has only near-copies of the target, so the amount cannot be found. Give "
             "other text, or --tokens."
         )
-    run: Any = map if space_of else in_threads  # metrics share one connection
+    # Metrics share one connection. After a long scan, threads would save little and take memory.
+    run: Any = map if space_of or harvest.totals["tokens"] > LONG_SCAN else in_threads
     first = sorted({0, *measured}) if plan.budget else measured
     orders = dict(zip(first, run(partial(chooser.order, plan), first), strict=True))
     points, at_cut, at_random, cut = [], None, None, plan.budget or 0
@@ -198,7 +200,7 @@ class _Chooser:
         likeness = Likeness(task.target, first_tokens(task.background, SAMPLE_TOKENS))
         order = np.argsort(likeness(words), kind="stable")
         likeliest = order[: reaching(words.lengths[order], max(LIKELIEST_TOKENS, task.budget or 0))]
-        marks = self._junk.in_excess(self._suspicions[:, self.pool.rows(members)], likeliest)
+        marks = self._junk.judged(self._suspicions[:, self.pool.rows(members)], likeliest)
         return mostly(marks | is_boilerplate(task, likeness), task.pool)
 
     def _recoded(self, sentences: Words) -> Words:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice, repeat
+from itertools import islice, repeat, starmap
 
 import numpy as np
 
@@ -99,8 +99,8 @@ class FileStream(Stream):
         [((tokenizer, language), _)] = used.most_common(1)
         return replace(self.source.text, language=language, tokenizer=tokenizer or "whitespace")
 
-    def _with_lines(self, origins: Sequence[Origin]) -> list[Origin]:
-        wanted = defaultdict(set)
+    def _with_lines(self, fields: Iterable[tuple]) -> list[Origin]:
+        origins, wanted = list(starmap(Origin, fields)), defaultdict(set)
         for origin in origins:
             if origin.line == "":
                 wanted[origin.piece].add(origin.record)
@@ -132,7 +132,7 @@ class FilePiece:
 
     def _batches(self) -> Iterator[Sentences]:
         reader = SentenceReader(self.registry, self.text, forgets=True)
-        reader.batch_size = reader.largest_batch = PIECE
+        reader.batch_size = reader.largest_batch = 3 * PIECE // 2
         rules = WordRules(self.text.keep_case, self.text.keep_punctuation)
         self.tally = Tally(splitters=reader.splitters)
         try:
@@ -183,7 +183,7 @@ def with_origins(batch: Sentences, rows: np.ndarray) -> Sentences:
     owners = batch.columns["row"] - batch.columns["row"].min()
     sizes, taken = (np.bincount(each)[owners[rows[firsts]]] for each in (owners, owners[rows]))
     is_part = sizes > taken
-    origins: list[Origin] = []
+    origins: list[tuple] = []  # plain tuples are made quicker, and most are never chosen
     for each in batch.records:
         start, end = np.searchsorted(numbers, [each.first, each.first + len(each)])
         own = (numbers[start:end] - each.first).tolist()
@@ -193,14 +193,8 @@ def with_origins(batch: Sentences, rows: np.ndarray) -> Sentences:
             lines = ["" if part and len(line) > LONGEST_KEPT else line for line, part in pairs]
         names, sources = map(each.names.__getitem__, own), each.sources[own].tolist()
         places = repeat(each.file), repeat(each.piece), numbers[start:end].tolist()
-        origins += map(
-            Origin,
-            names,
-            sources,
-            *places,
-            lines,
-            ((sizes[start:end] > 1) & each.are_rows).tolist(),
-        )
+        are_divided = ((sizes[start:end] > 1) & each.are_rows).tolist()
+        origins += zip(names, sources, *places, lines, are_divided, strict=False)
     column = np.fromiter(origins, object, len(origins))[which]
     return replace(kept, columns={"origin": column}, records=())
 
