@@ -12,7 +12,7 @@ from textcomp.matching.rejection import Differences
 from textcomp.matching.scoring import Intention
 
 # How often each kind of utterance is taken to occur, beside each source of commands.
-SHARES = {"near misses": 0.08, "one word swapped": 0.02, "other requests": 0.2, "other talk": 0.2}
+SHARES = {"near misses": 0.08, "one word swapped": 0.02, "other requests": 0.4, "other talk": 0.2}
 SIZE, RIDGE = 300, 0.4
 # Evidence that can only speak for the command. All other can only speak against it.
 FOR_THE_COMMAND = {
