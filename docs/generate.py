@@ -1,13 +1,16 @@
 """Writes what derives from the analyses' signatures. Run `python docs/generate.py`."""
 
 import argparse
+import ast
 import importlib
 import inspect
+import re
 import subprocess
 import sys
-import typing
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
+from types import ModuleType
 
 import textcomp
 from textcomp.commands.arguments import command_parser
@@ -139,19 +142,29 @@ def api_page() -> str:
         module = importlib.import_module(name)
         parts += [f"## {name}\n\n{_summary(module)}\n", "| Name | Is |\n| --- | --- |"]
         names = sorted(HOMES) if module is textcomp else module.__all__
-        parts += [f"| `{each}` | {_cell(_summary(getattr(module, each)))} |" for each in names]
+        parts += [f"| `{each}` | {_cell(_description(module, each))} |" for each in names]
         parts.append("")
     return "\n".join(parts)
 
 
 def _summary(value: object) -> str:
     """The first line of a docstring."""
-    if inspect.isclass(value) or inspect.isfunction(value) or inspect.ismodule(value):
-        line = (value.__doc__ or "").strip().partition("\n")[0]
-        return "" if line.startswith(f"{value.__name__}(") else line
-    return (
-        "A type" if typing.get_origin(value) else "A decorator" if callable(value) else "A constant"
-    )
+    return (value.__doc__ or "").strip().partition("\n")[0]
+
+
+def _description(module: ModuleType, name: str) -> str:
+    """The summary of a class or function, or of the string that follows another name's value."""
+    value = inspect.unwrap(getattr(module, name))
+    if inspect.isclass(value) or inspect.isroutine(value):
+        return _summary(value)
+    if module is textcomp:
+        return _description(importlib.import_module(HOMES[name]), name)
+    for node, following in pairwise([*ast.parse(inspect.getsource(module)).body, None]):
+        if isinstance(node, ast.ImportFrom) and name in [alias.name for alias in node.names]:
+            return _description(importlib.import_module(node.module), name)
+        if re.match(rf"{name}\b", ast.unparse(node)) and isinstance(following, ast.Expr):
+            return following.value.value.partition("\n")[0]
+    return ""
 
 
 def _typed_dict(name: str, fields: dict[str, str]) -> str:

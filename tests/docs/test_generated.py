@@ -1,6 +1,7 @@
 """The pages and stubs that derive from the code are up to date."""
 
 import ast
+import re
 import runpy
 from pathlib import Path
 
@@ -12,6 +13,11 @@ from textcomp.session import Session
 ROOT = Path(__file__).resolve().parents[2]
 generate = runpy.run_path(str(ROOT / "docs/generate.py"))
 STALE = "run: python docs/generate.py"
+
+
+def test_every_public_name_is_described():
+    page = (ROOT / "docs/api.md").read_text("utf-8")
+    assert not re.findall(r"^\| `(\w+)` \| (?:\1\(.*)? \|$", page, re.M)
 
 
 def test_the_commands_page_matches_the_help():

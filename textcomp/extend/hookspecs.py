@@ -7,8 +7,10 @@ import pluggy
 
 hookspec = pluggy.HookspecMarker("textcomp")
 hookimpl = pluggy.HookimplMarker("textcomp")
+"""The decorator that marks a plugin's `register_...` functions."""
 
 Register = Callable[[Any], None]
+"""The type of the callback that each hook is given."""
 
 
 @hookspec

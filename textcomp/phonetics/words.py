@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 Form = tuple[str, ...]
+"""The type of one pronunciation: its phones in order."""
 Forms = dict[Form, float]
 
 MOST_FORMS = 16
