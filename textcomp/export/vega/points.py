@@ -101,7 +101,8 @@ def _curves(chart: Lines, table: Table, page: Page, facet: str, found: shapes.Po
 
 def _above(spans: list[list[float]], names: list[str], page: Page) -> list[Spec]:
     """Names above a plot, each over a bar for its span, on the lowest line that has room."""
-    ends, rows = [-math.inf] * LINES_ABOVE, []
+    ends = [-math.inf] * LINES_ABOVE
+    rows: list[dict[str, Any]] = []
     short = distinctly_shortened(names, min(page.name_length, 36))
     for (start, end), name, tip in sorted(zip(spans, short, names, strict=True)):
         half = text_width(name) / 2 + 4
