@@ -13,7 +13,7 @@ from textcomp.runtime import Runtime
 BLOCK_TOKENS = 1_000
 SMALLEST = 1e-300  # the scaled probability of a sentence that can still be inverted
 MAX_WORDS = 150
-"""The length of the longest sentence that is parsed."""
+"""The longest sentence that is parsed. Beyond it, probabilities can leave the range of floats."""
 
 
 def parse(
