@@ -10,22 +10,18 @@ FROM store.sentences s
 JOIN store.documents d ON d.id = s.document
 LEFT JOIN store.annotations a ON a.document = s.document AND a.sentence = s.sentence;
 
--- Grouping by id shows that a join adds no rows, so DuckDB drops those that a query does not read.
+-- Tags are spelt from a list, not by joins, so that a query pays only for those that it reads.
 CREATE OR REPLACE VIEW main.tokens AS
-WITH spelt AS NOT MATERIALIZED (SELECT id, any_value(text) AS text FROM store.terms GROUP BY id)
-SELECT d.corpus, d.name AS document, t.sentence, t.position::INTEGER AS position,
-       w.text AS word, l.text AS lemma, p.text AS pos,
-       x.text AS tag, f.text AS feats, r.text AS deprel
+SELECT corpus, document, sentence, position::INTEGER AS position, word,
+       spellings[lemma + 1] AS lemma, spellings[pos + 1] AS pos, spellings[xpos[position] + 1] AS tag,
+       spellings[feats[position] + 1] AS feats, spellings[deprels[position] + 1] AS deprel
 FROM (
-    SELECT document, sentence, unnest(range(1, len(words) + 1)) AS position,
-           unnest(words) AS word, unnest(lemmas) AS lemma, unnest(pos) AS pos,
-           unnest(xpos) AS tag, unnest(feats) AS feats, unnest(deprels) AS deprel
-    FROM store.tagged
-) t
-JOIN store.documents d ON d.id = t.document
-JOIN store.terms w ON w.id = t.word
-LEFT JOIN spelt l ON l.id = t.lemma
-LEFT JOIN spelt p ON p.id = t.pos
-LEFT JOIN spelt x ON x.id = t.tag
-LEFT JOIN spelt f ON f.id = t.feats
-LEFT JOIN spelt r ON r.id = t.deprel;
+    SELECT t.* REPLACE (d.name AS document, w.text AS word), d.corpus
+    FROM (
+        SELECT document, sentence, unnest(range(1, len(words) + 1)) AS position,
+               unnest(words) AS word, unnest(lemmas) AS lemma, unnest(pos) AS pos, xpos, feats, deprels
+        FROM store.tagged
+    ) t
+    JOIN store.documents d ON d.id = t.document
+    JOIN store.terms w ON w.id = t.word
+), (SELECT list(text ORDER BY id) AS spellings FROM store.terms);

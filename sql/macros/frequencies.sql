@@ -8,16 +8,29 @@ WITH shares AS MATERIALIZED (
     SELECT ngram, sum(count)::BIGINT AS total, count(*) AS documents
     FROM query_table(counted) SEMI JOIN shares USING (id) GROUP BY ngram
 )
-SELECT ngram, any_value(total) AS count,
-       1e6 * any_value(total) / (SELECT any_value(words) FROM shares) AS per_million,
-       any_value(documents) AS documents,
-       round(greatest(1 - sum(least(c.count / total, share)), 0), 12) AS dispersion
-FROM query_table(counted) c JOIN shares USING (id) JOIN totals USING (ngram)
-GROUP BY ngram;
+SELECT ngram, total AS count, 1e6 * total / (SELECT any_value(words) FROM shares) AS per_million,
+       documents, dispersion
+FROM totals LEFT JOIN (  -- which DuckDB leaves out of a query that does not read it
+    SELECT ngram, round(greatest(1 - sum(least(c.count / total, share)), 0), 12) AS dispersion
+    FROM query_table(counted) c JOIN shares USING (id) JOIN totals USING (ngram) GROUP BY ngram
+) USING (ngram);
 
 -- The frequency list of any stored features, with the number of documents that use each.
 CREATE OR REPLACE MACRO main.frequencies(features := 'word', texts := NULL) AS TABLE
-WITH chosen AS (FROM store.named(texts)),
-     entries AS MATERIALIZED (FROM store.counts(features, 'chosen')),
-     totals_by_text AS (SELECT id, sum(count) AS size FROM entries GROUP BY id)
-FROM store.frequency_list('entries', 'totals_by_text') ORDER BY count DESC, ngram;
+WITH chosen AS MATERIALIZED (
+    SELECT id, tokens AS size FROM store.documents WHERE id IN (FROM store.named(texts))
+), word_counts AS NOT MATERIALIZED (
+    SELECT document AS id, id AS ngram, count FROM store.word_counts
+), other_counts AS MATERIALIZED (
+    FROM store.counts(features, 'chosen')
+), other_sizes AS (
+    SELECT id, sum(count) AS size FROM other_counts GROUP BY id
+)
+SELECT * FROM (
+    SELECT f.* REPLACE (w.text AS ngram)
+    FROM store.frequency_list('word_counts', 'chosen') f JOIN store.terms w ON w.id = f.ngram
+    WHERE features = 'word'
+    UNION ALL
+    FROM store.frequency_list('other_counts', 'other_sizes') WHERE features <> 'word'
+)
+ORDER BY count DESC, ngram;
