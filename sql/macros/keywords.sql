@@ -14,8 +14,9 @@ CREATE OR REPLACE MACRO store.log_choose(n, k) AS lgamma(n + 1) - lgamma(k + 1) 
 -- At least the chance that `own` or more of m texts are among those marked. The terms of Fisher's
 -- tail fall ever faster, so a geometric series from the first two bounds it closely.
 CREATE OR REPLACE MACRO store.fisher_bound(own, marked, m, total) AS
+if(own < m + marked - total, 1,  -- ties have marked so many that fewer is impossible
 exp(store.log_choose(marked, own) + store.log_choose(total - marked, m - own) - store.log_choose(total, m))
-/ greatest(1 - (marked - own) * (m - own) / ((own + 1) * (total - marked - m + own + 1)), 1e-300);
+/ greatest(1 - (marked - own) * (m - own) / ((own + 1) * (total - marked - m + own + 1)), 1e-300));
 
 -- The keyword test of docs/methods.md, which textcomp/statistics/keyness.py makes for many groups.
 -- `counted` names a table (id, ngram, count), and `sides` one of (id, is_target, size).

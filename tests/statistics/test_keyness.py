@@ -83,6 +83,16 @@ def test_t_is_welchs_for_overdispersed_words_in_equal_groups(tmp_path):
     np.testing.assert_allclose(found["t"][is_common], theirs.statistic)
 
 
+@pytest.mark.filterwarnings("error:divide by zero", "ignore:Precision loss")
+def test_ties_at_the_lowest_rate(tmp_path, counts_of):
+    table = np.array(
+        [[200 if n < 2 else 10, 300 + n, (100 if n < 2 else 290) - n] for n in range(40)]
+    )
+    found = in_sql(table, 4, tmp_path / "t.duckdb")
+    assert found["p"][0] == pytest.approx(expected_p(table[:4, 0], table[4:, 0]), rel=0.02)
+    assert keywords(counts_of(table), (np.arange(40) >= 4).astype(int), 1).ngram[0] == "w0"
+
+
 def test_copies_of_a_text_are_no_evidence(tmp_path, counts_of):
     table = bursts(40, 0)[[0, 0, 0, 1, 1, 1, *range(2, 40)]]
     assert in_sql(table, 6, tmp_path / "t.duckdb")["q"].min() > 0.05

@@ -146,6 +146,7 @@ def _fisher_bound(own: np.ndarray, marked: np.ndarray, m: np.ndarray, total: flo
 
     The tail's terms fall ever faster, so a geometric series from its first two bounds it closely.
     """
+    own = np.maximum(own, m + marked - total)  # ties may mark so many that fewer is impossible
     first = _log_choose(marked, own) + _log_choose(total - marked, m - own) - _log_choose(total, m)
     ratio = (marked - own) * (m - own) / ((own + 1) * (total - marked - m + own + 1))
     return np.where(ratio < 1, np.exp(first) / (1 - ratio).clip(1e-9), 1)
