@@ -1,7 +1,7 @@
 """The features `phone` and `phone-N`, and the sample that covers them."""
 
 from collections import Counter
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
@@ -69,3 +69,12 @@ def test_a_script_has_more_diphones_than_a_random_choice(data):
     draws = [random.choice(len(listed), 60, replace=False) for _ in range(20)]
     by_chance = np.mean([len(diphones(listed[row] for row in rows)) for rows in draws])
     assert len(diphones(script)) >= 1.3 * by_chance
+
+
+def test_a_cover_is_the_best_of_all_choices_from_a_small_pool():
+    random, letters = np.random.default_rng(0), list("abcdefghijklmnopqrstuvwxyz")
+    for _ in range(5):
+        texts = [set(random.choice(letters, 6, replace=False)) for _ in range(20)]
+        named = {f"t{n}": " ".join(sorted(text)) for n, text in enumerate(texts)}
+        most = max(len(set.union(*chosen)) for chosen in combinations(texts, 4))
+        assert sum(textcomp.sample(named, n=4, cover="word").first["new"]) == most
