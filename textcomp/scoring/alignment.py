@@ -142,6 +142,28 @@ def _step(
     return (cost, 0, left) if cost == inserted else (cost, up, 0)
 
 
+@inlined
+def _is_plain(nodes: np.ndarray, node: int) -> bool:
+    """Whether it is an ordinary word, right after the node before it."""
+    is_word = nodes[node, SYMBOL] >= FIRST_WORD and nodes[node, BACK] == 1
+    return is_word and not nodes[node, FLAGS] & (OPTIONAL | RARE | STRICT)
+
+
+@inlined
+def _fill_plain_row(
+    word: int, heard: np.ndarray, table: np.ndarray, place: tuple[int, int, int], costs: tuple
+) -> None:
+    """What `_step` gives where all words are plain, in a third of the time."""
+    left, cell, width = place
+    diagonal = table[cell - width]
+    table[cell] = cost = diagonal + costs[1]
+    for column in range(1, width):
+        above = table[np.uint64(cell - width + column)]
+        paired = diagonal + costs[0] * (word != heard[np.uint64(left + column), SYMBOL])
+        cost, diagonal = min(cost + costs[1], min(above + costs[1], paired)), above
+        table[np.uint64(cell + column)] = cost
+
+
 def _fill_and_trace(
     said: np.ndarray,
     heard: np.ndarray,
@@ -155,7 +177,15 @@ def _fill_and_trace(
     for job in range(len(jobs) - 1, -1, -1):
         top, end, left, right = jobs[job, 0], jobs[job, 1], jobs[job, 2], jobs[job, 3]
         width, table[0] = right - left, 0
+        is_chain = True
+        for node in range(left + 1, right):
+            is_chain &= _is_plain(heard, node)
         for row in range(end - top):
+            if row and is_chain and _is_plain(said, top + row):
+                _fill_plain_row(
+                    said[top + row, SYMBOL], heard, table, (left, row * width, width), costs
+                )
+                continue
             for column in range(row == 0, width):
                 place = (top + row, left + column, row, column, width)
                 table[row * width + column] = _step(said, heard, table, place, costs)[0]

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from textcomp.extend.registry import Registry
-from textcomp.ragged import Coded, Ragged, Texts, offsets_of, row_places
+from textcomp.kernels.rows import rows_end_to_end
+from textcomp.ragged import Coded, Ragged, Texts, offsets_of
 from textcomp.records import Segment
 from textcomp.scoring import nist
 from textcomp.scoring.equivalences import Equivalences
@@ -146,8 +147,8 @@ class _Pieces:
         starts, pieces = self._cut(chunks, offsets)
         offsets = starts.searchsorted(offsets)
         pieces = np.insert(pieces, offsets[:-1], 0)
-        lengths = self._nodes.lengths[pieces]
-        nodes = self._nodes.values.take(row_places(self._nodes.offsets, pieces), 0)
+        lengths = self._nodes.lengths.astype(np.int32)[pieces]
+        nodes = rows_end_to_end(self._nodes, pieces)
         within = np.zeros(len(nodes), np.int32)
         if segments is not None:
             within = np.insert(segments[starts], offsets[:-1], 0).repeat(lengths)

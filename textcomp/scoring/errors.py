@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from textcomp.ragged import offsets_of
+from textcomp.kernels.rows import rows_end_to_end
+from textcomp.ragged import Texts, offsets_of
 from textcomp.scoring.alignment import TAKES_HEARD, TAKES_SAID, Costs, cheapest_path
 from textcomp.scoring.networks import EMPTY, FIRST_WORD, FLAGS, OPTIONAL, START, WEIGHT, Networks
 from textcomp.text.characters import UNSPACED_SCRIPTS
@@ -44,7 +45,9 @@ class Alignment:
 
     def sums(self, values: np.ndarray, starts: np.ndarray) -> np.ndarray:
         """The sum of the steps' values in each stretch."""
-        return np.diff(offsets_of(values)[self.bounds(starts)])
+        bounds = self.bounds(starts)
+        sums = np.add.reduceat(np.append(values, False), bounds, dtype=np.int32)[:-1]
+        return np.where(np.diff(bounds), sums, 0).astype(np.int64)
 
     @cached_property
     def is_wrong(self) -> np.ndarray:
@@ -64,9 +67,14 @@ class Alignment:
         return self._texts(self.bounds(starts)[:-1])
 
     def _texts(self, bounds: np.ndarray) -> tuple[list[str], list[str]]:
-        said, heard = (np.insert(symbols, bounds, START) for symbols in self.symbols)
-        lines = (self.spelt(symbols).split("\n")[1:] for symbols in (said, heard))
-        return list(map(str.strip, next(lines))), list(map(str.strip, next(lines)))
+        # Each word has a space before it, which the first of a stretch loses.
+        spaced = Texts.of(["\n", "", "", *(f" {word}" for word in self.spellings[FIRST_WORD:])])
+
+        def lines(symbols: np.ndarray) -> list[str]:
+            text = str(rows_end_to_end(spaced, np.insert(symbols, bounds, START)).data, "utf-8")
+            return list(map(str.lstrip, self.closed_up(text).split("\n")[1:]))
+
+        return lines(self.symbols[0]), lines(self.symbols[1])
 
     def spelt(self, symbols: np.ndarray) -> str:
         text = " ".join(self.spellings[symbols[symbols != EMPTY]].tolist())

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -71,9 +72,10 @@ class Transcript:
         """Take each line as an id and its words."""
         if self.lines is None or self.is_numbered:
             return replace(self, lines=None)
-        rows = (line.split(None, 1) for line in self.lines)
-        pairs = ((row[0], "".join(row[1:])) for row in rows if row and row[0] not in ("#", ";;"))
-        return replace(self, texts=_each_once(pairs, self.file), lines=None)
+        rows = [line.split(None, 1) for line in self.lines]
+        rows = [row for row in rows if row and row[0] not in ("#", ";;")]
+        ids, texts = [row[0] for row in rows], [row[1] if len(row) > 1 else "" for row in rows]
+        return replace(self, texts=_each_once(ids, texts, self.file), lines=None)
 
     def segments_by_row(self, ids: Sequence[str]) -> dict[int, list[Segment]]:
         rows = enumerate(ids if self.segments else ())
@@ -171,7 +173,7 @@ def _read(source: Any, runtime: Runtime, options: ReadOptions, is_hypothesis: bo
             if is_alone and all(_is_numbered(batch, each) for batch in batches):
                 return _numbered(batches, each, found)
             pairs += _utterances(batches, each, found)
-    found.texts = _each_once(pairs, found.file)
+    found.texts = _each_once([id_ for id_, _ in pairs], [text for _, text in pairs], found.file)
     return found
 
 
@@ -296,14 +298,12 @@ def _with_empty_rows(cells: list[str], places: list[int], source: Input) -> list
     return rows + [""] * (len(written) + 1 - expected)
 
 
-def _each_once(pairs: Iterable[tuple[str, str]], file: str) -> dict[str, str]:
-    texts: dict[str, str] = {}
-    for name, text in pairs:
-        if name in texts:
-            raise TextcompError(
-                f"the id '{name}' occurs twice. Give each utterance an id of its own, or give "
-                "--lines if the lines have no ids.",
-                file=file,
-            )
-        texts[name] = text
-    return texts
+def _each_once(ids: list[str], texts: list[str], file: str) -> dict[str, str]:
+    if len(by_id := dict(zip(ids, texts, strict=True))) < len(ids):
+        repeated = next(id_ for id_, count in Counter(ids).items() if count > 1)
+        raise TextcompError(
+            f"the id '{repeated}' occurs twice. Give each utterance an id of its own, or give "
+            "--lines if the lines have no ids.",
+            file=file,
+        )
+    return by_id
