@@ -78,6 +78,11 @@ SAME = pairs("""
     the 100th | the hundredth
     I don't | i dont
     21 | vingt et un
+    10 000 people | ten thousand people
+    1/2 cup | half a cup
+    5 kg | five kilos
+    5 mm wide | five mm wide
+    5mm | five millimetres
 """)
 DIFFERENT = pairs("""
     fifty | 15
@@ -89,6 +94,9 @@ DIFFERENT = pairs("""
     $5 | £5
     $2.50 | €2.50
     5% | 5
+    5 mm | 5
+    5mm wide | five wide
+    10 000 | ten
     5 mg | 5 kg
     100 | 1,000
     1st | one
@@ -134,6 +142,20 @@ def test_a_real_error_is_never_forgiven(said, heard):
         ("我有15个", "我有五十个", 2),
         ("りんごを3個ください", "りんご を 三 個 ください", 0),
         ("قرأتُ الكِتاب", "قرأت الكتاب", 0),
+        ("أنا في البيت", "انا في البيت", 0),
+        ("قال أن البيت كبير", "قال إن البيت كبير", 1),
+        ("wir kommen heute um 18:30", "wir kommen heute um halb sieben", 0),
+        ("wir kommen heute um 6:30", "wir kommen heute um halb sechs", 3),
+        ("c'est l'homme du XIXe siècle", "c' est l' homme du dix-neuvième siècle", 0),
+        ("en el siglo XX hubo una guerra", "en el siglo veinte hubo una guerra", 0),
+        ("это было 9 мая 1945 года", "это было девятого мая тысяча девятьсот сорок пятого года", 0),
+        ("это было в 2020 году", "это было в две тысячи двадцатом году", 0),
+        ("это было в 2020 году", "это было в две тысячи двенадцатом году", 1),
+        ("2020년에 갔어요", "이천이십년에 갔어요", 0),
+        ("2020년에 갔어요", "이천 이십 년에 갔어요", 0),
+        ("他看着这个问题", "他看著這個問題", 0),
+        ("他看着这个问题", "他看著那個問題", 1),
+        ("這個頭髮", "這個頭發", 1),
     ],
 )
 def test_the_texts_own_language_is_used(said, heard, wrong):

@@ -13,7 +13,8 @@ Normalisation = Literal["spoken", "whisper", "none"]
 class ScoringRules:
     """When two texts are the same, and what an error costs. The fields are options of `wer`.
 
-    `equivalences` has groups of phrases that are the same.
+    `equivalences` has groups of phrases that are the same. `simplifies_chinese` is no option: it
+    is set where the texts have both traditional and simplified characters.
     """
 
     normalise: Normalisation = "spoken"
@@ -21,3 +22,4 @@ class ScoringRules:
     equivalences: Sequence[Sequence[str]] = ()
     optional_words: bool = False
     sclite_costs: bool = False
+    simplifies_chinese: bool = False

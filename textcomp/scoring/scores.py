@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -13,11 +14,13 @@ from textcomp.ragged import Coded, offsets_of
 from textcomp.records import Segment
 from textcomp.scoring.alignment import EDIT_COSTS, SCLITE_COSTS
 from textcomp.scoring.builder import NetworkBuilder
+from textcomp.scoring.chinese import mixes_scripts
 from textcomp.scoring.errors import Alignment, align
 from textcomp.scoring.networks import Networks
 from textcomp.scoring.pairing import Paired
 from textcomp.scoring.rules import ScoringRules
 from textcomp.text.characters import UNSPACED_SCRIPTS
+from textcomp.text.language import language_code
 
 LONGEST = 1_000_000  # words in an utterance: about a hundred hours of speech
 STRETCH = 200  # words, which is about a minute of speech
@@ -44,6 +47,10 @@ class Scores:
     def __init__(
         self, paired: Paired, rules: ScoringRules, languages: Sequence[str], registry: Registry
     ) -> None:
+        codes = map(language_code, set(languages))
+        if rules.normalise == "spoken" and not {"zh", "yue"}.isdisjoint(codes):
+            texts = chain(paired.reference, *paired.hypotheses.values())
+            rules = replace(rules, simplifies_chinese=mixes_scripts(texts))
         self.paired, self.rules, self.languages = paired, rules, languages
         self.builder = NetworkBuilder(rules, registry, paired.is_nist)
         self.said = self._networks(paired.reference, None)

@@ -9,18 +9,24 @@ import numpy as np
 
 from textcomp.extend.registry import Registry
 from textcomp.ragged import Coded, Texts, Words
+from textcomp.scoring.chinese import simplified
 from textcomp.scoring.networks import CHOICES, CLOSE, OR, either
 from textcomp.scoring.nist import OPTIONAL
 from textcomp.scoring.normalisers import Verbatim
 from textcomp.scoring.rules import ScoringRules
 from textcomp.text.characters import APOSTROPHES, UNSPACED_SCRIPTS
 from textcomp.text.marks import without_marks
-from textcomp.text.normal import kept
+from textcomp.text.normal import ELIDED, kept
 from textcomp.text.tokenising import Splitter, WordRules, choose_tokenizer
 from textcomp.text.verbalisation import english, figures
 from textcomp.text.verbalisation.informal import informal_ways, with_small_words
 from textcomp.text.verbalisation.readings import Reading, spoken_language, tidied
-from textcomp.text.verbalisation.variants import UNSPACED_FILLERS, is_filler, variants
+from textcomp.text.verbalisation.variants import (
+    UNSPACED_FILLERS,
+    careless_spellings,
+    is_filler,
+    variants,
+)
 
 LONGEST_SPELT = 6  # letters in a row that may be one word, as in F B I
 LONGEST_FIGURE = 12  # words
@@ -74,6 +80,9 @@ class Spoken(Verbatim):
         if self.language in figures.UNSPACED:
             optional = " " + either("", r"\g<0>") + " "
             texts = [UNSPACED_FILLERS.sub(optional, text) for text in texts]
+        if elided := ELIDED.get(self.language):  # Kaldi's recipes write "l' homme"
+            apart = rf"(?i)\b((?:{elided})(?<![aeio])[{APOSTROPHES}]) (?=[aeiouyhàâéèêîôœ])"
+            texts = list(map(partial(re.compile(apart).sub, r"\1"), texts))
         return list(texts)
 
     def joined(self, chunks: Coded) -> np.ndarray:
@@ -102,7 +111,10 @@ class Spoken(Verbatim):
         written, are_words = self._splitter.tokens(Texts.of(stretches))
         are_signs = np.array(list(map(_is_spoken_sign, written.tokens.values)), bool)
         keep = are_words | are_signs[written.tokens.codes]
-        return kept(written, keep, self.rules.text.keep_case, self.language)
+        words = kept(written, keep, self.rules.text.keep_case, self.language)
+        if not self.rules.simplifies_chinese:
+            return words
+        return Words(Coded(simplified(words.tokens.values), words.tokens.codes), words.offsets)
 
     def _reader(self, code: str, registry: Registry) -> Callable[[str], Iterable[Reading]]:
         """The rules that `pronounce` has. It alone needs the English dictionary."""
@@ -148,7 +160,8 @@ class Spoken(Verbatim):
             and (self.is_english or " " in core)
             and not UNSPACED_SCRIPTS.search(core)
         ):
-            ways.append(" ".join(map(self._figure, apart)))
+            # After a figure, mm is a unit and no filler.
+            ways.append(" ".join(each if each == "mm" else self._figure(each) for each in apart))
         if core.isalnum() and core.isascii() and core[0].isalpha():
             ways.insert(0, core)  # mp3 is a word
         said = either(*ways)
@@ -183,7 +196,7 @@ class Spoken(Verbatim):
             return chunk
         word = word if word.isascii() else word.translate(_STRAIGHT)
         if is_filler(word.strip("'"), self.language):
-            return either(before + after, rarely=[chunk])
+            return either(before + after, rarely=[chunk, *variants(word, self.language)])
         has_point = after.startswith(".")
         others = variants(word, self.language, has_point)
         if not others and (bare := word.strip("'.,!?")) != word and bare:
@@ -194,7 +207,9 @@ class Spoken(Verbatim):
             others += [" ".join(spelt)] * (spelt != parts or bool(self.rules.text.tokenizer))
             others += [word.replace(".", " dot ")] * (self.is_english and len(parts[-1]) > 1)
         after = after.removeprefix(".") if has_point and self.rules.text.tokenizer else after
-        return either(chunk, *(before + other + after for other in others if other != word))
+        spellings = (before + other + after for other in others if other != word)
+        careless = [before + each + after for each in careless_spellings(word)]
+        return either(chunk, *spellings, rarely=careless)
 
 
 def _parts(text: str) -> tuple[str, str, str]:

@@ -58,7 +58,8 @@ _SCALES = {"k": "thousand", "m": "million", "b": "billion"}
 # The words that are read together with a figure after them, and with one before them.
 LEADING = re.compile(rf"{_MONTH}|{_CURRENCY}|#|to|No\.|\(\d{{3}}\)")
 FOLLOWING = re.compile(
-    rf"{_MONTH}|{_CURRENCY}|{_UNIT}|(?i:thousand|[mb]illion|trillion|bn|to|[ap]\.?m)|[CF]|\d\d?[/⁄]\d+"
+    rf"{_MONTH}|{_CURRENCY}|{_UNIT}|(?i:thousand|[mb]illion|trillion|bn|to|[ap]\.?m)|[CF]|"
+    r"\d\d?[/⁄]\d+|\d{3}"
 )
 _PUNCTUATION = r""".,;:!?"'“”„«»()\[\]{}<>…¿¡。、"""
 
@@ -151,9 +152,13 @@ def _telephone(match: re.Match[str]) -> list[str]:
     return [said, said.replace("zero", "oh")]
 
 
-def roman(numeral: str) -> list[str]:
+def roman_value(numeral: str) -> int:
     rest = numeral.lstrip("X")
-    value = 10 * (len(numeral) - len(rest)) + _ROMAN_UNITS.index(rest)
+    return 10 * (len(numeral) - len(rest)) + _ROMAN_UNITS.index(rest)
+
+
+def roman(numeral: str) -> list[str]:
+    value = roman_value(numeral)
     return [cardinal(value), f"the {ordinal(value)}"] + [f"{numeral}."] * (len(numeral) == 1)
 
 
@@ -179,6 +184,7 @@ _RULES: list[tuple[str, Rule]] = [
     (r"'?([1-9]0|[12]\d\d0)'?s\b", lambda m: [plural(number(m[1])[0])]),
     (rf"({_AMOUNT}) ?({_UNIT})(?![\w'])", _measure),
     (rf"({_AMOUNT})([kKMBx]|bn)\b", _multiple),
+    (r"[1-9]\d{0,2}(?: \d{3}){0,2} 000\b", lambda m: [amount(m[0].replace(" ", ""))]),
     (_AMOUNT, lambda m: number(m[0])),
     (r"(?<=\d)[-–](?=\d)", lambda m: ["to", ""]),
     (r"(?<!\w)[-−](?=\.?\d)", lambda m: ["minus"]),

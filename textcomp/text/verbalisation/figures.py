@@ -28,9 +28,11 @@ _CLOCKS = table_of(  # on the hour, then with minutes
     "de=H Uhr/H Uhr M; fr=H heures/H heures M; nl=H uur/H uur M; es=H/H y M; it=H/H e M; "
     "pt=H horas/H e M; zh=H 点/H 点 M 分; yue=H 點/H 點 M 分; ja=H 時/H 時 M 分; ko=H 시/H 시 M 분"
 )
-_QUARTERS = table_of(  # 15 and 30 minutes past
+_QUARTERS = table_of(  # 15 and 30 minutes past. N is the next hour
     "fr=H heures et quart/H heures et demie; es=H y cuarto/H y media; it=H e un quarto/H e mezza; "
-    "pt=H e um quarto/H e meia; zh=H 点 一刻/H 点 半; yue=H 點 三/H 點 半; ja=H 時 十五 分/H 時 半"
+    "pt=H e um quarto/H e meia; zh=H 点 一刻/H 点 半; yue=H 點 三/H 點 半; "
+    "ja=H 時 十五 分/H 時 半; de=Viertel nach H/halb N; nl=kwart over H/half N; "
+    "sv=kvart över H/halv N"
 )
 _FRACTIONS = table_of(  # 1/2, 1/4 and 3/4
     "de=ein halb/ein Viertel/drei Viertel; fr=un demi/un quart/trois quarts; "
@@ -39,7 +41,16 @@ _FRACTIONS = table_of(  # 1/2, 1/4 and 3/4
 )
 _OF = table_of("es pt ca fr=de; it=di")  # as in "dos millones de euros"
 _POINTS = table_of("ja zh=点; yue=點; ru=и/запятая/точка; kk=бүтін; ky=бүтүн")
+_OTHERWISE = {  # how else a number is said or spaced: a pattern, and what stands for it
+    "de": ("^ein ?(?=hundert|tausend)", ""),
+    "ru": (r"^од[ин]\w+ (?=тысяч|миллион|миллиард)", ""),
+    "ko": ("(?<=[억만천백])(?=[일이삼사오육칠팔구십백천])", " "),
+}
 _RUSSIAN_PARTS = ("десятых", "сотых", "тысячных")
+_DATED = (  # in Russian, a number before these is an ordinal
+    "год(?:[ауе]|ом)?|г|век(?:[аеу]|ом)?|января|февраля|марта|апреля|мая|июня|июля|августа|"
+    "сентября|октября|ноября|декабря"
+)
 _RANGES = table_of("de=bis; fr=à; es it pt=a; nl=tot; sv=till; pl=do; ru=до; zh yue=到; ja=から")
 _SCALE = r"(?i:mil+[ijoó]\w*|mil|bil+[ihõ]\w*|milh\w+|миллион\w*|миллиард\w*|тысяч\w*)\b|[万萬亿億]"
 _AMOUNT = r"(?:[1-9]\d{0,2}(?P<group>[ .,'])\d{3}(?:(?P=group)\d{3})*(?!\d)|\d+)(?:[.,٫]\d+)?"
@@ -60,11 +71,13 @@ _FIGURE = re.compile(
     rf"(?:(?<![{_LETTER}])(?P<before>%|{_any_of(CURRENCIES)}) ?)?"
     rf"(?P<amount>{_AMOUNT})(?(before)(?: ?(?P<scale>{_SCALE}))?|"
     rf"(?:(?: |\.(?=°))?(?P<after>{_SIGN})(?![\d{_LETTER}'])|(?P<point>\.)(?= \w|$)"
-    rf"|[-:'.]?(?P<ending>[{_LETTER}]{{1,5}})(?![\d{_LETTER}]))?)"
+    rf"|[-:'.]?(?P<ending>[{_LETTER}]{{1,5}}|[가-힣]+)(?![\d{_LETTER}]))?)"
 )
 # The words that are read together with a figure after them, and with one before them.
 LEADING = re.compile(_any_of(CURRENCIES))
-FOLLOWING = re.compile(rf"{_SIGN}|{_SCALE}|[CF]|Uhr|uur|heures?|horas?|\d{{3}}(?:[.,]\d+)?{_SIGN}?")
+FOLLOWING = re.compile(
+    rf"{_SIGN}|{_SCALE}|{_DATED}|[CF]|Uhr|uur|heures?|horas?|\d{{3}}(?:[.,]\d+)?{_SIGN}?"
+)
 
 
 def read_figures(text: str, language: str, every: bool = False) -> Iterator[Reading]:
@@ -138,6 +151,10 @@ class _Reader:
             ways = [way.strip() + gap + ending for gap in gaps for way in ways]
         if found["minus"]:
             ways = [f"{minus} {way}" for minus in self._minus() for way in ways]
+        if self.main == "ru" and self.every and re.fullmatch(_DATED, self.following.strip(SILENT)):
+            ways += every_form(int(value), "ru", "ordinal") * found[0].isdecimal()
+        if self.main in _OTHERWISE and self.every:
+            ways += [re.sub(*_OTHERWISE[self.main], way) for way in ways]
         if ending and ordinals and not self.every:
             return ordinals
         # In Spanish, Italian and Portuguese, 1° may be "first".
@@ -172,8 +189,6 @@ class _Reader:
             ways = years + ways if noun.startswith("年") else ways + years
         if self.every and len(whole) > 2 and not is_quantity:
             ways += [one_by_one, one_by_one.replace("一", "幺")]
-        if self.main == "de" and self.every:
-            ways += [re.sub("^ein ?(?=hundert|tausend)", "", way) for way in ways]
         if self.main == "zh":
             written = [way.replace("零", "〇") for way in ways] * self.every
             ways = [way.replace("〇", "零") for way in ways] + written
@@ -252,6 +267,7 @@ class _Reader:
         said = number_in_words(minutes, self.language)
         short = [pattern, "H M" if minutes else "H", pattern.removesuffix(" 分")]
         if minutes in (15, 30) and self.main in _QUARTERS:
-            short.append(_QUARTERS[self.main][minutes == 30])
+            following = number_in_words(hour % 12 + 1, self.language)
+            short.append(_QUARTERS[self.main][minutes == 30].replace("N", following))
         shapes = short if self.every else short[:1]
         return [each.replace("M", said).replace("H", own) for each in shapes for own in hours]

@@ -23,6 +23,8 @@ _SAME = {
     "euros": ("euro",),
     "pounds": ("pound",),
     "cents": ("cent",),
+    "kilogram": ("kilo",),
+    "kilograms": ("kilos",),
 }
 _HOURS = [*_DIGITS[1:], "ten", "eleven", "twelve", "one"]
 _CLOCK = {"fifteen": "quarter past {0}", "thirty": "half past {0}", "forty five": "quarter to {1}"}
@@ -58,6 +60,8 @@ def informal_ways(way: str, is_time: bool = False) -> Iterator[str]:
         yield f"{found[1]} {found[2]}"
     if way == "zero point five":
         yield from ("a half", "half")
+    if way == "half":
+        yield from ("half a", "half an")
     if is_time and (found := re.fullmatch(rf"(\w+) ({'|'.join(_CLOCK)})( [ap]\.m\.)?", way)):
         hour, minutes, half = found[1], found[2], found[3] or ""
         following = dict(pairwise(_HOURS)).get(hour, hour)

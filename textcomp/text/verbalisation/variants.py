@@ -6,7 +6,8 @@ import unicodedata
 from functools import cache
 from importlib.resources import files
 
-from textcomp.text.verbalisation.english import UNITS, roman
+from textcomp.text.verbalisation.english import UNITS, roman, roman_value
+from textcomp.text.verbalisation.numbers import every_form
 from textcomp.text.verbalisation.readings import table_of, unaccented
 
 FILLERS = {
@@ -87,7 +88,7 @@ _VOWEL_POINTS = re.compile("[\u0591-\u05bd\u05bf-\u05c7\u064b-\u0652\u0670\u0640
 _NEEDS_NO_APOSTROPHE = re.compile(
     r"\w+n't|\w+'ve|i'm|(you|they)'(re|ll|d)|(that|what|there|he|she)'s"
 )
-_ROMAN = re.compile("(?=[IVX]{2})X{0,3}(?:IX|IV|V?I{0,3})")
+_ROMAN = re.compile("(?=[IVX]{2})(X{0,3}(?:IX|IV|V?I{0,3}))(e|ème)?")  # XIXe is French
 _SPELLINGS = {"ru": {"ё": "е"}, "de": {"ß": "ss"}, "fr": {"œ": "oe", "æ": "ae"}}
 
 
@@ -110,8 +111,21 @@ def variants(word: str, language: str, has_point: bool = False) -> list[str]:
         found += {unaccented(plain) if language == "en" else plain} - {lower}
     if word[0].isupper():
         found = [each[0].upper() + each[1:] for each in found]
-        found += roman(word) if language == "en" and _ROMAN.fullmatch(word) else ()
+        found += _numeral_ways(numeral, language) if (numeral := _ROMAN.fullmatch(word)) else ()
     return found
+
+
+def careless_spellings(word: str) -> list[str]:
+    """Arabic is often typed without the hamza on an alef, though that tells some words apart."""
+    plain = "" if word.isascii() else _VOWEL_POINTS.sub("", word)
+    return [bare] if (bare := re.sub("[أإآ]", "\u0627", plain)) != plain else []
+
+
+def _numeral_ways(numeral: re.Match[str], language: str) -> list[str]:
+    if language == "en":
+        return [] if numeral[2] else roman(numeral[1])
+    value = roman_value(numeral[1])
+    return every_form(value, language) * (not numeral[2]) + every_form(value, language, "ordinal")
 
 
 def _uncontracted(word: str, language: str) -> list[str]:
