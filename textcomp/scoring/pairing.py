@@ -98,9 +98,9 @@ def pair_transcripts(
         raise UsageError(
             "give what a system heard as well: a second file, or a column with --hyp-column."
         )
-    said, *heard = _with_ids(_with_keys([said, *heard], runtime.notes), layout, runtime.notes)
-    if not any(map(str.strip, said.texts.values())):
+    if not any(map(str.strip, said.lines or said.texts.values())):
         raise TextcompError("the reference has no words. Give what was said.", file=said.file)
+    said, *heard = _with_ids(_with_keys([said, *heard], runtime.notes), layout, runtime.notes)
     said, heard = by_segment(said, heard)
     orders = [_in_order(said, each, runtime.notes) for each in heard]
     texts = [
@@ -221,11 +221,11 @@ def _by_line(every: list[Transcript]) -> list[Transcript]:
     longest = max(every, key=Transcript.fewest_utterances)
     count = longest.fewest_utterances()
     for each in every:
-        if (own := len(each.texts if each.lines is None else each.lines)) < count:
+        if (own := len(each.texts if each.lines is None else each.lines)) < count > 1:
             raise TextcompError(
-                f"it has {own:,} utterances and {longest.file} has {count:,}, so they cannot be "
-                "paired line by line. Start each line with an id, or give --prose to score each "
-                "file as one utterance.",
+                f"it has {own:,} utterance{'s' * (own != 1)} and {longest.file} has {count:,}, so "
+                "they cannot be paired line by line. Start each line with an id, or give --prose "
+                "to score each file as one utterance.",
                 file=each.file,
             )
     numbers = [str(number + 1) for number in range(count)]

@@ -17,6 +17,13 @@ def has_speakers(scores: Scores, system: str) -> bool:
     return all(any(each.speaker for each in scores.segments(side)) for side in (None, system))
 
 
+def tells_speakers_apart(scores: Scores, system: str | None) -> bool:
+    """Whether some recording has more than one speaker."""
+    by_row, recordings = scores.paired.segments[system], scores.paired.recordings
+    voices = {(recordings[row], each.speaker) for row, own in by_row.items() for each in own}
+    return len(voices) > len(dict(voices))
+
+
 def speaker_counts(scores: Scores, system: str) -> dict[str, np.ndarray]:
     """For each stretch, `cp_errors` and the words that were given to a `wrong_speaker`.
 

@@ -17,6 +17,7 @@ from textcomp.scoring.nist import OPTIONAL
 from textcomp.scoring.pairing import Paired, pair_transcripts
 from textcomp.scoring.rules import ScoringRules
 from textcomp.scoring.scores import Scores
+from textcomp.scoring.speakers import has_speakers, tells_speakers_apart
 from textcomp.scoring.transcripts import HYPOTHESIS_COLUMNS
 from textcomp.text.characters import UNSPACED_SCRIPTS
 from textcomp.text.verbalisation.variants import is_filler
@@ -105,6 +106,7 @@ def wer(  # noqa: PLR0913
     if not is_raw or equivalences:
         raw = Scores(paired, replace(rules, normalise="none", equivalences=()), languages, registry)
     rates = Rates(scores, raw)
+    _note_lone_speakers(scores, session.notes)
     tables = {"summary": (overall := rates.summary(None))}
     if by:
         tables = {"summary": rates.summary(by), "overall": overall}
@@ -161,6 +163,16 @@ def _add_notes(paired: Paired, rules: ScoringRules, notes: Notes) -> None:
     if is_unspaced and rules.normalise == "none":
         notes.add(
             "This script has no spaces between words, so go by cer, or leave out --normalise."
+        )
+
+
+def _note_lone_speakers(scores: Scores, notes: Notes) -> None:
+    named = (name for name in scores.systems if has_speakers(scores, name))
+    lone = [name for name in named if not tells_speakers_apart(scores, name)]
+    if lone and tells_speakers_apart(scores, None):
+        notes.add(
+            f"{', '.join(lone)} gave each recording to one speaker, so cpwer there is that of no "
+            "diarisation at all."
         )
 
 

@@ -252,3 +252,18 @@ def test_bad_input(cli, write, ref, hyp, message):
     folder = write({"r.txt": ref, "h.txt": hyp})
     run = cli("wer", folder / "r.txt", folder / "h.txt")
     assert (run.status, message in run.err) == (1, True)
+
+
+@pytest.mark.parametrize("name", ["h.txt", "h.srt"])
+def test_an_empty_file_is_a_recording_in_which_nothing_was_heard(write, name):
+    folder = write({"r.txt": "open the door\n", name: ""})
+    assert counts(textcomp.wer(folder / "r.txt", folder / name)) == [3, 0, 3, 0]
+
+
+def test_a_system_without_diarisation_is_named(write):
+    turns = "call 1 {} 0 1 open the door\ncall 1 {} 1 2 not now\n"
+    speakers = {"said.stm": ("ann", "bob"), "one.stm": ("x", "x"), "two.stm": ("x", "y")}
+    folder = write({name: turns.format(*own) for name, own in speakers.items()})
+    result = textcomp.wer(folder / "said.stm", [folder / "one.stm", folder / "two.stm"])
+    assert list(result.first["cpwer"]) == [0.8, 0]
+    assert [note.split()[0] for note in result.notes if "diarisation" in note] == ["one"]
