@@ -58,6 +58,8 @@ PUBLIC_MODULES = (
     "selection",
     "phonetics",
     "vocabularies",
+    "matching",
+    "speech",
     "export",
 )
 HOMES = textcomp._HOMES

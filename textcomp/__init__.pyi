@@ -23,7 +23,6 @@ from textcomp.kernels.measure import Measure as Measure
 from textcomp.kernels.measure import Vectors as Vectors
 from textcomp.kernels.space import Space as Space
 from textcomp.matcher import Matcher as Matcher
-from textcomp.matching.interpreter import Match as Match
 from textcomp.options import Option as Option
 from textcomp.phonetics.channels import Channel as Channel
 from textcomp.phonetics.channels import ChannelSource as ChannelSource
@@ -40,9 +39,6 @@ from textcomp.results import Result as Result
 from textcomp.selection.task import Selector as Selector
 from textcomp.session import Session as Session
 from textcomp.session import run as run
-from textcomp.speech.engines import Listening as Listening
-from textcomp.speech.engines import Recogniser as Recogniser
-from textcomp.speech.engines import Voice as Voice
 from textcomp.store.corpus import Corpus as Corpus
 from textcomp.tables.table import Table as Table
 from textcomp.text.specs import Tagger as Tagger

@@ -11,6 +11,7 @@ import numpy as np
 
 import textcomp
 from textcomp import TextcompError, UsageError
+from textcomp.speech import Recogniser
 from textcomp.speech.audio import write_wav
 from textcomp.speech.engines import Listening, Transcribe
 
@@ -21,7 +22,7 @@ SECONDS = 600
 @textcomp.hookimpl
 def register_recognisers(register: textcomp.Register) -> None:
     summary = "A program that prints the text of a WAV file: 'program:./asr --file {wav}'"
-    register(textcomp.Recogniser("program", summary, load=load))
+    register(Recogniser("program", summary, load=load))
 
 
 def load(line: str, listening: Listening) -> Transcribe:

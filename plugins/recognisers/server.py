@@ -10,6 +10,7 @@ import numpy as np
 import textcomp
 from textcomp import TextcompError, UsageError
 from textcomp.errors import require
+from textcomp.speech import Recogniser
 from textcomp.speech.audio import RATE, pcm
 from textcomp.speech.engines import Listening, Transcribe
 
@@ -20,7 +21,7 @@ SECONDS_TO_DESCRIBE, SECONDS_TO_TRANSCRIBE = 10, 300
 @textcomp.hookimpl
 def register_recognisers(register: textcomp.Register) -> None:
     summary = "A Wyoming server, as in wyoming:HOST:PORT (the extra `speech`)"
-    register(textcomp.Recogniser("wyoming", summary, load=load))
+    register(Recogniser("wyoming", summary, load=load))
 
 
 def load(address: str, listening: Listening) -> Transcribe:

@@ -15,6 +15,7 @@ from textcomp.errors import require, some
 from textcomp.phonetics.phones import ARPABET, english_name
 from textcomp.reading.inputs import read_text
 from textcomp.safety import scratch_folder
+from textcomp.speech import Recogniser
 from textcomp.speech.audio import pcm
 from textcomp.speech.engines import Listening, Transcribe
 from textcomp.text.marks import is_mark
@@ -31,9 +32,7 @@ _lock = threading.Lock()  # a decoder hears one utterance at a time
 def register_recognisers(register: textcomp.Register) -> None:
     summary = "PocketSphinx in English, held to the commands or to --lm (the extra `speech`)"
     register(
-        textcomp.Recogniser(
-            "pocketsphinx", summary, load=load, holds_gil=True, takes_lm=True, offline=True
-        )
+        Recogniser("pocketsphinx", summary, load=load, holds_gil=True, takes_lm=True, offline=True)
     )
 
 

@@ -8,6 +8,7 @@ import textcomp
 from textcomp import TextcompError
 from textcomp.errors import require
 from textcomp.kernels.threads import thread_count
+from textcomp.speech import Recogniser
 from textcomp.speech.audio import RATE
 from textcomp.speech.downloads import hub_files
 from textcomp.speech.engines import Listening, Transcribe
@@ -24,7 +25,7 @@ CONVERSION = (
 @textcomp.hookimpl
 def register_recognisers(register: textcomp.Register) -> None:
     summary = "Whisper, by size, hub name or folder: whisper:tiny (the extra `speech`)"
-    register(textcomp.Recogniser("whisper", summary, load=load))
+    register(Recogniser("whisper", summary, load=load))
 
 
 def load(model: str, listening: Listening) -> Transcribe:

@@ -8,6 +8,7 @@ import numpy as np
 import textcomp
 from textcomp import TextcompError
 from textcomp.errors import require
+from textcomp.speech import Voice
 from textcomp.speech.engines import Listening, Speak
 
 _LANGUAGES = {"en": "en-us", "zh": "cmn", "no": "nb"}  # where eSpeak's name is not the usual code
@@ -33,7 +34,7 @@ espeak.espeak_Synth(text, c.c_size_t(len(text)), 0, 1, 0, 1, None, None)
 @textcomp.hookimpl
 def register_voices(register: textcomp.Register) -> None:
     summary = "eSpeak NG in the commands' language, or as in espeak:+f3 or espeak:en-gb"
-    register(textcomp.Voice("espeak", summary, load=load))
+    register(Voice("espeak", summary, load=load))
 
 
 def load(speaker: str, listening: Listening) -> Speak:

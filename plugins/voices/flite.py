@@ -10,6 +10,7 @@ import numpy as np
 import textcomp
 from textcomp import TextcompError
 from textcomp.errors import unknown
+from textcomp.speech import Voice
 from textcomp.speech.audio import RATE, read_audio
 from textcomp.speech.engines import Listening, Speak
 
@@ -17,7 +18,7 @@ from textcomp.speech.engines import Listening, Speak
 @textcomp.hookimpl
 def register_voices(register: textcomp.Register) -> None:
     summary = "A voice of the program flite, in English: flite:slt, awb, rms or kal16"
-    register(textcomp.Voice("flite", summary, load=load))
+    register(Voice("flite", summary, load=load))
 
 
 def load(speaker: str, listening: Listening) -> Speak:

@@ -9,6 +9,7 @@ import numpy as np
 import textcomp
 from textcomp import TextcompError
 from textcomp.errors import require
+from textcomp.speech import Voice
 from textcomp.speech.downloads import hub_files
 from textcomp.speech.engines import Listening, Speak
 
@@ -19,7 +20,7 @@ DEFAULT = "en_US-ljspeech-medium"
 @textcomp.hookimpl
 def register_voices(register: textcomp.Register) -> None:
     summary = f"A Piper voice by its name or file, as in piper:{DEFAULT} (the extra `speech`)"
-    register(textcomp.Voice("piper", summary, load=load))
+    register(Voice("piper", summary, load=load))
 
 
 def load(speaker: str, listening: Listening) -> Speak:

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 import textcomp
-from textcomp import Recogniser, Voice
+from textcomp.speech import Recogniser, Voice
 from textcomp.speech.audio import read_audio
 from textcomp.testing import check_recogniser, check_voice
 
