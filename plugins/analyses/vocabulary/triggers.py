@@ -178,11 +178,20 @@ def _rows(
     command: Word, found: Stretches, text: Words, detector: Detector
 ) -> tuple[list[tuple[str, str, int, float]], float]:
     """A command's likeliest stretches, and the number of triggers to expect from all."""
-    probability = detector.probability(found.cost)
+    probability, spelt, codes = (
+        detector.probability(found.cost),
+        text.tokens.values,
+        text.tokens.codes,
+    )
     columns = (found.start, found.length, found.occurrences, probability)
     listed = (column[: detector.most_rows].tolist() for column in columns)
     rows = [
-        (command.text, " ".join(text.tokens[start : start + length].tolist()), count, chance)
+        (
+            command.text,
+            " ".join([spelt[at] for at in codes[start : start + length].tolist()]),
+            count,
+            chance,
+        )
         for start, length, count, chance in zip(*listed, strict=True)
     ]
     return rows, float(found.occurrences @ probability)
