@@ -61,11 +61,26 @@ def test_an_unsure_guess_is_an_error_that_shows_both_readings(text):
     [
         ("Byłem w Łodzi.", "cp1250"),
         ("Żółta łódź płynie, śmieje się.", "iso8859-2"),
-        ("İki ışık yandı, çünkü güneş battı.", "cp1254"),
     ],
 )
 def test_a_few_words_in_a_code_page_are_shown_in_the_error(text, encoding):
     with pytest.raises(textcomp.TextcompError, match=rf"{text.split()[-1]}' in {encoding}\."):
+        decode(text.encode(encoding))
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("dit à la", "cp1252"),  # once Russian
+        ("policy. “I don’t", "cp1252"),  # once Japanese
+        ("się", "cp1250"),
+        ("и", "cp1251"),
+        ("gerektiğini", "cp1254"),
+        ("構築することができ", "cp932"),
+    ],
+)
+def test_a_guess_with_a_close_rival_is_an_error(text, encoding):
+    with pytest.raises(textcomp.TextcompError, match=r"unclear.*--encoding"):
         decode(text.encode(encoding))
 
 
@@ -100,6 +115,8 @@ def test_a_stray_byte_in_utf8_is_named_not_misread(before, after):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
+        ("İki ışık yandı, çünkü güneş battı.", "cp1254"),
+        ("Byłem Łodzi. Było ładnie.", "cp1250"),
         ("да нет стоп", "cp1251"),
         ("Привет, как дела", "koi8-r"),
         (

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -12,7 +13,8 @@ from textcomp.records import Notes
 
 SAMPLE = 16_384  # bytes
 UTF8, WESTERN = "utf-8", "cp1252"
-SURE = 0.2  # chardet's confidence; it is seldom wrong above this
+SURE, FAINT = 0.2, 0.05  # chardet's confidence; it is seldom wrong above the first
+FEW_WORDS = 32  # bytes; in so few, chardet takes Turkish or Polish for Windows-1252
 # chardet takes Windows-1252 for these more often than a file is in one.
 RARE_ENCODINGS = [f"iso8859-{part}" for part in (3, 4, 10, 13, 14, 15, 16)]
 _guesses: ContextVar[dict[str, str] | None] = ContextVar("guesses", default=None)
@@ -26,7 +28,7 @@ class Decoder:
     """Decodes one file: as `given`, or else as UTF-8, as the file has `declared`, or by a guess.
 
     ASCII reads the same in all of them, so the choice waits for the first other byte. An unsure
-    guess among code pages is an error, unless only a `glance` at the text is wanted.
+    guess is an error, unless only a `glance` at the text is wanted.
     """
 
     def __init__(
@@ -74,34 +76,62 @@ class Decoder:
         if not _is_wide_or_escaped(data):  # ASCII lines and repeats say nothing of the code page
             lines = (line for line in data.splitlines() if not line.isascii())
             data = b" ".join(dict.fromkeys(word for line in lines for word in line.split()))
-        guess = chardet.detect(
+        guesses = chardet.detect_all(
             data,
+            ignore_threshold=True,
             encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
             exclude_encodings=RARE_ENCODINGS,
             prefer_superset=True,
             max_bytes=len(data),
         )
-        if guess["encoding"] is None:
+        if guesses[0]["encoding"] is None:
             raise NotTextError(
                 "this is a binary file, not text. Leave it out, or give --encoding if it is text.",
                 file=self._file,
             )
-        name = codecs.lookup(guess["encoding"]).name
+        ranked = [
+            (codecs.lookup(each["encoding"]).name, each["confidence"])
+            for each in guesses
+            if each["encoding"]
+        ]
+        name = ranked[0][0]
         name = UTF8 if name == WESTERN and data.isascii() else name  # ASCII with a stray NUL
         self._is_guess = not name.startswith("utf")
-        if self._is_guess and guess["confidence"] < SURE and not self._glance:
-            self._refuse_if_ambiguous(data, name)
+        if self._is_guess and not self._glance and (rival := _rival(data, ranked)):
+            raise TextcompError(_unclear(data, (WESTERN, name, rival)), file=self._file)
         return name
 
-    def _refuse_if_ambiguous(self, data: bytes, guess: str) -> None:
-        words = b" ".join(word for word in data.split() if not word.isascii())
-        guessed, western = (words.decode(name, "replace") for name in (guess, WESTERN))
-        if guessed != western and len(guessed) == len(words):  # of one byte for each letter
-            raise TextcompError(
-                f"the encoding is unclear: the file has '{western[:60]}' in {WESTERN}, and "
-                f"'{guessed[:60]}' in {guess}. Name the right one with --encoding.",
-                file=self._file,
-            )
+
+def _rival(data: bytes, ranked: list[tuple[str, float]]) -> str | None:
+    """If chardet's first guess is unsure, the likeliest encoding that gives other letters."""
+
+    def letters(encoding: str) -> str:
+        return re.sub(r"\W", "", data[:SAMPLE].decode(encoding, "replace"))
+
+    guess, confidence = ranked[0]
+    own = letters(guess)
+    rival, doubt = next((each for each in ranked if letters(each[0]) != own), (WESTERN, 0))
+    is_western = data.decode(guess, "replace") == data.decode(WESTERN, "replace")
+    if not is_western and len(data) - len(data.decode("ascii", "ignore")) == 1:
+        return WESTERN  # one byte shows no script: a French à is a Russian а
+    if confidence >= SURE:
+        return None if confidence > doubt else rival
+    if ranked == [(WESTERN, confidence)]:  # chardet's default, where nothing fits
+        return rival
+    is_multibyte = len(data.decode(guess, "replace")) < len(data)
+    is_usual = is_western or (is_multibyte and WESTERN not in dict(ranked))
+    if is_usual and (doubt < FAINT or len(data) > FEW_WORDS):
+        return None
+    return None if confidence >= 2 * doubt + FAINT else rival
+
+
+def _unclear(data: bytes, encodings: tuple[str, ...]) -> str:
+    words = b" ".join(word for word in data.split() if not word.isascii())
+    readings: dict[str, str] = {}
+    for encoding in encodings:
+        readings.setdefault(words.decode(encoding, "replace"), encoding)
+    shown = ", and ".join([f"'{text[:60]}' in {name}" for text, name in readings.items()][:2])
+    return f"the encoding is unclear: the file has {shown}. Name the right one with --encoding."
 
 
 @contextmanager
