@@ -79,6 +79,9 @@ SAME = pairs("""
     I don't | i dont
     21 | vingt et un
     10 000 people | ten thousand people
+    $10 000 | ten thousand dollars
+    12 500 | twelve thousand five hundred
+    5 200 | five two hundred
     1/2 cup | half a cup
     5 kg | five kilos
     5 mm wide | five mm wide

@@ -36,6 +36,7 @@ _SPOKEN_SIGNS = "%‰°−"  # like currencies, these stay words where no rule n
 _BEFORE, _AFTER = ' "“”„«»‹›([¿¡*_—…', ' "“”«»‹›)].,;:!?*_—–…。、-'
 _BREAK = re.compile(r"((?:--+|\.{2,}|[—–…,;:!?/])+)(?=\S)")
 _INNER = re.compile(r"(?<=\w)[-‐‑.](?=\w)")
+_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?: \d{3})+(?!\d)")  # as in 12 500
 _STRAIGHT = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 _MARK_STARTS = "[(*<{+（!"
 _SPECIAL_TOKEN = re.compile(r"<\|[^|<>]*\|>|\[_\w+\]")  # Whisper's <|en|>, whisper.cpp's [_BEG_]
@@ -162,6 +163,8 @@ class Spoken(Verbatim):
         ):
             # After a figure, mm is a unit and no filler.
             ways.append(" ".join(each if each == "mm" else self._figure(each) for each in apart))
+            if self.is_english and (grouped := _THOUSANDS.sub(_with_commas, core)) != core:
+                ways.insert(0 if " 0" in core else len(ways), self._figure(grouped))
         if core.isalnum() and core.isascii() and core[0].isalpha():
             ways.insert(0, core)  # mp3 is a word
         said = either(*ways)
@@ -217,6 +220,10 @@ def _parts(text: str) -> tuple[str, str, str]:
     core = text.lstrip(_BEFORE)
     bare = core.rstrip(_AFTER)
     return text[: len(text) - len(core)], bare, core[len(bare) :]
+
+
+def _with_commas(number: re.Match[str]) -> str:
+    return number[0].replace(" ", ",")
 
 
 def _is_spoken_sign(token: str) -> bool:

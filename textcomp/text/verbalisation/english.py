@@ -184,7 +184,6 @@ _RULES: list[tuple[str, Rule]] = [
     (r"'?([1-9]0|[12]\d\d0)'?s\b", lambda m: [plural(number(m[1])[0])]),
     (rf"({_AMOUNT}) ?({_UNIT})(?![\w'])", _measure),
     (rf"({_AMOUNT})([kKMBx]|bn)\b", _multiple),
-    (r"[1-9]\d{0,2}(?: \d{3}){0,2} 000\b", lambda m: [amount(m[0].replace(" ", ""))]),
     (_AMOUNT, lambda m: number(m[0])),
     (r"(?<=\d)[-–](?=\d)", lambda m: ["to", ""]),
     (r"(?<!\w)[-−](?=\.?\d)", lambda m: ["minus"]),
