@@ -249,6 +249,7 @@ def dedupe(
     source: _Source,
     *,
     against: _Source = ...,
+    against_column: str | Sequence[str] = ...,
     similarity: float = ...,
     unit: Literal["sentence", "document"] | None = ...,
     corpus: str | Sequence[str] | None = ...,

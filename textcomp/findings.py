@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from pathlib import Path
+from typing import NamedTuple, Self
 
 from textcomp.charts import Chart
 from textcomp.errors import TextcompError, unknown
@@ -26,12 +27,20 @@ class Details:
     separator: str | None = None
 
 
+class Product(NamedTuple):
+    """A file that an analysis can `write` itself, and `what` it holds, such as "7 records"."""
+
+    what: str
+    write: Callable[[Path], None]
+
+
 @dataclass
 class Findings:
     """An analysis's tables, the main one first.
 
     `headline` is the answer in plain sentences, and `notes` say what was skipped or assumed.
     `failure` is why a gate failed: the tables are still shown, and the exit status is 1.
+    `products` are what files get, by extension, unless a table is asked for by name.
     """
 
     tables: dict[str, Table]
@@ -40,6 +49,7 @@ class Findings:
     charts: list[Chart] = field(default_factory=list)
     failure: str | None = None
     details: list[Details] = field(default_factory=list, kw_only=True, compare=False)
+    products: dict[str, Product] = field(default_factory=dict, kw_only=True, compare=False)
 
     def __getitem__(self, name: str) -> Table:
         if name not in self.tables:
@@ -63,4 +73,4 @@ class Findings:
         """The same with one table, and the charts that are not drawn from the others."""
         charts = [chart for chart in self.charts if getattr(chart, "table", None) == name]
         charts = charts or [chart for chart in self.charts if not hasattr(chart, "table")]
-        return replace(self, tables={name: self[name]}, charts=charts)
+        return replace(self, tables={name: self[name]}, charts=charts, products={})

@@ -1,5 +1,6 @@
 import json
 
+import duckdb
 import pytest
 
 import textcomp
@@ -138,3 +139,62 @@ def test_a_pool_that_changes_before_it_is_saved(tmp_path):
 def test_bad_similarity(cli, tmp_path):
     run = cli("dedupe", pool(tmp_path / "p.jsonl", [{"text": "a"}]), "--similarity", "90")
     assert run.status == 2 and "from 0.8 to 1" in run.err
+
+
+def test_the_order_of_signs_and_rarer_ones_count():
+    texts = ["1+2*3", "1*2+3", "a != b", "a = b", "£5", "¥5", "3 × 4", "3 ÷ 4", "x²", "x2"]
+    assert dropped([*texts, "É ça!", "«é ÇA»", "1 + 2 * 3"]) == [
+        ("12", "copy", "11"),
+        ("13", "copy", "01"),
+    ]
+
+
+def test_a_table_is_written_in_its_own_format(cli, tmp_path):
+    rows = ["n,text,n", "007,=one,a", '8,"two, ""x""\ny",b', "9,=ONE,c", "10,,d"]
+    (path := tmp_path / "p.csv").write_text("\n".join(rows))
+    run = cli("dedupe", path, "-o", out := tmp_path / "k.csv")
+    assert "Wrote 3 kept records" in run.out
+    assert out.read_text() == "\n".join([*rows[:3], rows[4], ""])
+    cli("dedupe", path, "--table", "dropped", "-o", out)
+    assert out.read_text() == "document,reason,like\np/3,copy,p/1\n"
+    cli("dedupe", path, "--table", "dropped", "-o", out := tmp_path / "d.jsonl")
+    assert json.loads(out.read_text())["reason"] == "copy"
+    (other := tmp_path / "q.csv").write_text("text\nthree\n")
+    assert "columns" in cli("dedupe", path, other, "-o", tmp_path / "k.csv").err
+
+
+@pytest.mark.parametrize("text", ["{} AS text", "[{{'role': 'user', 'content': {}}}] AS messages"])
+def test_parquet_keeps_its_columns_and_types(tmp_path, monkeypatch, text):
+    monkeypatch.setattr(files, "PIECE_BYTES", 2000)
+    rows = f"""SELECT {text.format("'line ' || (n // 2)")}, n, 'x'::BLOB AS audio,
+        DATE '2001-02-03' AS day FROM range({{}}) AS numbers(n)"""
+    (folder := tmp_path / "pool").mkdir()
+    for name, span in ("a", "1001"), ("b", "1001, 1500"):
+        duckdb.sql(rows.replace("({})", f"({span})")).write_parquet(f"{folder}/{name}.parquet")
+    textcomp.dedupe(folder).save(out := tmp_path / "kept.parquet")
+    expected = duckdb.sql(rows.replace("({})", "(0, 1500, 2)")).fetchall()
+    assert duckdb.read_parquet(str(out)).fetchall() == expected
+
+
+def test_a_role_is_compared_but_the_other_rows_are_written_too(cli, tmp_path):
+    rows = ["id,role,text", "1,user,hi", "1,bot,a", "2,bot,b", "2,user,hi", "3,bot,c", "3,user,x"]
+    (path := tmp_path / "p.csv").write_text("\n".join(rows))
+    cli("dedupe", path, "--role", "user", "-o", out := tmp_path / "kept.csv")
+    assert out.read_text().split() == rows[:3] + rows[5:]
+
+
+def test_a_row_stays_if_any_of_its_documents_does(cli, tmp_path):
+    chats = [
+        {"messages": [{"id": f"{n}{m}", "content": text} for m, text in enumerate(("hello", own))]}
+        for n, own in enumerate(("one", "two", "one"))
+    ]
+    cli("dedupe", path := pool(tmp_path / "p.jsonl", chats), "-o", out := tmp_path / "k.jsonl")
+    assert out.read_text().splitlines() == path.read_text().splitlines()[:2]
+
+
+def test_a_test_set_with_other_columns(cli, tmp_path):
+    (test := tmp_path / "t.csv").write_text("question,answer\nwhat is the capital of Peru,Lima\n")
+    path = pool(tmp_path / "p.jsonl", [{"text": "Q: What is the capital of Peru?"}, {"text": "no"}])
+    assert "--against-column" in cli("dedupe", path, "--against", test).err
+    assert dropped(path, against=test, against_column="question") == [("p/1", "test set", "t/1")]
+    assert "Kept 1" in cli("dedupe", path, "--against", test, "--against-column", "question").out

@@ -68,3 +68,12 @@ def test_mckinley_quotes_grant(data):
     addresses = [next((data / "sotu").rglob(f"{year}_*")) for year in (1875, 1876, 1897)]
     top = textcomp.reuse(addresses)["passages"].rows()[0]
     assert (top["a"][:4], top["b"][:4]) == ("1875", "1897") and top["words"] > 300
+
+
+def test_a_file_on_both_sides_is_not_its_own_source(write, writer):
+    own, shared = (" ".join(writer.text(30)) for _ in "ab")
+    folder = write({"x/a.txt": f"{own} {shared}", "x/b.txt": shared, "y/a.txt": f"{own} {shared}"})
+    result = textcomp.reuse(folder / "x/a.txt", among=folder / "x")
+    assert [(row["a"], row["b"]) for row in result["passages"]] == [("a", "b")]
+    assert list(result["texts"]["share"]) == [0.5]
+    assert list(textcomp.reuse(folder / "x/a.txt", among=folder / "y")["texts"]["share"]) == [1]

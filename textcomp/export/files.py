@@ -31,6 +31,10 @@ def exporter_for(path: Path, registry: Registry, *, charts: bool | None = None) 
 
 def write_file(result: Findings, path: Path, context: ExportContext) -> str:
     """Write the file, and say what is in it."""
+    if product := result.products.get(uncompressed(path).suffix.lower()):
+        with atomic_path(path) as draft:
+            product.write(draft)
+        return f"Wrote {product.what} to {path}."
     registry = context.runtime.registry
     exporter = exporter_for(path, registry)
     if exporter.holds == "charts" and not result.charts:

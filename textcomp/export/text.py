@@ -64,8 +64,6 @@ def _objects(table: Table, runtime: Runtime, ending: str) -> Iterator[str]:
 
 def line_blocks(table: Table) -> Iterable[str]:
     """The `text` column, one row a line."""
-    if ".txt" in table.lines:
-        return table.lines[".txt"].blocks()
     if "text" not in table.names:
         raise TextcompError("a .txt file takes a table with a 'text' column. Write .csv instead.")
     return (" ".join(str(row["text"] or "").splitlines()) + "\n" for row in table)

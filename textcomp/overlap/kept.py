@@ -3,17 +3,21 @@
 import pickle
 import uuid
 import weakref
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import compress, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from textcomp.errors import TextcompError
+from textcomp.overlap.kept_tables import Gaps, write_delimited, write_parquet
 from textcomp.overlap.units import PIECE_BITS, FirstRecords
 from textcomp.ragged import Texts
 from textcomp.reading.batches import DocumentBatch, as_json
+from textcomp.reading.inputs import Input
 from textcomp.records import Document
 from textcomp.safety.scratch import scratch_folder
 from textcomp.store.engine.connection import script
@@ -32,7 +36,8 @@ class Marked(NamedTuple):
     starts: int  # how many start a document
     mentioned: list[int]  # that are dropped, or kept in place of another
     kept: list[int]
-    written: list[int]  # as `kept`, with only the first turn of a chat
+    written: list[int]  # as `kept`, with only one for each row of the file
+    is_first: np.ndarray  # of its row, which may hold several, such as the turns of a chat
 
 
 class Deduplicated:
@@ -45,24 +50,54 @@ class Deduplicated:
             path = pickled(stream.records(), scratch_folder())
             weakref.finalize(self, path.unlink, missing_ok=True)
             self._records = partial(unpickled, path)
+        self._inputs = [p.inputs for p in stream.pieces] if isinstance(stream, FileStream) else []
         self.units = self.lines = 0
-        self._name(stream)
+        self._name()
         database.execute(script("overlap/dropped"))
         if by_sentence:
             self.units = database.value("SELECT count(*) FROM sentences")
             self.lines = self.units - database.value("SELECT count(*) FROM dropped")
 
-    def json_lines(self) -> Iterator[str]:
-        """What stays as JSON Lines, in blocks."""
-        if self.by_sentence:
-            return (_lines(as_json({"text": text}) for text in b) for b in self._sentences())
-        return (_lines(each.records.lines(each.written)) for each in self._unchanged())
+    def writers(self) -> dict[str, Callable[[Path], None]]:
+        """What writes the records that stay, by extension. A table's own format is among them."""
+        found = {".jsonl": self._write_json_lines, ".txt": self._write_text}
+        readers = {each.reader for inputs in self._inputs for each in inputs}
+        if self.by_sentence or any(each.parts for inputs in self._inputs for each in inputs):
+            return found
+        if readers == {"parquet"}:
+            return found | {".parquet": self._write_parquet}
+        if readers == {"csv"}:
+            separators = {".csv": ",", ".tsv": "\t"}.items()
+            return found | {end: partial(self._write_delimited, mark) for end, mark in separators}
+        return found
 
-    def text_lines(self) -> Iterator[str]:
-        """The text of what stays, with a line for each record or sentence, in blocks."""
+    def _write_json_lines(self, path: Path) -> None:
         if self.by_sentence:
-            return map(_lines, self._sentences())
-        return (_lines(_texts(each.records, each.kept)) for each in self._unchanged())
+            _write(path, ((as_json({"text": text}) for text in b) for b in self._sentences()))
+        else:
+            _write(path, (each.records.lines(each.written) for each in self._unchanged()))
+
+    def _write_text(self, path: Path) -> None:
+        kept = (_texts(each.records, each.kept) for each in self._unchanged())
+        _write(path, self._sentences() if self.by_sentence else kept)
+
+    def _write_delimited(self, separator: str, path: Path) -> None:
+        write_delimited(self._gaps(), separator, path)
+
+    def _write_parquet(self, path: Path) -> None:
+        write_parquet(self._gaps(), self.database.runtime, path)
+
+    def _gaps(self) -> Gaps:
+        """Each file, with the numbers of its rows that do not stay."""
+        files: dict[str, Input] = {}
+        stay: dict[str, bytearray] = defaultdict(bytearray)
+        for records, _, _, _, written, is_first in self._unchanged():
+            source = self._inputs[records.piece][records.input]
+            own = stay[files.setdefault(source.origin, source).origin]
+            rows = len(own) - 1 + np.cumsum(is_first)
+            own += bytes(int(is_first.sum()))
+            np.frombuffer(own, bool)[rows[written]] = True
+        return [(files[at], np.flatnonzero(~np.frombuffer(own, bool))) for at, own in stay.items()]
 
     def _sentences(self) -> Iterator[Texts]:
         for start in range(0, self.units, BLOCK):
@@ -77,7 +112,7 @@ class Deduplicated:
         if units != self.units:
             raise TextcompError("the pool has changed since it was read. Run `dedupe` again.")
 
-    def _name(self, stream: Stream) -> None:
+    def _name(self) -> None:
         found: list[tuple[int, str, str]] = []
 
         def store() -> None:
@@ -86,11 +121,10 @@ class Deduplicated:
             self.database.append("names", columns)
             found.clear()
 
-        for records, starts, mentioned, _, written in self._marked():
+        for records, starts, mentioned, _, written, _ in self._marked():
             self.units, self.lines = self.units + starts, self.lines + len(written)
-            first, file = (records.piece << PIECE_BITS) + records.first, ""
-            if isinstance(stream, FileStream):
-                file = stream.pieces[records.piece].inputs[records.input].name
+            first = (records.piece << PIECE_BITS) + records.first
+            file = self._inputs[records.piece][records.input].name if self._inputs else ""
             found += [(first + row, file, records.names[row]) for row in mentioned]
             if len(found) > BLOCK:
                 store()
@@ -98,7 +132,8 @@ class Deduplicated:
             store()
 
     def _marked(self) -> Iterator[Marked]:
-        firsts, known, limit, last_line = FirstRecords(), {"record": np.zeros(0, int)}, -1, None
+        firsts, known, limit = FirstRecords(), {"record": np.zeros(0, int)}, -1
+        last_read = last_written = None
         for records in self._records():
             base = records.piece << PIECE_BITS
             own = base + records.first + np.arange(len(records))
@@ -110,16 +145,25 @@ class Deduplicated:
             start, end = np.searchsorted(known["record"], [ids[0], ids[-1] + 1])
             involved, is_dropped = known["record"][start:end], known["is_dropped"][start:end] > 0
             written = kept = np.flatnonzero(~np.isin(ids, involved[is_dropped])).tolist()
-            if isinstance(records.parts, list):  # the records of one row hold the very same line
-                lines = [last_line, *(part.record for part in records.parts)]
-                written = [n for n in kept if lines[n] is None or lines[n] is not lines[n + 1]]
-                last_line = lines[-1]
+            is_first = np.ones(len(records), bool)
+            if isinstance(records.parts, list):  # a row stays whole if any of its records stays
+                lines = [part.record for part in records.parts]
+                is_first[:] = _are_new([last_read, *lines])
+                staying = [last_written, *(lines[n] for n in kept)]
+                written = list(compress(kept, _are_new(staying)))
+                last_read, last_written = lines[-1], staying[-1]
             mentioned = (involved[involved >= own[0]] - own[0]).tolist()
-            yield Marked(records, int((ids == own).sum()), mentioned, kept, written)
+            yield Marked(records, int((ids == own).sum()), mentioned, kept, written, is_first)
 
 
-def _lines(lines: Iterable[str]) -> str:
-    return "\n".join([*lines, ""])
+def _are_new(lines: list[str | None]) -> list[bool]:
+    """Which lines, after the first, start a row: the records of one hold the very same string."""
+    return [line is None or line is not before for before, line in pairwise(lines)]
+
+
+def _write(path: Path, blocks: Iterable[Iterable[str]]) -> None:
+    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        file.writelines("\n".join([*lines, ""]) for lines in blocks)
 
 
 def _texts(records: Records, rows: list[int]) -> Iterator[str]:

@@ -17,8 +17,10 @@ from textcomp.store.stream.pieces import Piece
 
 PIECE_BITS = 40  # an id is a piece's number, and below it the number of a record or sentence
 # What tells `2+2` from `2*2`, and one emoji from another: ASCII signs, and the first bytes of the
-# blocks of symbols and of emoji.
-_IS_SIGN = bytes(byte in b"#$%&*+-/<=>@^|\xe2\xf0" for byte in range(256))
+# blocks of Latin-1's signs, of symbols and of emoji.
+_IS_SIGN = bytes(byte in b"#$%&*+-/<=>@^|~!\xc2\xc3\xe2\xf0" for byte in range(256))
+_LATIN_SIGNS = [int.from_bytes(sign.encode(), "little") for sign in "¢£¥¬°±²³×÷"]
+_NOT_EQUAL = int.from_bytes(b"!=", "little")
 _PUNCTUATION_BLOCK = 0x80  # after \xe2
 
 
@@ -110,11 +112,16 @@ def _documents(parts: list[Units]) -> Units:
 
 
 def _signs(texts: Texts) -> np.ndarray:
+    """A hash of each text's signs, each with the one before it so that their order counts."""
     data, sums = texts.values, np.zeros(len(texts), np.uint64)
     places = np.flatnonzero(np.frombuffer(data.tobytes().translate(_IS_SIGN), bool))
     lead, *rest = (data.take(places + n, mode="clip").astype(np.uint64) for n in range(4))
-    signs = lead | (lead > 0x7F) * (rest[0] << 8 | rest[1] << 16) | (lead == 0xF0) * (rest[2] << 24)
+    is_pair = (lead == ord("!")) | (lead == 0xC2) | (lead == 0xC3)
+    signs = lead | (is_pair | (lead >= 0xE2)) * (rest[0] << 8) | (lead >= 0xE2) * (rest[1] << 16)
+    signs |= (lead == 0xF0) * (rest[2] << 24)
     is_sign = (lead != 0xE2) | (rest[0] != _PUNCTUATION_BLOCK)
-    rows = np.searchsorted(texts.offsets, places[is_sign], "right") - 1
-    np.add.at(sums, rows, stirred(np.uint64(SEED), signs[is_sign]))
+    is_sign &= ~is_pair | np.isin(signs, [*_LATIN_SIGNS, _NOT_EQUAL])
+    signs, rows = signs[is_sign], np.searchsorted(texts.offsets, places[is_sign], "right") - 1
+    before = np.roll(signs, 1) * (np.diff(rows, prepend=-1) == 0)
+    np.add.at(sums, rows, stirred(stirred(np.uint64(SEED), before), signs))
     return sums

@@ -54,6 +54,7 @@ class Input:
     parts: tuple["Input", ...] = ()  # inputs whose documents are grouped together
     is_share: bool = False  # the parts are only some of a grouped source
     rows: range | None = None  # the only rows to read, of a Parquet file
+    is_rewritten: bool = False  # its rows will be written out, so none may go unread
     _encodings: list[str] = field(default_factory=list, init=False, repr=False, compare=False)
 
     @cached_property

@@ -36,6 +36,8 @@ def of_role(source: Input, parts: Iterable[Document | DocumentBatch]) -> Iterato
             if role == wanted or not roles:
                 is_said = True
                 yield turn
+            elif source.is_rewritten and not record:  # a turn with a row of its own
+                yield replace(turn, text="", sentences=None)
         if record and not is_said:
             yield replace(turn, text="", sentences=None, metadata=None)
     if roles and wanted not in roles:

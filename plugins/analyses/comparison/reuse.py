@@ -7,10 +7,12 @@ import numpy as np
 
 import textcomp
 from textcomp import Coded, Corpus, Option, Result, Table, TextcompError, UsageError
+from textcomp.kernels.hashing import fingerprints
 from textcomp.overlap.passages import Passages, shared_passages
 from textcomp.overlap.shingles import hashed
 from textcomp.ragged import Ragged, offsets_of
 from textcomp.store.corpus import check_same_words
+from textcomp.store.engine.connection import script
 from textcomp.text.normal import normalised
 
 LEAST_WORDS = 3
@@ -46,6 +48,8 @@ def reuse(
     texts = Ragged.joined([side.texts for side in sides])
     split = len(source) if among is not None else 0
     found = shared_passages(source.runtime, texts, min_words, split)
+    if among is not None:
+        found = _between_others(found, texts, [*_origins(source), *_origins(among)])
     names = [name for side in sides for name in side.corpus.names]
     shift = int(texts.offsets[split])
     a_at, a_text = sides[0].quoted(found.starts[0], found.ends[0])
@@ -68,6 +72,20 @@ def reuse(
     passages.longest_cell = SHOWN
     shares = _shares(found, texts, names[: split or None])
     return Result({"passages": passages, "texts": shares}, _headline(passages, min_words))
+
+
+def _origins(corpus: Corpus) -> list[str | None]:
+    """The file of each text, if it has one."""
+    return [row[0] for row in corpus.database.rows(script("overlap/origins"))]
+
+
+def _between_others(found: Passages, texts: Ragged, origins: list[str | None]) -> Passages:
+    """A text that is on both sides has not borrowed from itself."""
+    keys = enumerate(zip(origins, fingerprints(texts).tolist(), strict=True))
+    firsts: dict[object, int] = {}
+    rows = np.array([firsts.setdefault(key, n) if key[0] else n for n, key in keys])
+    kept = rows[found.texts[0]] != rows[found.texts[1]]
+    return Passages(*(column[..., kept] for column in vars(found).values()))
 
 
 class _Side:

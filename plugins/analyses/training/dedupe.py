@@ -1,15 +1,16 @@
 """`dedupe`: a pool without its copies, and without what overlaps a test set."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
 import textcomp
-from textcomp import Corpus, Result, Table, UsageError
+from textcomp import Corpus, Option, Result, Table, TextcompError, UsageError
+from textcomp.findings import Product
 from textcomp.kernels.hashing import fingerprints
 from textcomp.overlap import TestSet
 from textcomp.overlap.deduplication import deduplicate
@@ -18,15 +19,17 @@ from textcomp.overlap.leaks import BOILERPLATE, SEED_WORDS
 from textcomp.overlap.near_copies import SIMILARITY
 from textcomp.overlap.shingles import hashed
 from textcomp.ragged import Ragged, offsets_of
+from textcomp.reading.columns import MissingColumnError
 from textcomp.reading.documents import read_documents
 from textcomp.reading.format_detection import PLAIN
 from textcomp.reading.inputs import Input
+from textcomp.reading.options import ReadOptions
 from textcomp.store import Source
 from textcomp.store.counts.phrases import text_options
 from textcomp.store.stream import open_stream
 from textcomp.store.stream.files import FileStream
 from textcomp.store.stream.pieces import Stream
-from textcomp.tables.table import Columns, Lines
+from textcomp.tables.table import Columns
 from textcomp.text.batches import LAYOUT_SAMPLE, layout_of
 from textcomp.text.language import judge_pooled
 
@@ -43,19 +46,22 @@ REASONS = {"copy": "exact", "near-copy": "near", "test set": "overlapping"}
 def dedupe(
     source: Source,
     *,
-    against: Corpus | None = None,
+    against: Source | None = None,
+    against_column: Annotated[Sequence[str], Option(metavar="COLUMN")] = (),
     similarity: float = SIMILARITY,
     unit: Literal["document", "sentence"] | None = None,
 ) -> Result:
     """Remove duplicates and near-duplicates from a pool, and what overlaps a test set.
 
     The first of each group of copies stays, and the table says why each other
-    record went. --output FILE.jsonl writes the records that stay, as they were,
-    and FILE.txt their text. The pool is streamed, so it can be of any size.
+    record went. --output FILE.jsonl writes the records that stay, as they were.
+    So does a .csv, .tsv or .parquet file for a pool in that format, and FILE.txt
+    gets their text. The pool is streamed, so it can be of any size.
 
     Args:
         source: The pool.
         against: A test set. Records that hold some of its text go too (decontamination).
+        against_column: The test set's text columns, if they are not the pool's.
         similarity: The share of words that a near-copy of 20 words or more has unchanged.
             1 drops only exact copies.
         unit: Compare whole documents or single sentences (default: documents, unless the
@@ -66,6 +72,7 @@ def dedupe(
     """
     if not LEAST_SIMILARITY <= similarity <= 1:
         raise UsageError(f"--similarity must be from {LEAST_SIMILARITY} to 1.")
+    tests = None if against is None else _test_corpus(against, against_column)
     stream, text = open_stream(source), source.text
     if unit != "document" and (plain := _one_plain_text(stream)):
         unit = "sentence"
@@ -74,14 +81,15 @@ def dedupe(
     if unit != "sentence":  # sentences are then of no use, and take time to find
         text = replace(text, lines=True, prose=False)
     if isinstance(stream, FileStream):
-        text = replace(text, language=text.language or _language(stream, against))
+        text = replace(text, language=text.language or _language(stream, tests))
         for piece in stream.pieces:
             piece.text = text
-    if against is not None:
-        check_texts(test_set=against)
-        check_word_rules(against.word_rules | stream.word_rules)
+            piece.inputs = [replace(each, is_rewritten=True) for each in piece.inputs]
+    if tests is not None:
+        check_texts(test_set=tests)
+        check_word_rules(tests.word_rules | stream.word_rules)
     by_sentence = unit == "sentence"
-    test = None if against is None else _test_set(against)
+    test = None if tests is None else _test_set(tests)
     found = deduplicate(stream, test, similarity, by_sentence)
     reasons = dict(found.database.rows("SELECT reason, count(*) FROM dropped GROUP BY reason"))
     counts = {column: reasons.get(reason, 0) for reason, column in REASONS.items()}
@@ -94,14 +102,24 @@ def dedupe(
         preview=10,
     )
     what = counted(found.lines, "kept sentence" if by_sentence else "kept record")
-    dropped.lines = {
-        ".jsonl": Lines(what, found.json_lines),
-        ".txt": Lines(what if by_sentence else f"the text of {what}", found.text_lines),
+    products = {
+        end: Product(f"the text of {what}" if end == ".txt" and not by_sentence else what, write)
+        for end, write in found.writers().items()
     }
     figures = {"texts": found.units, "kept": found.units - total, **counts}
     summary = Table({key: [value] for key, value in figures.items()}, preview=0)
     headline = _headline(found.units, counts, "sentence" if by_sentence else "document")
-    return Result({"dropped": dropped, "summary": summary}, headline)
+    return Result({"dropped": dropped, "summary": summary}, headline, products=products)
+
+
+def _test_corpus(against: Source, columns: Sequence[str]) -> Corpus:
+    if columns:
+        against.reading = ReadOptions(encoding=against.reading.encoding, text_column=columns)
+    try:
+        return against.corpus
+    except MissingColumnError as error:
+        advice = error.message.replace("--text-column", "--against-column")
+        raise TextcompError(advice, file=error.file, line=error.line) from error
 
 
 def _language(stream: FileStream, against: Corpus | None) -> str | None:
