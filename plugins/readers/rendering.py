@@ -20,6 +20,7 @@ HIDDEN, BLOCKS, SPACED = (frozenset(tags.split()) for tags in (_HIDDEN, _BLOCKS,
 CLOSED = "[hidden], dialog:not([open]), [popover]"
 _EMPTY_ELEMENT = re.compile(r"<(?!br\b)([a-zA-Z][\w:-]*)(\s[^<>]*)?/>")  # of XHTML
 _SELECTOR = re.compile(r"(?:\([^()]*\)|[^,])+")  # one of a list
+_PURPOSES = ("role", "epub:type")
 _NOTE_NUMBER = re.compile(r"\s*[\[(]?\d")
 
 
@@ -57,6 +58,8 @@ def _space(node: Any, tag: str, display: str) -> str:
         return "\n\n"
     if tag == "sup":
         return " " * bool(_NOTE_NUMBER.match(node.text()))
+    if tag == "a" and any("noteref" in (node.attrs.get(key) or "") for key in _PURPOSES):
+        return " "
     # A page's own elements get their layout from scripts, so two that touch are kept apart.
     touches = "-" in tag and node.next is not None and "-" in (node.next.tag or "")[1:]
     return " " * (tag in SPACED or touches)

@@ -15,9 +15,11 @@ from .speech import Turn, conversation, seconds
 
 # pysubs2 reads these. For WebVTT and SubRip it would take notes and the ids of cues for text.
 FORMATS = {".ass": "ass", ".ssa": "ssa"}
-EXTENSIONS = (".srt", ".vtt", *FORMATS)
+EXTENSIONS = (".srt", ".vtt", ".sbv", *FORMATS)
 _TIME = r"(?:\d+:)?\d+:\d+(?:[.,:]\d+)?"
-_TIMING = re.compile(rf"({_TIME})\s*(?:--?|[–—])>\s*({_TIME})")
+_SBV_COMMA = r"(?<=\.\d{3}),(?=\d+:\d\d:\d\d\.\d{3}$)"
+_TIMING = re.compile(rf"({_TIME})(?:\s*(?:--?|[–—])>\s*|{_SBV_COMMA})({_TIME})")
+_FRAMES = re.compile(r"\{(\d+)\}\{(\d*)\}(.*)")  # a line of MicroDVD
 MOST_LINES = 4  # that roll on the screen at once
 _NOTE = re.compile(r"NOTE\b")
 _VOICE = r"<v(?:\.[^\s<>]*)?[ \t]([^<>]*)>"
@@ -34,6 +36,11 @@ Times = tuple[float, float]
 
 
 def read(source: Input) -> Iterator[Document]:
+    if _is_microdvd(source):
+        found = filter(None, map(_FRAMES.match, source.lines()))
+        cues = [cue[3].split("|") for cue in found if cue[1] != cue[2]]  # or it is the frame rate
+        yield from captions(source, source.name, cues)
+        return
     timed = list(_events(source) if source.extension in FORMATS else _cues(source))
     if not timed and source.first_lines and not source.first_lines[0].startswith("WEBVTT"):
         raise source.error("no line has the times of a cue. For plain text, give --reader text.")
@@ -55,7 +62,11 @@ def captions(
 
 def recognises(source: Input) -> bool:
     starts = source.head.startswith("WEBVTT") or any(map(_TIMING.match, source.first_lines[:2]))
-    return starts or source.extension in EXTENSIONS
+    return starts or source.extension in EXTENSIONS or _is_microdvd(source)
+
+
+def _is_microdvd(source: Input) -> bool:
+    return bool(source.first_lines) and all(map(_FRAMES.match, source.first_lines[:3]))
 
 
 def _events(source: Input) -> Iterator[tuple[list[str], Times]]:
@@ -64,10 +75,13 @@ def _events(source: Input) -> Iterator[tuple[list[str], Times]]:
 
     with unreadable(source, "subtitle file"):
         events = SSAFile.from_string(source.text(), FORMATS[source.extension])
-    for event in sorted(events, key=lambda event: event.start):
-        if event.is_text:
-            text = (f"<v {event.name}>" if event.name else "") + event.plaintext
-            yield text.split("\n"), (event.start / 1000, event.end / 1000)
+    cues = (
+        ((f"<v {event.name}>" if event.name else "") + event.plaintext, event.start, event.end)
+        for event in sorted(events, key=lambda event: event.start)
+        if event.is_text
+    )
+    for text, start, end in dict.fromkeys(cues):  # an outline or a glow repeats a cue in layers
+        yield text.split("\n"), (start / 1000, end / 1000)
 
 
 def _cues(source: Input) -> Iterator[tuple[list[str], Times]]:
@@ -153,7 +167,7 @@ def register_readers(register: textcomp.Register) -> None:
     register(
         textcomp.Reader(
             "subtitles",
-            "SubRip, WebVTT and SubStation subtitles",
+            "SubRip, WebVTT, SubStation, SBV and MicroDVD subtitles",
             read=read,
             extensions=EXTENSIONS,
             recognises=recognises,

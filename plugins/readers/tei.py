@@ -17,7 +17,8 @@ from .tokenised import in_parts
 
 _BLOCKS = """p ab head div lg item cell row u s sp stage trailer byline dateline salute signed label
     castItem titlePart docAuthor docImprint docDate opener closer argument epigraph caption"""
-_LEFT_OUT = "teiHeader note fw del rdg speaker figDesc desc facsimile standOff rt fs linkGrp"
+_LEFT_OUT = """teiHeader note fw del rdg speaker figDesc desc facsimile standOff rt fs linkGrp index
+    metamark"""
 _SPACED = "l lb pb cb w tok gap pause space vocal kinesic incident figure quote bibl addrLine"
 # These may hold a part of a word. Any two others that touch hold different words.
 _LETTERS = """hi emph seg c m g pc add del corr sic reg orig abbr expan ex am choice subst supplied
@@ -32,6 +33,7 @@ HEADER_FIELDS = frozenset(["title", "author"])
 UNCHOSEN = frozenset(["sic", "abbr", "orig"])
 _ROOT = r"<(\w+:)?(TEI|tei|bncDoc)"
 JOIN = "\0"  # marks a break inside a word; XML itself cannot hold this character
+_BROKEN_WORD = re.compile(rf"[-¬]? ?{JOIN} ?|(?<=\w)¬ (?=\w)")  # ¬ is the hyphen of old prints
 
 
 class Block(NamedTuple):
@@ -179,7 +181,7 @@ def _tagged(
 
 def _text(pieces: list[Piece]) -> str:
     spaced = " ".join("".join(text for _, text in pieces).split())
-    return re.sub(f"-? ?{JOIN} ?", "", spaced) if JOIN in spaced else spaced
+    return _BROKEN_WORD.sub("", spaced) if JOIN in spaced or "¬" in spaced else spaced
 
 
 def recognises(source: Input) -> bool:

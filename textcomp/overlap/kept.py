@@ -60,6 +60,7 @@ class Deduplicated:
 
     def writers(self) -> dict[str, Callable[[Path], None]]:
         """What writes the records that stay, by extension. A table's own format is among them."""
+        found: dict[str, Callable[[Path], None]]
         found = {".jsonl": self._write_json_lines, ".txt": self._write_text}
         readers = {each.reader for inputs in self._inputs for each in inputs}
         if self.by_sentence or any(each.parts for inputs in self._inputs for each in inputs):

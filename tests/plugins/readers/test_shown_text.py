@@ -187,3 +187,24 @@ def test_the_tempest(data):
     assert "exits" not in words(play, group_by="speaker").split()
     described = rows(play, "SELECT metadata->>'title', metadata->>'author' FROM documents")
     assert described == [("The Tempest", "William Shakespeare")]
+
+
+_EVENTS = "[Script Info]\nScriptType: v4.00+\n[V4+ Styles]\n[Events]\n" + "".join(
+    f"Dialogue: {layer},0:00:0{start}.00,0:00:09.00,D,,0,0,0,,{{\\blur{layer}}}{text}\n"
+    for layer, start, text in [(0, 1, "one two"), (1, 1, "one two"), (0, 2, "three")]
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.sbv", "0:00:01.000,0:00:02.000\none two\n\n0:00:03.000,0:00:04.000\nthree\n"),
+        ("a.sub", "{1}{1}23.976\n{10}{50}one|{y:i}two\n{60}{}three\n"),
+        ("a.ass", _EVENTS),
+        ("a.xml", "<TEI><p>one <index><term>x</term></index>two th¬<lb/>ree</p></TEI>"),
+        ("a.html", '<p>one<a epub:type="noteref" href="#n">two</a> th<a href="#">ree</a>'),
+    ],
+)
+def test_times_layers_and_editors_marks_are_no_words(file, name, content):
+    rows = textcomp.sql(file(name, content), "FROM tokens ORDER BY sentence, position").first
+    assert list(rows["word"]) == ["one", "two", "three"]
