@@ -1,7 +1,7 @@
 """The interaction model of an Alexa skill."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import textcomp
@@ -28,6 +28,7 @@ BUILT_IN = {
     "AMAZON.StopIntent": ("stop", "off", "shut up"),
     "AMAZON.YesIntent": ("yes", "yes please", "sure"),
 }
+NUMBERS = range(101)  # those that stand for AMAZON.NUMBER
 
 
 @textcomp.hookimpl
@@ -69,18 +70,24 @@ def _intents(model: Record, files: CommandFiles, is_english: bool) -> Iterator[E
     for intent in intents:
         name = intent.text("name")
         kinds = {slot.text("name"): slot.texts("type") for slot in intent.records("slots")}
-        slots: dict[str, Expansion] = {
-            slot: files.free_text(slot, kind)
-            if "AMAZON.SearchQuery" in kind
-            else files.slot(slot, [_value(v, slot) for k in kind for v in types.get(k, [])], kind)
-            for slot, kind in kinds.items()
-        }
+        slots = {slot: _slot(slot, kind, types, files) for slot, kind in kinds.items()}
         built_in = (said for said in BUILT_IN.get(name, ()) if is_english and said not in taken)
         samples = intent.texts("samples") + [Text.at(said, name.origin) for said in built_in]
         silent += [name] * (not samples)
         yield Expansion.choice(_sample(sample, slots, files) for sample in samples).meaning(name)
     if silent:
         files.note(f"These intents have no samples, and are left out: {some(silent)}.")
+
+
+def _slot(
+    name: str, kinds: Sequence[str], types: Mapping[Text, list[Record]], files: CommandFiles
+) -> Expansion:
+    if "AMAZON.SearchQuery" in kinds:
+        return files.free_text(name, kinds)
+    if "AMAZON.NUMBER" in kinds:
+        return files.slot(name, map(str, NUMBERS), kinds)
+    values = [_value(value, name) for kind in types if kind in kinds for value in types[kind]]
+    return files.slot(name, values, kinds)
 
 
 def _value(value: Record, slot: str) -> Expansion:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import textcomp
+from textcomp.errors import some
 from textcomp.vocabularies import CommandFiles, CommandFormat, Expansion, Grammar
 
 from .bnf import ExpansionParser, Token
@@ -25,8 +26,10 @@ def read(files: CommandFiles) -> Grammar:
     paths = [path for path in files.texts if _locale(path) in (language, None)]
     near = [*files.beside(".entity"), *files.beside(".voc")]
     shared = {path.name: path for path in near if _locale(path) in (language, None)}
+    used: set[str] = set()
 
     def lines(path: Path) -> list[Expansion]:
+        used.add(path.name)
         found = lines_of(path, files.read(path), ("#", "//"))
         return [_Template(line, reference).whole() for line in found]
 
@@ -41,7 +44,10 @@ def read(files: CommandFiles) -> Grammar:
         return Expansion.choice(values) if text[0] == "<" else files.slot(name, values)
 
     intents = (Expansion.choice(lines(path)).meaning(path.stem) for path in paths)
-    return Grammar(Expansion.choice(intents), language)
+    grammar = Grammar(Expansion.choice(intents), language)
+    if unused := sorted(name for name in shared if name.endswith(".voc") and name not in used):
+        files.note(f"Intents that Python builds from keywords are left out: {some(unused, 4)}.")
+    return grammar
 
 
 def _locale(path: Path) -> str | None:

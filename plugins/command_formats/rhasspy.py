@@ -85,7 +85,7 @@ class _Profile:
 
 class _Template(ExpansionParser):
     PATTERN = re.compile(
-        r"""(?P<skip>\s+|![\w/,!-]+)|(?P<rule><[\w.-]+>|\$[\w/,.-]+|-?\d+\.\.-?\d+(?:,\d+)?)
+        r"""(?P<skip>\s+|![\w/,!-]+)|(?P<rule>\*|<[\w.-]+>|\$[\w/,.-]+|-?\d+\.\.-?\d+(?:,\d+)?)
         |(?P<tag>\{[^{}]*\}|(?<=[^\s(\[|]):(?:\([^()]*\)|[^\s|()\[\]{}!]*))|(?P<mark>[|()\[\]])
         |(?P<word>[^\s|()\[\]<>{}:!]+)|(?P<stray>.)""",
         re.VERBOSE,
@@ -98,6 +98,8 @@ class _Template(ExpansionParser):
         self.intent, self.profile = intent, profile
 
     def reference(self, token: Token) -> Expansion:
+        if token.text == "*":
+            return self.profile.files.free_text("*")
         text = re.sub(r"^\$rhasspy/number,(-?\d+),(-?\d+)", r"\1..\2", token.text)
         if text[0] == "$":
             return self.profile.slot(text[1:].partition(",")[0])

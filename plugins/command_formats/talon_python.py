@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import zip_longest
 from pathlib import Path
 
 from textcomp.vocabularies.expansions import Origin
@@ -16,6 +17,7 @@ _EXCLUSIVE = re.compile(
 )
 
 Captures = list[tuple[str, Text]]  # the name and rule of each
+Table = list[tuple[ast.Constant, str | None]]  # what is said, and its value if that is known
 Entries = list[tuple[str, Text, str, list[str]]]  # the list, what is said, the value, conditions
 
 
@@ -73,25 +75,78 @@ def _parsed(text: str) -> tuple[list, list]:
         statements = ast.parse(text).body
     except (SyntaxError, ValueError, RecursionError):
         return [], []
-    captures, entries, values = [], [], dict[str, ast.expr]()
+    captures, entries, literals = [], [], _Literals()
     for node in statements:
-        if isinstance(node, ast.Assign):
-            values[ast.unparse(node.targets[0])] = node.value
-        elif isinstance(node, ast.FunctionDef):
+        literals.follow(node)
+        if isinstance(node, ast.FunctionDef):
             for call in node.decorator_list:
                 if isinstance(call, ast.Call) and ast.unparse(call.func).endswith(".capture"):
                     name = next((_string(each) for each in call.args), None) or node.name
                     captures += [(name, k.value) for k in call.keywords if _string(k.value)]
-    for target, value in values.items():
+    for target, table in literals.tables.items():
         if found := re.fullmatch(r"(\w+)\.lists\['([\w.]+)'\]", target):
-            header = _string(values.get(f"{found[1]}.matches")) or ""
-            conditions = conditions_of(header.split("\n"))
-            value = values.get(value.id, value) if isinstance(value, ast.Name) else value
-            spoken = getattr(value, "keys", None) or getattr(value, "elts", [])
-            for said, meant in zip(spoken, getattr(value, "values", spoken), strict=False):
-                if re.search(r"\w", _string(said) or ""):
-                    entries.append((found[2], said, _string(meant) or said.value, conditions))
+            conditions = conditions_of(literals.strings.get(f"{found[1]}.matches", "").split("\n"))
+            entries += (
+                (found[2], said, meant or said.value, conditions)
+                for said, meant in table
+                if re.search(r"\w", str(said.value))
+            )
     return captures, entries
+
+
+class _Literals:
+    """The strings, lists and dictionaries that a module puts together from literals."""
+
+    def __init__(self) -> None:
+        self.strings: dict[str, str] = {}
+        self.tables: dict[str, Table] = {}
+
+    def follow(self, statement: ast.stmt) -> None:
+        """What an `if` adds, such as one platform's keys, is taken to be there."""
+        match statement:
+            case ast.If(body=body):
+                for each in body:
+                    self.follow(each)
+            case ast.Assign([ast.Subscript(ast.Name(name), ast.Constant(str()) as key)], value):
+                self._add(name, [(key, _string(value))])
+            case ast.Assign([target, *_], value) | ast.AnnAssign(target, _, ast.expr() as value):
+                self.tables[ast.unparse(target)] = self._table(value)
+                self.strings[ast.unparse(target)] = _string(value) or ""
+            case ast.Expr(ast.Call(ast.Attribute(owner, "update" | "extend"), [value])):
+                self._add(ast.unparse(owner), self._table(value))
+
+    def _add(self, name: str, more: Table) -> None:
+        both = [*self.tables.get(name, ()), *more]
+        self.tables[name] = list({said.value: (said, meant) for said, meant in both}.values())
+
+    def _table(self, node: ast.expr) -> Table:
+        """Of a comprehension, only one whose keys are its items is understood."""
+        match node:
+            case ast.Name(name):
+                return self.tables.get(name, [])
+            case ast.Constant(str()):
+                return [(node, None)]
+            case ast.List(items) | ast.Tuple(items) | ast.Set(items):
+                parts = (each.value if isinstance(each, ast.Starred) else each for each in items)
+                return [entry for part in parts for entry in self._table(part)]
+            case ast.Dict(keys, values):
+                return [
+                    (said, _string(value) if key else meant)
+                    for key, value in zip(keys, values, strict=True)
+                    for said, meant in self._table(key or value)
+                ]
+            case ast.Call(ast.Attribute(text, "split"), [] | [ast.Constant(" ")]):
+                strings = (said for said, _ in self._table(text))
+                words = (
+                    (word, said.lineno) for said in strings for word in str(said.value).split()
+                )
+                return [(ast.Constant(word, lineno=line), None) for word, line in words]
+            case ast.Call(ast.Name("dict"), [ast.Call(ast.Name("zip"), [keys, values])]):
+                spoken, meant = self._table(keys), [str(v.value) for v, _ in self._table(values)]
+                return [(said, v) for (said, _), v in zip_longest(spoken, meant[: len(spoken)])]
+            case ast.DictComp(ast.Name(key), _, [ast.comprehension(ast.Name(item), items, [])]):
+                return [(said, None) for said, _ in self._table(items) if key == item]
+        return []
 
 
 def _string(node: ast.expr | None) -> str | None:
