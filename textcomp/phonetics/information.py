@@ -24,7 +24,7 @@ class Information:
     @classmethod
     def of(cls, priors: np.ndarray, heard: np.ndarray, noise: float) -> "Information":
         """From P(a), P(b) and H(B|A), since H(A|B) = H(A) + H(B|A) - H(B)."""
-        spoken = float(entropy(priors))
+        spoken = max(float(entropy(priors)), 0.0)
         left = spoken + noise - float(entropy(heard))
         return cls(spoken, min(spoken, left) if left > 1e-12 else 0.0)
 

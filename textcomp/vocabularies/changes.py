@@ -19,7 +19,7 @@ from textcomp.vocabularies.expansions import Origin
 from textcomp.vocabularies.grammar import Grammar
 from textcomp.vocabularies.lineups import Lineup, Phrasebook, Selection
 from textcomp.vocabularies.nfa import Phrase
-from textcomp.vocabularies.wordings import Senses, main_wordings
+from textcomp.vocabularies.wordings import Senses, label_of, main_wordings
 
 LEAST_TRACED = 1e-3  # the probability of a confusion whose cause is sought in the baseline
 
@@ -145,7 +145,7 @@ class Changes:
         network, known = self.old.network, set()
         search = ContrastSearch(network)
         for each in search.contrasts(rivals, _all_points(network), self.old.differ):
-            labels = (_label(self.old.senses(phrase)) for phrase in (each.spoken, each.heard))
+            labels = (label_of(self.old.senses(phrase)) for phrase in (each.spoken, each.heard))
             known.add((tuple(map(" ".join, each.cause)), change_of(*labels)))
         return [
             each
@@ -197,7 +197,3 @@ def _all_points(network: Network) -> dict[int, dict[int, float]]:
 
 def _intents(senses: Senses) -> set[str]:
     return {sense.intent for sense in senses}
-
-
-def _label(senses: Senses) -> str:
-    return " or ".join(sorted({sense.label for sense in senses}))

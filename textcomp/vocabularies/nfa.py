@@ -111,6 +111,12 @@ class Automaton:
             seen |= fresh
         return sorted(words - {""})
 
+    @property
+    def sayable(self) -> set[int]:
+        """The commands that have at least one phrase."""
+        firsts = (tags for ways in self.moves(self.start).values() for _, tags in ways)
+        return {self.meaning(tags).command for tags in firsts}
+
     def has_slots(self, tags: Tags) -> bool:
         return any(slot and slot.isprintable() for slot, _ in tags)
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
-from itertools import accumulate, product
+from itertools import accumulate, permutations, product
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -68,6 +68,10 @@ def _labels(senses: Senses, context: Context) -> set[str]:
     return {sense.label for sense in senses if _can_meet(sense.context, context)}
 
 
+def label_of(senses: Senses) -> str:
+    return " or ".join(sorted({sense.label for sense in senses}))
+
+
 def clashes(senses: Senses) -> bool:
     """Whether a phrase has two meanings between which no context decides."""
     return len({sense[:2] for sense in senses}) > len({sense.context for sense in senses})
@@ -95,7 +99,7 @@ class Wordings(WordList):
             texts += [" ".join(phrase)] * len(apart)
             frequencies += [frequency / len(apart)] * len(apart)
             senses += apart
-        intents = [" or ".join(sorted({sense.label for sense in own})) for own in senses]
+        intents = list(map(label_of, senses))
         grammar = automaton.grammar
         return cls(
             texts,
@@ -118,6 +122,15 @@ class Wordings(WordList):
         if a != b and self.texts[a] == self.texts[b]:
             return clashes(self.senses[a] + self.senses[b]) or None
         return is_error(self.senses[a], self.senses[b])
+
+    def meeting(self, a: int, b: int) -> Self:
+        """Two entries, each with only the senses that it can have while the other is active."""
+        senses = [
+            tuple(s for s in own if _labels(other, s.context)) or own
+            for own, other in permutations([self.senses[a], self.senses[b]])
+        ]
+        intents = self.intents and list(map(label_of, senses))
+        return replace(self.take([a, b]), senses=senses, intents=intents)
 
     def take(self, entries: list[int]) -> Self:
         return replace(

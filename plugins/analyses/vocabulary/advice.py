@@ -28,7 +28,7 @@ from textcomp.vocabularies.wordings import all_commands, main_wordings
 
 from . import tables
 from .comparing import CommandSet, Judge, rival_matrix, without_collecting
-from .recognisers import Recogniser
+from .hearing import Hearing
 from .renaming import invitation, renamed, worst_words
 
 
@@ -110,7 +110,7 @@ def synonyms(
     *,
     session: Session,
     speech: Speech,
-    recogniser: Recogniser,
+    hearing: Hearing,
     sets: SetOptions,
     search: Rewording,
 ) -> Result:
@@ -130,7 +130,7 @@ def synonyms(
         search.candidates,
     )
     grammar = _with_synonyms(commands, sets, session, language)
-    judge = Judge(CommandSet(seed=search.seed), speech, recogniser, session)
+    judge = Judge(CommandSet(seed=search.seed), speech, hearing, session)
     listed = (
         None if candidates else grammar.listed or all_commands(Automaton(grammar), MOST_IN_MATRIX)
     )
@@ -145,7 +145,7 @@ def synonyms(
         with without_collecting():
             return renamed(grammar, offered.listed if offered else None, changes, judge)
     groups = listed.by_intent()
-    model = recogniser.listening_to(speech.words_of(session, listed), session)
+    model = hearing.listening_to(speech.words_of(session, listed), session)
     start = np.array([group[0] for group in groups])
     frequencies = np.array([listed.frequencies[group].sum() for group in groups])
     chooser = _chooser(model, list(map(np.array, groups)), frequencies, listed)
@@ -173,8 +173,8 @@ def synonyms(
     headline += f"errors fall from {before:.1%} to {after:.1%}."
     if not changed:
         headline = f"No synonym helps: errors stay at {before:.1%}."
-        if not grammar.listed:
-            headline += invitation(worst_words(judge.of_list(listed, list(model.words)), language))
+    if not grammar.listed:
+        headline += invitation(worst_words(judge.of_list(listed, list(model.words)), language))
     headline += search.keep_list([listed.texts[word] for word in chosen], frequencies, session)
     headline = f"{headline}\n{grammar.omission}".strip()
     return _result(model, listed, chosen, {"chosen": table, "summary": summary}, headline)
@@ -194,7 +194,7 @@ def shortlist(
     *,
     session: Session,
     speech: Speech,
-    recogniser: Recogniser,
+    hearing: Hearing,
     sets: SetOptions,
     search: Shortlisting,
 ) -> Result:
@@ -220,12 +220,12 @@ def shortlist(
         )
     staying = sets.read(search.against, session, language) if search.against else None
     listed = replace(listed, language=listed.language or (staying.language if staying else None))
-    model = recogniser.listening_to(speech.words_of(session, listed), session)
+    model = hearing.listening_to(speech.words_of(session, listed), session)
     pool, free = np.setdiff1d(list(places.values()), kept), count - len(kept)
     slots = [np.array([word]) for word in kept] + [pool] * free
     chooser = _chooser(model, slots, np.ones(count), listed)
     if staying:
-        chooser = chooser.beside(*_odds_against(staying, model, speech, recogniser, session))
+        chooser = chooser.beside(*_odds_against(staying, model, speech, hearing, session))
     start = np.array([*kept, *pool[:free]])
     is_open = 0 < free < len(pool)
     chosen = np.sort(_best(chooser, start, search.seed, session, True) if is_open else start)
@@ -240,7 +240,7 @@ def shortlist(
 
 
 def _odds_against(
-    grammar: Grammar, model: Likelihoods, speech: Speech, recogniser: Recogniser, session: Session
+    grammar: Grammar, model: Likelihoods, speech: Speech, hearing: Hearing, session: Session
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each of a model's words, the odds of its being heard as any command, and the reverse."""
     texts = (
@@ -251,7 +251,7 @@ def _odds_against(
     commands = speech.words_of(
         session, WordList(texts, np.ones(len(texts)), language=grammar.language)
     )
-    both, size = recogniser.model_of([*model.words, *commands], session), len(model.words)
+    both, size = hearing.model_of([*model.words, *commands], session), len(model.words)
     strings = as_strings([next(iter(word.forms)) for word in both.words])
     own, other = near_pairs(strings[:size], strings[size:])
     there, back = both.odds(own, other + size), both.odds(other + size, own)

@@ -26,7 +26,7 @@ from textcomp.vocabularies.observed import phones_of_words, read_pairs, tidy_pho
 from textcomp.vocabularies.speech import Speech
 from textcomp.vocabularies.storage import save_stored
 
-from .recognisers import Scoring, reduced
+from .hearing import Scoring, reduced
 from .tables import one_row
 
 GAP = Channel.GAP

@@ -28,7 +28,7 @@ from textcomp.vocabularies.rivals import is_numeral
 from textcomp.vocabularies.speech import Speech, check_lengths, pronounced
 from textcomp.vocabularies.wordings import Wordings, all_commands
 
-from .recognisers import Recogniser
+from .hearing import Hearing
 
 # In a grammar of many words, so many stand for all the forms that suffixes make of one.
 MANY_WORDS, SPELLINGS = 4000, 8
@@ -151,9 +151,9 @@ class Judge:
     """Compares commands under the user's options."""
 
     def __init__(
-        self, options: CommandSet, speech: Speech, recogniser: Recogniser, session: Session
+        self, options: CommandSet, speech: Speech, hearing: Hearing, session: Session
     ) -> None:
-        self.options, self.speech, self.recogniser = options, speech, recogniser
+        self.options, self.speech, self.hearing = options, speech, hearing
         self.session, self.costs = session, Costs(options.cost)
         path, encoding = options.accept, session.reading.encoding
         self.accepted = AcceptedPairs.read(path, encoding) if path else AcceptedPairs()
@@ -184,7 +184,7 @@ class Judge:
             )
         self._check_costs(grammar, vocabulary)
         words = pronounced(phonemizer, automaton.vocabulary(), self.session, alone=False)
-        model = self.recogniser.model_of(words, self.session)
+        model = self.hearing.model_of(words, self.session)
         return Selection(Phrasebook(Network(automaton)), model, phonemizer)
 
     def of_list(self, listed: WordList, words: list[Word], also: Sequence[Word] = ()) -> Comparison:
@@ -237,9 +237,9 @@ class Judge:
         def error_rate(model: Likelihoods) -> float:
             return self._predict(lineup, model, is_sample).error_rate
 
-        model = self.recogniser.listening_to(lineup.words, self.session, also, error_rate)
+        model = self.hearing.listening_to(lineup.words, self.session, also, error_rate)
         clarity = model.options.clarity
-        self.recogniser = replace(self.recogniser, clarity=clarity, measured_error_rate=None)
+        self.hearing = replace(self.hearing, clarity=clarity, measured_error_rate=None)
         prediction = self._predict(lineup, model, is_sample)
         return Comparison(lineup, model, prediction, self.accepted, self.costs)
 

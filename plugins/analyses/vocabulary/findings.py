@@ -16,6 +16,9 @@ from textcomp.vocabularies.causes import (
     is_numeric,
     shown,
 )
+from textcomp.vocabularies.expansions import Origin
+from textcomp.vocabularies.lists import WordList
+from textcomp.vocabularies.wordings import Wordings
 
 from .comparing import Comparison
 
@@ -99,21 +102,28 @@ def _total(comparison: Comparison) -> float:
     return 1.0 if comparison.sample else comparison.listed.frequencies.sum()
 
 
+def _sides(listed: WordList, v: int, w: int, words: Sides) -> tuple[list[str], list[Origin]]:
+    """The meanings of two entries in the contexts that they share, and where their words are."""
+    if isinstance(listed, Wordings):
+        listed, v, w = listed.meeting(v, w), 0, 1
+    labels = [listed.intents[v], listed.intents[w]] if listed.intents else []
+    return labels, [listed.origin(v, words[0]), listed.origin(w, words[1])]
+
+
 def _table(
     found: list[_Finding], comparison: Comparison, caption: str, preview: int, *without: str
 ) -> Table:
     listed, total, rows = comparison.listed, sum(each.weight for each in found) or 1, []
     for each in found:
-        v, w, intents = each.spoken, each.heard, listed.intents
-        change = shown(change_of(intents[v], intents[w]), " > ") if intents else None
-        words = each.words if listed.texts[v] != listed.texts[w] else ("", "")
-        places = [listed.origin(v, words[0]), listed.origin(w, words[1])]
+        v, w = each.spoken, each.heard
+        is_clash = listed.texts[v] == listed.texts[w]
+        labels, places = _sides(listed, v, w, ("", "") if is_clash else each.words)
+        change = shown(change_of(*labels), " > ") if labels else None
+        words = f"{listed.texts[v]} (two meanings)" if is_clash else shown(each.words)
         where = [cell for file, line in places for cell in (file and str(file), line)]
         example = (listed.texts[v], listed.texts[w], change)
         message = describe(listed.texts[v], listed.texts[w], each.probability, change)
-        rows.append(
-            (shown(each.words), each.weight / total, each.probability, *example, *where, message)
-        )
+        rows.append((words, each.weight / total, each.probability, *example, *where, message))
     names = ["words", "share", "probability", "example", "heard", "change"]
     hidden = ["probability"] * (not without) + [
         "message",

@@ -15,7 +15,7 @@ from textcomp.vocabularies.nfa import Automaton
 
 from . import tables
 from .comparing import Comparison, Judge
-from .recognisers import check_rate
+from .hearing import check_rate
 
 DEFAULT_LIMIT = 0.05  # on the risk of a command, where only what is new is judged
 LEAST_LISTED = 0.002  # the probability of a new confusion that the table has
@@ -74,11 +74,12 @@ class Gate:
 
 def judge_changes(new: Grammar, old: Grammar, judge: Judge, limit: float) -> Result:
     """The confusions that `new` has and `old` does not, and whether they fail the gate."""
-    focus, rows, failed = changed(new, old), [], []
+    focus, rows, failed, unchecked = changed(new, old), [], [], set[int]()
     risks: list[Risk] = []
     if focus:
         selection = judge.selection(Automaton(new, focus))
-        if judge.recogniser.measured_error_rate is not None:
+        unchecked = focus - selection.automaton.sayable
+        if judge.hearing.measured_error_rate is not None:
             judge.overall(new)
         changes = Changes(
             selection,
@@ -125,6 +126,11 @@ def judge_changes(new: Grammar, old: Grammar, judge: Judge, limit: float) -> Res
             if alike
             else f"new confusions put commands above {limit:.1%} risk: {some(pairs.values(), 4)}."
         ) + " Change the words, or list the pairs in a file for --accept."
+    if unchecked:
+        places = (new.commands[at].origin for at in sorted(unchecked))
+        named = some(dict.fromkeys(f"{file}:{line}" for file, line in places), 4)
+        judge.session.notes.add(f"Changed, but not checked for lack of slot values: {named}.")
+        headline += f" {len(unchecked):,} could not be checked."
     found = {"summary": tables.one_row(figures, caption, ["added_risk", "limit"]), "changes": table}
     return Result(found, f"{headline} {new.omission}".strip(), failure=failure)
 

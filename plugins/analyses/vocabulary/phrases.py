@@ -27,7 +27,7 @@ from textcomp.vocabularies.speech import MOST_PHONES, Speech, pronounced
 from . import tables
 from .comparing import CommandSet, Comparison, Judge, without_collecting
 from .gates import Gate
-from .recognisers import Recogniser
+from .hearing import Hearing
 
 FORMS_IN_CORPUS = 2  # pronunciations of each phrase of a long list
 PHONES_A_PHRASE = 40  # long phrases use up more of --most-phrases
@@ -70,7 +70,7 @@ def phrases(
     session: Session,
     phrasing: Phrasing,
     speech: Speech,
-    recogniser: Recogniser,
+    hearing: Hearing,
     limit: Gate,
 ) -> Result:
     """Predict confusions in a grammar, where only words allowed at the same point compete.
@@ -86,7 +86,7 @@ def phrases(
         textcomp phrases thermostat.gram
     """
     given, history = _read(grammar, phrasing, speech.given_language(session), session)
-    judge, is_gated = Judge(phrasing, speech, recogniser, session), limit.fail_above is not None
+    judge, is_gated = Judge(phrasing, speech, hearing, session), limit.fail_above is not None
     with without_collecting():
         if isinstance(given, Grammar):
             found = _of_grammar(given, judge, is_gated)

@@ -40,7 +40,7 @@ def renamed(
     candidates = _candidates(offered, list(places), known)
     others = list(dict.fromkeys(each for own in candidates.values() for each in own))
     added = pronounced(selection.phonemizer, others, judge.session)
-    model = judge.recogniser.model_of([*selection.model.words, *added], judge.session)
+    model = judge.hearing.model_of([*selection.model.words, *added], judge.session)
     is_pool = offered is None or len(offered.texts) == len(set(offered.intents or offered.texts))
     most = changes if changes is not None else DEFAULT_CHANGES if is_pool else len(candidates)
     found = best_replacements(selection, model, candidates, most)

@@ -141,7 +141,11 @@ def homophones(
             columns[f"{side}file"] = [str(place.file) for place in places]
             columns[f"{side}line"] = [place.line for place in places]
     caption = "These are inseparable: said this way, they sound the same to this channel."
-    sentence = f"Inseparable, as they sound the same: {some(groups, 4)}. "
+    wordings = {name: set(name.split(" = ")) for name in groups}
+    alike = [name for name, own in wordings.items() if len(own) > 1]
+    clashing = [f"'{min(own)}'" for own in wordings.values() if len(own) == 1]
+    sentence = f"Inseparable, as they sound the same: {some(alike, 4)}. " * bool(alike)
+    sentence += f"With two meanings: {some(clashing, 4)}. " * bool(clashing)
     return {
         "homophones": Table(
             columns,

@@ -16,7 +16,7 @@ from textcomp.vocabularies.speech import Speech
 
 from . import tables
 from .comparing import rival_matrix
-from .recognisers import Recogniser, check_rate
+from .hearing import Hearing, check_rate
 
 RATES = ("rejection_rate", "error_rate")
 
@@ -57,7 +57,7 @@ def thresholds(
     acceptance: Acceptance,
     commands: SetOptions,
     speech: Speech,
-    recogniser: Recogniser,
+    hearing: Hearing,
 ) -> Result:
     """Trade a recogniser's errors for rejections, with two confidence thresholds.
 
@@ -77,7 +77,7 @@ def thresholds(
     if words is not None:
         listed = commands.listed(words, session, speech.given_language(session))
         frequencies, intents = listed.frequencies, listed.intent_numbers
-        model = recogniser.listening_to(
+        model = hearing.listening_to(
             speech.words_of(session, listed),
             session,
             error_rate=lambda model: predict(model, frequencies, intents=intents).error_rate,

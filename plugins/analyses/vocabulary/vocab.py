@@ -21,7 +21,7 @@ from textcomp.vocabularies.speech import Speech
 from . import tables
 from .comparing import CommandSet, Comparison, Judge, without_collecting
 from .gates import Gate, judge_changes
-from .recognisers import Recogniser
+from .hearing import Hearing
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def vocab(
     session: Session,
     commands: Commands,
     speech: Speech,
-    recogniser: Recogniser,
+    hearing: Hearing,
     limit: Gate,
 ) -> Result:
     """Predict which voice commands or intents will be confused, before recording any audio.
@@ -67,7 +67,7 @@ def vocab(
     Example:
         textcomp vocab sentences/ --baseline main/sentences/
     """
-    judge = Judge(commands, speech, recogniser, session)
+    judge = Judge(commands, speech, hearing, session)
     with without_collecting():
         grammar, old = _read(words, commands, speech, session)
         if old:

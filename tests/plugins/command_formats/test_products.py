@@ -316,3 +316,69 @@ def test_hassil_gives_our_phrases_the_same_meanings(data, language):
             assert (meaning.intent, {k: v.lower() for k, v in meaning.slots.items()}) in theirs, (
                 text
             )
+
+
+def test_talons_lists_are_put_together_from_literals(tmp_path):
+    (tmp_path / "keys.talon").write_text("hit {user.key}: key(key)\ndial {user.digit}: key(digit)")
+    (tmp_path / "keys.py").write_text(
+        'plain = "tab home".split(" ")\n'
+        "keys = {each: each for each in [*plain, 'end']}\n"
+        "more: dict = {'wipe': 'backspace', 'home': 'start'}\n"
+        "if app.platform == 'mac':\n    more['option'] = 'alt'\n"
+        "keys.update(more)\n"
+        "ctx.lists['self.key'] = {**keys, 'dot': '.'}\n"
+        "ctx.lists['self.digit'] = dict(zip(['one', 'two'], [str(n) for n in range(1, 3)]))\n"
+    )
+    values = {said: label.rpartition("=")[2] for said, label in meanings(tmp_path).items()}
+    assert values == {
+        **{"hit tab": "tab", "hit home": "start", "hit end": "end", "hit wipe": "backspace"},
+        **{"hit option": "alt", "hit dot": ".", "dial one": "one", "dial two": "two"},
+    }
+
+
+def test_a_star_in_rhasspys_sentences_is_free_text(tmp_path):
+    (path := tmp_path / "sentences.ini").write_text("[Stop]\nstop the [(*)]{name} timer\n")
+    assert meanings(path) == {"stop the timer": "Stop"}
+
+
+def test_alexas_numbers_need_no_values(tmp_path):
+    (path := tmp_path / "en-US.json").write_text(
+        '{"languageModel": {"intents": [{"name": "Add", "samples": ["add {n}"], '
+        '"slots": [{"name": "n", "type": "AMAZON.NUMBER"}]}]}}'
+    )
+    assert meanings(path)["add 15"] == "Add, n=15"
+    assert meanings(path, slot=["n=1,2"]) == {"add 1": "Add, n=1", "add 2": "Add, n=2"}
+
+
+def test_a_skills_keyword_intents_are_said_to_be_left_out(tmp_path):
+    for name, text in {
+        "a.intent": "play <thing>",
+        "thing.voc": "jazz",
+        "alarm.voc": "ring",
+    }.items():
+        (tmp_path / name).write_text(text)
+    result = textcomp.vocab(tmp_path)
+    assert "Intents that Python builds from keywords are left out: alarm.voc." in result.notes
+
+
+def test_a_finding_has_the_meaning_and_place_that_can_compete(tmp_path):
+    (tmp_path / "a.talon").write_text("mode: dictation\n-\ncap: capitalise()\n")
+    (tmp_path / "b.talon").write_text("cap: key(c)\ntab: key(tab)\n")
+    (row,) = textcomp.vocab(tmp_path)["contrasts"].rows()
+    assert set(row["change"].split(" > ")) == {"key(c)", "key(tab)"}
+    assert {Path(row[side]).name for side in ("file", "heard_file")} == {"b.talon"}
+
+
+def test_a_wording_with_two_meanings_is_called_so(tmp_path):
+    (path := tmp_path / "sentences.ini").write_text("[A]\nlamp on\n[B]\nlamp on\n")
+    result = textcomp.vocab(path)
+    assert result.headline.startswith("With two meanings: 'lamp on'.")
+    assert list(result["contrasts"]["words"]) == ["lamp on (two meanings)"]
+
+
+def test_the_gate_names_a_change_that_it_could_not_check(tmp_path):
+    (old := tmp_path / "old.talon").write_text("stop: a()\n")
+    (new := tmp_path / "new.talon").write_text("stop: a()\ngo <user.place>: b()\n")
+    result = textcomp.vocab(new, baseline=old)
+    assert "1 could not be checked" in result.headline
+    assert any(f"{new}:2" in note for note in result.notes)

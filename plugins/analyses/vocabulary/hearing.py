@@ -56,7 +56,7 @@ def _plain_error_rate(model: Likelihoods) -> float:
 
 
 @dataclass(frozen=True)
-class Recogniser(Scoring):
+class Hearing(Scoring):
     """The recogniser.
 
     Args:
@@ -118,9 +118,7 @@ class Recogniser(Scoring):
         return model
 
 
-Recogniser.__doc__ = (Recogniser.__doc__ or "").rstrip() + (Scoring.__doc__ or "").partition(
-    "Args:"
-)[2]
+Hearing.__doc__ = (Hearing.__doc__ or "").rstrip() + (Scoring.__doc__ or "").partition("Args:")[2]
 
 
 def check_rate(option: str, rate: float | None) -> None:
