@@ -1,4 +1,6 @@
--- The documents, with the part of each name that stays when their file is renamed.
-SELECT d.*, if(i.parent IS NULL AND starts_with(d.given_name, i.name),
-               d.given_name[length(i.name) + 1:], d.given_name) AS own_name
-FROM store.documents d JOIN store.inputs i ON i.id = d.input
+-- The documents, with the name of the text that each is or was cut from, less its file's name.
+SELECT d.*, if(i.parent IS NULL AND starts_with(text_name, i.name)
+                   AND text_name[length(i.name) + 1] IN ('', '/', '#', ':'),
+               text_name[length(i.name) + 1:], text_name) AS own_name
+FROM (SELECT *, coalesce(metadata ->> 'window_of', given_name) AS text_name FROM store.documents) d
+JOIN store.inputs i ON i.id = d.input

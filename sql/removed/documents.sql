@@ -1,5 +1,4 @@
--- The documents from id {first} on that were removed from their files before.
-SELECT d.id FROM ({documents}) d JOIN store.inputs i ON i.id = d.input
-WHERE d.id >= {first}
-  AND (md5(i.corpus), md5(i.origin), i.content, md5(d.own_name)) IN (FROM store.removed)
-ORDER BY d.id
+-- Those of some documents that were removed from their files before, with the records that say so.
+SELECT id, origin, content, name
+FROM (SELECT *, unnest([whole, one_window]) AS name FROM ({hashes}))
+SEMI JOIN store.removed USING (corpus, origin, content, name)

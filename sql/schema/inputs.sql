@@ -4,7 +4,7 @@ CREATE TABLE store.inputs (
     corpus VARCHAR,
     origin VARCHAR,        -- its absolute path
     name VARCHAR,
-    fingerprint VARCHAR,   -- of the bytes, options and plugins; `add` skips a file that keeps it
+    fingerprint VARCHAR,   -- its size, and a hash of bytes, options and plugins; `add` compares it
     content VARCHAR,       -- a hash of the bytes alone, by which a moved file is known
     label VARCHAR,         -- that its folder gives it
     label_column VARCHAR,  -- the options that it was read with
@@ -31,5 +31,5 @@ CREATE TABLE store.removed (
     corpus VARCHAR,
     origin VARCHAR,
     content VARCHAR,
-    name VARCHAR           -- the document's, within its file; NULL for all of the file
+    name VARCHAR           -- see removed/hashes.sql; NULL for all of the file
 );

@@ -155,3 +155,20 @@ def test_files_of_format_2_are_known_again_and_keep_their_labels(tmp_path, write
     assert len(rows(database, "FROM two_rows")) == 2
     textcomp.remove(database, "b")
     assert b"hunter2" not in database.read_bytes()
+
+
+def test_groups_of_format_2_keep_their_labels(tmp_path, write):
+    database = unpacked("2-groups", tmp_path)
+    inode = database.stat().st_ino
+    folder = write({"a.txt": "The cat sat.", "b.txt": "My password is hunter2."})
+    textcomp.add(database, folder, group_by="year", corpus="years")
+    assert database.stat().st_ino != inode  # that format wiped nothing that a file had lost
+    (talk := tmp_path / "talk.csv").write_text("id,text,who\na,The cat sat.,ann\nb,A dog.,bob\n")
+    textcomp.add(database, talk, group_by="who", corpus="talk")
+    query = "SELECT name, label, metadata ->> 'year' AS year FROM documents ORDER BY 1"
+    assert [tuple(row.values()) for row in rows(database, query)] == [
+        ("1900", "pets", "1900"),
+        ("1950", "diary", "1950"),
+        ("ann", "pets", "1900"),
+        ("bob", "diary", "1950"),
+    ]

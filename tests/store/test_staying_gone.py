@@ -61,6 +61,72 @@ def test_an_add_that_only_adds_rewrites_nothing(options, write, database, cli):
     assert (database.stat().st_ino, len(rows(database, "FROM sql_rows"))) == (inode, 7)
 
 
+@pytest.mark.parametrize("options", [{}, {"group_by": "author"}], ids=str)
+def test_windows_of_a_file_that_grew_rewrite_nothing(options, write, database):
+    textcomp.add(database, write({"t.csv": ROWS, "u.csv": ROWS}), window=2, **options)
+    inode = database.stat().st_ino
+    textcomp.add(database, write({"t.csv": ROWS + "c,More.,ann\n"}), window=2, **options)
+    assert database.stat().st_ino == inode
+
+
+def test_a_longer_file_may_have_lost_text(write, database):
+    textcomp.add(database, write({"t.csv": ROWS}))
+    textcomp.add(database, write({"t.csv": ROWS.replace("hunter2", "removed") + "c,More.,ann\n"}))
+    assert not holds(database)
+
+
+@pytest.mark.parametrize("column", ["label", "mail"])
+def test_what_the_metadata_table_has_lost_is_wiped(column, write, database, cli):
+    folder, about = write({"a.txt": "One."}), database.with_name("about.csv")
+    about.write_text(f"name,{column}\na,mrxyzzy\n")
+    textcomp.add(database, folder, metadata=about)
+    assert cli("sql", database, "FROM documents", "--store", database).status == 0
+    about.write_text(f"name,{column}\na,p01\n")
+    textcomp.add(database, folder, metadata=about)
+    assert not holds(database, "mrxyzzy")
+
+
+def test_windows_removed_from_a_group_stay_out_when_it_is_cut_again(write, database):
+    options = {"group_by": "who", "window": 2}
+    textcomp.add(database, write({"b.csv": "text,who\nA b. My hunter2. C d.,ann"}), **options)
+    textcomp.remove(database, "ann#002")
+    folder = write({"c.csv": "text,who\nE f.,ann"})
+    textcomp.add(database, folder, **options)
+    assert (rows(database), holds(database)) == (["ann#001", "ann#003", "ann#004"], False)
+    with pytest.raises(textcomp.TextcompError, match="--afresh"):  # every window moves
+        textcomp.add(database, write({"a.csv": "text,who\nFirst.,ann"}), **options)
+    textcomp.remove(database, where="label = 'ann'")
+    textcomp.add(database, folder, group_by="who")
+    assert (rows(database, "SELECT text FROM sentences"), holds(database)) == (["First."], False)
+
+
+@pytest.mark.parametrize(
+    ("before", "removed", "after"),
+    [
+        ({"window": 2}, "a#001", {"window": 3}),
+        ({"window": 2}, "a#001", {}),
+        ({}, "a", {"group_by": "author"}),
+        ({"group_by": "author"}, "mrxyzzy", {}),
+        ({}, "a", {"name_column": "author"}),
+    ],
+    ids=str,
+)
+def test_other_options_do_not_bring_a_removed_text_back(before, removed, after, write, database):
+    textcomp.add(database, folder := write({"t.csv": ROWS}), **before)
+    textcomp.remove(database, removed)
+    with pytest.raises(textcomp.TextcompError, match="texts were removed from it"):
+        textcomp.add(database, folder, **after)
+    assert not holds(database)
+
+
+def test_a_removed_text_gives_no_windows(write, database):
+    textcomp.add(database, folder := write({"h.csv": ROWS.replace("\na,", "\nh1,")}))
+    textcomp.remove(database, "h1")
+    (folder / "h.csv").rename(folder / "v.csv")
+    textcomp.add(database, folder, window=2)
+    assert (rows(database), holds(database)) == (["b#001"], False)
+
+
 @pytest.mark.parametrize(
     "query",
     ["FROM sql_rows", "FROM mine", "FROM query_table('sql_' || 'rows')", "FROM db.main.tokens"],

@@ -4,11 +4,12 @@ import hashlib
 import os
 import re
 import stat
+import sys
 import unicodedata
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
@@ -78,16 +79,17 @@ class Input:
         """The error to raise about this input."""
         return TextcompError(message, file=self.file, line=line)
 
-    def content_hash(self) -> str:
-        """A hash of the bytes alone, which a copy shares. Databases keep it."""
+    def content_hash(self, size: int = sys.maxsize) -> str:
+        """A hash of the first `size` bytes alone, which a copy shares. Databases keep it."""
         digest = hashlib.sha256(HASH_PREFIX)
         if self.data is not None:
             digest.update(repr(self.data).encode(errors="replace"))
         for source in (self, self.sidecar):
             if source and source.path:
                 with source._reading(), source._stored() as stream:
-                    for block in iter(partial(stream.read, BLOCK), b""):
+                    while block := stream.read(min(BLOCK, size)):
                         digest.update(block)
+                        size -= len(block)
         return digest.hexdigest()[:32]
 
     @property

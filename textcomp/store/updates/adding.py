@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from textcomp.errors import some
+from textcomp.errors import TextcompError, some
 from textcomp.options import Option
 from textcomp.reading.inputs import Input
 from textcomp.store.counts.upkeep import kept_features, name_distinctly, refresh, register_corpus
@@ -106,9 +106,7 @@ def _update_inputs(
     if due and parent in windowed_parents(database):
         due = given
     losses = Losses(database)
-    for is_edited in (True, False):
-        rows = [r for each in due for r in each.earlier if (r.content != each.content) == is_edited]
-        losses.watch((r.id if r.parent is None else r.parent for r in rows), is_edited=is_edited)
+    losses.watch_files(due, afresh=options.afresh)
     moved = [(each.moved, each.source.origin) for each in given if each.moved]
     _follow(database, "inputs/move", moved)
     if due:
@@ -135,7 +133,7 @@ def _replace(
     parent: int | None,
 ) -> int:
     """Store some files in place of what they gave before, and return the first new document."""
-    if has_removed := renew_removals(database, corpus, due, forget=options.afresh):
+    if removals := renew_removals(database, corpus, due, forget=options.afresh):
         need_rewrite(database)  # since those texts are read, and then deleted again
     files = [kept_labels.labelling_of(each, afresh=options.afresh) for each in due]
     kept_labels.hold_labels(database, files)
@@ -148,11 +146,22 @@ def _replace(
     _read(database, corpus, due, files, text if parent is None else uncut, parent)
     if parent is not None:
         respell_groups(database, parent, due[0].source.options.group_by or "")
-    if has_removed:
-        remove_again(database, first)
+    left_out = remove_again(database, first, removals)
     if parent is not None:
         rebuild_groups(database, parent, may_drop=options.replace)
         cut_windows(database, first, text)
+        left_out += remove_again(database, first, removals)
+    for file in removals.values():
+        raise TextcompError(
+            "texts were removed from it, and cannot be found to leave out when it is named, "
+            "grouped or cut in this way. Add it as before, or give --afresh to bring them back.",
+            file=file,
+        )
+    if left_out:
+        database.runtime.notes.add(
+            f"Left out {left_out:,} of the texts read, which were removed earlier. "
+            "--afresh adds them."
+        )
     return first
 
 

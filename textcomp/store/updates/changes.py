@@ -14,6 +14,9 @@ from textcomp.store.engine.connection import script
 from textcomp.store.engine.database import Database
 from textcomp.text.options import TextOptions
 
+# What is put at the end of such a file takes nothing from its start, as it can in a PDF or zip.
+GROWING = (".txt", ".md", ".csv", ".tsv", ".jsonl", ".conllu", ".srt", ".vtt")
+
 
 class StoredInput(NamedTuple):
     """A row of store.inputs."""
@@ -25,6 +28,7 @@ class StoredInput(NamedTuple):
     fingerprint: str | None
     content: str | None
     parent: int | None
+    group_by: str | None
     label_column: str | None
     label_pattern: str | None
     labelling: str | None
@@ -42,6 +46,7 @@ class Given:
     here: StoredInput | None = None
     moved: StoredInput | None = None
     is_removed: bool = False
+    has_grown: bool = False  # at its end only, and it is read as before
 
     @property
     def earlier(self) -> list[StoredInput]:
@@ -55,6 +60,11 @@ class Given:
         """To leave out the options that labelled a file changes nothing."""
         stored = [(e.fingerprint, e.parent, self.labelling and e.labelling) for e in self.earlier]
         return stored == [(self.fingerprint, parent, self.labelling)]
+
+    def is_edited(self, row: StoredInput, *, afresh: bool) -> bool:
+        """Whether the file, or the table that was joined to it, is not what a stored row had."""
+        is_rejoined = (afresh or bool(self.labelling)) and self.labelling != row.labelling
+        return row.content != self.content or (bool(row.joined) and is_rejoined)
 
 
 def match_inputs(
@@ -72,9 +82,16 @@ def match_inputs(
         if here and source.name in here.name and source.name != here.name:
             # It was added with its folder, and keeps the name and label which that gave it.
             source = replace(source, name=here.name, label=here.label)
-        content, fingerprint, labelling = describe(source)
+        content = source.content_hash()
+        size = source.size if source.origin.lower().endswith(GROWING) else 0
+        fingerprint, labelling = describe(source, content, size)
         here = here or by_fingerprint.get(fingerprint)
-        return Given(source, content, fingerprint, labelling, here)
+        given = Given(source, content, fingerprint, labelling, here)
+        if here and here.content and labelling in (None, here.labelling):
+            had = int((here.fingerprint or "").partition(":")[2] or 0)
+            if 0 < had < size and describe(source, here.content, had)[0] == here.fingerprint:
+                given.has_grown = source.content_hash(had) == here.content
+        return given
 
     given = list(in_threads(match, files))
     query = "SELECT content, origin FROM store.removed WHERE corpus = md5(?) AND name IS NULL"
@@ -100,8 +117,8 @@ def is_path(origin: str) -> bool:
 
 def _describer(
     database: Database, files: Sequence[Input], text: TextOptions
-) -> Callable[[Input], tuple[str, str, str | None]]:
-    """A function for a file's hashes: of its bytes, of what decides its texts, and its labels."""
+) -> Callable[[Input, str, int], tuple[str, str | None]]:
+    """A function for a file's fingerprint, from its hash and size, and the hash of its labels."""
     registry = database.runtime.registry
     tokenizers = [
         (each.name, registry.version("tokenizer", each.name)) for each in registry.all("tokenizer")
@@ -112,13 +129,13 @@ def _describer(
         table: file_input(table).content_hash() for table in tables if table
     }
 
-    def describe(source: Input) -> tuple[str, str, str | None]:
-        content, options = source.content_hash(), source.options
+    def describe(source: Input, content: str, size: int) -> tuple[str, str | None]:
+        options = source.options
         reader = source.reader and (source.reader, registry.version("reader", source.reader))
         unlabelled = replace(options, label_column=None, label_pattern=None, metadata=None)
         read = (content, source.name, source.label, reader, unlabelled, text, tokenizers)
         labels = (options.label_column, options.label_pattern, joined.get(options.metadata))
-        return content, hashed(repr(read)), hashed(repr(labels)) if any(labels) else None
+        return f"{hashed(repr(read))}:{size}", hashed(repr(labels)) if any(labels) else None
 
     return describe
 

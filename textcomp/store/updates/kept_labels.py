@@ -42,7 +42,7 @@ def labelling_of(given: Given, *, afresh: bool) -> Labelling:
             "without.",
             file=source.file,
         )
-    if old.joined or (is_unknown and old.parent is None and not options.group_by):
+    if old.joined or (is_unknown and old.group_by == options.group_by):
         if given.labelling:
             return own._replace(joined=old.joined, copied=old)
         copies_label = old.joined is None or LABEL in old.joined

@@ -1,6 +1,6 @@
 """Finds out whether `add` takes any text away. Only then must the file be rewritten."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from textcomp.store.engine.connection import script
 from textcomp.store.engine.database import Database
 from textcomp.store.engine.saved_results import sources_of
 from textcomp.store.engine.spans import among
+from textcomp.store.updates.changes import Given
 from textcomp.store.updates.removing import wipe
 from textcomp.store.updates.rewriting import need_rewrite
 
@@ -18,6 +19,21 @@ class Losses:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._inputs: set[int] = set()
+
+    def watch_files(self, due: Sequence[Given], *, afresh: bool) -> None:
+        """Note what some files gave before, unless they have only grown."""
+        owners: dict[bool, set[int]] = {True: set(), False: set()}
+        for each in due:
+            for row in each.earlier:
+                has_grown = each.has_grown and row is each.here
+                if not afresh and (has_grown or each.is_unchanged(row.parent)):
+                    continue
+                if row.joined is None:  # older formats left what a file had lost in unused space
+                    need_rewrite(self._database)
+                owner = row.id if row.parent is None else row.parent
+                owners[each.is_edited(row, afresh=afresh)].add(owner)
+        for is_edited, inputs in owners.items():
+            self.watch(inputs, is_edited=is_edited)
 
     def watch(self, inputs: Iterable[int], *, is_edited: bool, documents: str = "true") -> None:
         """Note what some inputs hold. Unless `is_edited`, their files only moved or read anew."""

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from textcomp.errors import TextcompError, some, unknown
 from textcomp.reading.inputs import file_input
 from textcomp.store.counts.upkeep import kept_features, name_distinctly, refresh
@@ -15,6 +17,8 @@ from textcomp.store.metadata.filters import choose_documents
 from textcomp.store.updates.changes import Given, hashed
 from textcomp.store.updates.rewriting import need_rewrite
 from textcomp.store.updates.stored_groups import name_parents
+
+Removals = dict[tuple[str, ...], str]  # the origin, content and name in store.removed: the file
 
 
 def remove_texts(
@@ -70,16 +74,18 @@ def prune_inputs(database: Database) -> None:
     name_parents(database)
 
 
-def renew_removals(database: Database, corpus: str, due: Sequence[Given], *, forget: bool) -> bool:
+def renew_removals(
+    database: Database, corpus: str, due: Sequence[Given], *, forget: bool
+) -> Removals:
     """Forget what was removed from files that have changed since, or from all with `forget`.
 
-    Return whether any of the files still has removed texts.
+    Return the texts that are still to be left out of those files.
     """
     query = "SELECT DISTINCT origin, content FROM store.removed WHERE corpus = md5(?)"
     if not (removed := database.rows(query, [corpus])):
-        return False
+        return {}
     files = {hashed(each.source.origin): each for each in due if each.source.path}
-    current = {(hashed(each.source.origin), each.content) for each in due}
+    current = {(hashed(each.source.origin), each.content): each.source.file for each in due}
     moved = {each.content for each in due if each.is_removed}
     changed = [(at, was) for at, was in removed if at in files and (at, was) not in current]
     if names := [files[at].source.file for at, _ in changed if files[at].here or not forget]:
@@ -88,18 +94,18 @@ def renew_removals(database: Database, corpus: str, due: Sequence[Given], *, for
     for row in (*changed, *lapsed):
         delete = "DELETE FROM store.removed WHERE corpus = md5(?) AND origin = ? AND content = ?"
         database.execute(delete, [corpus, *row])
-    return not forget and not current.isdisjoint(removed)
+    query = "SELECT origin, content, name FROM store.removed WHERE corpus = md5(?) AND name NOTNULL"
+    return {row: current[row[:2]] for row in database.rows(query, [corpus]) if row[:2] in current}
 
 
-def remove_again(database: Database, first: int) -> None:
-    """Delete the documents from id `first` on that were removed from their files before."""
-    query = script("removed/documents").format(documents=script("inputs/own_names"), first=first)
-    if len(ids := database.arrays(query)["id"]):
-        delete_documents(database, among(ids, "id"))
-        database.runtime.notes.add(
-            f"Left out {len(ids):,} of the texts read, which were removed earlier. "
-            "--afresh adds them."
-        )
+def remove_again(database: Database, first: int, removals: Removals) -> int:
+    """Delete and count the documents from id `first` on that are in `removals`, and strike them."""
+    found = database.rows(_with_hashes("removed/documents", f"id >= {first}")) if removals else []
+    for row in found:
+        removals.pop(row[1:], None)
+    if ids := sorted({row[0] for row in found}):
+        delete_documents(database, among(np.array(ids), "id"))
+    return len(ids)
 
 
 def _remember(database: Database, condition: str) -> None:
@@ -111,5 +117,9 @@ def _remember(database: Database, condition: str) -> None:
         if Path(origin).is_file():
             content = file_input(origin).content_hash()
             database.execute("UPDATE store.inputs SET content = ? WHERE id = ?", [content, id_])
-    documents = script("inputs/own_names")
-    database.execute(script("removed/remember").format(documents=documents, condition=condition))
+    database.execute(_with_hashes("removed/remember", condition))
+
+
+def _with_hashes(name: str, condition: str) -> str:
+    chosen = {"documents": script("inputs/own_names"), "condition": condition}
+    return script(name).format(hashes=script("removed/hashes").format(**chosen), **chosen)
