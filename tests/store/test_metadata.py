@@ -32,7 +32,7 @@ def test_dates_read_back_in_any_spelling(spelling):
 
 @pytest.mark.parametrize(
     "written",
-    ["3. März 2001", "3 mars 2001", "3 de marzo de 2001", "March 3rd, 2001", "3 марта 2001"],
+    ["3. März 2001", "3 mars 2001", "3 de marzo de 2001", "March 3rd, 2001", "3 марта 2001 г."],
 )
 def test_months_have_names_in_other_languages(written):
     assert read_values([written]).values == [datetime(2001, 3, 3)]
@@ -46,6 +46,12 @@ def test_months_have_names_in_other_languages(written):
         (["1,234.5", "2,000", "1 000 000"], [1234.5, 2000, 1e6]),
         (["1.234", "2.500"], [1.234, 2.5]),
         ([1.234, 2, None], [1.234, 2, None]),
+        (["1,23,456", "9,999.50", "12'000"], [123456, 9999.5, 12000]),
+        (["$1,200.50", "-$950"], [1200.5, -950]),
+        (["12,50 €", "9 €", "n/a"], [12.5, 9, None]),
+        (["0,125", "1,250"], [0.125, 1.25]),
+        (["Sat, 25 Dec 1999 10:00:00 GMT"], [datetime(1999, 12, 25, 10)]),
+        (["Tue, 3 Apr 2001 10:00:00 -0700 (PDT)"], [datetime(2001, 4, 3, 17)]),
         (["3.4.2001"], [datetime(2001, 4, 3)]),
         (["1999", "Mar 2001"], [datetime(1999, 1, 1), datetime(2001, 3, 1)]),
         (["2001-03-04T01:00+02:00"], [datetime(2001, 3, 3, 23)]),
@@ -90,6 +96,12 @@ def test_remove_compares_dates_as_dates(tmp_path):
         (["03/04/01", "25/12/99"], "x < '2005-01-01'", "holds '03/04/01'"),
         (["2001-04-03", "spring 1999"], "x BETWEEN '1990' AND '2000'", "holds 'spring 1999'"),
         (["2001-04-03"], "x < '05/06/2001'", "2001-06-05 or 2001-05-06"),
+        (["12%", "9%"], "x > '10%'", "holds '12%'"),
+        (["1:05", "12:30"], "x < '10:00'", "holds '1:05'"),
+        (["03/04/01", "25/12/99"], "x < '01/01/05'", "holds '03/04/01'"),
+        (["$5", "€6"], "x > 5", "is text"),
+        (["03/04/2001", "25/12/1999"], "metadata ->> 'x' < '2005-01-01'", "in its place"),
+        (["9", "10"], "metadata ->> '$.x' < '50'", "in its place"),
         (["1,234", "12"], "x > 100", "1234 or 1.234"),
         (["1.234", "12"], "x > '100'", "1.234 or 1234"),
         (["7", "007"], "x = 7", "two ids"),
@@ -105,6 +117,12 @@ def test_what_cannot_be_compared_is_refused_with_its_cause(values, where, cause)
 def test_functions_of_text_see_values_as_written(days):
     for where in ("x LIKE '%/2001'", "strptime(x, '%d/%m/%Y') > '2001-04-01'"):
         assert names(table("x", days), where) == ["t0"]
+
+
+def test_text_is_ordered_where_that_is_the_right_order():
+    assert names(table("x", ["09:30", "12:00"]), "x < '10:00'") == ["t0"]
+    days = table("x", ["1999-12-25", "2010-01-01"])
+    assert names(days, "metadata ->> 'x' < '2005-01-01'") == ["t0"]
 
 
 def test_labels_that_are_numbers_are_ordered_as_numbers():

@@ -3,10 +3,10 @@
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, time
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from textcomp.reading.columns import as_text
@@ -21,17 +21,13 @@ MISSING = {"", "-", "–", "—", "?", "n.d.", "na", "n/a", "#n/a", "nan", "null
 MONTH_LANGUAGES = ("de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "pl", "cs", "tr", "ru")
 YEAR = re.compile(r"1\d{3}|20\d\d")
 
-_GROUPED = r"[1-9]\d{{0,2}}(?:[{0} '’]\d{{3}})+"
-_NUMBERS = {
-    mark: re.compile(
-        rf"[-+]?(?:(?:{_GROUPED.format(other)}|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[-+]?\d+)?"
-    )
-    for mark, other in (".,", ",.")
-}
+_LOCALES = {".": ("en", "en_IN"), ",": ("de",)}  # for each decimal mark, ways to group digits
+_NUMBER = re.compile(r"([-+]?)((?:\d+[., '’])*\d*|[.,]\d+)(e[-+]?\d+)?")
+_ONES = str.maketrans("023456789", "111111111")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d.*")
 _PLAIN_DECIMAL = re.compile(r"-?\d+\.\d+")
 _DAY_AND_MONTH = re.compile(r"\D*(\d\d?)([-/. ]) ?\d\d?[-/. ] ?\d{4}")
-_DATE_WITH_WORD = re.compile(r"(?:\d\d?\S{0,2} (?:de )?)?[^\W\d]+\.? (?:de )?\d{4}")
+_DATE_WITH_WORD = re.compile(r"(?:\d\d?\S{0,2} (?:de )?)?[^\W\d]+\.? (?:de )?\d{4}(?: ?[гr]\.?)?")
 
 
 class Typed(NamedTuple):
@@ -60,10 +56,11 @@ def read_values(written: Sequence[Any]) -> Typed:
     as_text_column = Typed("text", [text or None for text in texts])
     kinds: dict[Kind, Callable[[Any, str], Readings]]
     kinds = {"number": _as_number, "date": _as_date, "truth": _as_truth, "list": _as_list}
+    bare = _without_currency(filled)
     for kind, read in kinds.items() if filled else ():
         readings = {}
         for text, value in filled.items():
-            if not (found := read(value, text)):
+            if not (found := read(value, bare.get(text, text) if kind == "number" else text)):
                 break
             readings[text] = found
         else:
@@ -104,11 +101,39 @@ def tidy_cell(cell: str) -> str:
 
 def number_readings(text: str) -> dict[str, float]:
     """The value of a number under each decimal mark that it can have."""
+    if len(text) > 400 or not (found := _NUMBER.fullmatch(text)):
+        return {}
+    sign, digits, exponent = found.groups("")
+    shape = digits[:1] + digits[1:].translate(_ONES)
     return {
-        mark: float(re.sub(rf"[^\de+\-{mark}]", "", text).replace(mark, "."))
-        for mark, pattern in _NUMBERS.items()
-        if pattern.fullmatch(text)
+        mark: float(sign + digits.translate(plain) + exponent)
+        for mark, plain in _decimal_marks(shape)
     }
+
+
+@lru_cache(maxsize=4096)
+def _decimal_marks(shape: str) -> list[tuple[str, dict[int, Any]]]:
+    """The marks with which Babel reads digits of this shape, and how each makes them plain."""
+    from babel.numbers import parse_decimal
+
+    marks = []
+    for mark, other in (".,", ",."):
+        grouped = re.sub("[ '’]", other, shape)
+        for locale in _LOCALES[mark]:
+            with suppress(ValueError, ArithmeticError):
+                parse_decimal(grouped, locale, strict=True)
+                marks.append((mark, str.maketrans(mark, ".", f"{other} '’")))
+                break
+    return marks
+
+
+def _without_currency(texts: Collection[str]) -> dict[str, str]:
+    """Amounts without their sign, such as $, if it is the same for all."""
+    first = next(iter(texts), "")
+    sign = next((each for each in first if unicodedata.category(each) == "Sc"), None)
+    if sign and all(text.count(sign) == 1 and len(text) > 1 for text in texts):
+        return {text: text.replace(sign, "").strip() for text in texts}
+    return {}
 
 
 def _read_plain(written: Sequence[Any]) -> Typed | None:
@@ -185,13 +210,13 @@ def _as_date(value: Any, text: str) -> Readings:
     if numeric := _DAY_AND_MONTH.match(text):
         readings = {}
         for order, part in ("day first", "day"), ("month first", "month"):
-            moment = _moment(text, dayfirst=part == "day")
+            moment = _moment(text.upper(), dayfirst=part == "day")
             if moment and getattr(moment, part) == int(numeric[1]):
                 readings[order] = _in_utc(moment)
         return readings
     with suppress(ValueError, OverflowError):
         return {"": _in_utc(datetime.fromisoformat(text.upper()))}
-    moment = _moment(text.rstrip("/"))
+    moment = _moment(text.upper().rstrip("/"))
     if not moment and _DATE_WITH_WORD.fullmatch(text):
         moment = _moment(text, _foreign_months())
     return {"": _in_utc(moment)} if moment else {}
@@ -200,7 +225,7 @@ def _as_date(value: Any, text: str) -> Readings:
 def _moment(
     text: str, words: "parserinfo | None" = None, *, dayfirst: bool = False
 ) -> datetime | None:
-    """The date in a text that has both a year and a month."""
+    """The date in a text that has both a year and a month. Zones must be in capitals."""
     from dateutil.parser import parse
 
     with suppress(ValueError, ArithmeticError):
@@ -229,7 +254,11 @@ def _foreign_months() -> "parserinfo":
         for width in ("wide", "abbreviated")
     ]
     months = [tuple(each[month].rstrip(".") for each in named) for month in range(1, 13)]
-    words = {"MONTHS": months, "JUMP": [*parserinfo.JUMP, "de", "er", "º", "o"], "WEEKDAYS": []}
+    words = {
+        "MONTHS": months,
+        "JUMP": [*parserinfo.JUMP, "de", "er", "º", "o", "г", "r"],
+        "WEEKDAYS": [],
+    }
     return type("ForeignMonths", (parserinfo,), words)()
 
 

@@ -26,6 +26,7 @@ TEXT_FUNCTION = re.compile(
     r"!?~~[*~]?|regexp_\w+|(try_)?strptime|(starts|ends)_with|contains|replace|split_part"
     r"|left|right|substr(ing)?|trim|lower|upper|length"
 )
+SHORT_DATE = re.compile(r"\d\d?([-/. ])\w+\1\d\d\b")
 
 
 class _Comparison(NamedTuple):
@@ -34,6 +35,7 @@ class _Comparison(NamedTuple):
     column: str
     is_ordered: bool
     strings: list[str]
+    is_raw: bool = False  # as in metadata ->> 'date'
 
 
 def in_corpora(corpora: Sequence[str], column: str = "corpus") -> str:
@@ -92,7 +94,11 @@ def _typed_condition(
     """The condition with its dates and numbers as SQL writes them, and the columns it names."""
     tree = database.value("SELECT json_serialize_sql(?)", [f"SELECT (\n{where}\n)"])
     nodes = list(_nodes(json.loads(tree)))
-    comparisons = [each for node in nodes for each in _comparisons(node)]
+    found = [each for node in nodes for each in _comparisons(node)]
+    for each in found:
+        if each.is_raw and each.is_ordered and (column := metadata.column(each.column)):
+            _check_raw_order(column, each.strings)
+    comparisons = [each for each in found if not each.is_raw]
     names = {node["column_names"][-1].lower() for node in nodes if "column_names" in node}
     names -= set(OWN_COLUMNS) - {"label" for c in comparisons if c[:2] == ("label", True)}
     columns = {name: column for name in sorted(names) if (column := metadata.column(name))}
@@ -100,7 +106,7 @@ def _typed_condition(
         if (column := columns[name]).typed.kind != "list":
             written = [as_written(value) or None for value in column.written]
             columns[name] = replace(column, typed=Typed("text", written))
-    for name, is_ordered, strings in comparisons:
+    for name, is_ordered, strings, _ in comparisons:
         if column := columns.get(name):
             _check_comparison(column, is_ordered, strings)
             for string in strings if column.typed.kind in ("number", "date") else ():
@@ -136,6 +142,9 @@ def _comparisons(node: dict[str, Any]) -> Iterator[_Comparison]:
         for each in operands:
             if "column_names" in each:
                 yield _Comparison(each["column_names"][-1].lower(), is_ordered, strings)
+            elif each.get("function_name") in ("->>", "json_extract_string"):
+                key = each["arguments"][-1]["expression"].get("literal", {}).get("text", "")
+                yield _Comparison(key.removeprefix("$."), is_ordered, strings, is_raw=True)
 
 
 def _check_comparison(column: Column, is_ordered: bool, strings: list[str]) -> None:
@@ -149,8 +158,31 @@ def _check_comparison(column: Column, is_ordered: bool, strings: list[str]) -> N
     is_textual = not is_ordered and strings and set(meant) <= set(typed.values)
     if typed.doubt and not is_textual:
         raise TextcompError(f"--where: '{column.name}' can be read two ways: {typed.doubt}")
-    if is_ordered and meant:
+    if is_ordered and (meant or any(_sorts_wrongly(typed.values, each) for each in strings)):
         raise TextcompError(f"--where: {_why_text(column)}Correct it, or compare for equality.")
+
+
+def _sorts_wrongly(values: list[str | None], string: str) -> bool:
+    """Whether a constant such as 9:30, 12% or 25/12/99 has figures that text order gets wrong."""
+    shapes = {re.sub(r"\d", "0", each) for each in (string, *values) if each}
+    return bool(SHORT_DATE.match(string) or (re.match(r"\W?\d", string) and len(shapes) > 1))
+
+
+def _check_raw_order(column: Column, strings: list[str]) -> None:
+    """Refuse to order `metadata ->> 'x'`, which is text, where its type gives another order."""
+    if column.typed.kind == "text":
+        _check_comparison(column, True, strings)
+    for string in strings if column.typed.kind in ("number", "date") else ():
+        bound = _read_like(column, string)
+        pairs = zip(map(as_written, column.written), column.typed.values, strict=True)
+        if bound != string and any(
+            value is not None and value != bound and (text < string) != (value < bound)
+            for text, value in pairs
+        ):
+            raise TextcompError(
+                f"--where: metadata ->> '{column.name}' is text, which is not in the order of "
+                f"its {column.typed.kind}s. Write {identifier(column.name)} in its place."
+            )
 
 
 def _read_like(column: Column, string: str) -> Any:
