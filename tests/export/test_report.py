@@ -292,6 +292,7 @@ def test_the_dark_style_reaches_the_charts(opened, every_chart):
         .evaluate_all("all => all.map(text => parseInt(getComputedStyle(text).fill.slice(4)))")
     )
     assert min(inks) > 128
+    assert page.locator("svg.marks path.background[fill=white]").count() == 1  # the heat map's
     assert page.evaluate("parseInt(getComputedStyle(document.body).backgroundColor.slice(4))") < 50
 
 

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import zipfile
 
+import duckdb
 import pytest
 
 import textcomp
@@ -39,7 +40,8 @@ def database(tmp_path):
 
 def texts(database):
     query = "SELECT document, string_agg(text, ' ' ORDER BY sentence) FROM sentences GROUP BY 1"
-    return dict(tuple(row.values()) for row in textcomp.sql(database, query).first)
+    with duckdb.connect(database, read_only=True) as client:
+        return dict(client.sql(query).fetchall())
 
 
 def test_a_file_keeps_the_name_and_label_that_its_folder_gave(write, database, cli):

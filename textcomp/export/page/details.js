@@ -10,11 +10,14 @@ class DetailsPanel {
   // Fills a cell, with a button for each of its values that has details.
   link(cell, text, number) {
     const { separator, values } = this.sets[number];
-    (separator ? text.split(separator) : [text]).forEach((value, n) => {
-      if (n) cell.append(separator);
-      if (!values.has(value)) return cell.append(value);
+    (separator ? text.split(separator) : [text]).forEach((value, n, all) => {
+      const after = n + 1 < all.length ? separator : "";
+      if (!values.has(value)) return cell.append(value + after);
       const onclick = () => this.open(value, this.sets[number]);
-      append(cell, "button", { textContent: value, className: "word", tabIndex: -1, onclick });
+      const holder = after ? append(cell, "span", { className: "unbroken" }) : cell;
+      append(holder, "button", { textContent: value, className: "word", tabIndex: -1, onclick });
+      holder.append(after.trimEnd());
+      cell.append(after.slice(after.trimEnd().length));
     });
   }
 

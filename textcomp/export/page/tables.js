@@ -5,6 +5,7 @@ const LONG_CELL = 30; // characters, from which a column wraps
 const MOST_STACKED = 16; // columns; a wider table is a matrix, and scrolls
 const SMALL_SCREEN = 800; // pixels
 const LINE_PARTS = ["before", "hit", "after"]; // the columns of a concordance
+const CLOSING = /^[.,;:!?\p{Pe}\p{Pf}。、]/u;
 const alphabet = new Intl.Collator(undefined, { numeric: true });
 
 function cellClass({ name, texts }, columns) {
@@ -40,6 +41,7 @@ function filledBody(columns, rows, details) {
       else if (column.marked) markUp(cell, texts[codes[row]], column.marked);
       else if (["before", "after"].includes(cell.className)) append(cell, "span", { textContent: (cell.title = texts[codes[row]]) });
       else cell.textContent = texts[codes[row]];
+      if (cell.className === "after" && CLOSING.test(cell.title)) cell.dataset.attached = "";
     }
   }
   return body;

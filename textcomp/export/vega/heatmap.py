@@ -81,4 +81,6 @@ def heatmap(chart: Heatmap, page: Page) -> Spec:
     members = {
         "usermeta": {"rows": [row["tip"] for row in left], "columns": [row["tip"] for row in below]}
     }
-    return frame(chart, page, [matrix.remark, clamped]) | layered(layers, width, height) | members
+    # On a dark page, an empty cell would look like the highest value.
+    cells_on_white = layered(layers, width, height) | {"view": {"fill": "white"}}
+    return frame(chart, page, [matrix.remark, clamped]) | cells_on_white | members
