@@ -16,7 +16,8 @@ SELECT corpus, document, sentence, position::INTEGER AS position, word,
        spellings[lemma + 1] AS lemma, spellings[pos + 1] AS pos, spellings[xpos[position] + 1] AS tag,
        spellings[feats[position] + 1] AS feats, spellings[deprels[position] + 1] AS deprel
 FROM (
-    SELECT t.* REPLACE (d.name AS document, w.text AS word), d.corpus
+    SELECT d.corpus, d.name AS document, sentence, position, w.text AS word,
+           lemma, pos, xpos, feats, deprels
     FROM (
         SELECT document, sentence, unnest(range(1, len(words) + 1)) AS position,
                unnest(words) AS word, unnest(lemmas) AS lemma, unnest(pos) AS pos, xpos, feats, deprels
