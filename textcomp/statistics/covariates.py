@@ -9,6 +9,7 @@ import numpy as np
 
 from textcomp.errors import TextcompError, some
 from textcomp.ragged import Coded
+from textcomp.statistics.significance import ranks
 from textcomp.store.attributes import WholeTexts, attribute, given_columns, metadata_of, settled
 from textcomp.store.corpus import Corpus
 from textcomp.store.metadata.columns import Column, Metadata
@@ -128,20 +129,18 @@ def associations(
 def _with_number(axis: np.ndarray, values: np.ndarray) -> tuple[float, float]:
     """Pearson's r, and the p of Spearman's."""
     from scipy.special import chdtrc
-    from scipy.stats import rankdata
 
     is_known = ~np.isnan(axis + values)
     if is_known.sum() < 3:
         return np.nan, np.nan
     axis, values = axis[is_known], values[is_known]
-    rho = np.corrcoef(rankdata(axis), rankdata(values))[0, 1]
+    rho = np.corrcoef(ranks(axis), ranks(values))[0, 1]
     return np.corrcoef(axis, values)[0, 1], chdtrc(1, (len(axis) - 1) * rho**2)
 
 
 def _with_category(axis: np.ndarray, codes: np.ndarray) -> tuple[float, float]:
     """The correlation ratio, less what chance gives; and the p of Kruskal and Wallis."""
     from scipy.special import chdtrc
-    from scipy.stats import rankdata
 
     is_known = ~np.isnan(axis) & (codes >= 0)
     axis, codes = axis[is_known], np.unique(codes[is_known], return_inverse=True)[1]
@@ -154,7 +153,7 @@ def _with_category(axis: np.ndarray, codes: np.ndarray) -> tuple[float, float]:
         return np.sum(np.bincount(codes, centred) ** 2 / sizes) / (centred @ centred)
 
     adjusted = 1 - (1 - explained(axis)) * (len(axis) - 1) / (len(axis) - len(sizes))
-    statistic = (len(axis) - 1) * explained(rankdata(axis))
+    statistic = (len(axis) - 1) * explained(ranks(axis))
     return np.sqrt(max(adjusted, 0)), chdtrc(len(sizes) - 1, statistic)
 
 

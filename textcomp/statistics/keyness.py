@@ -10,7 +10,7 @@ import numpy as np
 
 from textcomp.kernels.counts import Counts
 from textcomp.statistics.duplicates import repeats
-from textcomp.statistics.significance import SIGNIFICANT, two_sided_p
+from textcomp.statistics.significance import SIGNIFICANT, false_discovery_rates, two_sided_p
 from textcomp.statistics.sparse import group_sums, joined_by_row, largest_in_rows
 
 if TYPE_CHECKING:
@@ -95,7 +95,7 @@ def keywords(counts: Counts, groups: np.ndarray, most: int) -> Keywords:
         p[ranked] = np.minimum(p[ranked], np.maximum(by_ranks, two_sided_p(z[ranked], np.inf) / 2))
     is_shared = texts + other_texts > 1
     tests = int(np.count_nonzero(sizes) * np.count_nonzero(np.bincount(columns[is_shared])))
-    q = np.where(is_alone, np.nan, _false_discovery_rates(np.where(is_shared, p, 1), tests))
+    q = np.where(is_alone, np.nan, false_discovery_rates(np.where(is_shared, p, 1), tests))
     score[q <= SIGNIFICANT] *= 1e15
     best = largest_in_rows(owners, score, most, lambda entries: counts.spell(columns[entries]))
     found = (texts[best].astype(int), other_texts[best].astype(int), t[best], q[best])
@@ -156,14 +156,6 @@ def _log_choose(n: Any, k: np.ndarray) -> np.ndarray:
     from scipy.special import gammaln
 
     return gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
-
-
-def _false_discovery_rates(p: np.ndarray, tests: int) -> np.ndarray:
-    """Benjamini and Hochberg's q, where the tests that are not given have p = 1."""
-    q, small = np.ones(len(p)), np.flatnonzero(p < 1)
-    order = small[np.argsort(-p[small])]
-    q[order] = np.minimum.accumulate(p[order] * tests / np.arange(len(order), 0, -1)).clip(max=1)
-    return q
 
 
 def _cautious_t(

@@ -8,7 +8,13 @@ import numpy as np
 from textcomp.kernels.counts import Counts
 from textcomp.kernels.permutations import permutation_p
 from textcomp.statistics.duplicates import repeats
-from textcomp.statistics.significance import SIGNIFICANT, sampled, two_sided_p
+from textcomp.statistics.significance import (
+    SIGNIFICANT,
+    false_discovery_rates,
+    ranks,
+    sampled,
+    two_sided_p,
+)
 
 LEAST_TEXTS = 3  # that must have an n-gram, and that must lie on each side of a break
 BREAK_FEATURES, BREAK_AXES, BREAK_TEXTS = 300, 10, 5000
@@ -43,11 +49,9 @@ def slopes(counts: Counts, values: np.ndarray) -> Slopes:
 
     The variance is the largest of the usual one, the sandwich estimate and the Poisson one.
     """
-    from scipy.stats import false_discovery_control, rankdata
-
     is_used = ~np.isnan(values) & ~repeats(counts, values)
-    size, ranks, x = int(is_used.sum()), rankdata(values[is_used]), np.zeros(len(values))
-    x[is_used] = (ranks - ranks.mean()) / np.ptp(ranks)
+    size, ranked, x = int(is_used.sum()), ranks(values[is_used]), np.zeros(len(values))
+    x[is_used] = (ranked - ranked.mean()) / np.ptp(ranked)
     spread, along = x @ x, x[counts.rows]
     rates = counts.shares * is_used[counts.rows]
     texts = counts.per_column(rates > 0).astype(int)
@@ -69,9 +73,7 @@ def slopes(counts: Counts, values: np.ndarray) -> Slopes:
     t = slope / np.sqrt(np.maximum(usual, np.maximum(sandwich, poisson) / spread**2))
     # Where ties leave a few texts with most of the weight, there are fewer degrees of freedom.
     p = two_sided_p(t, np.clip(EVEN_KURTOSIS * spread**2 / np.sum(x**4) - 2, 1, size - 2))
-    return Slopes(
-        columns, texts[columns], slope, t, p, false_discovery_control(np.nan_to_num(p, nan=1))
-    )
+    return Slopes(columns, texts[columns], slope, t, p, false_discovery_rates(p))
 
 
 def breaks(counts: Counts, values: np.ndarray, seed: int) -> list[Break]:

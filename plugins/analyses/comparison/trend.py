@@ -13,7 +13,7 @@ from textcomp.statistics import ALL_FEATURES, Narrowing
 from textcomp.statistics.covariates import Covariate, covariate, known_covariates
 from textcomp.statistics.keyness import keywords
 from textcomp.statistics.metrics import check_seed, need_texts
-from textcomp.statistics.significance import SIGNIFICANT
+from textcomp.statistics.significance import SIGNIFICANT, false_discovery_rates
 from textcomp.statistics.trends import Break, breaks, slopes
 from textcomp.store.attributes import WholeTexts, whole_texts
 from textcomp.store.search.details import Groups, details
@@ -126,8 +126,6 @@ def _with_named(
 
 def _trends(counts: Counts, values: np.ndarray, named: int) -> tuple[Table, np.ndarray]:
     """The slope of each n-gram, the clearest first, or of the last `named`; and their columns."""
-    from scipy.stats import false_discovery_control
-
     found = slopes(counts, values)
     figures = {"change": found.change, "p": found.p, "q": found.q}
     if named:  # one that too few texts have is drawn, but not tested
@@ -138,7 +136,7 @@ def _trends(counts: Counts, values: np.ndarray, named: int) -> tuple[Table, np.n
         )
         figures = {name: np.full(named, np.nan) for name in figures}
         figures["change"][is_tested], figures["p"][is_tested] = found.change[order], found.p[order]
-        figures["q"][is_tested] = false_discovery_control(np.nan_to_num(found.p[order], nan=1))
+        figures["q"][is_tested] = false_discovery_rates(found.p[order])
         ngrams, texts = np.array(counts.spell(columns), object), counts.texts_with[columns]
     else:
         ngrams = np.array(counts.spell(found.columns), object)
