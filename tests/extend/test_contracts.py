@@ -133,6 +133,10 @@ def test_a_mistake_is_caught(kind, fields, complaint, write):
         ({"between": lambda p, q: (p - q).min(axis=-1)}, "negative distance"),
         ({"between": lambda p, q: abs(p - q).max()}, "distances of shape"),
         ({"finish": lambda sums: sums.sum()}, "distances of shape"),
+        ({"finish": lambda sums: 1 - sums}, "must rise"),
+        ({"between": lambda p, q: np.sum(p * np.log(p / q), axis=-1)}, "undefined distance"),
+        ({"term": lambda p, q: p * np.log(p / q)}, "must be finite"),
+        ({"term": lambda p, q: 1 + abs(p - q)}, "must give 0"),
         ({"vectors": lambda counts: counts.shares}, "a Vectors"),
     ],
 )

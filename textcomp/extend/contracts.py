@@ -19,6 +19,9 @@ from textcomp.tables.table import Table
 
 Check = Callable[..., Any]
 
+# A measure's `term` is compiled into the loops, so it is tried on these shares beforehand.
+_TERM_PROBE = np.array([0, 0, 0.5, 0.25]), np.array([0, 0.5, 0, 0.5])
+
 
 class _BreachError(Exception):
     """A broken rule of a hook, worded to follow the function's name."""
@@ -50,6 +53,9 @@ def checked(kind: str, item: Any) -> Any:
     for field in ("extensions", "languages", "keep"):
         is_text = isinstance(getattr(item, field, ()), str)
         _require(not is_text, f"the {field} of '{item.name}' must be a list", TypeError)
+    if kind == "measure" and item.term:
+        with np.errstate(all="ignore"):
+            _Checked(item.term, _terms, item, "`term`", item.name)(*_TERM_PROBE)
     functions = {
         field: _Checked(function, check, item, f"`{field}`", item.name)
         for field, check in _CONTRACTS.get(kind, {}).items()
@@ -146,11 +152,25 @@ def _distances(_: _Checked, distances: Any, p: np.ndarray, q: np.ndarray) -> np.
     shape = q.shape[:-1]
     array = _numbers(array.reshape(shape) if array.size == len(q) else array, shape, "distances")
     _require(not (array < -1e-6).any(), "gave a negative distance")
+    if (undefined := ~np.isfinite(array)).any():
+        is_empty = ~(p[undefined].any(axis=-1) & q[undefined].any(axis=-1))
+        is_part = p.shape[-1] == 1  # one feature's part in a distance
+        _require(is_part or is_empty.all(), "gave an infinite or undefined distance")
     return array
 
 
+def _terms(_: _Checked, terms: Any, p: np.ndarray, q: np.ndarray) -> None:
+    array = _numbers(terms, p.shape, "terms")
+    _require(not abs(array[0]) > 0, "must give 0 where p and q are both 0")
+    _require(np.isfinite(array[1:]).all(), "must be finite, also where one text lacks the feature")
+
+
 def _finished(_: _Checked, distances: Any, sums: np.ndarray) -> np.ndarray:
-    return _numbers(distances, np.shape(sums), "distances")
+    array = _numbers(distances, np.shape(sums), "distances")
+    if (is_defined := np.isfinite(sums)).any():
+        ends = array[is_defined][[sums[is_defined].argmin(), sums[is_defined].argmax()]]
+        _require(not ends[0] > ends[1] + 1e-9, "must rise with the sum")
+    return array
 
 
 def _vectors(_: _Checked, vectors: Any, counts: Any) -> Any:

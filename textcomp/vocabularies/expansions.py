@@ -45,6 +45,8 @@ class Expansion:
     @classmethod
     def words(cls, text: str) -> "Expansion":
         """Whole words, said in order."""
+        if not isinstance(text, str):
+            raise TypeError(f"Expansion.words takes one string, not {text!r}")
         return cls.letters(f"{text if text.isalnum() else without_punctuation(text)} ")
 
     @classmethod
@@ -70,6 +72,8 @@ class Expansion:
 
     def repeated(self, least: int = 1, most: int | None = None) -> "Expansion":
         """From `least` to `most` times, or without end."""
+        if not 0 <= least <= (least if most is None else most):
+            raise ValueError(f"a part cannot be repeated from {least} to {most} times")
         rest = Expansion("repeat", parts=[self]).optional() if most is None else None
         for _ in range((most or 0) - least):
             rest = Expansion.sequence(filter(None, [self, rest])).optional()
