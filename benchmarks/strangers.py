@@ -1,6 +1,6 @@
 """How often `classify` says that a text fits: for the candidates' other works, and for strangers.
 
-python benchmarks/strangers.py [--draws 6] [--seed 100] [--data FOLDER]
+python benchmarks/strangers.py [--draws 6] [--seed 300] [--data FOLDER]
 """
 
 import argparse
@@ -45,7 +45,7 @@ def draw(works: Works, candidates: int, rng: random.Random, **options: str) -> l
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--draws", type=int, default=6)
-    parser.add_argument("--seed", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=300)
     parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared/data")
     options = parser.parse_args()
     novels, short = (works_in(options.data / "fiction", slice(1), n, 8) for n in (5000, 1000))
@@ -58,6 +58,7 @@ def main() -> None:
         ("The same with `-m word:cosine-delta`", novels, 7, {"metric": "word:cosine-delta"}),
         ("Novelists, 1,000 words", short, 7, {}),
         ("Presidents, 5,000 words", addresses, 10, {}),
+        ("The same, every second president", dict(list(addresses.items())[1::2]), 10, {}),
     ]:
         rng = random.Random(options.seed)
         draws = [draw(works, candidates, rng, **method) for _ in range(options.draws)]

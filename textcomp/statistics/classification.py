@@ -13,13 +13,14 @@ from textcomp.kernels.counts import Counts
 from textcomp.kernels.space import Space
 from textcomp.options import Option
 from textcomp.statistics.calibration import calibrate
-from textcomp.statistics.metrics import Narrowing, check_seed, space_of
+from textcomp.statistics.metrics import ALL_FEATURES, Narrowing, check_seed, space_of
 from textcomp.statistics.novelty import Membership
 from textcomp.statistics.ridge import fit_ridge
 from textcomp.statistics.significance import sampled
 from textcomp.statistics.sparse import group_sums, joined_by_row, largest_in_rows
 from textcomp.statistics.stylometry import Block, FeatureMatrix, default_blocks, feature_matrix
 from textcomp.statistics.supervision import Supervision
+from textcomp.statistics.verification import Verification
 from textcomp.store.corpus import Corpus
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 NGRAMS_SHOWN = 5
 BLOCK_CELLS = 1 << 22  # distances held at once
 BALANCES = (1.0, 0.5, 0.0)  # how far large labels are held back; the held-out loss chooses
+MOST_UNJUDGED = 0.1  # the share of labels with one work, up to which it may choose
 MISSABLE = 500  # the commonest features, whose absence from a text can be evidence
 FEW_SHARED = 30  # n-grams that a text shares with other works
 LEAST_VALIDATED = 3  # held-out texts, for a probability
@@ -55,7 +57,9 @@ class Classification:
     Where there are too few, nothing can be calibrated, and `probabilities` and `fits` are None.
     """
 
-    def __init__(self, found: Scores, supervision: Supervision, words: Counts) -> None:
+    def __init__(
+        self, found: Scores, supervision: Supervision, words: Counts, *, is_default: bool
+    ) -> None:
         from scipy.special import softmax
 
         self._found, given, scores = found, supervision.labels.codes, found.scores
@@ -71,11 +75,20 @@ class Classification:
                 self.probabilities = softmax(
                     np.where(is_possible, factor * scores, -np.inf), axis=1
                 )
-            counts, likeliest = Block.of(words).counts, self.predicted.clip(0)
-            membership = Membership(counts, supervision.works, given, likeliest)
-            self.fits = membership.is_typical(self.validated) & (self.predicted >= 0)
-            tried = _sample(supervision.known, supervision)
-            self.fits &= membership.stands_out(found.balanced, judged, tried, found.strangers)
+            self.fits = self._fits(supervision, Block.of(words), judged, is_default)
+
+    def _fits(
+        self, supervision: Supervision, words: Block, judged: np.ndarray, is_default: bool
+    ) -> np.ndarray:
+        """Only the default features are sure to hold all the words, which verification needs."""
+        found, works = self._found, supervision.works
+        texts = (words.counts, works, self._given, self.predicted.clip(0))
+        fits = Membership(*texts).is_typical(self.validated) & (self.predicted >= 0)
+        verification = Verification(*texts, judged, _sample(supervision.known, supervision))
+        if not verification.has_style:
+            return fits & verification.by_lead(found.balanced, found.strangers)
+        features = found.features if is_default else feature_matrix([words], works)
+        return fits & verification.by_style(features.values[:, : features.readable])
 
     def evidence(self, rows: np.ndarray) -> list[str]:
         """The n-grams that did most to put each text's label ahead of the runner-up.
@@ -169,10 +182,14 @@ def by_ridge(
     in_folds = bool(np.median(np.diff(readable.indptr)[supervision.known]) < FEW_SHARED)
     fitted = fit_ridge(x, labels, supervision.works, seed, in_folds=in_folds)
     judged = _sample(np.flatnonzero(_is_validated(fitted.sizes > 0, supervision)), supervision)
-    if len(judged) >= LEAST_VALIDATED:
+    # Labels of one work are never held out, so the loss does not see what they lose to the others.
+    # Among short texts, such as requests, a small label is a rare one and counts for less.
+    sizes = np.bincount(labels + 1)[1:]
+    unjudged = np.average(supervision.work_counts == 1, weights=sizes if in_folds else None)
+    if len(judged) >= LEAST_VALIDATED and unjudged <= MOST_UNJUDGED:
         losses = [calibrate(fitted.scores(each, judged), labels[judged]).loss for each in BALANCES]
         balance = BALANCES[np.argmin(np.round(np.divide(losses, len(judged)), 3))]
-    divisors = np.bincount(labels + 1)[1:] ** (balance / 2)
+    divisors = sizes ** (balance / 2)
 
     def weights(label: int) -> np.ndarray:
         duals = fitted.duals[:, label]
@@ -247,10 +264,12 @@ class Method:
         registry, words = source.runtime.registry, source.counts("word")
         if self.metric:
             found = by_nearest(space_of(source, self.metric, narrowing), supervision)
-            return Classification(found, supervision, words)
+            return Classification(found, supervision, words, is_default=False)
         if self.features:
             kinds = [registry.features(name) for name in self.features]
             blocks = [Block.of(narrowing.counts([source], kind)) for kind in kinds]
         else:
             blocks = default_blocks(source, narrowing, words)
-        return Classification(by_ridge(source, blocks, supervision, self.seed), supervision, words)
+        found = by_ridge(source, blocks, supervision, self.seed)
+        is_default = not self.features and narrowing == ALL_FEATURES
+        return Classification(found, supervision, words, is_default=is_default)

@@ -1,4 +1,4 @@
-"""Whether a text belongs to its likeliest label at all, or to none of the labels.
+"""Whether a text's words are usual for its likeliest label.
 
 Each check compares a text with the labelled texts, as they looked while they were held out.
 """
@@ -19,22 +19,6 @@ PRIOR_WORDS = 1000  # of all labels' rates, added to each label's counts
 BACKOFF = 0.2
 LEVEL = 0.01  # the share of true members that each check may turn away
 LENGTH_POWER = 1 / 3  # a shorter text may stray further, by this power of the ratio of lengths
-STRANGERS = 0.05  # the share of strangers' texts that may pass for a label's
-FEW_LABELS = 3  # with one of so few left out, the others tell little about strangers
-FEW_LEAD = 0.6  # the share of the held-out texts' median lead that is then enough
-SHORT_TEXTS = 200  # words; below, strangers cannot be told apart without losing most members
-SHORT_LEVEL = 0.03  # the share of members that is then turned away
-LONG_TEXTS, DELTA_WORDS = 2000, 1500  # from so many words, Cosine Delta on so many helps
-LEAD_POWER = 0.15  # a longer text leads by more whoever wrote it, by this power of the ratio
-
-
-def _leads(scores: np.ndarray) -> np.ndarray:
-    """How far the best score is above the second, plus how far it is above the mean."""
-    is_possible = np.isfinite(scores)
-    second, best = np.partition(scores, -2, axis=1)[:, -2:].T
-    with np.errstate(invalid="ignore"):
-        mean = scores.sum(axis=1, where=is_possible) / is_possible.sum(axis=1)
-        return 2 * best - second - mean
 
 
 @dataclass(frozen=True)
@@ -45,44 +29,6 @@ class Membership:
     works: np.ndarray
     given: np.ndarray
     likeliest: np.ndarray
-
-    def stands_out(
-        self, scores: np.ndarray, members: np.ndarray, tried: np.ndarray, as_strangers: np.ndarray
-    ) -> np.ndarray:
-        """Whether each text's best label leads the others by more than a stranger's would.
-
-        `members` are rows of held-out texts. The labelled rows `tried` have the scores
-        `as_strangers` in a model that lacks their label.
-        """
-        lengths = self.words.sum(axis=1)
-        usual, leads, strangers = np.median(lengths[members]), _leads(scores), _leads(as_strangers)
-        is_few = scores.shape[1] <= FEW_LABELS
-        if usual >= LONG_TEXTS and not is_few:
-            deltas = self._deltas()
-            is_own = self.given[tried, None] == np.arange(scores.shape[1])
-            others = _leads(np.where(is_own, -np.inf, deltas[tried]))
-            weight = np.nanstd(strangers) / (others.std() or np.inf)
-            leads, strangers = leads + weight * _leads(deltas), strangers + weight * others
-        strangers = strangers[np.isfinite(strangers)]
-        limit = np.quantile(strangers, 1 - STRANGERS) if len(strangers) else np.inf
-        if is_few:
-            limit = min(limit, FEW_LEAD * np.median(leads[members]))
-        if usual < SHORT_TEXTS:
-            limit = min(limit, np.quantile(leads[members], SHORT_LEVEL))
-        return leads > limit * np.maximum(lengths / usual, 1) ** LEAD_POWER
-
-    def _deltas(self) -> np.ndarray:
-        """Texts × labels: the cosine of z-scores with the label's mean, without the own work."""
-        is_known, given = self.given >= 0, self.given
-        commonest = np.argsort(-(is_known @ self.words), kind="stable")[:DELTA_WORDS]
-        z = np.sqrt(self.words[:, commonest].toarray() / self.words.sum(axis=1).clip(1)[:, None])
-        z = _unit((z - z[is_known].mean(axis=0)) / z[is_known].std(axis=0).clip(1e-4))
-        sums = group_sums(z, given + 1)[1:]
-        cosines, z, given = z @ _unit(sums).T, z[is_known], given[is_known]
-        works = np.unique(self.works[is_known] * len(sums) + given, return_inverse=True)[1]
-        rest = _unit(sums[given] - group_sums(z, works)[works])
-        cosines[is_known, given] = np.sum(z * rest, axis=1)
-        return cosines
 
     def is_typical(self, reference: np.ndarray) -> np.ndarray:
         """Whether each text's words suit its label. `reference` marks those that set the limits."""
@@ -148,10 +94,6 @@ class Membership:
         expected = _smoothed(counts, (totals[labels] - is_own * own_total).clip(0), backoff)
         rates = _smoothed(by_label, totals[:, None], overall / overall.sum())
         return rows, columns, matrix.data, expected, rates
-
-
-def _unit(rows: np.ndarray) -> np.ndarray:
-    return rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-3)
 
 
 def _smoothed(counts: np.ndarray, totals: np.ndarray, backoff: np.ndarray) -> np.ndarray:

@@ -153,6 +153,14 @@ def test_the_disputed_papers_are_madisons_and_a_novel_is_nobodys(data):
     assert novel["fits"] is False
 
 
+@pytest.mark.parametrize(("words", "least"), [(600, 0.6), (3000, 0.95)])
+def test_authors_of_one_work_do_not_lose_to_a_prolific_one(words, least):
+    texts = [each for each in known(5, 4, words) if each["label"] == "a0" or "-0" in each["id"]]
+    asked = [{"id": f"q{n % 5}-{n}", "text": author(n % 5, words, 99 + n)} for n in range(50)]
+    found = textcomp.classify(texts + asked).first
+    assert np.mean([row["document"][1] == row["predicted"][1] for row in found]) >= least
+
+
 def test_authors_of_the_same_kind_are_strangers():
     asked = [{"id": f"q{n:02}", "text": author(n, 3000, 99)} for n in range(40)]
     result = textcomp.classify(known(10, 4, 3000) + asked)
