@@ -11,6 +11,7 @@ from textcomp.matching.interpreter import Interpreter, Match, Matching
 from textcomp.matching.search import lattice
 from textcomp.safety.ledger import recording
 from textcomp.session import Session
+from textcomp.text.verbalisation.memory import forgetting
 from textcomp.vocabularies.commands import SetOptions
 from textcomp.vocabularies.lists import Listing
 from textcomp.vocabularies.speech import Speech
@@ -41,6 +42,7 @@ class Matcher:
         """The likeliest command, which is true only if it is accepted."""
         if not isinstance(text, str):
             raise TypeError(f"a transcript is a string, not a {type(text).__name__}")
-        return self._interpreter.match(text)
+        with forgetting():
+            return self._interpreter.match(text)
 
     __call__ = match

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import pairwise
 
 from textcomp.text.verbalisation.english_numbers import cardinal
+from textcomp.text.verbalisation.memory import remembered
 
 _DIGITS = "zero one two three four five six seven eight nine".split()  # noqa: SIM905
 _DIGIT = f"(?:{'|'.join(_DIGITS)})"
@@ -74,7 +74,7 @@ def informal_ways(way: str, is_time: bool = False) -> Iterator[str]:
         yield f"{found[1]} o'clock {found[2]}"
 
 
-@cache
+@remembered
 def with_small_words(way: str) -> list[list[str]]:
     """The choices at each place, as in `one hundred / a hundred` and `five / and five`."""
     words = way.split()

@@ -2,8 +2,10 @@
 
 import re
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, Literal
+
+from textcomp.text.verbalisation.memory import remembered
 
 Kind = Literal["cardinal", "ordinal", "year"]
 
@@ -20,7 +22,7 @@ _NOMINATIVE = re.compile(
 )
 
 
-@lru_cache(maxsize=1 << 16)
+@remembered
 def number_in_words(value: int | Decimal, language: str, kind: Kind = "cardinal") -> str:
     """A number by the rules of the Unicode CLDR, or in digits if the language has none."""
     forms = _by_rules(value, rule_files(language)[:1], kind).values()
@@ -35,7 +37,7 @@ def inflected(value: int, language: str, kind: Kind = "cardinal") -> dict[str, s
     }
 
 
-@lru_cache(maxsize=1 << 16)
+@remembered
 def every_form(value: int | Decimal, language: str, kind: Kind = "cardinal") -> list[str]:
     """A number in each gender, case and region, with long words both whole and in parts."""
     files = ([file] for file in rule_files(language))

@@ -2,9 +2,10 @@
 
 import re
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
+from textcomp.text.verbalisation.memory import remembered
 from textcomp.text.verbalisation.readings import table_of
 
 UNITS = table_of(  # CLDR's names for them
@@ -38,7 +39,7 @@ _EVERYDAY = {
 _SAMPLES = (1, 2, 5, 21, Decimal("1.5"))  # between them, they take every plural form
 
 
-@lru_cache(maxsize=1 << 14)
+@remembered
 def unit_patterns(sign: str, value: Decimal, language: str, every: bool) -> list[str]:
     """How an amount of a unit or currency is said, with # for the number.
 
