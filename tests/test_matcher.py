@@ -183,6 +183,27 @@ def test_other_languages(language, commands, misheard, denied):
     assert not own(denied)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ich schließe das Fenster",
+        "Das Licht im Bad ist aus",
+        "Öffne das Fenster",
+        "Schließ die Autotür auf",
+        "Nächstes Mal",
+    ],
+)
+def test_german_near_misses(text):
+    commands = "schließe das Fenster|mach Licht im Bad aus|schließ die Haustür auf|nächstes Lied"
+    assert not Matcher(commands.split("|"), language="de")(text)
+
+
+def test_less_other_speech_makes_a_command_likelier():
+    chances = [Matcher(SMALL, other_speech=share)("block the floor") for share in (0.9, 0.4, 0)]
+    assert chances[0].probability < chances[1].probability < chances[2].probability
+    assert not Matcher(SMALL, other_speech=0)("do not lock the door")
+
+
 def test_threads_give_the_same_answers():
     texts = (ROOT / "benchmarks/matching/near_misses/home.txt").read_text().splitlines() * 3
     with ThreadPoolExecutor(8) as threads:
@@ -197,6 +218,18 @@ def test_it_keeps_no_text():
     assert not [
         each for each in held if type(each) is str and secret in each and each is not secret
     ]
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_it_keeps_no_number(language):
+    own, digits = Matcher(["code 12", "stop"], language=language), "".join(reversed("735918"))
+    own(f"code {digits}, {digits} km and {digits} €")
+    ending = {"en": "thirty seven", "de": "siebenunddreißig"}[language]
+    start = {"en": "eight hundred nineteen thousand", "de": "achthundertneunzehntausend"}[language]
+    gc.collect()
+    held = (each for owner in gc.get_objects() for each in gc.get_referents(owner))
+    texts = [each for each in held if type(each) is str and len(each) < 99]
+    assert not [each for each in texts if start in each and ending in each]
 
 
 def test_a_match_is_a_plain_record():

@@ -12,14 +12,14 @@ import gzip
 import json
 import re
 from collections import Counter, defaultdict
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
-from fitting import examples, fit_hearing, fit_rejection, use_hearing
+from fitting import SHARES, examples, fit_hearing, fit_rejection, use_hearing
 from sets import DATA, GRAMMARS, HERE, command_set, rows_of
 
 import textcomp
-from textcomp.matching.interpreter import WEIGHTS_FILE, shipped_weights
+from textcomp.matching.interpreter import WEIGHTS_FILE, Matching, shipped_weights
 from textcomp.matching.scoring import RIGHT, WRONG, is_meant, outcome
 from textcomp.vocabularies.lexicons import spoken_key
 
@@ -49,30 +49,39 @@ def count_requests() -> None:
 
 def judge(options) -> None:
     fitted_on = {name: examples(command_set(name, "val")) for name in GRAMMARS}
-    chances = []
+    chances = defaultdict(list)  # each a probability, whether the match is right, and a weight
+    other_odds = Matching.other_speech / (1 - Matching.other_speech)
     print("| Commands | Speech | Exact | Right | Wrong | Others accepted |\n" + "| --- " * 6 + "|")
     for name in GRAMMARS:
         each = command_set(name, "test")
         others = [row for other, own in fitted_on.items() if other != name for row in own]
         if not options.shipped:
             each.interpreter.weights = shipped_weights() | {"rejection": fit_rejection(others)}
-        accepted = ", ".join(
-            f"{kind} {np.mean([bool(each.interpreter.match(text)) for text, _ in own]):.1%}"
-            for kind, own in each.others.items()
-        )
+        accepted, size = [], sum(map(len, each.commands.values()))
+        for kind, own in each.others.items():
+            matches = [each.interpreter.match(text) for text, _ in own]
+            accepted.append(f"{kind} {np.mean(list(map(bool, matches))):.1%}")
+            weight = other_odds * SHARES[kind] / sum(SHARES.values()) * size / len(own)
+            chances["With other speech"] += [(one.probability, False, weight) for one in matches]
         for source, own in each.commands.items():
             pairs = [(each.interpreter.match(text), meant) for text, meant in own]
-            chances += [(match.probability, is_meant(match, meant)) for match, meant in pairs]
+            for log in ("With other speech", "Commands alone"):
+                chances[log] += [(one.probability, is_meant(one, meant), 1) for one, meant in pairs]
             exact = np.mean([match.exact and is_meant(match, meant) for match, meant in pairs])
             outcomes = Counter(outcome(*pair) for pair in pairs)
             rates = (exact, outcomes[RIGHT] / len(own), outcomes[WRONG] / len(own))
-            cells = [name, f"{len(own)}, {source}", *(f"{rate:.1%}" for rate in rates), accepted]
-            print("|", " | ".join(cells), "|")
-    probability, is_right = np.array(chances).T
-    print("\nCalibration on commands:")
-    for low, high in ((0, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1.01)):
-        own = (low <= probability) & (probability < high)
-        print(f"{own.sum()} at {probability[own].mean():.2f} are {is_right[own].mean():.2f} right")
+            cells = [name, f"{len(own)}, {source}", *(f"{rate:.1%}" for rate in rates)]
+            print("|", " | ".join(cells), "|", ", ".join(accepted), "|")
+        each.interpreter.matching = Matching(other_speech=0)
+        for text, meant in chain(*each.commands.values()):
+            one = each.interpreter.match(text)
+            chances["Alone, --other-speech 0"].append((one.probability, is_meant(one, meant), 1))
+    for log, rows in chances.items():
+        print(f"\n{log}:")
+        for low, high in pairwise((0, 0.3, 0.5, 0.7, 0.9, 1.01)):
+            own = np.array([row for row in rows if low <= row[0] < high])
+            probability, right = np.average(own[:, :2], axis=0, weights=own[:, 2])
+            print(f"{len(own)} at {probability:.2f} are {right:.2f} right")
 
 
 def listen(options) -> None:

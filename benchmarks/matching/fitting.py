@@ -2,30 +2,37 @@
 
 import math
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 from sets import CommandSet
 
 from textcomp.matching.hearing import Hearing
-from textcomp.matching.rejection import Differences
+from textcomp.matching.rejection import NO_COMMAND, Differences
 from textcomp.matching.scoring import Intention
 
 # How often each kind of utterance is taken to occur, beside each source of commands.
-SHARES = {"near misses": 0.08, "one word swapped": 0.02, "other requests": 0.4, "other talk": 0.2}
+SHARES = {"near misses": 0.2, "one word swapped": 0.05, "other requests": 0.3, "other talk": 0.15}
 SIZE, RIDGE = 300, 0.4
 # Evidence that can only speak for the command. All other can only speak against it.
 FOR_THE_COMMAND = {
     "phones",
     "phones right",
     "log cost elsewhere",
-    "stressed vowels kept",
     "same stem",
     "no word",
     "only function words",
-    "only function words lost",
+    "a new function word",
 }
 STEPS = {"flatness": 0.1, "extra phone": 0.3, "dropped phone": 0.3}
+
+
+class Example(NamedTuple):
+    explanations: list
+    is_command: bool
+    is_right: bool
+    weight: float
 
 
 def is_meant(candidate, meant: list[Intention]) -> bool:
@@ -69,41 +76,42 @@ def fit_hearing(sets: list[CommandSet], start: dict) -> dict:
     return best
 
 
-def examples(each: CommandSet) -> list[tuple[list, bool, float]]:
-    """For each utterance that the model decides: its explanations, the truth and its weight."""
+def examples(each: CommandSet) -> list[Example]:
+    """The utterances that the model decides."""
     found, decoder = [], each.interpreter.decoder
     for kind, utterances in (each.commands | each.others).items():
         for heard, meant in inexact(each, utterances):
             if candidates := decoder.search(heard):
                 differences = Differences(decoder, heard, candidates[0])
                 weight = SHARES.get(kind, 1) * SIZE / len(utterances)
-                if not differences.contradict():
-                    found.append(
-                        (differences.explanations(), is_meant(candidates[0], meant), weight)
-                    )
+                is_right = is_meant(candidates[0], meant)
+                found.append(Example(differences.explanations(), bool(meant), is_right, weight))
     return found
 
 
-def fit_rejection(examples: list[tuple[list, bool, float]]) -> dict:
+def fit_rejection(examples: list[Example]) -> dict:
     """By maximum likelihood, with a ridge, and with the sign of each weight fixed."""
     rows = [
         (number, {(kind, name): value for name, value in {"bias": 1, **evidence}.items()})
-        for number, (explanations, _, _) in enumerate(examples)
-        for kind, evidence in explanations
+        for number, example in enumerate(examples)
+        for kind, evidence in example.explanations
     ]
     names = list(dict.fromkeys(name for _, row in rows for name in row))
     table = np.array([[row.get(name, 0) for name in names] for _, row in rows], float)
     owners = np.array([number for number, _ in rows])
-    is_wrong, weights = np.array([(not is_right, weight) for _, is_right, weight in examples]).T
+    is_command, is_right, weights = np.array([example[1:] for example in examples]).T
+    is_other = np.array([kind in NO_COMMAND for each in examples for kind, _ in each.explanations])
+    is_true = (is_right[owners] == 0) & (is_other != is_command[owners])
+    offsets = is_other * math.log(sum(SHARES.values()))
     is_bias = np.array([name == "bias" for _, name in names])
     ridge = np.where(is_bias, 0.01, RIDGE)
 
     def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
-        odds = np.exp((table @ values).clip(-50, 50))
-        against = np.bincount(owners, odds)
-        slopes = weights * (1 / (1 + against) - is_wrong / against)
-        total = weights @ (np.log1p(against) - is_wrong * np.log(against)) + ridge @ values**2
-        return total, table.T @ (odds * slopes[owners]) + 2 * ridge * values
+        odds = np.exp((table @ values + offsets).clip(-50, 50))
+        every, true = 1 + np.bincount(owners, odds), is_right + np.bincount(owners, odds * is_true)
+        slopes = weights[owners] * odds * (1 / every[owners] - is_true / true[owners])
+        total = weights @ np.log(every / true) + ridge @ values**2
+        return total, table.T @ slopes + 2 * ridge * values
 
     bounds = [
         (None, None) if name == "bias" else (None, 0) if name in FOR_THE_COMMAND else (0, None)

@@ -31,6 +31,7 @@ GRAMMARS = {
     "car": (HERE / "commands/car.gram", ()),
     "player": (HERE / "commands/player.txt", ()),
     "warehouse": (HERE / "commands/warehouse.gram", ()),
+    "kitchen": (HERE / "commands/kitchen.yaml", ()),
     "assistant": (DATA / "commands/home-assistant", HOME),
     "coffee": (DATA / "coffee/coffee.yaml", ()),
 }

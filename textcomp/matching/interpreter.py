@@ -12,7 +12,7 @@ from textcomp.matching.candidates import Candidate
 from textcomp.matching.decoding import NUMBERS, Decoder
 from textcomp.matching.hearing import Hearing
 from textcomp.matching.parsing import Parser
-from textcomp.matching.rejection import Differences, probability
+from textcomp.matching.rejection import Differences, odds_against
 from textcomp.options import Option
 from textcomp.phonetics.channels import Channel
 from textcomp.text.marks import without_marks
@@ -26,7 +26,7 @@ from textcomp.vocabularies.workspace import Workspace
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 LONGEST = 1000  # characters of a transcript that may be a command
 RISKY_SCORE = 0.9  # what a command such as "unlock" needs, whatever the thresholds
-CONTRADICTED = 0.2  # the factor on a command that the transcript contradicts
+CONTRADICTION = 6  # odds that it is meant as heard, given as much other speech as commands
 
 
 @dataclass(frozen=True)
@@ -37,15 +37,20 @@ class Matching:
         channel: How phones are misheard, as in `vocab`: general, or your own from `channel`.
         min_score: Accept a command only if its probability is at least this.
         min_lead: And only if that is at least this much above the next command's.
+        other_speech: The share of utterances that are no commands, which the probability allows
+            for. Give 0 if only commands are ever said.
     """
 
     channel: Annotated[Path | Channel, Option(metavar="CHANNEL")] = Path(DEFAULT_CHANNEL)
-    min_score: Annotated[float, Option(metavar="P")] = 0.5
+    min_score: Annotated[float, Option(metavar="P")] = 0.6
     min_lead: Annotated[float, Option(metavar="P")] = 0.2
+    other_speech: Annotated[float, Option(metavar="SHARE")] = 0.2
 
     def __post_init__(self) -> None:
         if not (0 <= self.min_score <= 1 and 0 <= self.min_lead <= 1):
             raise UsageError("--min-score and --min-lead are probabilities. Give 0 to 1.")
+        if not 0 <= self.other_speech < 1:
+            raise UsageError("--other-speech takes a share from 0 to under 1: 0.1 for a tenth.")
 
 
 @dataclass(frozen=True)
@@ -132,11 +137,13 @@ class Interpreter:
         if not (found := self.decoder.search(heard)):
             return Match()
         differences = Differences(self.decoder, heard, found[0])
-        chance = probability(differences.explanations(), self.weights["rejection"])
-        is_contradicted = differences.contradict()
-        chance = min(chance, self.weights["exact"]) * (CONTRADICTED if is_contradicted else 1)
+        explanations, weights = differences.explanations(), self.weights["rejection"]
+        other_odds = self.matching.other_speech / (1 - self.matching.other_speech)
+        against = odds_against(explanations, weights, other_odds)
+        against += other_odds * CONTRADICTION * differences.is_contradicted
+        chance = min(1 / (1 + against), self.weights["exact"])
         is_risky = self.decoder.cues.risky.search(" ".join(found[0].words).lower())
-        unsafe = is_contradicted or bool(is_risky and chance < RISKY_SCORE)
+        unsafe = differences.is_contradicted or bool(is_risky and chance < RISKY_SCORE)
         return self._judged(
             Match(probability=chance, lead=_lead(found, chance), unsafe=unsafe), found[0]
         )

@@ -1,21 +1,24 @@
 """The model of speech outside the grammar, and so the probability of a command.
 
 A transcript that is no command as it stands has several explanations: the best command, a rival
-command, a request like none of them, or a near miss, which is the best command with other words at
-one of the places where the two differ. Each has log odds against the first, which are a weighted
-sum of some evidence.
+command, a command garbled beyond recognition, a request like none of them, or a near miss, which
+is the best command with other words at one of the places where the two differ. Each has log odds
+against the first, which are a weighted sum of some evidence.
 """
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby, pairwise
+from functools import cached_property
+from itertools import filterfalse, groupby, pairwise
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Levenshtein
 
 from textcomp.matching.candidates import Candidate
 from textcomp.matching.decoding import Decoder, Heard, Step
+from textcomp.phonetics.costs import is_vowel
 
 LEAST_SURPRISE = 4.0  # a grammar of a few commands is as strict as one of about fifty
+NO_COMMAND = ("other request", "near miss")  # their odds are for as much other speech as commands
 
 Explanation = tuple[str, dict[str, float]]  # its kind, and the evidence for it
 Weights = Mapping[str, Mapping[str, float]]
@@ -33,7 +36,8 @@ class Differences:
         self.cost = sum(map(_cost, self.places))
         self._wrong = sum(place[-1].end - place[0].start for place in self.places)
 
-    def contradict(self) -> bool:
+    @cached_property
+    def is_contradicted(self) -> bool:
         """Whether the transcript denies the command, asks or tells of it, or has another number."""
         heard = " ".join(self.heard.keys)
         command = " ".join(self.decoder.parser.keys_of(self.best.words))
@@ -48,57 +52,61 @@ class Differences:
         return bool(is_told) or is_other_number or self.cues.contradict(heard, command)
 
     def explanations(self) -> list[Explanation]:
-        share = self.best.share
-        meant, heard = self.decoder.parser.keys_of(self.best.words), self.heard
-        words = enumerate(zip(heard.keys, heard.edges, strict=False))
-        new = [at for at, (key, edge) in words if key not in meant and edge not in heard.courtesies]
-        fluency, kept = self.cues.fluency(heard.keys, new), set(meant) & set(heard.keys)
-        other = {
-            "least fluency": min(fluency, default=0),
-            "fluency": sum(fluency) / 5,
+        share, heard, cues = self.best.share, self.heard, self.cues
+        meant = self.decoder.parser.keys_of(self.best.words)
+        distance = {
             "cost": self.cost,
             "phones": sum(step.end - step.start for step in self.steps),
             "surprise": max(-sum(math.log(step.prior) for step in self.steps), LEAST_SURPRISE),
             "other letters": Indel.normalized_distance("".join(heard.keys), "".join(meant)),
-            "only function words kept": bool(kept) and all(map(self.cues.is_function_word, kept)),
+        }
+        wording = {
+            "cohesion": cues.cohesion(heard.keys) / 5,
+            "function words kept": sum(map(cues.is_function_word, set(meant) & set(heard.keys))),
         }
         return [
             ("rival", {"log odds": math.log(max(1 - share, 1e-3) / share)}),
-            ("other request", other),
-            *(("near miss", self._evidence_at(place)) for place in self.places),
+            ("garbled", distance),
+            ("other request", distance | wording),
+            *(("near miss", self._sounds_at(at) | self._words_at(at)) for at in self.places),
         ]
 
-    def _evidence_at(self, place: list[Step]) -> dict[str, float]:
-        heard, cues = self.heard, self.cues
-        start, end, cost = place[0].start, place[-1].end, _cost(place)
-        words = [step.word for step in place if step.word]
+    def _sounds_at(self, place: list[Step]) -> dict[str, float]:
+        cost, sounds = _cost(place), self.heard.phones[place[0].start : place[-1].end]
+        said = sum((next(iter(step.word.forms)) for step in place if step.word), ())
         got, meant = self._sides(place)
-        forms = [next(iter(word.forms)) for word in words]
-        new, lost = set(got.values()) - set(meant), set(meant) - set(got.values())
-        fresh = [at for at, key in got.items() if key in new]
-        sounds, said = heard.phones[start:end], sum(forms, ())
-        spellings = (sounds, said) if cues.is_unspaced else ("".join(got.values()), "".join(meant))
-        stressed = [
-            phone
-            for word, form in zip(words, forms, strict=True)
-            for phone, stress in zip(form, word.stress(form), strict=True)
-            if stress == 1
-        ]
+        letters = "".join(got.values()), "".join(meant)
+        vowels = (list(filter(is_vowel, form)) for form in (sounds, said))
         return {
             "log cost": math.log1p(cost),
             "cost a phone": cost / (len(said) + len(sounds)),
-            "least fluency": min(cues.fluency(heard.keys, fresh), default=0),
-            "phones right": (len(heard.phones) - self._wrong) / 10,
-            "one new word": len(new) == 1 and bool(lost),
-            "new content": any(not cues.is_function_word(key) for key in new) and not lost,
             "log cost elsewhere": math.log1p(max(self.cost - cost, 0)),
-            "other letters": Indel.normalized_distance(*spellings),
-            "stressed vowels kept": sum(map(sounds.__contains__, stressed)) / max(len(stressed), 1),
-            "at the end": end == len(heard.phones),
+            "phones right": (len(self.heard.phones) - self._wrong) / 10,
+            "other letters": Indel.normalized_distance(
+                *((sounds, said) if self.cues.is_unspaced else letters)
+            ),
+            "other onset": sounds[:1] != said[:1],
+            "other length": abs(len(sounds) - len(said)) / 3,
+            "other vowels": Levenshtein.normalized_distance(*vowels),
+        }
+
+    def _words_at(self, place: list[Step]) -> dict[str, float]:
+        heard, cues = self.heard, self.cues
+        got, meant = self._sides(place)
+        new, lost = set(got.values()) - set(meant), set(meant) - set(got.values())
+        fresh = [at for at, key in got.items() if key in new]
+        content, lost_content = (set(filterfalse(cues.is_function_word, k)) for k in (new, lost))
+        return {
+            "least fluency": min(cues.fluency(heard.keys, fresh), default=0),
+            "one new word": len(new) == 1 and bool(lost),
+            "content added": bool(content) and not lost,
+            "content swapped": len(content) == 1 and bool(lost_content),
+            "content missing": bool(lost_content) and not got,
+            "the only place": len(self.places) == 1,
             "same stem": len(new) == 1 and any(_share_a_stem(key, lost) for key in new),
-            "no word": any((w := heard.words[at]) and w.source == "generated" for at in fresh),
-            "only function words": all(map(cues.is_function_word, new | lost)),
-            "only function words lost": all(map(cues.is_function_word, lost)),
+            "no word": any(cues.is_no_word(heard.words[at]) for at in fresh),
+            "a new function word": new != content,
+            "only function words": not (content or lost_content),
         }
 
     def _sides(self, place: list[Step]) -> tuple[dict[int, str], list[str]]:
@@ -120,13 +128,13 @@ class Differences:
         return step.word is not None and self.heard.phones[step.start : step.end] in step.word.forms
 
 
-def probability(explanations: Sequence[Explanation], weights: Weights) -> float:
-    """That of the best command, against the other explanations."""
-    log_odds = (
-        weights[kind]["bias"] + sum(weights[kind][name] * value for name, value in own.items())
-        for kind, own in explanations
-    )
-    return 1 / (1 + sum(math.exp(min(each, 50)) for each in log_odds))
+def odds_against(explanations: Sequence[Explanation], weights: Weights, other_odds: float) -> float:
+    """Against the best command, where `other_odds` utterances are no command for one that is."""
+    odds = 0.0
+    for kind, own in explanations:
+        log_odds = weights[kind]["bias"] + sum(weights[kind][name] * own[name] for name in own)
+        odds += math.exp(min(log_odds, 50)) * (other_odds if kind in NO_COMMAND else 1)
+    return odds
 
 
 def _share_a_stem(word: str, others: Iterable[str]) -> bool:

@@ -40,7 +40,7 @@ def intentions_of(said: str, interpreter: Interpreter) -> list[Intention]:
     if not (found := interpreter.parser.parse(words := interpreter.words(said))):
         near = decoder.search(heard := decoder.hear(words))[:1]
         compared = (Differences(decoder, heard, each) for each in near)
-        found = [each.best for each in compared if not each.places and not each.contradict()]
+        found = [each.best for each in compared if not each.places and not each.is_contradicted]
     return [Intention(each.intent or "", each.meaning.slots) for each in found]
 
 

@@ -65,7 +65,7 @@ def phone_costs(channel: Channel, constants: Mapping[str, float] = CONSTANTS) ->
 
 
 def vowels_among(symbols: Sequence[str]) -> np.ndarray:
-    return np.array(list(map(_is_vowel, symbols)))
+    return np.array(list(map(is_vowel, symbols)))
 
 
 def bhattacharyya(rows: np.ndarray) -> np.ndarray:
@@ -113,7 +113,7 @@ def _attraction(flows: np.ndarray) -> np.ndarray:
     return strengths
 
 
-def _is_vowel(symbol: str) -> bool:
+def is_vowel(symbol: str) -> bool:
     first = members(symbol)[0]
     phone = describe(first.upper()) or describe(first)
     return phone is not None and phone.manner == "vowel"
