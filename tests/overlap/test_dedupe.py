@@ -166,7 +166,7 @@ def test_a_table_is_written_in_its_own_format(cli, tmp_path):
 @pytest.mark.parametrize("text", ["{} AS text", "[{{'role': 'user', 'content': {}}}] AS messages"])
 def test_parquet_keeps_its_columns_and_types(tmp_path, monkeypatch, text):
     monkeypatch.setattr(files, "PIECE_BYTES", 2000)
-    rows = f"""SELECT {text.format("'line ' || (n // 2)")}, n, 'x'::BLOB AS audio,
+    rows = f"""SELECT {text.format("'line ' || (n // 2)")}, n AS file_index, 'x'::BLOB AS audio,
         DATE '2001-02-03' AS day FROM range({{}}) AS numbers(n)"""
     (folder := tmp_path / "pool").mkdir()
     for name, span in ("a", "1001"), ("b", "1001, 1500"):

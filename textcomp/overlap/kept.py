@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from textcomp.errors import TextcompError
-from textcomp.overlap.kept_tables import Gaps, write_delimited, write_parquet
+from textcomp.overlap.kept_tables import MarkedFiles, write_delimited, write_parquet
 from textcomp.overlap.units import PIECE_BITS, FirstRecords
 from textcomp.ragged import Texts
 from textcomp.reading.batches import DocumentBatch, as_json
@@ -83,13 +83,13 @@ class Deduplicated:
         _write(path, self._sentences() if self.by_sentence else kept)
 
     def _write_delimited(self, separator: str, path: Path) -> None:
-        write_delimited(self._gaps(), separator, path)
+        write_delimited(self._marked_files(), separator, path)
 
     def _write_parquet(self, path: Path) -> None:
-        write_parquet(self._gaps(), self.database.runtime, path)
+        write_parquet(self._marked_files(), self.database.runtime, path)
 
-    def _gaps(self) -> Gaps:
-        """Each file, with the numbers of its rows that do not stay."""
+    def _marked_files(self) -> MarkedFiles:
+        """Each file, with a mark for each of its rows."""
         files: dict[str, Input] = {}
         stay: dict[str, bytearray] = defaultdict(bytearray)
         for records, _, _, _, written, is_first in self._unchanged():
@@ -98,7 +98,7 @@ class Deduplicated:
             rows = len(own) - 1 + np.cumsum(is_first)
             own += bytes(int(is_first.sum()))
             np.frombuffer(own, bool)[rows[written]] = True
-        return [(files[at], np.flatnonzero(~np.frombuffer(own, bool))) for at, own in stay.items()]
+        return [(files[origin], own) for origin, own in stay.items()]
 
     def _sentences(self) -> Iterator[Texts]:
         for start in range(0, self.units, BLOCK):
