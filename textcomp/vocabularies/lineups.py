@@ -200,7 +200,13 @@ class Selection:
         table = self.rivals.of(word for phrase in phrases for word in phrase)
         likely = cache(lambda word: [rival for rival in table[word] if rival[2] >= least])
         moves, after = self.network.moves, self.network.after
-        choices = cache(lambda point, word: [r for r in likely(word) if after(point, r[1]) >= 0])
+
+        @cache
+        def choices(point: int, word: str) -> list[tuple[Phrase, Phrase, float]]:
+            here = moves(point)
+            started = (rival for rival in likely(word) if not rival[1] or rival[1][0] in here)
+            return [rival for rival in started if not rival[1][1:] or after(point, rival[1]) >= 0]
+
         for phrase in phrases:
             found, point = {}, START
             for at, word in enumerate([*phrase, ""] if self.book.parsed(phrase) else ()):

@@ -15,6 +15,8 @@ from textcomp.phonetics import Form
 MODEL = Path(__file__).with_name("spelling.npz")
 ORDER, BITS, BEAM = 6, 10, 12
 EDGE = 1  # the unit before and after a word; an n-gram is its units' numbers, BITS bits each
+_SHIFTS = BITS * np.arange(ORDER - 1)[:, None, None]  # to the oldest unit of each length of history
+_MASKS = (1 << _SHIFTS + BITS) - 1
 
 
 class Speller:
@@ -35,27 +37,26 @@ class Speller:
             totals = scores[:, None] + np.log(self._probabilities(histories[:, None], units))
             best = np.argsort(-totals, axis=None, kind="stable")[:BEAM]
             kept, chosen = np.unravel_index(best, totals.shape)
-            histories = _last(histories[kept] << BITS | units[chosen], ORDER - 1)
+            histories = (histories[kept] << BITS | units[chosen]) & _MASKS[-1, 0]
             scores = totals[kept, chosen]
-            paths = [self.phones[u] + paths[k] for k, u in zip(kept, units[chosen], strict=True)]
+            steps = zip(kept.tolist(), units[chosen].tolist(), strict=True)
+            paths = [self.phones[unit] + paths[at] for at, unit in steps]
         return next(filter(None, paths), ())
 
     def _probabilities(self, histories: np.ndarray, units: np.ndarray) -> np.ndarray:
+        """Every length of history is looked up at once, along a first axis."""
+        history = histories & _MASKS
+        shares = self._value(self.shares, history << BITS | units, 0)
+        rests = self._value(self.rests, history, 1)
+        is_whole = history >> _SHIFTS != 0
         total = self._value(self.shares, units, 1e-9)
-        for length in range(1, ORDER):
-            history = _last(histories, length)
-            share = self._value(self.shares, history << BITS | units, 0)
-            mixed = share + self._value(self.rests, history, 1) * total
-            total = np.where(history >> BITS * (length - 1), mixed, total)
+        for share, rest in zip(shares * is_whole, np.where(is_whole, rests, 1), strict=True):
+            total = share + rest * total
         return total
 
     def _value(self, values: np.ndarray, keys: np.ndarray, missing: float) -> np.ndarray:
-        places = self.keys.searchsorted(keys).clip(max=len(self.keys) - 1)
+        places = self.keys[:-1].searchsorted(keys)
         return np.where(self.keys[places] == keys, values[places], missing)
-
-
-def _last(keys: np.ndarray, units: int) -> np.ndarray:
-    return keys & ((1 << BITS * units) - 1)
 
 
 @cache
