@@ -70,7 +70,7 @@ def _intents(model: Record, files: CommandFiles, is_english: bool) -> Iterator[E
     for intent in intents:
         name = intent.text("name")
         kinds = {slot.text("name"): slot.texts("type") for slot in intent.records("slots")}
-        slots = {slot: _slot(slot, kind, types, files) for slot, kind in kinds.items()}
+        slots = {str(slot): _slot(slot, kind, types, files) for slot, kind in kinds.items()}
         built_in = (said for said in BUILT_IN.get(name, ()) if is_english and said not in taken)
         samples = intent.texts("samples") + [Text.at(said, name.origin) for said in built_in]
         silent += [name] * (not samples)

@@ -99,7 +99,7 @@ class _Template(ExpansionParser):
 
     def reference(self, token: Token) -> Expansion:
         if token.text == "*":
-            return self.profile.files.free_text("*")
+            return self.profile.files.free_text("wildcard")
         text = re.sub(r"^\$rhasspy/number,(-?\d+),(-?\d+)", r"\1..\2", token.text)
         if text[0] == "$":
             return self.profile.slot(text[1:].partition(",")[0])

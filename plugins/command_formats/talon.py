@@ -35,7 +35,8 @@ def read(files: CommandFiles) -> Grammar:
         if ".talon-list" in path.name.lower():
             declared = (line[5:] for line in header if line.startswith("list:"))
             name = _plain_name(next(declared, path.name.partition(".")[0]))
-            names.lists[name] += (_entry(line, name).only_if(*conditions) for line in body)
+            for line in body:
+                names.add(name, *_entry(line), conditions)
         else:
             has_mode = any(re.match(r"mode[=~]", each) for each in conditions)
             is_always = any(re.fullmatch(r"mode: *all", line) for line in header)
@@ -57,7 +58,7 @@ class _Names:
 
     def __init__(self, files: CommandFiles) -> None:
         self.files = files
-        self.lists: dict[str, list[Expansion]] = defaultdict(list)
+        self.lists: dict[str, dict[tuple[str, ...], Expansion]] = defaultdict(dict)
         self.captures: dict[str, Text] = {}
         self._known: dict[str, Expansion] = {}
         for path in files.beside(".py"):
@@ -65,8 +66,12 @@ class _Names:
             for name, rule in captures:
                 self.captures.setdefault(_plain_name(name), rule)
             for name, said, value, conditions in entries:
-                entry = Expansion.words(said).meaning(value, _plain_name(name)).at(*said.origin)
-                self.lists[_plain_name(name)].append(entry.only_if(*conditions))
+                self.add(_plain_name(name), said, value, conditions)
+
+    def add(self, name: str, said: Text, value: str, conditions: list[str]) -> None:
+        """In one context a list has one value for a wording, the last that it was given."""
+        entry = Expansion.words(said).meaning(value, name).at(*said.origin)
+        self.lists[name][(said, *conditions)] = entry.only_if(*conditions)
 
     def expansion(self, reference: str) -> Expansion:
         """What `{list}` or `<capture>` stands for. An unknown capture takes its name's list."""
@@ -79,7 +84,7 @@ class _Names:
             elif rule and not self.files.given(name, full) and (body := self._parsed(rule)):
                 node.parts = [body if re.search("[<{]", rule) else verbatim(body, name)]
             else:
-                node.parts = [self.files.slot(name, self.lists.get(name, ()), [full])]
+                node.parts = [self.files.slot(name, self.lists.get(name, {}).values(), [full])]
         return self._known[key]
 
     def _parsed(self, rule: Text) -> Expansion | None:
@@ -97,7 +102,7 @@ class _Names:
         kept = [name for name in unused if not self.captures and hints.isdisjoint(_stems(name))]
         if others := [name for name in unused if name not in kept]:
             self.files.note(f"No command that was read uses these lists: {some(others)}.")
-        return [entry for name in kept for entry in self.lists[name]]
+        return [entry for name in kept for entry in self.lists[name].values()]
 
 
 def _stems(name: str) -> list[str]:
@@ -114,10 +119,10 @@ def _plain_name(name: str) -> str:
     return re.sub(r"^(user|self)\.", "", name.strip())
 
 
-def _entry(line: Text, name: str) -> Expansion:
+def _entry(line: Text) -> tuple[Text, str]:
     said, _, value = (side.strip() for side in line.partition(":"))
     value = re.sub(r"""^(["'])(.*)\1$""", r"\2", value)
-    return Expansion.words(said).meaning(value or said, name).at(*line.origin)
+    return Text.at(said, line.origin), value or said
 
 
 def _commands(body: list[Text]) -> Iterator[tuple[Text, str]]:

@@ -75,7 +75,7 @@ def _parsed(text: str) -> tuple[list, list]:
         statements = ast.parse(text).body
     except (SyntaxError, ValueError, RecursionError):
         return [], []
-    captures, entries, literals = [], [], _Literals()
+    captures, entries, literals = [], list[tuple](), _Literals()
     for node in statements:
         literals.follow(node)
         if isinstance(node, ast.FunctionDef):

@@ -382,3 +382,11 @@ def test_the_gate_names_a_change_that_it_could_not_check(tmp_path):
     result = textcomp.vocab(new, baseline=old)
     assert "1 could not be checked" in result.headline
     assert any(f"{new}:2" in note for note in result.notes)
+
+
+def test_a_talon_list_that_is_defined_twice_has_no_double_meanings(tmp_path):
+    (tmp_path / "a.talon").write_text("dial {user.digit}: key(digit)")
+    (tmp_path / "a.py").write_text("ctx.lists['user.digit'] = ['one']")
+    (tmp_path / "a.talon-list").write_text("list: user.digit\n-\none: 1\n")
+    assert meanings(tmp_path) == {"dial one": "key(digit), digit=1"}
+    assert "homophones" not in textcomp.vocab(tmp_path).tables
