@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from textcomp.errors import TextcompError, some
+from textcomp.errors import TextcompError
 from textcomp.reading.inputs import read_text
 from textcomp.store.engine.database import Database
 from textcomp.text.normal import ELIDED
@@ -39,16 +39,29 @@ def stop_forms(database: Database, stop_words: StopWords) -> set[str]:
         return _stored_forms(database, stop_words) if stop_words else set()
     if Path(stop_words).is_file() or not str(stop_words).isalpha():
         return _stored_forms(database, _LIST_SEPARATOR.split(read_text(stop_words)))
-    import stopwords
-
-    if not (listed := stopwords.safe_get_stopwords(str(stop_words).lower())):
-        languages = some(sorted(set(stopwords.languages())), 50)
-        raise TextcompError(
-            f"no such file or language. Give a file, or {languages}.", file=stop_words
-        )
+    listed = _stop_list(str(stop_words))
     # A treebank has "do n't" and "it 's", and a corpus that keeps case has "The".
     clitics = re.findall(r"(?:n't|'\w+)\b", " ".join(listed))
     return _stored_forms(database, listed + [word.capitalize() for word in listed]) | set(clitics)
+
+
+def _stop_list(language: str) -> list[str]:
+    """Snowball's list for English, where Stopwords ISO has "world", and that project's otherwise.
+
+    The other lists of `stopwords` lack words as common as French "de" and Spanish "que".
+    """
+    import stopwords
+    import stopwordsiso
+
+    codes = {name: code[:2] for code, name in stopwords.LANGUAGE_MAPPING.items()}
+    code = (codes | {"ukrainian": "uk"}).get(language.lower(), language.lower())
+    if not stopwordsiso.has_lang(code):
+        known = ", ".join(sorted(stopwordsiso.langs()))
+        raise TextcompError(
+            f"no such file or language. Give a file, a name such as french, or a code: {known}.",
+            file=language,
+        )
+    return stopwords.get_stopwords(code) if code == "en" else sorted(stopwordsiso.stopwords(code))
 
 
 def _stored_forms(database: Database, phrases: Collection[str]) -> set[str]:
