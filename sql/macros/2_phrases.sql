@@ -103,6 +103,15 @@ CREATE OR REPLACE MACRO store.written_pattern(phrase) AS
         || if(place = len(parts) OR store.has_sign(part[-1] || parts[place + 1][1], phrase), ')', ')\W*')),
     '')), '|') || ')';
 
+-- Matches runs of letters with `joint` between them, whatever signs the phrase has.
+CREATE OR REPLACE MACRO store.runs_pattern(phrase, joint) AS
+'((' || regexp_replace(nfc_normalize(phrase), '(^|\s)\?(\s|$)', ' ', 'g')
+    .regexp_replace(store.pattern_for('[^\pL\pN\pM*?|]+', phrase), ' ', 'g').trim()
+    .replace('?', '\S').replace('*', '\S*').replace(' | ', ')|(').replace(' ', ')' || joint || '(') || '))';
+
+-- Whether a phrase has only wildcards and signs, so that nearly every token may be a hit.
+CREATE OR REPLACE MACRO store.is_wild(phrase) AS NOT regexp_matches(phrase, '[^[:punct:]\s]');
+
 -- Whether the built-in tokenizer would make one word of each choice in a part.
 CREATE OR REPLACE MACRO store.is_plain(part, phrase) AS
 NOT regexp_matches(part, store.pattern_for('[^\pL\pN\pM*?|\s]|', phrase) || store.unspaced());

@@ -15,40 +15,82 @@ CREATE OR REPLACE MACRO store.shape(written, punctuation) AS
 if(punctuation, regexp_replace(written, '[\s\pZ\p{Cc}\p{Cf}\x{fe0e}\x{fe0f}]', ' ', 'g'),
    regexp_replace(written, '[^\pL\pN\pM ]|[ʼ\x{fe0e}\x{fe0f}]', ' ', 'g'));
 
+-- How many letters come before each of some strings, and before their end.
+CREATE OR REPLACE MACRO store.offsets(strings) AS
+[strings.list_transform(lambda string: length(string))].list_transform(
+    lambda sizes: range(len(sizes) + 1).list_transform(lambda n: coalesce(list_sum(sizes[:n]), 0)::BIGINT))[1];
+
+-- How many letters of a text's `shape` come before each word's start and its stop, where the two
+-- are not spelt alike. A run of letters that the words do not spell, such as "du", belongs to all
+-- those, "de le", after which the two agree again. NULL if they never do, or past 500 words.
+CREATE OR REPLACE MACRO store.spans(shape, words, punctuation) AS
+if(len(words) > 500, [], [{
+    'runs': string_split(translate(lower(shape), 'ı', 'i'), ' ').list_filter(lambda run: run <> '') || [chr(1)],
+    'bare': string_split(translate(lower(store.joined(words, chr(9))), 'ı' || if(
+        punctuation, ' ', ' !"#$%&''()*+,-./:;<=>?@[\]^_`{|}~°€£§«»“”‘’–—·'), 'i'), chr(9))}])
+.list_transform(lambda t: {
+    'runs': t.runs, 'to_run': store.offsets(t.runs), 'to_word': store.offsets(t.bare),
+    'spelt': store.joined(t.bare, '') || chr(1)})
+-- Each step finds one more such run, with its start and stop in the words' letters.
+.list_transform(lambda t: struct_insert(t, found := list_reduce(
+    range(abs(t.to_run[-1] - length(t.spelt))),
+    lambda found, step: found || t.runs
+        .list_transform(lambda run, n: {'run': n, 'start': t.to_run[n] + found[-1].shift})
+        .list_filter(lambda r: r.run > found[-1].run
+                               AND NOT starts_with(t.spelt[r.start + 1:], t.runs[r.run]))[:1]
+        .list_transform(lambda r: struct_insert(r, stop := t.to_word
+            .list_filter(lambda place: place > r.start).list_select([2, 1, 3, 4, 2])
+            .list_filter(lambda place, n: starts_with(t.spelt[place + 1:], t.runs[r.run + 1])
+                OR n = 5 AND t.to_run[r.run + 2] - t.to_run[r.run] <= 10)[1]))  -- two in a row
+        .list_transform(lambda r: struct_insert(r, shift := r.stop - t.to_run[r.run + 1])),
+    [{'run': 0::BIGINT, 'start': 0::BIGINT, 'stop': 0::BIGINT, 'shift': 0::BIGINT}])))
+.list_filter(lambda t: t.to_run[-1] + t.found[-1].shift = length(t.spelt))
+.list_transform(lambda t: t.to_word[:-2]
+    .list_transform(lambda place: t.found.list_filter(lambda r: r.start <= place)[-1])
+    .list_transform(lambda r, n: if(
+        t.to_word[n] < r.stop,
+        {'start': t.to_run[r.run], 'stop': t.to_run[r.run + 1], 'is_contracted': true},
+        {'start': t.to_word[n] - r.shift, 'stop': t.to_word[n + 1] - r.shift, 'is_contracted': false})))[1];
+
 -- The words from `first` to `last`, with `span` words on either side. `sizes` has the letters of
--- each of the `words`. Where their sum is not the text's, as when a treebank has "de le" for "du",
--- the words stand in for the text. Each step is a lambda, so that it is computed only once;
--- large patterns stay outside them, where they are compiled only once.
+-- each of the `words`, which stand in for a text in which they cannot be placed. Each step is a
+-- lambda, so that it is computed only once; large patterns stay outside them, where they are
+-- compiled only once.
 CREATE OR REPLACE MACRO store.line(written, words, sizes, first, last, span, punctuation) AS
-[[{'text': nfc_normalize(written), 'is_aligned': true,
-   'shape': store.shape(store.without_marks(nfc_normalize(written)), punctuation)},
-  {'text': store.joined(words, ' '), 'is_aligned': false,
-   'shape': store.shape(store.joined(words, ' '), punctuation)}]]
-.list_transform(lambda both_ways: both_ways[
-    if(length(replace(both_ways[1].shape, ' ', '')) = list_sum(sizes), 1, 2)])
+[{'text': nfc_normalize(written),
+  'shape': store.shape(store.without_marks(nfc_normalize(written)), punctuation)}]
 .list_transform(lambda shown: {
-    'text': shown.text, 'is_aligned': shown.is_aligned,
+    'text': shown.text,
     -- How many other characters come before each letter.
     'gaps': string_split(shown.shape, ' ')
         .list_transform(lambda run, n: list_resize([]::INTEGER[], length(run), (n - 1)::INTEGER))
         .flatten(),
-    'letters': [greatest(first - span - 1, 0), first - 1, last, last + span]
-        .list_transform(lambda place: coalesce(list_sum(sizes[:place]), 0)::INTEGER)})
+    'letters': if(
+        length(replace(shown.shape, ' ', '')) = list_sum(sizes),
+        [greatest(first - span - 1, 0), first - 1, last, last + span]
+            .list_transform(lambda place: coalesce(list_sum(sizes[:place]), 0)::BIGINT),
+        [store.spans(shown.shape, words, punctuation)].list_transform(lambda spans: [
+            spans[greatest(first - span, 1)].start, spans[first].start, spans[last].stop,
+            spans[least(last + span, len(spans))].stop])[1])})
 .list_transform(lambda s: {
-    'text': s.text, 'is_aligned': s.is_aligned,
+    'text': s.text, 'size': s.letters[3] - s.letters[2],
     'opening': if(first - span > 1, s.letters[1] + 1 + s.gaps[s.letters[1] + 1], 1),
     'start': s.letters[2] + 1 + s.gaps[s.letters[2] + 1],
     'stop': s.letters[3] + s.gaps[s.letters[3]]  -- with the sign that ends "l'" or "Mr."
         + if(punctuation, 0, length(words[last]) - length(rtrim(words[last], '.'''))),
     'closing': if(last + span < len(words), s.letters[4] + s.gaps[s.letters[4]], length(s.text))})
-.list_transform(lambda e: if(list_sum(sizes[first:last]) > 0, e, struct_update(
+.list_transform(lambda e: if(e.size > 0, e, struct_update(
     e,  -- a treebank's symbol, such as %, has no letters: it follows the word before it
     start := coalesce(e.stop, 0) + instr(e.text[coalesce(e.stop, 0) + 1:], words[first]),
     stop := coalesce(e.stop, 0) + instr(e.text[coalesce(e.stop, 0) + 1:], words[first])
         + length(words[first]) - 1)))
-.list_transform(lambda e: {
-    'before': trim(e.text[e.opening:e.start - 1]), 'hit': e.text[e.start:e.stop],
-    'after': trim(e.text[e.stop + 1:e.closing]), 'is_aligned': e.is_aligned})[1];
+.list_transform(lambda e: if(
+    e.size IS NULL,
+    {'before': concat(store.joined(words[greatest(first - span, 1):first - 1], ' ')),
+     'hit': store.joined(words[first:last], ' '),
+     'after': concat(store.joined(words[last + 1:last + span], ' ')), 'is_aligned': false},
+    {'before': trim(e.text[e.opening:e.start - 1]), 'hit': e.text[e.start:e.stop],
+     'after': trim(e.text[e.stop + 1:e.closing]), 'is_aligned': true}))[1];
 
 -- Each term with its letters, as `store.line` counts them where punctuation is no word.
 CREATE OR REPLACE MACRO store.lettered() AS TABLE

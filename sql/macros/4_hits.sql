@@ -57,6 +57,47 @@ THEN regexp_full_match(
     '(?i)[^\pL\pN]*' || store.written_pattern(phrase) || '[^\pL\pN]*') IS NOT false
 ELSE false END;
 
+-- The hits that only the written text has, as "du" where a treebank has "de le". `lists` names a
+-- table with one row of the terms' spellings and letters.
+CREATE OR REPLACE MACRO store.contracted_hits(phrase, wanted, lists) AS TABLE
+WITH written AS (
+    SELECT corpus, name, keep_punctuation AS punctuation, document, sentence, text, words,
+           store.shape(store.without_marks(nfc_normalize(text)), false) AS shape
+    FROM store.sentences JOIN (
+        SELECT id AS document, corpus, name, keep_punctuation
+        FROM store.documents JOIN store.corpora USING (corpus)
+        WHERE tokenizer IS NULL AND id IN (FROM store.named(wanted))
+    ) USING (document)
+    WHERE regexp_matches(nfc_normalize(text), '(?i)(?:^|\W)' || store.runs_pattern(phrase, '\W+') || '(?:\W|$)')
+), placed AS (
+    SELECT * EXCLUDE (spellings, letters), store.looked_up(words, spellings) AS spelt,
+           store.sizes(words, punctuation, spellings, letters) AS sizes,
+           regexp_extract_all(shape, ' *\S+') AS runs,
+           unnest([store.spans(shape, store.looked_up(words, spellings), false)]) AS spans
+    FROM written, query_table(lists)
+    WHERE length(replace(shape, ' ', '')) <> list_sum(store.looked_up(words, letters))
+), from_runs AS (
+    SELECT *, concat(store.joined(runs[:n - 1], '')) AS lead, regexp_extract(
+        shape[length(lead) + 1:], '(?i)^ *' || store.runs_pattern(phrase, ' +') || '(?: +|$)') AS taken
+    FROM (SELECT *, unnest(range(1, len(runs) + 1)) AS n FROM placed)
+), matched AS (
+    SELECT *, len(spans.list_filter(lambda s: s.stop <= done)) + 1 AS first,
+           len(spans.list_filter(lambda s: s.start < done + size)) AS last
+    FROM (
+        SELECT *, length(replace(lead, ' ', '')) AS done, length(replace(taken, ' ', '')) AS size
+        FROM from_runs
+        WHERE regexp_matches(store.straight(nfc_normalize(text)[length(lead) + 1:length(lead || taken)]),
+                             '(?i)' || store.written_pattern(phrase))
+    )
+)
+SELECT corpus, name, document, sentence, first::INTEGER AS first, last::INTEGER AS last,
+       store.joined(spelt[first:last], ' ') AS ngram, text, words, spelt, sizes, punctuation
+FROM matched
+WHERE spans[first].start = done
+  AND list_bool_or(spans[first:last].list_transform(lambda s: s.is_contracted))
+  AND NOT regexp_matches(store.joined(spelt[first:], ' '),  -- or the stored words have the hit too
+                         '(?i)^' || store.runs_pattern(phrase, '\W+') || '(?:[[:punct:] ]|$)');
+
 -- Where a phrase occurs among the words, lemmas or tags, in any letter case.
 --
 -- Three tests follow each other: the ids of the first tokens, the tokens' spellings, and, if the
@@ -85,24 +126,33 @@ WITH sentences AS (
 ), chosen AS (
     -- A step of its own, or DuckDB might copy the lists below into each document's row.
     FROM sentences JOIN store.searched(phrase, wanted, kind, tags, is_regex) USING (document)
-), tokens AS (
-    SELECT *, unnest(items) AS item, unnest(range(1, len(items) + 1)) AS first
+), sifted AS (
+    -- Where most tokens are hits, a sentence is spelt once, and not for each of them.
+    SELECT *, if(store.is_wild(phrase), store.looked_up(words, spellings), NULL) AS all_spelt,
+           if(store.is_wild(phrase), store.sizes(words, punctuation, spellings, letters), NULL) AS all_sizes
     FROM chosen, by_id
     WHERE CASE WHEN needed IS NULL OR NOT is_regular THEN true
                WHEN len(needed) = 1 THEN list_contains(items, needed[1])
                ELSE list_bool_or(needed.list_transform(lambda id: list_contains(items, id))) END
+), tokens AS (
+    SELECT *, unnest(items) AS item, unnest(range(1, len(items) + 1)) AS first FROM sifted
 ), starts AS (
-    SELECT *, unnest([store.joined(store.looked_up(items[first:first - 1 + if(
-        is_regex OR is_regular AND store.is_plain(phrase, phrase),
-        len(regexp_extract_all(phrase, '\S+')), length(phrase))], spellings), chr(10)) || chr(10)]) AS line
+    SELECT *, unnest([if(
+        is_regular AND regexp_full_match(phrase, '[A-Za-z*?|]+'), spellings[item + 1],
+        store.joined(store.looked_up(items[first:first - 1 + if(
+            is_regex OR is_regular AND store.is_plain(phrase, phrase),
+            len(regexp_extract_all(phrase, '\S+')), length(phrase))], spellings), chr(10))
+    ) || chr(10)]) AS line
     FROM tokens
     WHERE CASE
+        WHEN phrase = '*' THEN true
         WHEN bits[item + 1] & 9 = 0 THEN false
         WHEN NOT is_regular THEN bits[item + 1] & 8 > 0
         ELSE bits[item + 1] & 1 > 0 AND coalesce(bits[items[first + 1] + 1], 2) & 2 > 0
                                     AND coalesce(bits[items[first + 2] + 1], 4) & 4 > 0 END
 ), matched AS (
     SELECT *, unnest([left(line, length(CASE
+        WHEN phrase = '*' AND is_regular THEN line
         WHEN is_regex THEN regexp_extract(
             line, '(?im)\A(?:' || regexp_replace(trim(phrase), '\s+', ')\\n(?:', 'g') || ')\n\z')
         WHEN punctuation OR kind <> 'word' THEN regexp_extract(
@@ -112,8 +162,9 @@ WITH sentences AS (
     FROM starts
 ), found AS (
     SELECT *, first - 1 + strlen(taken) - strlen(replace(taken, chr(10), '')) AS last,
-           replace(left(taken, -1), chr(10), ' ') AS ngram, store.looked_up(words, spellings) AS spelt,
-           store.sizes(words, punctuation, spellings, letters) AS sizes
+           replace(left(taken, -1), chr(10), ' ') AS ngram,
+           if(store.is_wild(phrase), all_spelt, store.looked_up(words, spellings)) AS spelt,
+           if(store.is_wild(phrase), all_sizes, store.sizes(words, punctuation, spellings, letters)) AS sizes
     FROM matched WHERE taken <> ''
 )
 SELECT corpus, name, document, sentence, first::INTEGER AS first, last::INTEGER AS last, ngram, text,
@@ -127,4 +178,7 @@ WHERE (tags IS NULL OR list_bool_and(regexp_extract_all(tags, '\S+')[:last - fir
         is_regular OR last - first < len(regexp_extract_all(split_part(phrase, ' | ', 1), '\S+'))
     ) THEN true
     ELSE store.is_as_typed(
-        phrase, text, store.line(text, spelt, sizes, first, last, 3, punctuation), language) END;
+        phrase, text, store.line(text, spelt, sizes, first, last, 3, punctuation), language) END
+UNION ALL
+FROM store.contracted_hits(phrase, wanted, 'by_id')
+WHERE kind = 'word' AND tags IS NULL AND NOT (is_regex OR is_exact OR store.is_wild(phrase));

@@ -12,7 +12,6 @@ from textcomp.store.corpus import Corpus
 from textcomp.store.engine.connection import explained, literal, script
 from textcomp.store.engine.spans import spans
 from textcomp.store.search import cql
-from textcomp.store.search.contractions import contracted_hits
 from textcomp.store.search.matching import matches
 
 COLUMNS = {"word": "words", "lemma": "lemmas", "pos": "pos"}
@@ -104,26 +103,16 @@ class _Phrase:
                 )
         except TextcompError as error:
             raise TextcompError(str(error).removeprefix("Invalid Input Error: ").strip()) from error
-        is_given = "SELECT 1 FROM store.documents WHERE tokenizer IS NULL AND tokens > 0 LIMIT 1"
-        if any(map(str.isalpha, self.phrase)) and self.corpus.database.value(is_given):
-            self._add_contractions(sentences, table)
-
-    def _add_contractions(self, sentences: str, table: str) -> None:
-        database, names = self.corpus.database, ("document", "sentence", "first", "last")
-        query = script("search/as_written").format(phrase=literal(self.phrase), sentences=sentences)
-        found = {
-            (document, sentence, first): last
-            for document, sentence, written, words in database.rows(query)
-            for first, last in contracted_hits(self.phrase, written, words.split("\t"))
-        }
-        if found:
-            columns = np.array([(*start, last) for start, last in found.items()], np.int32).T.copy()
-            is_new = f"(document, sentence, first) NOT IN (SELECT (#1, #2, #3) FROM {table})"
-            database.append(table, dict(zip(names, columns, strict=True)), is_new)
 
     def explain_nothing(self) -> str:
         if re.search(r"\w\?(\s|$)", self.phrase):
             return "In a word, ? stands for one letter. Put a space before a question mark."
+        if re.fullmatch(r"""\s*["'“‘].*["'”’]\s*""", self.phrase):
+            return "The quotation marks were searched for too. A phrase needs none."
+        if re.search(r"\(.*\|.*\)", self.phrase):
+            return "The brackets were searched for too. A choice needs none, as in a|the man."
+        if tagged := re.search(r"(\w+)[_/]([A-Z]+)\b", self.phrase):
+            return f'A tag goes in CQL, as in [word="{tagged[1]}" & pos="NOUN"].'
         if re.search(r"[^\w\s*?|]", self.phrase):
             return (
                 "Punctuation must be there as typed, and a hit is made of whole words within one "

@@ -84,9 +84,11 @@ def treebank(tmp_path_factory):
     ("query", "expected"),
     [
         ("wasn't", ["wasn't"]),
-        ("du", ["de le"]),
-        ("fin du *", ["fin de le jour"]),
-        ("de|du", ["de"]),
+        ("du", ["du"]),
+        ("fin du *", ["Fin du jour"]),
+        ("de|du", ["du"]),
+        ("de le", ["du"]),
+        (", du", []),
         ('[lemma="be"] []{0,2} [tag="VBN"]', ["wasn't really done"]),
         ('[lemma="be"] []{0,1} [tag="VBN"]', []),
         ('[feats="Tense=Past" & !(pos="aux")]', ["done"]),
@@ -174,3 +176,45 @@ def test_commas_in_the_addresses(data):
     text = " ".join(gzip.decompress(file.read_bytes()).decode() for file in files)
     expected = len(re.findall(r"(?i),\s*however\s*,", text))
     assert len(textcomp.concordance(files, ", however ,").first) == expected > 50
+
+
+@pytest.mark.parametrize("keep_punctuation", [False, True])
+@pytest.mark.parametrize(
+    ("written", "words", "query", "expected"),
+    [
+        ("Au lendemain, au lit.", "À le lendemain , à le lit .", ", au", [(", au", "lit.")]),
+        ("Il rêve des lés.", "Il rêve de les lés .", "des", [("des", "lés.")]),
+        ("Geh zum Arzt im Ort", "Geh zu dem Arzt in dem Ort", "arzt im", [("Arzt im", "Ort")]),
+        ("Vamos al", "Vamos a el", "al", [("al", "")]),
+        ("Fuori dalla città!", "Fuori da la città !", "d*", [("dalla", "città!")]),
+        ("Gosto do da Ana.", "Gosto de o de a Ana .", "do da", [("do da", "Ana.")]),
+        ("Nothing alike", "these are other words", "are", [("are", "other words")]),
+    ],
+)  # fmt: skip
+def test_contractions_are_found_and_shown_as_written(
+    written, words, query, expected, keep_punctuation
+):
+    sentence = textcomp.Sentence(words.split(), text=written)
+    texts = [textcomp.Document("t", sentences=[sentence])]
+    with textcomp.Session(keep_punctuation=keep_punctuation).open(texts) as corpus:
+        command = textcomp.concordance(corpus, query).first
+        macro = corpus.query(f"FROM concordance('{query}')")
+        for found in command, macro:
+            shown = [(row["hit"].lstrip(", "), row["after"]) for row in found]
+            assert shown == [(hit.lstrip(", "), after) for hit, after in expected]
+
+
+def test_the_macro_finds_each_du_of_a_french_treebank(data):
+    with textcomp.Session().open(data / "languages" / "fr_pud-ud-test.conllu.gz") as french:
+        text = "\n".join(french.query("SELECT text FROM sentences")["text"])
+        for query in "du", "des", "aux", "au cours du":
+            found = french.query(f"FROM concordance('{query}')")["hit"].tolist()
+            assert sorted(found) == sorted(re.findall(rf"(?i)\b{query}\b", text))
+
+
+@pytest.mark.parametrize(
+    ("query", "reason"),
+    [('"old barn"', "quotation marks"), ("(a|the) owl", "brackets"), ("rain_NN", "CQL")],
+)
+def test_another_tools_syntax_is_named_as_the_reason_for_no_hits(query, reason):
+    assert any(reason in note for note in textcomp.concordance(TEXTS, query).notes)
