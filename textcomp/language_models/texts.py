@@ -1,5 +1,6 @@
 """The text that a model learns from or scores."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -9,6 +10,10 @@ import numpy as np
 from textcomp.errors import TextcompError
 from textcomp.language_models.vocabulary import SEPARATORS
 from textcomp.ragged import Coded, Texts, Words
+from textcomp.reading.discover import find_inputs
+from textcomp.reading.format_detection import PLAIN
+from textcomp.reading.options import ReadOptions
+from textcomp.records import Notes
 from textcomp.sentences import Sentences
 from textcomp.store.corpus import Corpus
 from textcomp.store.counts.phrases import text_options
@@ -22,6 +27,7 @@ from textcomp.text.scan import split_at
 SAMPLED_SENTENCES = 100  # of each batch show its letter case
 CAPITALS = 0.9  # of the letters of a text in capitals
 BYTES_PER_TOKEN = 16
+_TRANSCRIPT = re.compile(r"text|.*\.(trans\.txt|ref|hyp|trn|transcription|match)")
 _ARPA = re.compile(r"\\data\\")
 
 
@@ -47,7 +53,9 @@ def read_text(
     """A source's words, lemmas or tags; if asked, with their `texts`, and `places` in a corpus."""
     if verbatim := is_verbatim(source) and column == "word":
         as_lines = replace(source.text, lines=not source.text.prose, keep_punctuation=True)
-        source = source.read_with(TextOptions() if source.is_stored else as_lines)
+        source = source.read_with(
+            TextOptions() if source.is_stored else as_lines, _as_plain(source)
+        )
     corpus = source.corpus if places or column != "word" else None
     batches: Iterable[Sentences] = []
     if corpus is None:
@@ -78,6 +86,23 @@ def read_text(
     is_in_capitals = letters[0] > CAPITALS * letters.sum()
     rules = set() if verbatim else rules
     return ModelText(Sentences.joined(parts), options, rules, is_in_capitals, corpus)
+
+
+def _as_plain(source: Source) -> ReadOptions:
+    """Lines that only look like transcripts keep their ids: a name or `--reader` must say so."""
+    paths = [each for each in source.listed if isinstance(each, str | os.PathLike)]
+    if source.reading.reader or source.is_stored or len(paths) < len(source.listed):
+        return source.reading
+    inputs = find_inputs(paths, source.reading, source.runtime.registry, Notes())
+    others = [each for each in inputs if each.reader != PLAIN]
+    if not others or not all(each.reader in ("kaldi", "trn") for each in others):
+        return source.reading
+    first, notes = others[0], source.runtime.notes
+    if any(_TRANSCRIPT.fullmatch(each.filename) for each in others):
+        notes.add(f"The utterance ids of {first.file} are left out. --reader text keeps them.")
+        return source.reading
+    notes.add(f"{first.file} seems to have utterance ids. --reader {first.reader} leaves them out.")
+    return replace(source.reading, reader=PLAIN)
 
 
 def in_case(words: list[str], case: str, language: str | None) -> list[str]:

@@ -40,9 +40,9 @@ class Source(ExitStack):
         """Whether some of it is a database or an open corpus."""
         return any(isinstance(each, Corpus) or is_database(each) for each in self.listed[:1000])
 
-    def read_with(self, text: TextOptions) -> "Source":
+    def read_with(self, text: TextOptions, reading: ReadOptions | None = None) -> "Source":
         """The same source under other options. It is closed with this one."""
-        options = self.reading, text
+        options = reading or self.reading, text
         return self.enter_context(
             Source(self.runtime, self.given, options, self.corpora, self.where)
         )

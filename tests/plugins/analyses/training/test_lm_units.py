@@ -91,6 +91,15 @@ def test_the_whitespace_tokenizer_changes_nothing(train):
     assert all(("<s>", *line.split(" "), "</s>") in model for line in PREPARED)
 
 
+@pytest.mark.parametrize(("line", "reader"), [("utt00{} go on", "kaldi"), ("go on (sp_{})", "trn")])
+def test_the_whitespace_tokenizer_keeps_what_only_looks_like_an_id(train, tmp_path, line, reader):
+    lines = [line.format(n) for n in range(5)]
+    assert units(train(lines, tokenizer="whitespace")) == set(" ".join(lines).split())
+    assert units(train(lines, tokenizer="whitespace", reader=reader)) == {"go", "on"}
+    named = (tmp_path / "text.txt").rename(tmp_path / {"kaldi": "text", "trn": "a.trn"}[reader])
+    assert units(train(named, tokenizer="whitespace")) == {"go", "on"}
+
+
 @pytest.mark.skipif(not LMPLZ, reason="needs KenLM's lmplz: run .ci/install-lmplz")
 def test_characters_give_lmplzs_model(train, requests, tmp_path):
     spelt = [" ".join(line.replace(" ", "|")) for line in requests]
