@@ -18,6 +18,7 @@ from textcomp.sentences import Sentences
 from textcomp.store.stream.files import with_origins
 
 SKETCH = 1 << 17  # the lowest hashes of words are kept, to count the vocabulary
+LISTED_JUNK = 100_000  # units; earlier ones are only counted
 
 Score = Callable[[Words], np.ndarray]
 
@@ -29,7 +30,7 @@ class Harvest:
     candidates: Shortlist
     sample: Shortlist
     sketch: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint64))
-    totals: Counter[str] = field(default_factory=Counter)  # tokens, barred, eligible
+    totals: Counter[str] = field(default_factory=Counter)  # tokens, barred, eligible, junk
     shortest: float = np.inf  # unit, in tokens
     word_limit: int = WORST
     # The priorities of the junk that would have got on the shortlist, as orders × units.
@@ -48,13 +49,16 @@ class Harvest:
             self.word_limit = self.sketch[-1] if len(self.sketch) == SKETCH else self.word_limit
         if later.junk.size:
             junk = np.hstack([self.junk, later.junk]) if self.junk.size else later.junk
-            self.junk = junk[:, self.candidates.admits(junk)]
+            junk = junk[:, self.candidates.admits(junk)]
+            self.junk = junk[:, -LISTED_JUNK:]
+            self.totals["junk"] += junk.shape[1] - self.junk.shape[1]
         self.totals.update(later.totals)
         self.shortest = min(self.shortest, later.shortest)
 
     def likely_junk(self) -> int:
         """How many units were kept off the shortlist as junk."""
-        return len(self.candidates.admits(self.junk)) if self.junk.size else 0
+        listed = len(self.candidates.admits(self.junk)) if self.junk.size else 0
+        return listed + self.totals["junk"]
 
     def vocabulary_size(self, others: Words) -> int:
         """How many words the pool and some other text have: exactly, or within about 1%."""
