@@ -4,13 +4,18 @@ import gzip
 import importlib.util
 import json
 import random
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import textcomp
 from textcomp.ragged import Texts
+from textcomp.selection.curve import Curve, Fold, Point
 from textcomp.selection.junk import is_garbled
+from textcomp.selection.scan import Harvest
+from textcomp.selection.shortlist import shortlist_for
 
 
 @pytest.fixture(scope="module")
@@ -37,19 +42,49 @@ def select(target, pool, **options):
     return textcomp.select({"t": target}, {"p": pool}, lines=True, **options)
 
 
+def benchmark(name):
+    path = Path(__file__).parents[2] / f"benchmarks/{name}.py"
+    spec = importlib.util.spec_from_file_location(name, path)
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    return module
+
+
+def junk_share(target, pool, own, **options):
+    junk = [x for lines in benchmark("dirt").dirt(target, pool, own, 300).values() for x in lines]
+    texts = select(target, pool + junk, tokens=6000, **options).first["text"]
+    return sum(len(text.split()) for text in set(junk).intersection(texts)) / 6000
+
+
+def test_junk_stays_out_beside_a_small_target_of_prose(data):
+    own = benchmark("training_data").prose(data / "federalist")
+    random.Random(0).shuffle(own)
+    assert junk_share(own[:100], own[100:], own[100:]) <= 0.02
+
+
+def test_a_name_that_the_target_lacks_is_no_boilerplate(data):
+    own = benchmark("training_data").prose(data / "federalist")
+    target = [line for line in own if "united" not in line][::60]
+    named = {line for line in own if "the united states" in line}
+    chosen = select(target, own, tokens=10**6).first["text"]
+    assert len(named.intersection(chosen)) > 0.98 * len(named) > 100
+
+
+def test_the_amount_is_the_middle_of_a_flat_curve():
+    def cut(*perplexities):
+        curve = Curve([Fold(None, [10**6], [])], 0, None)
+        values = dict(zip((2**n * 1000 for n in range(9)), perplexities, strict=False))
+        curve.at = lambda size: Point(int(size), values.get(size, 99), ())
+        curve.trace(32_000)
+        return curve.bottom.tokens
+
+    assert cut(30, 25.0, 25.1, 25.1, 27, 30) == cut(30, 25.1, 25.1, 25.0, 27, 30) == 4000
+    assert cut(30, 28, 26, 25.2, 25.1, 25.0) == 32_000
+
+
 def test_junk_stays_out_and_a_clean_pool_loses_nothing(clinc):
     target, test, pool, own = clinc
-    spec = importlib.util.spec_from_file_location(
-        "dirt", Path(__file__).parents[2] / "benchmarks/dirt.py"
-    )
-    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
-    junk = [line for lines in module.dirt(target, pool, own, 300).values() for line in lines]
-
-    def share(**options):
-        texts = select(target, pool + junk, tokens=6000, **options).first["text"]
-        return sum(len(text.split()) for text in set(junk).intersection(texts)) / 6000
-
-    assert share() <= 0.02 < 0.1 < share(keep_junk=True)
+    shares = [junk_share(target, pool, own, keep_junk=keep) for keep in (False, True)]
+    assert shares[0] <= 0.02 < 0.1 < shares[1]
     filtered, plain = (select(target, pool, tokens=6000, keep_junk=keep) for keep in (False, True))
     texts = target, test, pool
     assert unseen_perplexity(filtered, *texts) < 1.01 * unseen_perplexity(plain, *texts)
@@ -72,6 +107,14 @@ def test_stuffed_keywords_and_mojibake_stay_out(examples):
     kept, every = (select(target, pool + junk, tokens=10**5, keep_junk=k) for k in (False, True))
     assert set(every.first["text"]) - set(kept.first["text"]) == set(junk)
     assert any("2 sentences for signs of junk" in note for note in kept.notes)
+
+
+def test_junk_is_counted_without_being_remembered(monkeypatch):
+    monkeypatch.setattr("textcomp.selection.scan.LISTED_JUNK", 5)
+    whole = Harvest(shortlist_for(10), shortlist_for(10))
+    for _ in range(3):
+        whole.absorb(replace(whole.emptied(), junk=np.zeros((1, 4), np.uint64)))
+    assert (whole.junk.size, whole.likely_junk()) == (5, 12)
 
 
 def test_a_target_of_keywords_may_choose_keywords():

@@ -10,22 +10,27 @@ import numpy as np
 from textcomp.kernels.numbering import number_keys
 from textcomp.language_models import KneserNey, Vocabulary, windows
 from textcomp.language_models.vocabulary import END, START, UNKNOWN, Windows, sentence_sums
-from textcomp.ragged import Coded, Ragged, Texts, Words
+from textcomp.ragged import Ragged, Texts, Words
 from textcomp.selection.relevance import Likeness
 from textcomp.selection.units import Units, first_tokens
+from textcomp.selection.word_classes import WordClasses
 
 JUNK_SHARE = 1 / 3  # of a document's tokens make it junk
 GENERAL_TOKENS = 200_000
 FUNCTION_WORDS, FUNCTION_SHARE = 100, 0.5  # the commonest words: at most so many, and of the text
+COMMON_WORDS = 200  # are word classes of their own
 STUFFED_RATES = (0.02, 0.15, 0.3)  # of function words among stuffed keywords
 PRIOR_TOKENS = 50  # of general text fill in for a small target's habits
 TARGET_WEIGHTS = (0.1, 0.5, 0.9)  # in a mixture of the target's bigrams and general ones
-LIMITS = (6.0, 6.0, 0.3)  # stuffing and salad, as log likelihood ratios; the share in loops
+# Stuffing and salad, as log likelihood ratios; the share in loops; its company's stuffing.
+LIMITS = (6.0, 6.0, 0.3, 0.7)
+PRIOR_USES, PRIOR_BIGRAMS = 3, 1  # keep rare bigrams, and short sentences, from counting for much
 OWN_QUANTILE, OWN_SENTENCES = 0.995, 5_000  # a limit also lets this much of the target through
 USUAL_TAIL, USUAL_DECAY = 0.03, 0.8  # the share of real text above a ratio of 0, and how it falls
 # Times the sentences that real text would have: to call a pool dirty, and then to drop them.
 CLEAR_EXCESS, EXCESS = 4, 2
 LEAST_EXCESS = 10  # sentences
+LOWEST_LIMIT = -3
 _RESIDUE = re.compile(
     rb"&(?:#\d+|#x[\da-fA-F]+|amp|quot|apos|nbsp|[lr][sd]quo|[lg]t);|\xef\xbf\xbd"
 )
@@ -38,7 +43,12 @@ class JunkFilter:
         background = first_tokens(background, 2 * GENERAL_TOKENS)
         scores = Likeness(target, background)(background)
         general = background.take(np.flatnonzero(scores >= np.median(scores))).compacted()
-        function_words = _function_words(general.tokens)
+        common, shares = _commonest(general)
+        function_words = common[
+            : min(np.searchsorted(shares, FUNCTION_SHARE, "right"), FUNCTION_WORDS)
+        ]
+        self._classes = WordClasses(common)
+        self._general_pairs = self._classes.counts(general)
         self._words = Vocabulary([*target.tokens.used(), *function_words])
         self._is_function = np.zeros(len(self._words), bool)
         self._is_function[self._words.ids(function_words)] = True
@@ -51,17 +61,18 @@ class JunkFilter:
         halves = [np.arange(n, min(len(own), OWN_SENTENCES), 2) for n in (0, 1)]
         found = [np.full((len(LIMITS), 1), -1.0)]
         for seen, unseen in (halves, halves[::-1]) if len(own) > 1 else ():
-            self._learn(own.take(seen))
+            self._learn(target.take(seen))
             found.append(self.suspicions(target.take(unseen)))
         self._usual = np.hstack(found)
         self._limits = np.maximum(LIMITS, np.quantile(self._usual, OWN_QUANTILE, axis=1))
-        self._learn(own)
+        self._limits[-1] = LIMITS[-1]  # a target is too small to show its sentences' company
+        self._learn(target)
 
     def __call__(self, words: Words, texts: Texts) -> np.ndarray:
         """Which sentences are plain junk, of the kinds that could fill a whole shortlist."""
-        text, (stuffed, _, looping) = self._words.encode(words), self._limits
+        text, (stuffed, _, looping, _) = self._words.encode(words), self._limits
         is_stuffed = self._stuffing(text, windows(text, 2)) > stuffed
-        return is_stuffed | (_looping(words) > looping) | is_garbled(texts)
+        return is_stuffed | (_Bigrams(words).looping() > looping) | is_garbled(texts)
 
     def judged(self, suspicions: np.ndarray, likeliest: np.ndarray) -> np.ndarray:
         """Which sentences are junk, or of a doubtful kind that the likeliest have too many of.
@@ -69,7 +80,7 @@ class JunkFilter:
         So a limit falls only as far as the pool is dirty, and a clean one loses nothing.
         """
         marks = (suspicions > self._limits[:, None]).any(axis=0)
-        levels = np.arange(-1, LIMITS[0], 0.5)
+        levels = np.arange(LOWEST_LIMIT, LIMITS[0], 0.5)
         for own, found in zip(self._usual[:2], suspicions, strict=False):
             usual = np.maximum(
                 (own > levels[:, None]).mean(axis=1), USUAL_TAIL * np.exp(-USUAL_DECAY * levels)
@@ -80,17 +91,22 @@ class JunkFilter:
                 marks |= found > levels[excess >= EXCESS].min()
         return marks
 
-    def _learn(self, text: Ragged) -> None:
+    def _learn(self, words: Words) -> None:
+        text = self._words.encode(words)
+        self._pairs = self._general_pairs + self._classes.counts(words)
         self._own = KneserNey(text, 2, len(self._words))
         counts = np.bincount(windows(text, 1)[0], minlength=len(self._words)).astype(float)
         counts[UNKNOWN] = (counts == 1).sum() / 2 + 1
         self._unigrams = np.log(np.maximum(counts, 0.1) / counts.sum())
 
     def suspicions(self, words: Words) -> np.ndarray:
-        """For each sentence: stuffing, salad and loops, in a row each."""
+        """For each sentence: stuffing, salad, loops and its company's stuffing, in a row each."""
         text = self._words.encode(words)
         seen = windows(text, 2)
-        return np.array([self._stuffing(text, seen), self._salad(text, seen), _looping(words)])
+        stuffing = self._stuffing(text, seen)
+        salad = (self._salad(text, seen) + self._classes.disorder(words, self._pairs)) / 2
+        bigrams = _Bigrams(words)
+        return np.array([stuffing, salad, bigrams.looping(), bigrams.company(stuffing)])
 
     def _stuffing(self, text: Ragged, seen: Windows) -> np.ndarray:
         """How much better a lack of function words explains a sentence than the target's habits."""
@@ -123,28 +139,47 @@ class JunkFilter:
         return counts * (tokens / counts.sum() if tokens else 1)
 
 
-def _function_words(tokens: Coded) -> list[str]:
-    """The commonest words. Ties go by spelling, which is the same by any route."""
-    counts = np.bincount(tokens.codes)
-    codes = np.flatnonzero(counts >= np.sort(counts)[-FUNCTION_WORDS:][0]).tolist()
-    codes = sorted(codes, key=lambda code: (-counts[code], tokens.values[code]))[:FUNCTION_WORDS]
-    shares = counts[codes].cumsum() / counts.sum()
-    return [
-        tokens.values[code] for code in codes[: np.searchsorted(shares, FUNCTION_SHARE, "right")]
-    ]
+def _commonest(words: Words) -> tuple[list[str], np.ndarray]:
+    """The words with most different neighbours, and their running share of the text.
 
-
-def _looping(words: Words) -> np.ndarray:
-    """The share of each sentence's bigrams that it has had before, the first two aside."""
-    tokens = Coded.joined([words.tokens])
-    rows = np.repeat(np.arange(len(words), dtype=np.int32), words.lengths)
-    numbers, count = number_keys(np.array([rows[1:], tokens.codes[:-1], tokens.codes[1:]]))
-    owners = np.zeros(count, np.int32)
-    owners[numbers] = rows[1:]
-    repeats = np.bincount(rows[1:], minlength=len(words)) - np.bincount(
-        owners, minlength=len(words)
+    Spam can make any word frequent, but gives it few neighbours. Ties go by spelling.
+    """
+    tokens = words.tokens
+    pairs = np.delete(
+        tokens.codes[:-1].astype(np.int64) << 32 | tokens.codes[1:], words.offsets[1:-1] - 1
     )
-    return (repeats - 1) / words.lengths
+    pairs = np.unique(pairs, return_counts=True)[0]
+    counts = np.bincount(tokens.codes)
+    variety = np.bincount(np.r_[pairs >> 32, pairs & 0xFFFFFFFF], minlength=len(counts))
+    codes = np.flatnonzero(variety >= max(np.sort(variety)[-COMMON_WORDS:][0], 1)).tolist()
+    codes = sorted(codes, key=lambda code: (-variety[code], tokens.values[code]))[:COMMON_WORDS]
+    return [tokens.values[code] for code in codes], counts[codes].cumsum() / counts.sum()
+
+
+class _Bigrams:
+    """The numbered bigrams of some sentences, with the first and last word's."""
+
+    def __init__(self, words: Words) -> None:
+        self._text = Ragged(words.tokens.codes + (END + 1), words.offsets)
+        self._numbers = number_keys(np.array(windows(self._text, 2)))[0]
+        self._rows = np.repeat(np.arange(len(words), dtype=np.int32), words.lengths + 1)
+
+    def looping(self) -> np.ndarray:
+        """The share of each sentence's bigrams that it has had before, the first two aside."""
+        pairs = self._rows.astype(np.int64) << 32 | self._numbers
+        pairs.sort()
+        repeats = self._rows[1:][pairs[1:] == pairs[:-1]]
+        return (np.bincount(repeats, minlength=len(self._text)) - 2) / self._text.lengths
+
+    def company(self, scores: np.ndarray) -> np.ndarray:
+        """The mean score of the other sentences that have a sentence's bigrams.
+
+        Spam is made in bulk from a few parts, so a sign too faint in one line is clear in its like.
+        """
+        own = scores.take(self._rows)
+        totals, uses = (np.bincount(self._numbers, weights) for weights in (own, None))
+        means = (totals.take(self._numbers) - own) / (uses.take(self._numbers) - 1 + PRIOR_USES)
+        return sentence_sums(means, self._text) / (self._text.lengths + 1 + PRIOR_BIGRAMS)
 
 
 def mostly(marks: np.ndarray, units: Units) -> np.ndarray:

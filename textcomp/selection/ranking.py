@@ -14,7 +14,7 @@ from textcomp.kernels.threads import in_threads
 from textcomp.language_models.vocabulary import MARKERS, Vocabulary
 from textcomp.overlap import TestSet
 from textcomp.ragged import Coded, Ragged, Words
-from textcomp.selection.boilerplate import is_boilerplate
+from textcomp.selection.boilerplate import find_boilerplate
 from textcomp.selection.curve import Curve, Fold, Point, fitting
 from textcomp.selection.folds import Split
 from textcomp.selection.junk import JunkFilter, mostly
@@ -27,6 +27,7 @@ from textcomp.selection.units import Units, first_tokens, reaching
 from textcomp.sentences import Sentences
 
 SAMPLE_TOKENS, LIKELIEST_TOKENS = 200_000, 30_000  # by which junk is judged
+DIRTY = 0.03  # of the likeliest sentences are junk, so doubtful phrases go too
 LONG_SCAN = 200_000_000  # tokens
 LARGEST_VOCABULARY = 1_000_000  # unless the shortlist has more words
 
@@ -73,7 +74,7 @@ def choose(
     if measured:
         curve = chooser.curve(measured, [orders[number] for number in measured])
         curve.trace(plan.budget)
-        points, at_cut = curve.points, curve.points[-1] if plan.budget else curve.lowest
+        points, at_cut = curve.points, curve.points[-1] if plan.budget else curve.bottom
         cut = plan.budget or at_cut.tokens
         at_random = chooser.random_curve(measured).at(at_cut.tokens)
     order = orders.get(0) or chooser.order(
@@ -201,7 +202,9 @@ class _Chooser:
         order = np.argsort(likeness(words), kind="stable")
         likeliest = order[: reaching(words.lengths[order], max(LIKELIEST_TOKENS, task.budget or 0))]
         marks = self._junk.judged(self._suspicions[:, self.pool.rows(members)], likeliest)
-        return mostly(marks | is_boilerplate(task, likeness), task.pool)
+        sure, doubtful = find_boilerplate(task, likeness)
+        marks |= sure
+        return mostly(marks | doubtful if marks[likeliest].mean() >= DIRTY else marks, task.pool)
 
     def _recoded(self, sentences: Words) -> Words:
         """Over the list of all the words, whose order does not depend on how they were found."""
