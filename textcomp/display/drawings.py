@@ -1,7 +1,7 @@
 """Charts drawn in characters."""
 
 from collections.abc import Iterator, Sequence
-from itertools import cycle, islice
+from itertools import cycle, groupby, islice
 
 import numpy as np
 from rich.cells import cell_len, set_cell_size
@@ -91,7 +91,7 @@ def plot(chart: Scatter | Lines, table: Table, width: int) -> Iterator[Text]:
 
 def heatmap(chart: Heatmap, width: int) -> Iterator[Text]:
     """A line for each row, darker where the value is higher."""
-    square = list(chart.rows) == list(chart.columns)
+    square = list(chart.columns) in (list(chart.rows), [f"as {row}" for row in chart.rows])
     most = min(MOST_CELLS, width - 20)
     matrix = shapes.shrunk(chart, most, most)
     if not (known := matrix.values[np.isfinite(matrix.values)]).size:
@@ -146,11 +146,9 @@ def dendrogram(chart: Dendrogram, width: int) -> Iterator[Text]:
         tips[(fork.upper[0] + fork.lower[0]) / 2, fork.height] = (top + bottom) // 2, column
     tints = dict(zip(sorted({leaf.group for leaf in leaves} - {""}), cycle(COLOURS)))
     for leaf, name, line, inks in zip(leaves, names, joints, styles, strict=True):
-        yield Text.assemble(
-            (name, tints.get(leaf.group, "")),
-            " ",
-            *zip((JOINTS[joint] for joint in line), inks, strict=True),
-        )
+        runs = groupby(zip(inks, line, strict=True), key=lambda cell: cell[0])
+        drawn = [("".join(JOINTS[joint] for _, joint in cells), ink) for ink, cells in runs]
+        yield Text.assemble((name, tints.get(leaf.group, "")), " ", *drawn)
     first, last = _ends((min(heights), max(heights)))
     more = "; +N stands for N more texts close by" if len(leaves) < len(chart.names) else ""
     yield Text(f"Joins run from {printable(chart.height_title)} {first} to {last}{more}.", "dim")
