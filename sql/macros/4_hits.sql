@@ -104,7 +104,8 @@ WHERE spans[first].start = done
 -- phrase has punctuation or was found in pieces, the text as written. Sentences stream through, with
 -- no materialised step, so ORDER BY document with a LIMIT reads only the first of them. A list of
 -- one item is unnested to have that item computed once. A caller who knows that the third test is
--- not needed says `is_exact`, and the text is then not read.
+-- not needed says `is_exact`, and the text is then not read. `store.sieved` is computed twice, since
+-- with one shared table DuckDB reads every sentence despite a LIMIT.
 CREATE OR REPLACE MACRO store.hits(
     phrase, wanted, kind := 'word', tags := NULL, is_regex := false, is_exact := false
 ) AS TABLE
