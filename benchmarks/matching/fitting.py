@@ -13,7 +13,7 @@ from textcomp.matching.rejection import NO_COMMAND, Differences
 from textcomp.matching.scoring import Intention
 
 # How often each kind of utterance is taken to occur, beside each source of commands.
-SHARES = {"near misses": 0.2, "one word swapped": 0.05, "other requests": 0.3, "other talk": 0.15}
+SHARES = {"near misses": 0.2, "one word swapped": 0.05, "other requests": 0.45, "other talk": 0.25}
 SIZE, RIDGE = 300, 0.4
 # Evidence that can only speak for the command. All other can only speak against it.
 FOR_THE_COMMAND = {

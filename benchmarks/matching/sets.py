@@ -71,10 +71,11 @@ def command_set(name: str, clinc_part: str) -> CommandSet:
             for row in rows_of(DATA / f"coffee/whisper-{model}.csv")
         ]
     draw = random.Random(name)
+    is_judged_broadly = (name, clinc_part) == ("assistant", "test")
     texts = {
         "near misses": (HERE / f"near_misses/{name}.txt").read_text("utf-8").splitlines(),
         "one word swapped": _swapped(interpreter, name, draw),
-        "other requests": draw.sample(requests(clinc_part), 600),
+        "other requests": draw.sample(requests(clinc_part), 2000 if is_judged_broadly else 600),
         "other talk": _talk(name, draw),
     }
     others: dict = {kind: [(text, []) for text in own] for kind, own in texts.items()}

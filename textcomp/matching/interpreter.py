@@ -26,7 +26,7 @@ from textcomp.vocabularies.workspace import Workspace
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 LONGEST = 1000  # characters of a transcript that may be a command
 RISKY_SCORE = 0.9  # what a command such as "unlock" needs, whatever the thresholds
-CONTRADICTION = 6  # odds that it is meant as heard, given as much other speech as commands
+CONTRADICTION = 3  # odds that it is meant as heard, given as much other speech as commands
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,8 @@ class Matching:
 
     channel: Annotated[Path | Channel, Option(metavar="CHANNEL")] = Path(DEFAULT_CHANNEL)
     min_score: Annotated[float, Option(metavar="P")] = 0.6
-    min_lead: Annotated[float, Option(metavar="P")] = 0.2
-    other_speech: Annotated[float, Option(metavar="SHARE")] = 0.2
+    min_lead: Annotated[float, Option(metavar="P")] = 0.3
+    other_speech: Annotated[float, Option(metavar="SHARE")] = 0.25
 
     def __post_init__(self) -> None:
         if not (0 <= self.min_score <= 1 and 0 <= self.min_lead <= 1):
