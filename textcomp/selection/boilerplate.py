@@ -49,11 +49,11 @@ def find_boilerplate(task: Task, likeness: Likeness) -> tuple[np.ndarray, np.nda
     is_tacked_on = np.bincount(owners, minlength=count) >= TACKED_ON * times
     odds = np.minimum(likeness.odds(words, task.background, task.stands_for), 1)
     expected = np.bincount(phrases, odds[rows], count)
-    is_tacked_on &= expected >= EXPECTED_IF_TACKED_ON
     before, is_last = seen[-2, :end], seen[-1, :end] == END
     ending = np.bincount(before, is_last) / np.maximum(np.bincount(before), 1)
     after_end = np.bincount(phrases, ending[seen[0, places]], count) / times
     is_signature = is_tacked_on & (after_end >= AFTER_END * ending[before[is_last]].mean())
+    is_signature &= expected >= EXPECTED_IF_TACKED_ON
     is_foreign = is_fixed & ~(is_known[own[places]] | is_known[earlier[places]])
     sure[rows[is_foreign & (is_signature | (expected >= EXPECTED))[phrases]]] = True
     doubtful[rows[is_foreign & is_tacked_on[phrases]]] = True

@@ -44,9 +44,7 @@ class JunkFilter:
         scores = Likeness(target, background)(background)
         general = background.take(np.flatnonzero(scores >= np.median(scores))).compacted()
         common, shares = _commonest(general)
-        function_words = common[
-            : min(np.searchsorted(shares, FUNCTION_SHARE, "right"), FUNCTION_WORDS)
-        ]
+        function_words = common[: min(int((shares <= FUNCTION_SHARE).sum()), FUNCTION_WORDS)]
         self._classes = WordClasses(common)
         self._general_pairs = self._classes.counts(general)
         self._words = Vocabulary([*target.tokens.used(), *function_words])
