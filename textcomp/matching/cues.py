@@ -37,6 +37,7 @@ class Cues:
             re.compile(shape.format(entry.get(kind, "(?!)")))
             for kind in ("courtesy", "negation", "question", "statement", "risky")
         )
+        self.knows_negations = "negation" in entry
         self.opposites = [set(group.split()) for group in entry.get("opposites", "").split("|")]
         self.reversing = entry["reversing"].split("|") if "reversing" in entry else []
 

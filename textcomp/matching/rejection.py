@@ -9,7 +9,7 @@ against the first, which are a weighted sum of some evidence.
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import filterfalse, groupby, pairwise
+from itertools import filterfalse, groupby, pairwise, product
 
 from rapidfuzz.distance import Indel, Levenshtein
 
@@ -49,7 +49,8 @@ class Differences:
             and not self.cues.statement.match(command)
         )
         is_other_number = any(map(self._changes_a_number, self.places))
-        return bool(is_told) or is_other_number or self.cues.contradict(heard, command)
+        may_deny = not self.cues.knows_negations and any(map(self._adds_something, self.places))
+        return bool(is_told) or is_other_number or may_deny or self.cues.contradict(heard, command)
 
     def explanations(self) -> list[Explanation]:
         share, heard, cues = self.best.share, self.heard, self.cues
@@ -114,6 +115,12 @@ class Differences:
         start, end, spans = place[0].start, place[-1].end, enumerate(pairwise(self.heard.edges))
         got = {at: self.heard.keys[at] for at, (a, b) in spans if a < end and b > start}
         return got, self.decoder.parser.keys_of([step.word.text for step in place if step.word])
+
+    def _adds_something(self, place: list[Step]) -> bool:
+        """A word or an affix, either of which may be a negation."""
+        got, meant = self._sides(place)
+        pairs = product(got.values(), meant)
+        return len(got) > len(meant) or any(b in a and len(a) > len(b) + 1 for a, b in pairs)
 
     def _changes_a_number(self, place: list[Step]) -> bool:
         """As in seventy for seventeen, or twenty five for twenty."""
