@@ -173,7 +173,7 @@ class Corpus:
 
     def pair_distances(self, metric: Metric, stop_words: StopWords = None) -> RangedSpace | None:
         """All pairs by ranges of the n-grams, if that is quicker or all that memory allows."""
-        check_same_words([self])
+        check_word_rules(self.word_rules)
         texts, tokens, room = len(self), int(self.sizes.sum()), self.runtime.resources.array_memory
         is_quicker = texts <= FEW_TEXTS and tokens > MANY_TOKENS
         matrices = 8 * MATRICES_PER_THREAD * (thread_count() + 1) * texts**2
@@ -241,15 +241,16 @@ def joint_counts(
     """One matrix with the rows of each corpus in turn."""
     if top is not None and top < 1:
         raise UsageError("--top must be 1 or more.")
-    check_same_words(corpora)
+    check_word_rules(*(corpus.word_rules for corpus in corpora))
     parts = [corpus.count_queries(features, stop_words).gathered() for corpus in corpora]
     ngrams = parts.pop() if len(parts) == 1 else _stacked(parts, [len(each) for each in corpora])
     counts = ngrams.numbered(sum(map(len, corpora)))
     return counts.top(top) if top else counts
 
 
-def check_same_words(corpora: Sequence[Corpus]) -> None:
-    if len(set().union(*(corpus.word_rules for corpus in corpora))) > 1:
+def check_word_rules(*rules: set[tuple[bool, bool]]) -> None:
+    """Refuse to set texts side by side whose words were formed by different rules."""
+    if len(set().union(*rules)) > 1:
         raise TextcompError(
             "these texts differ in --keep-case or --keep-punctuation, so their words do not "
             "match. Read them all with the same options."

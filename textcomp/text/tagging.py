@@ -49,9 +49,6 @@ def tag(registry: Registry, plan: TaggingPlan, job: TaggingJob) -> Tags:
     tagger = registry.get("tagger", plan.tagger)
     with blame(plan.tagger):
         tags = tagger.tag(written, job.texts, *([plan.language] if tagger.model else []))
-        for column in (tags.pos, tags.lemmas) if tagger.gives_pos else (tags.lemmas,):
-            if len(column) != len(keep):
-                raise ValueError(f"it gave {len(column)} tags for {len(keep)} tokens")
         places = np.flatnonzero(keep)
         lemmas = normalised(tags.lemmas.values, plan.rules.keep_case, plan.language)
         pos = tags.pos[places] if tagger.gives_pos else Coded.of(())

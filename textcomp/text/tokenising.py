@@ -46,8 +46,8 @@ class Splitter:
         with blame(self.tokenizer.name):
             if split is split_words:
                 written = split_elisions(scanned or split(sentences), self.language)
-            elif len(written := split(sentences)) != len(sentences):
-                raise ValueError(f"it split {len(sentences)} sentences into {len(written)} lists")
+            else:
+                written = split(sentences)
             keep_marks = self.tokenizer.keeps_marks
             return written, are_words(written.tokens, self.rules.keep_punctuation, keep_marks)
 

@@ -11,7 +11,7 @@ from textcomp.kernels.hashing import fingerprints
 from textcomp.overlap.passages import Passages, shared_passages
 from textcomp.overlap.shingles import hashed
 from textcomp.ragged import Ragged, offsets_of
-from textcomp.store.corpus import check_same_words
+from textcomp.store.corpus import check_word_rules
 from textcomp.store.engine.connection import script
 from textcomp.text.normal import normalised
 
@@ -44,7 +44,7 @@ def reuse(
     if among is None and len(source) < 2:
         raise TextcompError("`reuse` compares two texts or more. Give more, or give --in.")
     sides = [_Side(source), *([_Side(among)] if among is not None else [])]
-    check_same_words([side.corpus for side in sides])
+    check_word_rules(*(side.corpus.word_rules for side in sides))
     texts = Ragged.joined([side.texts for side in sides])
     split = len(source) if among is not None else 0
     found = shared_passages(source.runtime, texts, min_words, split)

@@ -25,6 +25,7 @@ from textcomp.reading.format_detection import PLAIN
 from textcomp.reading.inputs import Input
 from textcomp.reading.options import ReadOptions
 from textcomp.store import Source
+from textcomp.store.corpus import check_word_rules
 from textcomp.store.counts.phrases import text_options
 from textcomp.store.stream import open_stream
 from textcomp.store.stream.files import FileStream
@@ -33,7 +34,7 @@ from textcomp.tables.table import Columns
 from textcomp.text.batches import LAYOUT_SAMPLE, layout_of
 from textcomp.text.language import judge_pooled
 
-from .texts import check_texts, check_word_rules, counted
+from .texts import check_texts, counted
 
 LEAST_SIMILARITY = 0.8  # below it, the search would miss too many
 LEAST_PART = 8  # words of a sentence that stands for the longer test text around it

@@ -10,9 +10,8 @@ from textcomp.language_models.subwords import UNSPACED, Pieces, characters
 from textcomp.language_models.texts import ModelText, read_text, recased
 from textcomp.language_models.vocabulary import SEPARATORS
 from textcomp.store import Source
+from textcomp.store.corpus import check_word_rules
 from textcomp.vocabularies.phonemizer import Phonemizer
-
-from .texts import check_word_rules
 
 
 @dataclass(frozen=True)

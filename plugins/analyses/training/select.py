@@ -15,12 +15,13 @@ from textcomp.selection.streaming import Selection, select_from
 from textcomp.selection.unit_space import UnitSpace
 from textcomp.statistics import ALL_FEATURES, CHOOSING_METRIC, Narrowing
 from textcomp.store import Source
+from textcomp.store.corpus import check_word_rules
 from textcomp.store.counts.phrases import text_options
 from textcomp.store.stream import open_stream
 
 from .chosen import chosen_table
 from .targets import TargetOptions, Targets
-from .texts import check_texts, check_word_rules, counted
+from .texts import check_texts, counted
 
 WORTH_SAYING = 0.98  # times the perplexity at the budget, if less text does that well
 

@@ -1,6 +1,7 @@
 """Checks and listings of the texts that the training commands are given."""
 
 from textcomp import Corpus, TextcompError
+from textcomp.store.corpus import check_word_rules
 
 
 def check_texts(**corpora: Corpus | None) -> None:
@@ -10,15 +11,7 @@ def check_texts(**corpora: Corpus | None) -> None:
         if not corpus.sizes.any():
             name = role.replace("_", " ")
             raise TextcompError(f"the {name} is empty: it has no words. Give some text.")
-    check_word_rules(set().union(*(corpus.word_rules for corpus in given.values())))
-
-
-def check_word_rules(rules: set[tuple[bool, bool]]) -> None:
-    if len(rules) > 1:
-        raise TextcompError(
-            "some of these texts were stored with --keep-case or --keep-punctuation and some "
-            "were not, so their words cannot match. Give the same options for all."
-        )
+    check_word_rules(*(corpus.word_rules for corpus in given.values()))
 
 
 def counted(number: int, noun: str) -> str:
