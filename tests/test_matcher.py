@@ -227,12 +227,11 @@ def test_it_keeps_no_text():
 def test_it_keeps_no_number(language):
     own, digits = Matcher(["code 12", "stop"], language=language), "".join(reversed("735918"))
     own(f"code {digits}, {digits} km and {digits} €")
-    ending = {"en": "thirty seven", "de": "siebenunddreißig"}[language]
-    start = {"en": "eight hundred nineteen thousand", "de": "achthundertneunzehntausend"}[language]
+    parts = {"en": ("five hundred", "thirty seven"), "de": ("fünfhundert", "siebenunddreißig")}
     gc.collect()
     held = (each for owner in gc.get_objects() for each in gc.get_referents(owner))
     texts = [each for each in held if type(each) is str and len(each) < 99]
-    assert not [each for each in texts if start in each and ending in each]
+    assert not [each for each in texts if all(part in each for part in parts[language])]
 
 
 def test_a_match_is_a_plain_record():
