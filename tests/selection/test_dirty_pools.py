@@ -12,7 +12,6 @@ import pytest
 
 import textcomp
 from textcomp.ragged import Texts
-from textcomp.selection.curve import Curve, Fold, Point
 from textcomp.selection.junk import is_garbled
 from textcomp.selection.scan import Harvest
 from textcomp.selection.shortlist import shortlist_for
@@ -67,18 +66,6 @@ def test_a_name_that_the_target_lacks_is_no_boilerplate(data):
     named = {line for line in own if "the united states" in line}
     chosen = select(target, own, tokens=10**6).first["text"]
     assert len(named.intersection(chosen)) > 0.98 * len(named) > 100
-
-
-def test_the_amount_is_the_middle_of_a_flat_curve():
-    def cut(*perplexities):
-        curve = Curve([Fold(None, [10**6], [])], 0, None)
-        values = dict(zip((2**n * 1000 for n in range(9)), perplexities, strict=False))
-        curve.at = lambda size: Point(int(size), values.get(size, 99), ())
-        curve.trace(32_000)
-        return curve.bottom.tokens
-
-    assert cut(30, 25.0, 25.1, 25.1, 27, 30) == cut(30, 25.1, 25.1, 25.0, 27, 30) == 4000
-    assert cut(30, 28, 26, 25.2, 25.1, 25.0) == 32_000
 
 
 def test_junk_stays_out_and_a_clean_pool_loses_nothing(clinc):

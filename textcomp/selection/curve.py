@@ -12,7 +12,6 @@ from textcomp.ragged import Ragged
 
 ORDER = 3
 FINE_BELOW = 1_000_000  # tokens; larger models take seconds, so the steps widen
-FLAT = 1.03  # times the lowest perplexity; within this, chance decides which size wins
 WELL_BEHIND = 4  # times the tokens of the lowest point
 
 
@@ -74,17 +73,6 @@ class Curve:
     @property
     def lowest(self) -> Point:
         return min(self.points, key=lambda point: point.perplexity)
-
-    @property
-    def bottom(self) -> Point:
-        """The middle of the curve's flat bottom, which is steadier than its lowest point."""
-        ceiling = FLAT * self.lowest.perplexity
-        points = [point for point in self.points if point.perplexity < ceiling]
-        if points[-1] == self.points[-1]:  # the other side is not in sight
-            return self.lowest
-        sizes = np.log([point.tokens for point in points])
-        middle = np.average(sizes, weights=[ceiling - point.perplexity for point in points])
-        return points[np.argmin(abs(sizes - middle))]
 
     def _sizes_to_search(self) -> Iterator[float]:
         """Rising sizes, close together around the lowest point so far."""

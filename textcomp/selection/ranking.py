@@ -74,7 +74,7 @@ def choose(
     if measured:
         curve = chooser.curve(measured, [orders[number] for number in measured])
         curve.trace(plan.budget)
-        points, at_cut = curve.points, curve.points[-1] if plan.budget else curve.bottom
+        points, at_cut = curve.points, curve.points[-1] if plan.budget else curve.lowest
         cut = plan.budget or at_cut.tokens
         at_random = chooser.random_curve(measured).at(at_cut.tokens)
     order = orders.get(0) or chooser.order(

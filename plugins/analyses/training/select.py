@@ -227,14 +227,13 @@ def _headline(summary: dict[str, Any], selection: Selection, options: SelectOpti
         return said
     value, is_searched = summary["perplexity"], options.tokens is None
     last, lowest = choice.curve[-1], min(choice.curve, key=lambda point: point.perplexity)
-    lowness = "lowest there: " if value == lowest.perplexity else "about its lowest there: "
     said += (
-        f" Held-out perplexity is {lowness * is_searched}{value:,.1f}, against "
+        f" Held-out perplexity is {'lowest there: ' * is_searched}{value:,.1f}, against "
         f"{summary['random_perplexity']:,.1f} for as much random text"
     )
     if is_searched and last != lowest and choice.available:
         return f"{said} and {last.perplexity:,.1f} for the whole pool."
-    if not is_searched and lowest.perplexity < WORTH_SAYING * value:
+    if lowest.perplexity < WORTH_SAYING * value:
         return (
             f"{said}. Less would do better: {lowest.perplexity:,.1f} with {lowest.tokens:,} tokens."
         )
