@@ -3,7 +3,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from textcomp import Words
@@ -64,6 +64,7 @@ def test_probabilities_follow_the_textbook_recursion(order):
 
 
 @given(SENTENCES, st.integers(1, 10))
+@example(sentences=[["a"]], order=5)  # its two highest orders are empty
 def test_every_context_sums_to_one_however_little_text(sentences, order):
     model, vocabulary, seen = train(sentences, order)
     words = np.delete(np.arange(len(vocabulary)), START)

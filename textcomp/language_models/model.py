@@ -52,7 +52,9 @@ class Level:
 
     def find(self, suffixes: np.ndarray, first: np.ndarray) -> np.ndarray:
         """The row of each n-gram, or -1."""
-        if len(self.offsets) == 2 and len(self) and self.first[-1] == len(self) - 1:  # all words
+        if not len(self):
+            return np.full(len(suffixes), -1, np.int32)
+        if len(self.offsets) == 2 and self.first[-1] == len(self) - 1:  # all words
             return np.where((suffixes == 0) & (first < len(self)), first, -1).astype(np.int32)
         rows = suffixes.astype(np.int32)
         words = np.ascontiguousarray(first, np.int32)
