@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -47,7 +48,8 @@ def stalled_add(database, folder, step):
     flag, plugin = database.with_name("flag"), database.with_name("stall.py")
     plugin.write_text(STALL.format(step=step, flag=str(flag)))
     command = [*COMMAND, "add", database, folder, "--plugin", plugin]
-    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed)
     while not flag.exists():
         assert process.poll() is None
         time.sleep(0.02)

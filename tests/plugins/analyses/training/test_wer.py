@@ -25,7 +25,7 @@ def sclite(ref, hyp, *flags):
     command = ["sctk", "sclite", "-r", ref, kinds[0], "-h", hyp, kinds[1], "-e", "utf-8", *flags]
     command += ["-i", "rm"] if kinds[0] == "trn" else []
     report = subprocess.run([*command, "-o", "rsum", "stdout"], capture_output=True, text=True)
-    _, words, _, *errors = re.findall(r"\d+", re.search(r"\| Sum .*", report.stdout)[0])
+    _, words, _, *errors = re.findall(r"\d+", re.search(r"\| +Sum .*", report.stdout)[0])
     return [int(number) for number in (words, *errors[:3])]
 
 
