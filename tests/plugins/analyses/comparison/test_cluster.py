@@ -81,3 +81,5 @@ def test_faint_groups_are_found_among_many_texts():
     result = textcomp.cluster(texts)
     assert result.first["silhouette"].mean() < 0.25
     assert result["groups"]["texts"] == pytest.approx([110] * 3, abs=3)
+    topics = [int(name[1:]) // 110 for name in result.first["document"]]
+    assert adjusted_rand_score(topics, result.first["cluster"]) > 0.8
