@@ -7,13 +7,13 @@ import inspect
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 from types import ModuleType
 
 import textcomp
-from textcomp.commands.arguments import command_parser
+from textcomp.commands.arguments import Parser, command_parser
 from textcomp.commands.functions import own_parameters
 from textcomp.extend.registry import BUILTIN
 from textcomp.extend.signature import REQUIRED, Parameter, documentation, parameters
@@ -21,6 +21,7 @@ from textcomp.session import SETTINGS, SOURCE_KINDS
 
 ROOT = Path(__file__).resolve().parent.parent
 STUB_FILE = "textcomp/__init__.pyi"
+COMMON_FROM = 3  # an argument that so many commands have is described once
 INTRODUCTION = """\
 # Commands
 
@@ -30,8 +31,12 @@ INTRODUCTION = """\
 is 0, 1 for bad input or a failed gate, or 2 for bad usage. `textcomp --completion bash` (or `zsh`,
 `tcsh`) prints a completion script.
 
-A command line means the same whatever files exist. Where a word could be a path or something else,
-it is a path if it has a slash or an extension: write `bigram/` for a folder of that name.
+Where a word could be a path or something else, it is a path if it has a slash or an extension:
+write `bigram/` for a folder of that name.
+
+Every command takes the options for [output](#output) and for
+[resources and plugins](#resources-and-plugins). Where a command reads several sources, each has its
+own `--corpus` and `--where`, such as `--test-corpus` and `--test-where` for `--test`.
 """
 API_INTRODUCTION = """\
 # Public modules
@@ -85,40 +90,43 @@ def built_in() -> list[textcomp.Analysis]:
 
 
 def commands_page() -> str:
-    parts = [INTRODUCTION, "| Command | Does |\n| --- | --- |"]
-    parts += [f"| [`{a.name}`](#{a.name}) | {_cell(a.summary)} |" for a in built_in()]
-    shared: dict[str, list[argparse.Action]] = {}
+    """Each command with its own arguments, and then the options that commands share, once."""
+    parsers = {analysis.name: command_parser(analysis) for analysis in built_in()}
+    own = {name: _own_arguments(parser) for name, parser in parsers.items()}
+    uses = Counter(_entry(action) for actions in own.values() for action in actions)
+    common = sorted(entry for entry, count in uses.items() if count >= COMMON_FROM)
+    parts = [INTRODUCTION, *(f"- [`{a.name}`](#{a.name}): {a.summary}" for a in built_in())]
+    groups = {"common arguments": common}
     for analysis in built_in():
-        parser, text = command_parser(analysis), documentation(analysis.function)
-        groups = {title: actions for title, actions in parser.sections.items() if title}
-        options = [action for action in parser.sections.get("", []) if action.option_strings]
+        parser, text = parsers[analysis.name], documentation(analysis.function)
         usage = parser.format_usage().removeprefix("usage: ")
         parts += [f"\n## {analysis.name}\n\n```text\n{usage}```\n\n{text.description}\n"]
-        parts += [
-            f"```sh\n{text.example}\n```\n",
-            *_rows(parser.places + options),
-        ]
-        links = ", ".join(f"[{title}](#{title.replace(' ', '-')})" for title in groups)
-        parts.append(f"\nShared options: {links}.")
-        for title, actions in groups.items():
-            shared[title] = max(shared.get(title, []), actions, key=len)
-    for title, actions in shared.items():
-        parts += [f"\n## {title.capitalize()}\n", *_rows(actions)]
+        parts.append(f"```sh\n{text.example}\n```\n")
+        parts += [entry for entry in map(_entry, own[analysis.name]) if entry not in common]
+        shared = [a for a in own[analysis.name] if _entry(a) in common and a.option_strings]
+        flags = ", ".join(f"`{action.option_strings[-1]}`" for action in shared)
+        links = [f"[{flags}](#common-arguments)"] if shared else []
+        for title, actions in parser.sections.items():
+            if title:
+                groups[title] = max(groups.get(title, []), list(map(_entry, actions)), key=len)
+            if title and not all(title in each.sections for each in parsers.values()):
+                links.append(f"[{title}](#{title.replace(' ', '-')})")
+        parts += [f"\nShared options: {'; '.join(links)}."] if links else []
+    for title, entries in groups.items():
+        parts += [f"\n## {title.capitalize()}\n", *entries]
     return "\n".join(parts) + "\n"
 
 
-def _rows(actions: list[argparse.Action]) -> Iterator[str]:
-    yield "| Argument | Meaning |\n| --- | --- |"
-    for action in actions:
-        value = "|".join(map(str, action.choices)) if action.choices else action.metavar or ""
-        spelling = (
-            f"{', '.join(action.option_strings)} {value}{'...' * (action.nargs in ('+', '*'))}"
-        )
-        yield f"| `{_cell(spelling.strip())}` | {_cell(str(action.help).replace('%%', '%'))} |"
+def _own_arguments(parser: Parser) -> list[argparse.Action]:
+    """Without those that narrow a second source, which the introduction explains."""
+    options = [action for action in parser.sections.get("", []) if action.option_strings]
+    return parser.places + [a for a in options if not a.dest.endswith(("_corpus", "_where"))]
 
 
-def _cell(text: str) -> str:
-    return text.replace("|", "\\|")
+def _entry(action: argparse.Action) -> str:
+    value = "|".join(map(str, action.choices)) if action.choices else action.metavar or ""
+    spelling = f"{', '.join(action.option_strings)} {value}{'...' * (action.nargs in ('+', '*'))}"
+    return f"- `{spelling.strip()}`: {str(action.help).replace('%%', '%')}"
 
 
 def stub() -> str:
@@ -142,11 +150,19 @@ def api_page() -> str:
     parts = [API_INTRODUCTION]
     for name in ["textcomp", *(f"textcomp.{module}" for module in PUBLIC_MODULES)]:
         module = importlib.import_module(name)
-        parts += [f"## {name}\n\n{_summary(module)}\n", "| Name | Is |\n| --- | --- |"]
+        parts += [f"## {name}\n\n{_summary(module)}\n"]
         names = sorted(HOMES) if module is textcomp else module.__all__
-        parts += [f"| `{each}` | {_cell(_description(module, each))} |" for each in names]
+        above = [each for each in names if module is not textcomp and _is_top_level(module, each)]
+        parts += [
+            f"- `{each}`: {_description(module, each)}" for each in names if each not in above
+        ]
+        parts += [f"- As in `textcomp`: `{'`, `'.join(above)}`."] if above else []
         parts.append("")
     return "\n".join(parts)
+
+
+def _is_top_level(module: ModuleType, name: str) -> bool:
+    return name in HOMES and getattr(textcomp, name) is getattr(module, name)
 
 
 def _summary(value: object) -> str:
