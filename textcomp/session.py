@@ -49,7 +49,11 @@ def _no_conversation(answer: Callable[[str], Result], words: list[str]) -> Resul
 
 
 class Session:
-    """Plugins and settings. The settings are the terminal's options, such as `keep_case=True`."""
+    """Plugins and settings. The settings are the terminal's options, such as `keep_case=True`.
+
+    `is_preview` is true where the result will only be shown on a terminal, with no output option.
+    An analysis may then stop after the rows that fit on a page.
+    """
 
     def __init__(
         self,
@@ -62,7 +66,7 @@ class Session:
     ) -> None:
         self.registry = plugins if isinstance(plugins, Registry) else registry_with(plugins)
         self.progress, self.converse = progress, converse
-        self.is_preview = is_preview  # only the first rows of each table will be seen
+        self.is_preview = is_preview
         self.notes = Notes()
         self.reading: ReadOptions = take_group(ReadOptions, settings)
         self.text: TextOptions = take_group(TextOptions, settings)

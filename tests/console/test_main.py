@@ -3,10 +3,13 @@
 import io
 import subprocess
 import sys
+from pathlib import Path
+from typing import Annotated
 
 import pytest
 
 import textcomp
+from textcomp import Option
 from textcomp.commands.arguments import command_parser
 from textcomp.commands.parsing import parse
 
@@ -80,6 +83,15 @@ def test_ways_to_give_metrics_and_paths(line, texts, cli):
         ("vocab --add one two a.txt", {"add": ["one", "two"]}),
         ("vocab a.txt --add one node.js", {"add": ["one", "node.js"]}),
         ("accuracy -m one two a.csv", {"metrics": ["one", "two"]}),
+        ("add a.duckdb --text-column body one", {"text_column": ["body"], "paths": ["one"]}),
+        ("qiv --text-column body one two", {"text_column": ["body"], "source": ["one", "two"]}),
+        ("lm --text-column q a one.csv two", {"text_column": ["q", "a"]}),
+        ("lm one --text-column id text.en two.csv", {"source": ["one", "two.csv"]}),
+        ("add a.duckdb --features lemma noun one", {"paths": ["one"]}),
+        ("classify --features lemma noun one two", {"source": ["one", "two"]}),
+        ("keywords one a b", {"source": ["one"], "target": "a", "reference": "b"}),
+        ("keywords x/a x/b a", {"source": ["x/a", "x/b"], "target": "a"}),
+        ("keywords a.txt b.txt a.txt b.txt", {"target": "a.txt", "reference": "b.txt"}),
         ("sql one CHECKPOINT", {"source": ["one"], "query": "CHECKPOINT"}),
         ("sql one two/", {"source": ["one", "two"]}),
         ("sql a.txt b.txt", {"source": ["a.txt", "b.txt"]}),
@@ -91,10 +103,22 @@ def test_files_never_change_what_a_command_line_means(line, expected, tmp_path, 
     parser = command_parser(registry.get("analysis", name))
     given = parse(parser, words, registry)
     for key, value in expected.items():
-        assert (given[key] if key == "query" else [*map(str, given[key])]) == value
+        assert (given[key] if isinstance(value, str) else [*map(str, given[key])]) == value
     for word in words:
-        (tmp_path / word).touch()
+        (tmp_path / Path(word).name).touch()
     assert parse(parser, words, registry) == given
+
+
+def test_a_plugin_says_where_its_list_ends():
+    def numbers(words, lacks_path, registry):
+        return sum(map(str.isdecimal, words))
+
+    def count(source: textcomp.Corpus, *, years: Annotated[list[str], Option(ends=numbers)] = ()):
+        """Count."""
+
+    parser = command_parser(textcomp.Analysis("count", count))
+    given = parse(parser, ["--years", "1", "2", "a", "b"], textcomp.Session().registry)
+    assert (given["years"], [*map(str, given["source"])]) == (["1", "2"], ["a", "b"])
 
 
 def test_standard_input(texts, cli, monkeypatch):

@@ -8,7 +8,7 @@ import textcomp
 from textcomp.extend import hookspecs
 
 HERE = Path(__file__).resolve().parent
-HOOKS = [name for name in vars(hookspecs) if name.startswith("register_")]
+HOOKS = list(hookspecs.HOOKS.values())
 
 
 @pytest.mark.parametrize("hook", HOOKS)

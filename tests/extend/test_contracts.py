@@ -7,7 +7,7 @@ import pytest
 
 import textcomp
 from textcomp import Coded, Document, Result, Sentence, Table, Tags, Words, testing
-from textcomp.extend.registry import HOOKS
+from textcomp.extend.hookspecs import HOOKS
 from textcomp.phonetics import Likelihoods
 from textcomp.selection import Ranking
 from textcomp.testing.harness import TEXTS, registered

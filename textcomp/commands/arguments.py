@@ -4,6 +4,7 @@ import argparse
 import math
 import sys
 import textwrap
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -34,6 +35,7 @@ class Parser(argparse.ArgumentParser):
         self.sections: dict[str, list[argparse.Action]] = {}
         self.places: list[argparse.Action] = []
         self.flags: dict[str, argparse.Action] = {}
+        self.list_ends: dict[str, Callable[..., int]] = {}  # by flag
         self._groups: dict[str, Any] = {"": self}
 
     def add(self, section: str, *names: str, **settings: Any) -> None:
@@ -133,12 +135,13 @@ def _add(parser: Parser, parameter: Parameter, many: bool, section: str = "") ->
         nargs = ("*" if optional else "+") if many else ("?" if optional else None)
         parser.add(section, parameter.name, nargs=nargs, default=None, **settings)
     else:
+        long = parameter.option.flag or "--" + parameter.stem
+        flags = dict.fromkeys(filter(None, [parameter.option.short, long]))
         if parameter.option.repeats:
             settings.update(action="append")
         elif many or kind in SOURCE_KINDS:
             settings.update(nargs="+", action="extend")
-        long = parameter.option.flag or "--" + parameter.stem
-        flags = dict.fromkeys(filter(None, [parameter.option.short, long]))
+            parser.list_ends |= dict.fromkeys(flags if kind is str else (), parameter.option.ends)
         required = default is REQUIRED
         parser.add(
             section, *flags, dest=parameter.name, default=None, required=required, **settings

@@ -3,18 +3,13 @@
 import difflib
 import re
 from collections.abc import Iterator
-from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any
 
 from textcomp.commands.arguments import Parser
 from textcomp.errors import UsageError
 from textcomp.extend.registry import Registry
-
-# Standard input, a dot or two, or something with a slash or an extension.
-_PATH = re.compile(r"-|\.\.?|[^'\"*]*[/\\][^'\"*]*|\S*\.[A-Za-z]\w+")
-_DATA_FILE = re.compile(r"[/\\]|\.(?:[ct]sv|jsonl?|parquet|xlsx|gz|zip)$", re.IGNORECASE)
-_METRIC_FLAGS = ("--metric", "--features")
+from textcomp.options import PATH
 
 
 def parse(parser: Parser, words: list[str], registry: Registry) -> dict[str, Any]:
@@ -26,32 +21,27 @@ def parse(parser: Parser, words: list[str], registry: Registry) -> dict[str, Any
             raise UsageError(f"unknown option '{word}'. Did you mean '{close[0]}'?")
         parser.error(f"unexpected '{word}'")
     given = {name: value for name, value in vars(namespace).items() if value not in (None, [])}
-    # In `SOURCE... [QUERY]` the list takes every word. The last is the query unless it is a path.
-    for paths, text in pairwise(parser.places):
-        listed = given.get(paths.dest, [])
-        if paths.nargs == "+" and text.nargs == "?" and listed[1:]:
-            last = next(word for word in reversed(words) if Path(word) == listed[-1])
-            if " " in last or not _PATH.fullmatch(last):
-                given[text.dest] = last
-                listed.pop()
-    # In `SOURCE... TARGET [REFERENCE]` it leaves only the last word.
-    for paths, first, second in zip(*(parser.places[n:] for n in range(3)), strict=False):
-        listed = given.get(paths.dest, [])
-        if (paths.nargs, first.type, second.nargs) == ("+", str, "?") and listed[1:]:
-            last = next(word for word in words if Path(word) == listed[-1])
-            if _is_name(last, listed[:-1], given[first.dest]):
-                given |= {first.dest: last, second.dest: given[first.dest]}
-                listed.pop()
+    # Where the last argument is optional, argparse gives its word to a list of paths before it.
+    for at, paths in enumerate(parser.places[:-1]):
+        if (paths.nargs, parser.places[-1].nargs) == ("+", "?") and given[paths.dest][1:]:
+            *sources, last = given[paths.dest]
+            word = next(word for word in reversed(words) if Path(word) == last)
+            later = [place.dest for place in parser.places[at + 1 :]]
+            following = [given[name] for name in later if name in given]
+            if _is_argument(word, sources, following):
+                given |= zip([paths.dest, *later], [sources, word, *following], strict=False)
     return given
 
 
-def _is_name(word: str, sources: list[Path], following: str) -> bool:
-    """Whether a word after some sources names texts in them, and is no further source."""
+def _is_argument(word: str, sources: list[Path], following: list[Any]) -> bool:
+    """Whether a word after some sources is no further one. Arguments may name their texts."""
     names = {each for path in sources for each in (str(path), path.name, path.stem)}
-    if word in names or following in names | {Path(word).name, Path(word).stem}:
-        return word in names
-    is_like_the_next = "/" in following and not Path(word).suffix
-    return " " in word or not _PATH.fullmatch(word) or is_like_the_next
+    if following and word in names:
+        return True
+    if not (names | {Path(word).name, Path(word).stem}).isdisjoint(following):
+        return False
+    is_like_the_next = "/" in "".join(map(str, following)) and not Path(word).suffix
+    return " " in word or not PATH.fullmatch(word) or is_like_the_next
 
 
 def _ended_lists(parser: Parser, words: list[str], registry: Registry) -> list[str]:
@@ -59,20 +49,14 @@ def _ended_lists(parser: Parser, words: list[str], registry: Registry) -> list[s
     runs = list(_runs(words))
     placed = sum(len(values) - _taken(parser, flag, values) for flag, values in runs)
     required = sum(place.nargs not in ("?", "*") for place in parser.places)
+    wanted = sum(place.nargs not in ("?", "*") or place.type is Path for place in parser.places)
     is_endless = any(place.nargs in ("+", "*") for place in parser.places)
     spelt: list[str] = []
     for flag, values in reversed(runs):
-        action, loose = parser.flags.get(flag), 0
-        if action and action.nargs == "+" and action.type is str and values:
+        loose = 0
+        if (ends := parser.list_ends.get(flag)) and values:
             room = len(values) if is_endless else len(parser.places) - placed
-            if action.option_strings[-1] in _METRIC_FLAGS:
-                loose = len([*takewhile(lambda w: not _is_metric(w, registry), values[::-1])])
-            elif flag == "--text-column":  # several only if it is plain where they end
-                path = _PATH.fullmatch if placed < required else _DATA_FILE.search
-                starts = (at for at, word in enumerate(values) if at and path(word))
-                loose = len(values) - next(starts, 1 if placed < required else len(values))
-            elif placed < len(parser.places):
-                loose = len([*takewhile(_PATH.fullmatch, values[::-1])])
+            loose = len(values) - ends(values, placed < wanted, registry)
             loose = min(max(loose, required - placed), room, len(values) - 1)
         if loose > 0:  # an option takes no more words after a value that is joined to it
             spelt[:0] = [f"{flag}={value}" for value in values[:-loose]] + values[-loose:]
@@ -100,11 +84,3 @@ def _taken(parser: Parser, flag: str, values: list[str]) -> int:
     if action is None or action.nargs == 0:
         return 0
     return len(values) if action.nargs == "+" else min(1, len(values))
-
-
-def _is_metric(word: str, registry: Registry) -> bool:
-    """Whether a word is meant as features or a metric, even if misspelt."""
-    features = re.sub(r"-\d+$", "-N", word.partition(":")[0])
-    known = [each.name for kind in ("features", "measure") for each in registry.all(kind)]
-    is_close = difflib.get_close_matches(features, known, 1, cutoff=0.85)
-    return not _PATH.fullmatch(word) and (":" in word or bool(is_close))

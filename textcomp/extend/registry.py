@@ -18,28 +18,12 @@ from typing import Any, NamedTuple
 import pluggy
 
 from textcomp.errors import TextcompError, blame, unknown
-from textcomp.extend import hookspecs
 from textcomp.extend.contracts import checked
+from textcomp.extend.hookspecs import HOOKS, SPECIFICATIONS
 from textcomp.extend.specs import Features
 from textcomp.extend.versions import plugin_version
 from textcomp.kernels.measure import Measure
 
-HOOKS = {
-    "reader": "register_readers",
-    "tokenizer": "register_tokenizers",
-    "tagger": "register_taggers",
-    "features": "register_features",
-    "measure": "register_measures",
-    "selector": "register_selectors",
-    "command-format": "register_command_formats",
-    "pronouncer": "register_pronouncers",
-    "channel": "register_channels",
-    "word-model": "register_word_models",
-    "recogniser": "register_recognisers",
-    "voice": "register_voices",
-    "exporter": "register_exporters",
-    "analysis": "register_analyses",
-}
 MAX_ORDER = 12
 BUILTIN = "builtin"  # the entry point of `plugins/`
 BUILTIN_VERSION = "3"  # raise it when a built-in reader, tokenizer or tagger changes its output
@@ -75,7 +59,7 @@ class Registry:
         plugins = [plugins] if isinstance(plugins, str | Path | ModuleType) else list(plugins)
         self.files = tuple(filter(None, map(_portable, plugins)))
         self._manager = pluggy.PluginManager("textcomp")
-        self._manager.add_hookspecs(hookspecs)
+        self._manager.add_hookspecs(SPECIFICATIONS)
         self._entries: dict[str, dict[str, _Entry]] = {kind: {} for kind in HOOKS}
         self._unloaded: dict[str, list[str]] = {}  # the built-in modules of each kind
         self._lock = threading.RLock()

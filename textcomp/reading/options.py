@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 from textcomp.errors import UsageError
+from textcomp.options import Option, before_data
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class ReadOptions:
 
     reader: str | None = None
     encoding: str | None = None
-    text_column: Sequence[str] | None = None
+    text_column: Annotated[Sequence[str] | None, Option(ends=before_data)] = None
     name_column: str | None = None
     label_column: str | None = None
     label_pattern: str | None = None

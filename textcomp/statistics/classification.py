@@ -11,7 +11,7 @@ import numpy as np
 from textcomp.errors import UsageError
 from textcomp.kernels.counts import Counts
 from textcomp.kernels.space import Space
-from textcomp.options import Option
+from textcomp.options import Option, after_metrics
 from textcomp.statistics.calibration import calibrate
 from textcomp.statistics.metrics import ALL_FEATURES, Narrowing, check_seed, space_of
 from textcomp.statistics.novelty import Membership
@@ -242,7 +242,7 @@ class Method:
         seed: The seed of the folds, for short texts or over 2,000 labelled ones.
     """
 
-    features: Annotated[Sequence[str], Option(metavar="FEATURES")] = ()
+    features: Annotated[Sequence[str], Option(metavar="FEATURES", ends=after_metrics)] = ()
     metric: Annotated[str | None, Option(short="-m", metavar="METRIC")] = None
     seed: int = 0
 

@@ -12,7 +12,7 @@ from textcomp.errors import TextcompError, UsageError, some
 from textcomp.extend.specs import Features
 from textcomp.kernels.counts import Counts
 from textcomp.kernels.space import PairDistances, Space
-from textcomp.options import Option
+from textcomp.options import Option, after_metrics
 from textcomp.runtime import Runtime
 from textcomp.store.corpus import Corpus, joint_counts
 
@@ -23,7 +23,7 @@ NEIGHBOURS_HELD = 4_000_000
 
 OneMetric = Annotated[str, Option(flag="--metric", short="-m", metavar="METRIC")]
 """The type of a parameter that becomes the option -m, for one metric."""
-Metrics = Annotated[Sequence[str], Option(flag="--metric", short="-m", metavar="METRIC")]
+Metrics = Annotated[Sequence[str], Option("--metric", "-m", "METRIC", ends=after_metrics)]
 """The type of a parameter that becomes the option -m, for several metrics."""
 
 

@@ -7,8 +7,7 @@ from types import ModuleType
 from typing import Any
 
 from textcomp.errors import TextcompError
-from textcomp.extend.hookspecs import Register, hookimpl
-from textcomp.extend.registry import HOOKS
+from textcomp.extend.hookspecs import HOOKS, Register, hookimpl
 from textcomp.session import Session
 
 TEXTS = {

@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from textcomp.errors import TextcompError, some
-from textcomp.options import Option
+from textcomp.options import Option, after_metrics
 from textcomp.reading.inputs import Input
 from textcomp.store.counts.upkeep import kept_features, name_distinctly, refresh, register_corpus
 from textcomp.store.engine.connection import literal, script
@@ -55,7 +55,7 @@ class AddOptions:
     """
 
     tag: bool = False
-    features: Annotated[Sequence[str], Option(metavar="NAME")] = ()
+    features: Annotated[Sequence[str], Option(metavar="NAME", ends=after_metrics)] = ()
     replace: bool = False
     afresh: bool = False
 
