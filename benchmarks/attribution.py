@@ -2,7 +2,7 @@
 
 python benchmarks/attribution.py [TASK...] [--data FOLDER] [--fortunes FOLDER] [--novels FOLDER...]
 
-docs/attribution.md says where the data comes from. A folder of novels has files AUTHOR_TITLE.txt.
+docs/methods.md says where the data comes from. A folder of novels has files AUTHOR_TITLE.txt.
 """
 
 import argparse

@@ -2,7 +2,7 @@
 
 python benchmarks/neighbours.py [--seeds 100 101 102] [--data FOLDER]
 
-docs/default-metric.md says where the data comes from.
+docs/methods.md says where the data comes from.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""The measure of commands that choose. docs/default-metric.md has the formula and figures."""
+"""The measure of commands that choose. docs/methods.md has the formula and figures."""
 
 from typing import TYPE_CHECKING
 

@@ -2,6 +2,7 @@
 
 A Python block that starts with `# NAME.py` is saved under that name. The page's other Python
 blocks are one program. `sql` blocks run on examples/texts, as the corpus `examples`.
+A `text` block straight after a `bash` block is a part of what that prints.
 """
 
 import os
@@ -17,7 +18,9 @@ import pytest
 import textcomp
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SHOWN_OUTPUT = r"^```bash\n(?:[^`].*\n)+```\n\n```text\n([^`]*)^```"
+WORD = r"-?\w+(?:[.,]\d+)*%?"
 
 
 def blocks(page, language):
@@ -41,17 +44,28 @@ def test_the_examples_run(page, tmp_path):
     path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     # `head` closes its pipe early, so a pipeline's status is that of its last command.
     shell = ["bash", "-exc", "\n".join(blocks(page, "bash"))]
+    printed = []
     for command in shell, [sys.executable, "-c", "\n".join(program)]:
         done = subprocess.run(
             command,
             cwd=tmp_path,
-            env=os.environ | {"PATH": path},
+            env=os.environ | {"PATH": path, "COLUMNS": "300"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
         )
         assert done.returncode == 0, done.stderr[-2000:]
         assert not re.search(r"^(Traceback|textcomp: )", done.stderr, re.M) or "||" in command[-1]
+        printed += done.stdout.splitlines()
+    for shown in re.findall(SHOWN_OUTPUT, page.read_text("utf-8"), re.M):
+        for line in shown.splitlines():
+            assert any(is_part_of(line, each) for each in printed), line
+
+
+def is_part_of(shown, printed):
+    """Whether a line has these words in order, since a page leaves out some columns."""
+    words = iter(re.findall(WORD, printed))
+    return all(word in words for word in re.findall(WORD, shown))
 
 
 def test_the_queries_give_rows(tmp_path):
@@ -63,8 +77,26 @@ def test_the_queries_give_rows(tmp_path):
         assert len(textcomp.sql(database, query).first), query
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def without_code_blocks(page):
+    return re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.S)
+
+
+def anchors(page):
+    titles = re.findall(r"^#+ (.*)", without_code_blocks(page), re.M)
+    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.S)
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
-        assert (page.parent / target).exists(), target
+    prose = re.sub(r"`[^`\n]*`", "", without_code_blocks(page))
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_pages_that_the_code_names_exist():
+    for folder in "textcomp", "plugins", "sql", "benchmarks":
+        for file in *(ROOT / folder).rglob("*.py"), *(ROOT / folder).rglob("*.sql"):
+            for page in re.findall(r"docs/[\w/-]+\.md", file.read_text("utf-8")):
+                assert (ROOT / page).exists(), f"{file} names {page}"

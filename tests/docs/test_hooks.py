@@ -1,4 +1,4 @@
-"""Every hook has a page in docs/hooks, whose example is run here or beside this file."""
+"""Every hook has a section in docs/plugins.md, whose example is run here or beside this file."""
 
 from pathlib import Path
 
@@ -13,9 +13,9 @@ HOOKS = list(hookspecs.HOOKS.values())
 
 @pytest.mark.parametrize("hook", HOOKS)
 def test_every_hook_is_documented_and_tested(hook):
-    page = f"hooks/{hook.removeprefix('register_')}.md"
-    assert (HERE / "../../docs" / page).is_file()
-    assert f"({page})" in (HERE / "../../docs/plugins.md").read_text("utf-8")
+    page = (HERE / "../../docs/plugins.md").read_text("utf-8")
+    assert f"\n## {hook}\n" in page
+    assert f"(#{hook})" in page
     assert any(f"def test_{hook}(" in file.read_text("utf-8") for file in HERE.glob("*.py"))
 
 

@@ -1,4 +1,4 @@
-"""The features from which `classify` learns. docs/attribution.md has the formula."""
+"""The features from which `classify` learns. docs/methods.md has the formula."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

@@ -1,7 +1,7 @@
 """Authorship verification: whether a text is nearer to its likeliest label than a stranger's is.
 
-Each label's texts stand in for strangers, in a model that lacks that label. docs/attribution.md has
-the formulas.
+Each label's texts stand in for strangers, in a model that lacks that label. docs/methods.md has
+the method.
 """
 
 from dataclasses import dataclass

@@ -23,7 +23,7 @@ def distances(table):
 
 
 def by_the_formula(table):
-    """docs/default-metric.md, step by step on dense arrays."""
+    """docs/methods.md, step by step on dense arrays."""
     n, texts = len(table), (table > 0).sum(axis=0)
     p, q = table / table.sum(axis=1, keepdims=True), table.sum(axis=0) / table.sum()
     u = np.log(1 + p / (3 * q)) * q**0.4 * texts**-0.35 * (1 - 0.75 / texts)
