@@ -2,7 +2,7 @@
 
 python benchmarks/neighbours.py [--seeds 100 101 102] [--data FOLDER]
 
-docs/methods.md says where the data comes from.
+docs/benchmarks.md says where the data comes from. The Japanese works are from Aozora Bunko.
 """
 
 import argparse
