@@ -184,9 +184,8 @@ def test_windows_are_exactly_equal():
     assert len(textcomp.distances(texts, metrics="pos", window=4).first) == 3
 
 
-def test_terms_are_found_again_after_the_cache_is_emptied(monkeypatch, zipf_texts):
+def test_terms_are_found_again_in_later_batches(monkeypatch, zipf_texts):
     expected = textcomp.distances(zipf_texts(8)).first["distance"]
-    monkeypatch.setattr("textcomp.store.engine.database.REMEMBERED_TERMS", 3)
     monkeypatch.setattr("textcomp.store.ingestion.reader.PIECE", 200)
     assert textcomp.distances(zipf_texts(8)).first["distance"] == pytest.approx(expected)
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from textcomp.ragged import Ragged, Texts, Words
+from textcomp.ragged import Coded, Ragged, Texts, Words
 from textcomp.runtime import Runtime
 from textcomp.store.engine.connection import explained, script
 from textcomp.tables.arrow import Stream, fetch
@@ -15,9 +14,6 @@ from textcomp.tables.table import Table
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
-
-
-REMEMBERED_TERMS = 400_000  # beyond this, ids are looked up in SQL, so that memory stays flat
 
 
 class Database:
@@ -28,8 +24,6 @@ class Database:
     ) -> None:
         self.runtime, self.connection, self.target = runtime, connection, target
         self.is_rewritten = False  # whether what is deleted will leave the file's bytes too
-        self._ids: dict[str, int] = {}
-        self._term_count: int | None = None
 
     def execute(self, sql: str, parameters: Any = None) -> None:
         self.connection.execute(sql, parameters)
@@ -79,29 +73,16 @@ class Database:
 
     def ids_of(self, terms: Sequence[str]) -> np.ndarray:
         """The id of each term. New ones are stored."""
-        if self._term_count is None:
-            self._term_count = self.next_id("terms")
-        if len(self._ids) > min(REMEMBERED_TERMS, self.runtime.resources.database_memory // 1000):
-            self._ids.clear()
-        ids = np.fromiter(map(self._ids.get, terms, repeat(-1)), np.int32, len(terms))
-        if missing := [terms[place] for place in np.flatnonzero(ids < 0).tolist()]:
-            self._learn(list(dict.fromkeys(missing)), self._term_count)
-            ids[ids < 0] = [self._ids[term] for term in missing]
+        with self.offered({"text": Texts.of(terms), "place": np.arange(len(terms))}):
+            found = self.arrays("SELECT place, id FROM offered JOIN store.terms USING (text)")
+        ids = np.full(len(terms), -1, np.int32)
+        ids[found["place"]] = found["id"]
+        if len(missing := np.flatnonzero(ids < 0)):
+            new, first = Coded.of(terms[place] for place in missing.tolist()), self.next_id("terms")
+            ids[missing] = first + new.codes
+            columns = {"id": first + np.arange(len(new.values)), "text": Texts.of(new.values)}
+            self.append(f"{self.target}.terms", columns)
         return ids
-
-    def _learn(self, terms: list[str], count: int) -> None:
-        """Remember the ids of some terms: the stored ones, or new ones from `count` on."""
-        if len(self._ids) < count:
-            with self.offered({"text": Texts.of(terms), "place": np.arange(len(terms))}):
-                found = self.arrays("SELECT place, id FROM offered JOIN store.terms USING (text)")
-            known = [terms[place] for place in found["place"].tolist()]
-            self._ids.update(zip(known, found["id"].tolist(), strict=True))
-            terms = [term for term in terms if term not in self._ids]
-        if terms:
-            fresh = np.arange(count, count + len(terms), dtype=np.int32)
-            self.append(f"{self.target}.terms", {"id": fresh, "text": Texts.of(terms)})
-            self._ids.update(zip(terms, fresh.tolist(), strict=True))
-            self._term_count = count + len(terms)
 
     def lists_of(self, words: Words) -> Ragged:
         """Each sentence as a list of term ids."""
