@@ -1,6 +1,6 @@
 """Sparse counts of n-grams in texts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -60,11 +60,14 @@ class Counts:
 
     def per_row(self, values: np.ndarray) -> np.ndarray:
         """Each text's sum of a value given for each entry."""
-        return _sums(self.rows, values, self.shape[0])
+        return row_sums(self.rows, values, self.shape[0])
 
     def per_column(self, values: np.ndarray) -> np.ndarray:
         """Each feature's sum of a value given for each entry."""
-        return _sums(self.columns, values, self.shape[1])
+        sums = np.zeros(self.shape[1])
+        for columns, given in _slices(self.columns, values):
+            np.add.at(sums, columns.astype(np.intp), given)
+        return sums
 
     @cached_property
     def totals(self) -> np.ndarray:
@@ -134,13 +137,22 @@ class Counts:
         from scipy.sparse import csr_array
 
         data = self.counts if values is None else values
-        return csr_array((data, (self.rows, self.columns)), self.shape)
+        order = np.argsort(self.rows, kind="stable")  # scipy would also sort within each row
+        starts = np.searchsorted(self.rows[order], np.arange(self.shape[0] + 1, dtype=np.int32))
+        kind = np.int32 if len(order) < 1 << 31 else np.int64
+        return csr_array((data[order], self.columns[order], starts.astype(kind)), self.shape)
 
 
-def _sums(index: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
-    """In slices, since a cast of the whole array would double the memory."""
+def row_sums(rows: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
+    """Each row's sum. A row's entries mostly stand in runs, which add up faster than one by one."""
     sums = np.zeros(size)
-    for start in range(0, len(index), step := 1 << 16):
-        part = slice(start, start + step)
-        np.add.at(sums, index[part].astype(np.intp), values[part].astype(float, copy=False))
+    for some, given in _slices(rows, values):
+        starts = np.flatnonzero(np.append(True, some[1:] != some[:-1]))
+        np.add.at(sums, some[starts], np.add.reduceat(given, starts))
     return sums
+
+
+def _slices(index: np.ndarray, values: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The values as floats, in slices, since a cast of the whole array would double the memory."""
+    for start in range(0, len(index), step := 1 << 16):
+        yield index[start : start + step], values[start : start + step].astype(float, copy=False)

@@ -5,12 +5,12 @@ processor's cache, and ranges can be numbered side by side.
 """
 
 from collections.abc import Sequence
-from functools import reduce
+from typing import Any
 
 import numpy as np
 
 from textcomp.kernels.hashing import stirred
-from textcomp.kernels.jit import compiled
+from textcomp.kernels.jit import compiled, inlined
 from textcomp.kernels.threads import in_threads
 from textcomp.ragged import Ragged
 
@@ -45,19 +45,17 @@ def unpacked(words: Sequence[np.ndarray], order: int, largest: int) -> list[np.n
 
 def by_hash_range(words: Sequence[np.ndarray], payload: np.ndarray, ranges: int) -> Ragged:
     """A row for each range, with a record for each of its entries: the payload, then the key."""
-    columns = np.array([payload, *words], np.int64)
-    grouped = Ragged(np.empty(columns.shape[::-1], np.int64), np.zeros(ranges + 1, np.int64))
-    chosen = (_hashes(words) >> np.uint64(48)) * np.uint64(ranges) >> np.uint64(16)
-    _group(columns, chosen, grouped.values, grouped.offsets, work=4 * columns.size)
+    records = np.column_stack([payload, *words])
+    grouped = Ragged(np.empty_like(records), np.zeros(ranges + 1, np.int64))
+    _group(records, grouped.values, grouped.offsets, work=12 * records.size)
     return grouped
 
 
 def number_records(records: np.ndarray) -> tuple[np.ndarray, int]:
     """A number for each record's key, and how many differ."""
-    bits = (4 * len(records)).bit_length()
-    slots = _hashes(list(records.T[1:])) >> np.uint64(48 - bits) & np.uint64((1 << bits) - 1)
-    table, numbers = np.full(1 << bits, -1, np.int32), np.empty(len(records), np.int32)
-    return numbers, int(_number(records, slots, table, numbers, work=4 * records.size))
+    table = np.full(1 << (4 * len(records)).bit_length(), -1, np.int32)
+    numbers = np.empty(len(records), np.int32)
+    return numbers, int(_number(records, table, numbers, work=8 * records.size))
 
 
 def number_keys(keys: np.ndarray) -> tuple[np.ndarray, int]:
@@ -84,33 +82,42 @@ def number_keys(keys: np.ndarray) -> tuple[np.ndarray, int]:
     return numbers, width
 
 
-def _hashes(words: Sequence[np.ndarray]) -> np.ndarray:
-    """The top 16 bits choose a range, and the next ones a slot in its table."""
-    return reduce(stirred, (word.view(np.uint64) for word in words), np.zeros(1, np.uint64))
+@inlined
+def _hash(records: np.ndarray, entry: int) -> Any:
+    """The top 16 bits choose a range, and the lower ones a slot in its table."""
+    state = stirred(np.uint64(0), np.uint64(records[entry, 1]))
+    for field in range(2, records.shape[1]):
+        state = stirred(state, np.uint64(records[entry, field]))
+    return state
+
+
+@inlined
+def _range(records: np.ndarray, entry: int, ranges: int) -> Any:
+    return (_hash(records, entry) >> np.uint64(48)) * np.uint64(ranges) >> np.uint64(16)
 
 
 @compiled
-def _group(columns: np.ndarray, chosen: np.ndarray, records: np.ndarray, ends: np.ndarray) -> None:
-    for entry in range(len(chosen)):
-        ends[chosen[entry]] += 1
+def _group(records: np.ndarray, grouped: np.ndarray, ends: np.ndarray) -> None:
+    for entry in range(len(records)):
+        ends[_range(records, entry, len(ends) - 1)] += 1
     for row in range(1, len(ends)):
         ends[row] += ends[row - 1]
     # Filling each range from its end turns the ends into starts.
-    for step in range(len(chosen)):
-        last = np.uint64(len(chosen) - 1 - step)
-        ends[chosen[last]] -= 1
-        at = np.uint64(ends[chosen[last]])
-        records[at, 0], records[at, 1] = columns[0, last], columns[1, last]
-        for field in range(2, len(columns)):
-            records[at, field] = columns[field, last]
+    for entry in range(len(records) - 1, -1, -1):
+        chosen = _range(records, entry, len(ends) - 1)
+        ends[chosen] -= 1
+        at = np.uint64(ends[chosen])
+        grouped[at, 0], grouped[at, 1] = records[entry, 0], records[entry, 1]
+        for field in range(2, records.shape[1]):
+            grouped[at, field] = records[entry, field]
 
 
 @compiled
-def _number(records: np.ndarray, slots: np.ndarray, table: np.ndarray, numbers: np.ndarray) -> int:
+def _number(records: np.ndarray, table: np.ndarray, numbers: np.ndarray) -> int:
     """`table` holds the first record with each key."""
-    found = 0
+    found, mask = 0, np.uint64(len(table) - 1)
     for entry in range(len(records)):
-        slot = slots[entry]
+        slot = _hash(records, entry) >> np.uint64(16) & mask
         while table[slot] >= 0:
             first = np.uint32(table[slot])
             differs = records[first, 1] ^ records[entry, 1]
@@ -119,7 +126,7 @@ def _number(records: np.ndarray, slots: np.ndarray, table: np.ndarray, numbers: 
             if not differs:
                 numbers[entry] = numbers[first]
                 break
-            slot = (slot + np.uint64(1)) & np.uint64(len(table) - 1)
+            slot = (slot + np.uint64(1)) & mask
         else:
             table[slot], numbers[entry] = entry, found
             found += 1

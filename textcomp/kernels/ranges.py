@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from textcomp.errors import blame
-from textcomp.kernels.counts import Counts
+from textcomp.kernels.counts import Counts, row_sums
 from textcomp.kernels.measure import Measure
 from textcomp.kernels.numbering import by_hash_range, number_records, packed
 from textcomp.kernels.placement import Placement, place, squared_lengths, unit_scales, vectors_of
@@ -45,7 +45,7 @@ class RangedCounts:
         """Keep a block of entries, from any thread. Its `number` fixes the order of the sums."""
         payload = np.column_stack([rows, counts]).view(np.int64)[:, 0]
         block = by_hash_range(packed(keys, self.largest_term), payload, self.ranges)
-        totals = np.bincount(rows, counts, len(self.totals))
+        totals = row_sums(rows, counts, len(self.totals))
         with self._lock:
             self.totals += totals
             self._entries += len(rows)
