@@ -14,19 +14,23 @@ def rows_end_to_end(source: Ragged, rows: np.ndarray) -> np.ndarray:
     """The same as `source.take(rows).values`, for millions of short rows."""
     if len(rows) < FEW_ROWS:
         return source.take(rows).values
-    values = np.ascontiguousarray(source.values)
-    size = int(source.lengths.astype(np.int32)[rows].sum(dtype=np.int64))
-    taken = np.empty((size, *values.shape[1:]), values.dtype)
-    offsets = source.offsets * int(np.prod(values.shape[1:]))
-    arguments = values.ravel(), offsets, rows.astype(np.int32, copy=False), taken.ravel()
-    _copy(*arguments, work=taken.size)
+    values, width = np.ascontiguousarray(source.values), source.values[:1].size
+    starts, ends = (width * source.offsets[rows + side] for side in (0, 1))
+    return spans_end_to_end(values.ravel(), starts, ends).reshape(-1, *values.shape[1:])
+
+
+def spans_end_to_end(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """`values[start:end]` for each span in turn."""
+    taken = np.empty(ends.sum() - starts.sum(), values.dtype)
+    _copy(values, starts, ends, taken, work=len(taken))
     return taken
 
 
 @partial(compiled, allocates=False)
-def _copy(values: np.ndarray, offsets: np.ndarray, rows: np.ndarray, taken: np.ndarray) -> None:
+def _copy(values: np.ndarray, starts: np.ndarray, ends: np.ndarray, taken: np.ndarray) -> None:
     at = 0
-    for row in rows:
-        for place in range(offsets[row], offsets[row + 1]):
-            taken[np.uint64(at)] = values[np.uint64(place)]
-            at += 1
+    for span in range(len(starts)):
+        start, size = starts[span], ends[span] - starts[span]
+        for step in range(size):
+            taken[np.uint64(at + step)] = values[np.uint64(start + step)]
+        at += size

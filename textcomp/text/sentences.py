@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from textcomp.kernels.rows import spans_end_to_end
 from textcomp.ragged import Texts, Words, offsets_of
 from textcomp.records import Layout
 from textcomp.sentences import Sentences
@@ -62,9 +63,7 @@ def _written(
     is_unspaced &= np.isin(scanned.classes[last], (c.UNSPACED, c.PAUSE, c.CLOSER))
     is_spaced = ~closes & ~is_unspaced
     starts, ends = scanned.starts[first], scanned.ends(last) + is_spaced
-    edges = np.stack([starts, ends], axis=1).ravel()
-    is_kept = np.arange(len(edges) + 1) & 1 > 0
-    values = data[is_kept.repeat(np.diff(edges, prepend=0, append=len(data)))]
+    values = spans_end_to_end(data, starts, ends)
     places = offsets_of(ends - starts)
     values[places[1:][is_spaced] - 1] = ord(" ")
     return Texts(values, places[np.append(True, closes)])
