@@ -4,7 +4,6 @@ SELECT {owner} AS document, {keys}, count(*)::INTEGER AS count
 FROM (
     SELECT document, {shifted}
     FROM (SELECT document, {items} AS items FROM store.{table} WHERE {documents})
-    WHERE len(items) >= {order}
 )
 WHERE {is_counted}
 GROUP BY ALL

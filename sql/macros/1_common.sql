@@ -20,15 +20,27 @@ LEFT JOIN store.documents ON corpus LIKE pattern ESCAPE '\' OR label LIKE patter
 -- The stored counts of some features, for a table of documents' ids. Counts that were never stored
 -- are an error, not zero.
 CREATE OR REPLACE MACRO store.counts(kind, documents) AS TABLE
-SELECT d.id, n.ngram, n.count
+SELECT document AS id, {'t1': t1, 't2': t2, 't3': t3, 'text': ''} AS ngram, count FROM store.run_counts()
+WHERE features = kind AND document IN (SELECT id FROM query_table(documents))
+UNION ALL
+SELECT d.id, {'t1': -1, 't2': -1, 't3': -1, 'text': n.ngram}, n.count
 FROM ngrams n JOIN store.documents d ON d.corpus = n.corpus AND d.name = n.document
-WHERE n.features = kind AND d.id IN (SELECT id FROM query_table(documents))
+WHERE kind NOT IN ('bigram', 'trigram') AND n.features = kind
+  AND d.id IN (SELECT id FROM query_table(documents))
 UNION ALL
 SELECT NULL, NULL, NULL FROM store.corpora c
 WHERE CASE WHEN kind NOT IN c.features
                 AND c.corpus IN (SELECT corpus FROM store.documents SEMI JOIN query_table(documents) USING (id))
            THEN error(format('counts of {0} are not stored for the corpus {1}; '
                              'store them with textcomp add --features {0}', kind, c.corpus)) END;
+
+-- A table whose column `ngram` holds the keys of those counts, with the n-grams spelt out.
+CREATE OR REPLACE MACRO store.spelt(keyed) AS TABLE
+SELECT k.* REPLACE (concat_ws(' ', coalesce(a.text, k.ngram.text), b.text, c.text) AS ngram)
+FROM query_table(keyed) k
+LEFT JOIN store.terms a ON a.id = k.ngram.t1
+LEFT JOIN store.terms b ON b.id = k.ngram.t2
+LEFT JOIN store.terms c ON c.id = k.ngram.t3;
 
 -- One cell's part of Dunning's log-likelihood ratio.
 CREATE OR REPLACE MACRO store.g2_part(observed, expected) AS

@@ -104,10 +104,11 @@ WHERE spans[first].start = done
 -- phrase has punctuation or was found in pieces, the text as written. Sentences stream through, with
 -- no materialised step, so ORDER BY document with a LIMIT reads only the first of them. A list of
 -- one item is unnested to have that item computed once. A caller who knows that the third test is
--- not needed says `is_exact`, and the text is then not read. `store.sieved` is computed twice, since
+-- not needed says `is_exact`, and the text is then not read; one who cuts no lines says
+-- `is_shown := false`, and sentences are then not spelt. `store.sieved` is computed twice, since
 -- with one shared table DuckDB reads every sentence despite a LIMIT.
 CREATE OR REPLACE MACRO store.hits(
-    phrase, wanted, kind := 'word', tags := NULL, is_regex := false, is_exact := false
+    phrase, wanted, kind := 'word', tags := NULL, is_regex := false, is_exact := false, is_shown := true
 ) AS TABLE
 WITH sentences AS (
     SELECT document, sentence, text, words, words AS items, NULL::INTEGER[] AS pos
@@ -153,7 +154,8 @@ WITH sentences AS (
                                     AND coalesce(bits[items[first + 2] + 1], 4) & 4 > 0 END
 ), matched AS (
     SELECT *, unnest([left(line, length(CASE
-        WHEN phrase = '*' AND is_regular THEN line
+        WHEN is_regular AND (phrase = '*' OR line = replace(phrase, ' ', chr(10)) || chr(10) AND NOT is_regex)
+            THEN line
         WHEN is_regex THEN regexp_extract(
             line, '(?im)\A(?:' || regexp_replace(trim(phrase), '\s+', ')\\n(?:', 'g') || ')\n\z')
         WHEN punctuation OR kind <> 'word' THEN regexp_extract(
@@ -161,25 +163,28 @@ WITH sentences AS (
         ELSE regexp_extract(store.dotted(line, language), store.stored_pattern(phrase, false, '\n?'))
     END))]) AS taken
     FROM starts
-), found AS (
+), judged AS (
     SELECT *, first - 1 + strlen(taken) - strlen(replace(taken, chr(10), '')) AS last,
            replace(left(taken, -1), chr(10), ' ') AS ngram,
-           if(store.is_wild(phrase), all_spelt, store.looked_up(words, spellings)) AS spelt,
-           if(store.is_wild(phrase), all_sizes, store.sizes(words, punctuation, spellings, letters)) AS sizes
+           is_exact OR is_regex OR kind <> 'word' OR ngram = lower(phrase)
+           OR NOT store.has_sign(regexp_replace(phrase, '(^|[\s|])\?($|[\s|])', '!'), phrase) AND (
+               is_regular OR last - first < len(regexp_extract_all(split_part(phrase, ' | ', 1), '\S+'))
+           ) AS is_sure
     FROM matched WHERE taken <> ''
+), found AS (
+    SELECT *, CASE WHEN store.is_wild(phrase) THEN all_spelt
+                   WHEN is_shown OR NOT is_sure THEN store.looked_up(words, spellings) END AS spelt,
+           CASE WHEN store.is_wild(phrase) THEN all_sizes
+                WHEN is_shown OR NOT is_sure THEN store.sizes(words, punctuation, spellings, letters) END AS sizes
+    FROM judged
 )
 SELECT corpus, name, document, sentence, first::INTEGER AS first, last::INTEGER AS last, ngram, text,
        words, spelt, sizes, punctuation
 FROM found
 WHERE (tags IS NULL OR list_bool_and(regexp_extract_all(tags, '\S+')[:last - first + 1].list_transform(
         lambda tag, n: spellings[pos[first + n - 1] + 1] ILIKE store.wildcard(tag) ESCAPE '\')))
-  AND CASE
-    WHEN is_exact OR is_regex OR kind <> 'word' OR ngram = lower(phrase) THEN true
-    WHEN NOT store.has_sign(regexp_replace(phrase, '(^|[\s|])\?($|[\s|])', '!'), phrase) AND (
-        is_regular OR last - first < len(regexp_extract_all(split_part(phrase, ' | ', 1), '\S+'))
-    ) THEN true
-    ELSE store.is_as_typed(
-        phrase, text, store.line(text, spelt, sizes, first, last, 3, punctuation), language) END
+  AND if(is_sure, true, store.is_as_typed(
+        phrase, text, store.line(text, spelt, sizes, first, last, 3, punctuation), language))
 UNION ALL
 FROM store.contracted_hits(phrase, wanted, 'by_id')
 WHERE kind = 'word' AND tags IS NULL AND NOT (is_regex OR is_exact OR store.is_wild(phrase));

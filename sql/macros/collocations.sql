@@ -35,7 +35,8 @@ CREATE OR REPLACE MACRO main.collocations(
     phrase, span := 4, at_least := 3, texts := NULL, left_span := NULL, right_span := NULL
 ) AS TABLE
 WITH nodes AS (
-    SELECT document, sentence, first, last, words AS items FROM store.hits(phrase, texts)
+    SELECT document, sentence, first, last, words AS items
+    FROM store.hits(phrase, texts, is_shown := false)
 ), word_totals AS (
     SELECT id, sum(count) AS total FROM store.word_counts
     WHERE document IN (SELECT id FROM store.named(texts)) GROUP BY id

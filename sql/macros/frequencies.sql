@@ -21,20 +21,22 @@ FROM totals LEFT JOIN (  -- which DuckDB leaves out of a query that does not rea
 
 -- The frequency list of any stored features, with the number of documents that use each.
 CREATE OR REPLACE MACRO main.frequencies(features := 'word', texts := NULL) AS TABLE
-WITH chosen AS MATERIALIZED (
-    SELECT id, tokens AS size FROM store.documents WHERE id IN (FROM store.named(texts))
-), word_counts AS NOT MATERIALIZED (
-    SELECT document AS id, id AS ngram, count FROM store.word_counts
-), other_counts AS MATERIALIZED (
-    FROM store.counts(features, 'chosen')
-), other_sizes AS (
-    SELECT id, sum(count) AS size FROM other_counts GROUP BY id
-)
-SELECT * FROM (
+FROM (  -- With the sort outside the WITH, a LIMIT sorts only its own rows.
+    WITH chosen AS MATERIALIZED (
+        SELECT id, tokens AS size FROM store.documents WHERE id IN (FROM store.named(texts))
+    ), word_counts AS NOT MATERIALIZED (
+        SELECT document AS id, id AS ngram, count FROM store.word_counts
+    ), other_counts AS NOT MATERIALIZED (
+        FROM store.counts(features, 'chosen')
+    ), other_sizes AS (
+        SELECT id, sum(count) AS size FROM other_counts GROUP BY id
+    ), others AS (
+        FROM store.frequency_list('other_counts', 'other_sizes')
+    )
     SELECT f.* REPLACE (w.text AS ngram)
     FROM store.frequency_list('word_counts', 'chosen') f JOIN store.terms w ON w.id = f.ngram
     WHERE features = 'word'
     UNION ALL
-    FROM store.frequency_list('other_counts', 'other_sizes') WHERE features <> 'word'
+    FROM store.spelt('others') WHERE features <> 'word'
 )
 ORDER BY count DESC, ngram;

@@ -139,23 +139,25 @@ CREATE OR REPLACE MACRO store.key_order(q, keyness, t, log_likelihood) AS
 -- What `target` uses more than `reference` (by default, all other documents). Each is a name or a
 -- list of them.
 CREATE OR REPLACE MACRO main.keywords(target, reference := NULL, features := 'word') AS TABLE
-WITH chosen AS MATERIALIZED (
-    FROM (SELECT id, tokens, id IN (FROM store.named(target)) AS is_target FROM store.documents)
-    WHERE is_target OR id IN (SELECT id FROM store.named(reference))
-), word_counts AS NOT MATERIALIZED (
-    SELECT document AS id, id AS ngram, count FROM store.word_counts
-), word_sides AS (
-    SELECT id, is_target, tokens AS size FROM chosen
-), other_counts AS MATERIALIZED (
-    FROM store.counts(features, 'chosen')
-), other_sides AS (
-    SELECT id, is_target, sum(count) AS size FROM other_counts JOIN chosen USING (id) GROUP BY ALL
-)
-SELECT * FROM (
+FROM (  -- With the sort outside the WITH, a LIMIT sorts only its own rows.
+    WITH chosen AS MATERIALIZED (
+        FROM (SELECT id, tokens, id IN (FROM store.named(target)) AS is_target FROM store.documents)
+        WHERE is_target OR id IN (SELECT id FROM store.named(reference))
+    ), word_counts AS NOT MATERIALIZED (
+        SELECT document AS id, id AS ngram, count FROM store.word_counts
+    ), word_sides AS (
+        SELECT id, is_target, tokens AS size FROM chosen
+    ), other_counts AS NOT MATERIALIZED (
+        FROM store.counts(features, 'chosen')
+    ), other_sides AS (
+        SELECT id, is_target, sum(count) AS size FROM other_counts JOIN chosen USING (id) GROUP BY ALL
+    ), others AS (
+        FROM store.keyness('other_counts', 'other_sides')
+    )
     SELECT k.* REPLACE (w.text AS ngram)
     FROM store.keyness('word_counts', 'word_sides') k JOIN store.terms w ON w.id = k.ngram
     WHERE features = 'word'
     UNION ALL
-    FROM store.keyness('other_counts', 'other_sides') WHERE features <> 'word'
+    FROM store.spelt('others') WHERE features <> 'word'
 )
 ORDER BY store.key_order(q, keyness, t, log_likelihood) DESC, ngram;

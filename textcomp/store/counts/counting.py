@@ -134,7 +134,6 @@ def counting_sql(
         items=items,
         table="annotations" if features.column == "rule" else table,
         documents=documents,
-        order=order,
         is_counted=" AND ".join(f"t{n} IS NOT NULL" for n in places) if stop_ids else "true",
     )
 
@@ -208,11 +207,16 @@ def _create_ngrams_view(connection: "DuckDBPyConnection") -> None:
     branches = [_branch(id_, features) for id_, features in stored.items()]
     union = "\nUNION ALL\n".join(branches) or _NO_NGRAMS
     connection.execute(f"CREATE OR REPLACE VIEW main.ngrams AS\n{union}")
-    tables = [f"store.counts_{id_}" for id_, each in stored.items() if each.name == "word"]
-    words = tables[0] if tables else f"({counting_sql(Features('word', ''), 'true')})"
-    connection.execute(
-        f"CREATE OR REPLACE VIEW store.word_counts AS FROM {words} counts (document, id, count)"
+    words, bigrams, trigrams = (
+        _stored_or_counted(stored, Features(name, "", order=order))
+        for order, name in enumerate(("word", "bigram", "trigram"), 1)
     )
+    connection.execute(script("id_counts").format(words=words, bigrams=bigrams, trigrams=trigrams))
+
+
+def _stored_or_counted(stored: dict[int, Features], features: Features) -> str:
+    tables = (f"store.counts_{id_}" for id_, each in stored.items() if each.name == features.name)
+    return next(tables, f"({counting_sql(features, 'true')})")
 
 
 def _branch(id_: int, features: Features) -> str:

@@ -92,7 +92,8 @@ class _Phrase:
         self.needed = corpus.database.value(script("search/rarest"), [words]) if words else None
 
     def search(self, documents: np.ndarray, sentences: str, table: str, most: int) -> None:
-        hits = f"store.hits({literal(self.phrase)}, NULL, is_exact := {self.needed is not None})"
+        options = f"is_exact := {self.needed is not None}, is_shown := false"
+        hits = f"store.hits({literal(self.phrase)}, NULL, {options})"
         sieve = "true" if self.needed is None else f"list_contains(words, {self.needed})"
         first = f"ORDER BY document, sentence, first LIMIT {most}" if most else ""
         try:
