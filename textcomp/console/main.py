@@ -17,7 +17,7 @@ CLOSED_PIPE = 141  # as shells report SIGPIPE
 
 def run() -> NoReturn:
     signals.leave_at_once()
-    gc.set_threshold(200_000)  # imports make many objects and hardly any garbage
+    gc.set_threshold(1_000_000)  # imports make many objects and hardly any garbage
     try:
         status = main(sys.argv[1:])
     except Exception as error:
