@@ -104,9 +104,7 @@ def associations(
     places: np.ndarray, numbers: Sequence[Covariate], categories: dict[str, list[str | None]]
 ) -> list[Association | None]:
     """For each column of `places`, what it follows most closely, if a rank test bears that out."""
-    coded = {
-        name: Coded.of(v or "" for v in [None, *own]).codes[1:] for name, own in categories.items()
-    }
+    coded = {name: category_codes(own) for name, own in categories.items()}
     limit = FOLLOWS_BELOW / max(places.shape[1] * (len(numbers) + len(coded)), 1)
     followed: list[Association | None] = []
 
