@@ -74,7 +74,8 @@ class Kernel:
 def compiled(function: Callable[..., Any], *fastmath: str, allocates: bool = True) -> Kernel:
     """Make a `Kernel` of a function, optionally with LLVM fast-math flags.
 
-    One that makes no arrays can say so, and is then spared numba's reference counting.
+    One that makes no arrays can say so, and is then spared numba's reference counting, by
+    the option that numba documents under `register_jitable`.
     """
     kernel = Kernel(function, {"fastmath": set(fastmath), "_nrt": allocates})
     functools.update_wrapper(kernel, function)
