@@ -47,7 +47,7 @@ def by_hash_range(words: Sequence[np.ndarray], payload: np.ndarray, ranges: int)
     """A row for each range, with a record for each of its entries: the payload, then the key."""
     records = np.column_stack([payload, *words])
     grouped = Ragged(np.empty_like(records), np.zeros(ranges + 1, np.int64))
-    _group(records, grouped.values, grouped.offsets, work=12 * records.size)
+    _group(records, grouped.values, grouped.offsets, work=6 * records.size)
     return grouped
 
 
@@ -55,7 +55,7 @@ def number_records(records: np.ndarray) -> tuple[np.ndarray, int]:
     """A number for each record's key, and how many differ."""
     table = np.full(1 << (4 * len(records)).bit_length(), -1, np.int32)
     numbers = np.empty(len(records), np.int32)
-    return numbers, int(_number(records, table, numbers, work=8 * records.size))
+    return numbers, int(_number(records, table, numbers, work=4 * records.size))
 
 
 def number_keys(keys: np.ndarray) -> tuple[np.ndarray, int]:

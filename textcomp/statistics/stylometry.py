@@ -8,6 +8,7 @@ import numpy as np
 
 from textcomp.extend.specs import Features
 from textcomp.kernels.counts import Counts
+from textcomp.kernels.numbering import number_keys
 from textcomp.kernels.threads import in_threads
 from textcomp.statistics.metrics import ALL_FEATURES, Narrowing
 from textcomp.statistics.sparse import group_sums
@@ -62,12 +63,9 @@ def word_parts(words: Block) -> Block:
     points = np.frombuffer(f" {'  '.join(spelt)} ".encode("utf-32-le"), np.uint32)
     owners = np.repeat(np.arange(len(spelt), dtype=np.int32), [len(word) + 2 for word in spelt])
     starts = np.flatnonzero(owners[: 1 - LETTERS] == owners[LETTERS - 1 :])
-    keys = np.zeros(len(starts), np.uint64)
-    for place in range(LETTERS):  # a polynomial hash, modulo 2^64
-        keys = keys * np.uint64(0x110003) + points[starts + place]
-    parts, columns = np.unique(keys, return_inverse=True)
-    entries = (np.ones(len(starts), np.float32), (owners[starts], columns.astype(np.int32)))
-    return Block(words.counts @ csr_array(entries, (len(spelt), len(parts))), None)
+    columns, width = number_keys(points[starts + np.arange(LETTERS)[:, None]])
+    entries = (np.ones(len(starts), np.float32), (owners[starts], columns))
+    return Block(words.counts @ csr_array(entries, (len(spelt), width)), None)
 
 
 def feature_matrix(blocks: Sequence[Block], works: np.ndarray) -> FeatureMatrix:
