@@ -6,20 +6,22 @@ import textcomp
 from textcomp import Features
 from textcomp.runtime import Runtime
 
-# A word that cannot be pronounced has one empty phone, which no sequence may cross.
+# A word that cannot be pronounced has one empty phone, which as NULL voids its sequences.
 PHONES = """
 WITH lines AS (
-    SELECT t.corpus, t.document, flatten(list(p.parts ORDER BY position)) AS phones
+    SELECT t.corpus, t.document,
+           flatten(list_select(list(p.parts), list_grade_up(list(position)))) AS phones
     FROM tokens t
     JOIN documents d ON d.corpus = t.corpus AND d.name = t.document
-    JOIN word_parts p ON p.language = d.language AND p.word = t.word
+    JOIN (SELECT * REPLACE ([nullif(x, '') FOR x IN parts] AS parts) FROM word_parts) p
+      ON p.language = d.language AND p.word = t.word
     GROUP BY t.corpus, t.document, sentence
-), runs AS (
-    SELECT corpus, document,
-           unnest([phones[i:i + {n} - 1] FOR i IN range(1, len(phones) - {n} + 2)]) AS run
-    FROM lines
 )
-SELECT corpus, document, array_to_string(run, ' ') AS ngram FROM runs WHERE '' NOT IN run
+SELECT corpus, document, unnest(list_reduce(
+    [phones[start:] FOR start IN range(1, {n} + 1)],
+    lambda runs, following: [runs[i] || ' ' || phone FOR phone, i IN following]
+)) AS ngram
+FROM lines
 """
 
 
