@@ -97,3 +97,19 @@ def test_keywords(rows):
 def test_a_slip_is_an_error_and_not_an_empty_table(rows, query, message):
     with pytest.raises(duckdb.Error, match=message):
         rows(f"FROM {query}")
+
+
+@pytest.mark.parametrize("features", ["bigram", "trigram", "word-4", "char-2", "lemma"])
+def test_lists_spell_every_stored_ngram(features, write, tmp_path):
+    textcomp.add(tmp_path / "a.duckdb", write(TEXTS), features=features)
+    with duckdb.connect(tmp_path / "a.duckdb", read_only=True) as plain:
+        stored, listed, tested = (
+            dict(plain.execute(query, [features]).fetchall())
+            for query in (
+                "SELECT ngram, sum(count) FROM ngrams WHERE features = ? GROUP BY ngram",
+                "SELECT ngram, count FROM frequencies(?)",
+                "SELECT ngram, in_target + in_reference FROM keywords('sea', features := ?)",
+            )
+        )
+    assert len(stored) > 8
+    assert listed == tested == stored
