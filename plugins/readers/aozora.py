@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-import textcomp
 from textcomp import Document, Input
 
 _SIGNS = r"テキスト中に現れる記号について|［＃|[^ぁ-ヿ\s、。「]《[ぁ-ん]+》|\n底本："
@@ -46,8 +45,3 @@ def _character(note: re.Match[str]) -> str:
         place = bytes([0xA0 + int(code[2]), 0xA0 + int(code[3])])
         return (plane + place).decode("euc_jis_2004", "ignore")
     return "〓"
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    register(textcomp.Reader("aozora", "Aozora Bunko texts", read=read, recognises=recognises))

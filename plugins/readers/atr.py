@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-import textcomp
-from textcomp import Document, Input, Reader, Sentence
+from textcomp import Document, Input, Sentence
 
 from .tokenised import in_parts, is_punctuation
 
@@ -22,7 +21,7 @@ class Word(NamedTuple):
 
 
 def read_shp(source: Input) -> Iterator[Document]:
-    words = (Word(f[0], f[1:3], f[5], f[6] or f[5], f[7]) for f in _fields(source, "_", 8) if f[5])
+    words = (Word(f[0], f[1:3], f[5], f[6] or f[5], f[7]) for f in _fields(source, "_") if f[5])
     return _documents(source, words, ENGLISH_CONTENT, "en")
 
 
@@ -33,20 +32,20 @@ def read_dec(source: Input) -> Iterator[Document]:
 def _japanese_words(source: Input) -> Iterator[Word]:
     """The place of the surface form is not documented, so the standard form stands for it."""
     sentence = 0
-    for fields in _fields(source, ",", 8):
+    for fields in _fields(source, ","):
         if fields[7]:
             yield Word(fields[0], sentence, fields[7], fields[7], "".join(fields[8:9]))
         else:
             sentence += 1
 
 
-def _fields(source: Input, separator: str, needed: int) -> Iterator[list[str]]:
+def _fields(source: Input, separator: str) -> Iterator[list[str]]:
     """The fields of each line that has a sentence id."""
     for number, line in enumerate(source.lines(), 1):
         fields = [field.strip() for field in line.split(separator)]
         if not line.strip() or fields[2:3] == [""]:
             continue
-        if len(fields) < needed:
+        if len(fields) < 8:
             cause = f"expected 9 fields joined by '{separator}', found {len(fields)}"
             raise source.error(f"{cause}. Mend the line.", number)
         yield fields
@@ -71,9 +70,3 @@ def _sentence(words: list[Word], content: dict[str, str]) -> Sentence:
             for word in words
         ],
     )
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    register(Reader("shp", "ATR tagged English", read=read_shp, extensions=[".shp"]))
-    register(Reader("dec", "ATR tagged Japanese", read=read_dec, extensions=[".dec"]))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-import textcomp
 from textcomp import Document, Input
 from textcomp.text import without_marks
 
@@ -30,10 +29,6 @@ def read(source: Input) -> Iterator[Document]:
     yield from conversation(source, source.name, turns, metadata)
 
 
-def recognises(source: Input) -> bool:
-    return source.extension == ".cha" or source.head.startswith(("@UTF8", "@Begin"))
-
-
 def _tiers(source: Input) -> list[tuple[str, str]]:
     """Each tier's name and text. An indented line continues the one before."""
     tiers: list[tuple[str, list[str]]] = []
@@ -53,16 +48,3 @@ def _spoken(tier: str) -> str:
     words = [word for word in re.sub(_CODES, " ", tier).split() if not re.match(_NOT_WORD, word)]
     text = " ".join(re.sub(_INSIDE_WORD, "", word) for word in words)
     return without_marks(re.sub("[+_]", " ", text))
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    register(
-        textcomp.Reader(
-            "chat",
-            "TalkBank CHAT transcripts",
-            read=read,
-            extensions=[".cha"],
-            recognises=recognises,
-        )
-    )

@@ -2,34 +2,28 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, groupby
+from itertools import chain
 
-import textcomp
 from textcomp import Document, Input, Sentence
 
-from .tokenised import in_parts
+from .tokenised import Placed, in_documents
 
-_WORD_LINE = re.compile(r"^1\t(?:[^\t\n]+\t){5}[\d_]+(?:\t[^\t\n]+){3}$", re.MULTILINE)
-_STARTS = ("# newdoc", "# sent_id", "# global.columns")
+_WORD = re.compile(r"^1\t(?:[^\t\n]+\t){5}[\d_]+(?:\t[^\t\n]+){3}$", re.MULTILINE)
+_START = re.compile(r"# (?:newdoc|sent_id|global\.columns)")
 _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
-EXTENSIONS = (".conllu", ".conllup", ".cupt")
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL = range(8)
 
 
 def read(source: Input) -> Iterator[Document]:
-    for (name, metadata), group in groupby(_placed(source), lambda placed: placed[:2]):
-        sentences = (sentence for *_, sentence in group)
-        yield from in_parts(name, sentences, metadata=metadata or None)
+    return in_documents(_placed(source))
 
 
 def recognises(source: Input) -> bool:
-    if source.extension in EXTENSIONS or source.head.startswith(_STARTS):
-        return True
-    return "\t" in source.head and bool(_WORD_LINE.search(source.head))
+    return bool(_START.match(source.head) or ("\t" in source.head and _WORD.search(source.head)))
 
 
-def _placed(source: Input) -> Iterator[tuple[str, dict[str, str], Sentence]]:
+def _placed(source: Input) -> Iterator[Placed]:
     """Each sentence with the name and metadata of its document."""
     name, count = source.name, 0
     metadata: dict[str, str] = {}
@@ -99,12 +93,3 @@ def _rules(rows: list[list[str]]) -> list[str]:
         if row[ID] in heads:
             children[row[ID]].append("*")
     return [f"{row[UPOS]} -> {' '.join(children[row[ID]])}" for row in rows if row[ID] in heads]
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    register(
-        textcomp.Reader(
-            "conllu", "CoNLL-U treebanks", read=read, extensions=EXTENSIONS, recognises=recognises
-        )
-    )

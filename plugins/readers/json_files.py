@@ -7,7 +7,6 @@ from functools import partial
 from itertools import compress, islice
 from typing import Any
 
-import textcomp
 from textcomp import Document, Input
 from textcomp.reading import DocumentBatch
 from textcomp.reading.columns import find_column, text_columns
@@ -123,16 +122,3 @@ def _lists_names(source: Input) -> bool:
     if find_column(keys, *text_columns(source.options)) is not None:
         return False
     return all(re.fullmatch(r"[!-\[\]-~]*", string) for string in strings)
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    register(
-        textcomp.Reader(
-            "json",
-            "JSON and JSON Lines, flat or nested",
-            read=read,
-            extensions=EXTENSIONS,
-            recognises=recognises,
-        )
-    )

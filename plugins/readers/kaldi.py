@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-import textcomp
 from textcomp import Document, Input
 from textcomp.text import without_marks
 
@@ -57,15 +56,3 @@ def _most(sign: re.Pattern[str], ids: list[str]) -> bool:
 def _continues_a_sentence(texts: list[str]) -> bool:
     """As in "H1N1 is back.", where the rest of the line has no capital but has a full stop."""
     return 2 * sum(text[0].islower() and text[-1] in ".!?" for text in texts) > len(texts)
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    register(
-        textcomp.Reader(
-            "kaldi",
-            "Kaldi text: an id and its words on each line",
-            read=read,
-            recognises=recognises,
-        )
-    )

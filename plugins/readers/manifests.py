@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-import textcomp
-from textcomp import Document, Input, Reader
+from textcomp import Document, Input
 from textcomp.reading import DocumentBatch
 from textcomp.reading.nested import Records
 
-from .json_files import EXTENSIONS, items
+from .json_files import items
 from .speech import utterances
 
 
@@ -50,12 +49,3 @@ def _has_key(source: Input, key: str) -> bool:
     if f'"{key}"' not in source.head or not source.head.lstrip().startswith(("{", "[")):
         return False
     return any(f'"{name}"' in source.head for name in source.options.text_fields or ["text"])
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    for name, summary, read, recognises in (
-        ("lhotse", "Lhotse supervisions and cuts", read_lhotse, is_lhotse),
-        ("nemo", "NeMo manifests", read_nemo, is_nemo),
-    ):
-        register(Reader(name, summary, read=read, extensions=EXTENSIONS, recognises=recognises))

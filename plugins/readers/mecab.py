@@ -1,11 +1,9 @@
 """The output of MeCab with IPADIC or UniDic: a file is one document."""
 
 import csv
-import re
 from collections.abc import Iterator
 from itertools import chain
 
-import textcomp
 from textcomp import Document, Input, Sentence
 
 from .tokenised import in_parts, is_punctuation
@@ -28,17 +26,12 @@ _TAGS = {
     "VERB": "動詞",
 }
 UNIVERSAL = {tag: universal for universal, tags in _TAGS.items() for tag in tags.split()}
+START = r"[^\t\n]+\t(?:[^\t\n]*\t){0,3}\w{1,3}[詞号][,\t-]"
 _IPADIC_FIELDS = 11  # at most; UniDic has more, and its lemma one place later
 
 
 def read(source: Input) -> Iterator[Document]:
     return in_parts(source.name, _sentences(source), language="ja")
-
-
-def recognises(source: Input) -> bool:
-    if source.extension == ".mecab":
-        return True
-    return bool(re.match(r"[^\t\n]+\t(?:[^\t\n]*\t){0,3}\w{1,3}[詞号][,\t-]", source.head))
 
 
 def _sentences(source: Input) -> Iterator[Sentence]:
@@ -65,12 +58,3 @@ def _token(fields: list[str]) -> tuple[str, str, str]:
     tag = UNIVERSAL.get(",".join(features[:2])) or UNIVERSAL.get("".join(features[:1]), "X")
     lemma = word if lemma in ("", "*") else lemma.partition("-")[0] or lemma
     return word, lemma, "PUNCT" if is_punctuation(word) else tag
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    register(
-        textcomp.Reader(
-            "mecab", "MeCab output", read=read, extensions=[".mecab"], recognises=recognises
-        )
-    )

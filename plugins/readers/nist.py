@@ -3,27 +3,24 @@
 import re
 from collections.abc import Iterator
 
-import textcomp
-from textcomp import Document, Input, Reader
+from textcomp import Document, Input
 from textcomp.scoring.nist import ctm_words, plain_words, stm_segments, trn_id, trn_utterances
 
 from .speech import Turn, conversation, split_at_pauses
 
-_TRN_EXTENSIONS = (".trn", ".transcription", ".match")
+_SPHINX = (".transcription", ".match")  # whose ids name no speaker
 
 
 def read_trn(source: Input) -> Iterator[Document]:
     for name, text in trn_utterances(source):
         speaker, *rest = re.split("[-_]", name)
-        has_speaker = rest and source.extension not in _TRN_EXTENSIONS[1:]
+        has_speaker = rest and source.extension not in _SPHINX
         metadata = {"speaker": speaker} if has_speaker else None
         yield Document(name, plain_words(text), layout="lines", metadata=metadata)
 
 
 def is_trn(source: Input) -> bool:
     """Every line ends in an id of its own, and not in a year or a remark."""
-    if source.extension in _TRN_EXTENSIONS:
-        return True
     lines = [line for line in source.first_lines if not line.startswith(";;")]
     ids = [found[1] for line in lines if (found := trn_id(line))]
     if source.extension in (".ref", ".hyp"):
@@ -47,11 +44,3 @@ def read_ctm(source: Input) -> Iterator[Document]:
         runs = split_at_pauses((word.start, word.end, word.text or "") for word in words)
         lines = filter(None, (plain_words(text) for _, text in runs))
         yield Document(name, "\n".join(lines), layout="lines")
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    summary = "NIST trn: words, then (id)"
-    register(Reader("trn", summary, read=read_trn, extensions=_TRN_EXTENSIONS, recognises=is_trn))
-    register(Reader("stm", "NIST stm: timed segments", read=read_stm, extensions=[".stm"]))
-    register(Reader("ctm", "NIST ctm: timed words", read=read_ctm, extensions=[".ctm"]))

@@ -2,16 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-import textcomp
-from textcomp import Document, Input, Reader
+from textcomp import Document, Input
 
-from .markup import prose, unreadable
+from .markup import prose
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 # Text boxes are stored twice, text that was moved is also stored where it came from, and an empty
@@ -32,7 +28,7 @@ def read_word(source: Input) -> Iterator[Document]:
     """The body with its tables, as it reads once tracked changes are accepted."""
     import docx
 
-    with _zipped(source, "Word document") as path:
+    with source.unzipped("Word document") as (path, _):
         document = docx.Document(str(path))
         paragraphs = list(_word_paragraphs(document.element.body, document.styles.element))
     yield prose(source, paragraphs)
@@ -73,7 +69,7 @@ def read_open_document(source: Input) -> Iterator[Document]:
     from odf.opendocument import load
     from odf.style import TextProperties
 
-    with _zipped(source, "OpenDocument text") as path:
+    with source.unzipped("OpenDocument text") as (path, _):
         document = load(str(path))
         hiding = filter(_is_undisplayed, document.getElementsByType(TextProperties))
         styles = {each.parentNode.getAttribute("name") for each in hiding}
@@ -95,16 +91,3 @@ def _odf_pieces(node: Any, hidden_styles: set[str]) -> Iterator[str]:
 
 def _is_undisplayed(node: Any) -> bool:
     return node.getAttrNS(_ODF_TEXT, "display") == "none"
-
-
-@contextmanager
-def _zipped(source: Input, kind: str) -> Iterator[Path]:
-    with source.on_disk() as path, unreadable(source, kind):
-        replace(source, path=path, member=None).members()  # refuses what expands past the limit
-        yield path
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    register(Reader("docx", "Word documents", read=read_word, extensions=[".docx"]))
-    register(Reader("odt", "OpenDocument texts", read=read_open_document, extensions=[".odt"]))

@@ -7,10 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-import textcomp
 from textcomp import Document, Input
-
-from .markup import unreadable
 
 # TeX's older fonts have no accented letters, so it draws an accent over a plain one.
 _COMBINING = (0, 1, 2, 2, 3, 3, 4, 6, 7, 8, 0x0A, 0x0B, 0x0C, 0x27, 0x28)  # from U+0300
@@ -26,7 +23,7 @@ _pdfium_lock = threading.Lock()  # PDFium is not thread-safe
 def read(source: Input) -> Iterator[Document]:
     import pypdfium2
 
-    with source.on_disk() as path, _pdfium_lock, unreadable(source, "PDF file"):
+    with source.on_disk() as path, _pdfium_lock, source.parsing("PDF file"):
         try:
             book = pypdfium2.PdfDocument(path)
         except pypdfium2.PdfiumError as error:
@@ -92,8 +89,3 @@ def _unhyphenated(text: str) -> str:
         return parts[1] + "-" * (is_compound and start + end not in known) + parts[2]
 
     return _HYPHENATED.sub(joined, text)
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    register(textcomp.Reader("pdf", "PDF files that hold text", read=read, extensions=[".pdf"]))

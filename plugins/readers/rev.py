@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-import textcomp
-from textcomp import Document, Input, Reader
+from textcomp import Document, Input
 from textcomp.records import Segment
 from textcomp.text.marks import without_marks
 
@@ -22,10 +21,6 @@ def read(source: Input) -> Iterator[Document]:
         yield document
 
 
-def recognises(source: Input) -> bool:
-    return source.extension == ".nlp" or source.head.startswith("token|speaker|")
-
-
 def _tokens(source: Input) -> Iterator[Segment]:
     lines = ((number, line) for number, line in enumerate(source.lines(), 1) if line.strip())
     first, header = next(lines, (1, "token"))
@@ -40,9 +35,3 @@ def _tokens(source: Input) -> Iterator[Segment]:
         if token := without_marks(row.get("token", "")):
             text = row.get("prepunctuation", "") + token + row.get("punctuation", "")
             yield Segment(row.get("speaker") or None, text, *times)
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    summary = "Rev's .nlp: a token a line"
-    register(Reader("rev", summary, read=read, extensions=[".nlp"], recognises=recognises))

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-import textcomp
 from textcomp import Document, Input
 
-from .markup import prose, unreadable
+from .markup import prose
 
 _TOKEN = re.compile(
     r"\\(?P<word>[a-zA-Z]+)(?P<number>-?\d+)? ?|\\(?P<symbol>[^'])|(?P<brace>[{}])"
@@ -122,7 +121,7 @@ def read(source: Input) -> Iterator[Document]:
     content = source.text("latin-1")
     if not content.lstrip().startswith("{\\rtf"):
         raise source.error("it does not start as an RTF file. For plain text, give --reader text.")
-    with unreadable(source, "RTF file"):
+    with source.parsing("RTF file"):
         if source.encoding != "latin-1":  # the file was converted, or --encoding is given
             content = re.sub(r"[^\0-\x7f]", _escaped, content)
         text = Parser("cp1252").parse(content)
@@ -132,14 +131,3 @@ def read(source: Input) -> Iterator[Document]:
 def _escaped(character: re.Match[str]) -> str:
     units = memoryview(character[0].encode("utf-16")).cast("H")[1:]
     return "{\\uc0" + "".join(f"\\u{unit}" for unit in units) + "}"
-
-
-def recognises(source: Input) -> bool:
-    return source.extension == ".rtf" or source.head.startswith("{\\rtf")
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    register(
-        textcomp.Reader("rtf", "Rich text", read=read, extensions=[".rtf"], recognises=recognises)
-    )

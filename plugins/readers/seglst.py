@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-import textcomp
-from textcomp import Document, Input, Reader
+from textcomp import Document, Input
 from textcomp.reading.columns import as_text
 from textcomp.records import Segment
 from textcomp.text.marks import without_marks
@@ -41,10 +40,3 @@ def recognises(source: Input) -> bool:
 
 def _time(value: Any) -> float | None:
     return None if value is None else seconds(str(value))
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    summary = "SegLST: segments with a session, a speaker and times"
-    extensions = [".json", ".jsonl", ".seglst"]
-    register(Reader("seglst", summary, read=read, extensions=extensions, recognises=recognises))

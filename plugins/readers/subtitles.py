@@ -5,17 +5,14 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
-import textcomp
 from textcomp import Document, Input
 from textcomp.records import Segment
 from textcomp.text import without_marks
 
-from .markup import unreadable
 from .speech import Turn, conversation, seconds
 
 # pysubs2 reads these. For WebVTT and SubRip it would take notes and the ids of cues for text.
 FORMATS = {".ass": "ass", ".ssa": "ssa"}
-EXTENSIONS = (".srt", ".vtt", ".sbv", *FORMATS)
 _TIME = r"(?:\d+:)?\d+:\d+(?:[.,:]\d+)?"
 _SBV_COMMA = r"(?<=\.\d{3}),(?=\d+:\d\d:\d\d\.\d{3}$)"
 _TIMING = re.compile(rf"({_TIME})(?:\s*(?:--?|[–—])>\s*|{_SBV_COMMA})({_TIME})")
@@ -62,7 +59,7 @@ def captions(
 
 def recognises(source: Input) -> bool:
     starts = source.head.startswith("WEBVTT") or any(map(_TIMING.match, source.first_lines[:2]))
-    return starts or source.extension in EXTENSIONS or _is_microdvd(source)
+    return starts or _is_microdvd(source)
 
 
 def _is_microdvd(source: Input) -> bool:
@@ -73,7 +70,7 @@ def _events(source: Input) -> Iterator[tuple[list[str], Times]]:
     """The lines of each cue, with the speaker marked as in WebVTT."""
     from pysubs2 import SSAFile
 
-    with unreadable(source, "subtitle file"):
+    with source.parsing("subtitle file"):
         events = SSAFile.from_string(source.text(), FORMATS[source.extension])
     cues = (
         ((f"<v {event.name}>" if event.name else "") + event.plaintext, event.start, event.end)
@@ -160,16 +157,3 @@ def _with_names(turns: list[Segment]) -> list[Segment]:
         turn._replace(speaker=name[1], text=turn.text[name.end() :]) if name else turn
         for name, turn in zip(names, turns, strict=True)
     ]
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    register(
-        textcomp.Reader(
-            "subtitles",
-            "SubRip, WebVTT, SubStation, SBV and MicroDVD subtitles",
-            read=read,
-            extensions=EXTENSIONS,
-            recognises=recognises,
-        )
-    )

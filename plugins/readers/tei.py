@@ -6,7 +6,6 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-import textcomp
 from textcomp import Document, Input
 from textcomp.reading.limits import MAX_NESTING
 
@@ -31,7 +30,7 @@ PEOPLE = ("person", "personGrp")
 TRAITS = ("sex", "gender", "age", "role")
 HEADER_FIELDS = frozenset(["title", "author"])
 UNCHOSEN = frozenset(["sic", "abbr", "orig"])
-_ROOT = r"<(\w+:)?(TEI|tei|bncDoc)"
+START = r"(?s)\s*(?=<).*?<(\w+:)?(TEI|tei|bncDoc)"
 JOIN = "\0"  # marks a break inside a word; XML itself cannot hold this character
 _BROKEN_WORD = re.compile(rf"[-¬]? ?{JOIN} ?|(?<=\w)¬ (?=\w)")  # ¬ is the hyphen of old prints
 
@@ -184,11 +183,6 @@ def _text(pieces: list[Piece]) -> str:
     return _BROKEN_WORD.sub("", spaced) if JOIN in spaced or "¬" in spaced else spaced
 
 
-def recognises(source: Input) -> bool:
-    is_tei = source.head.lstrip().startswith("<") and re.search(_ROOT, source.head)
-    return bool(is_tei) or source.extension == ".tei"
-
-
 def _parsed(source: Input) -> Collector:
     from html import unescape
     from xml.parsers import expat
@@ -213,16 +207,3 @@ def _parsed(source: Input) -> Collector:
 
 def _refuse_entity(name: str, *_: Any) -> None:
     raise ValueError(f"it declares the entity '{name}', and entities are never expanded")
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    register(
-        textcomp.Reader(
-            "tei",
-            "TEI and other XML",
-            read=read,
-            extensions=[".xml", ".tei"],
-            recognises=recognises,
-        )
-    )

@@ -6,11 +6,9 @@ from dataclasses import dataclass
 
 from textcomp import Sentence
 from textcomp.text.penn import universal_tag
-from textcomp.text.tagging import KINDS
 
-from .tokenised import is_punctuation
+from .tokenised import UNIVERSAL, is_punctuation
 
-UNIVERSAL = {tag: tag for tag in KINDS} | {"SUBST": "NOUN"}  # as the BNC has it
 _UNTAGGED = re.compile(r"\w+(?:['’]\w+)*|\S")
 _ENDINGS = (".", "!", "?", "…", "。", "！", "？")
 
@@ -51,12 +49,8 @@ def sentences_of(blocks: list[list[Piece]]) -> Iterator[Sentence]:
         words: list[Piece] = []
         for token, text in block:
             for word in filter(None, [text]) if token else _UNTAGGED.findall(text):
-                if (
-                    words
-                    and words[-1][1] in _ENDINGS
-                    and word[0].isalpha()
-                    and not word[0].islower()
-                ):
+                is_capital = word[0].isalpha() and not word[0].islower()
+                if words and words[-1][1] in _ENDINGS and is_capital:
                     yield _sentence(words, has_lemmas, has_tags)
                     words = []
                 words.append((token, word))

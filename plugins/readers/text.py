@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
-import textcomp
 from textcomp import Document, Input
 
 from .gutenberg import book_pieces
@@ -17,9 +16,3 @@ def read(source: Input) -> Iterator[Document]:
     pieces = book_pieces(_TERMINAL_COLOUR.sub("", piece) for piece in source.pieces())
     start = list(islice(pieces, 3))
     yield Document(source.name, "".join(start) if len(start) < 3 else chain(start, pieces))
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    extensions = [".txt", ".text", ".md"]
-    register(textcomp.Reader("text", "Plain text", read=read, extensions=extensions))

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-import textcomp
 from textcomp import Document, Input
 from textcomp.errors import some
 from textcomp.text import without_marks
@@ -46,10 +45,6 @@ def read(source: Input) -> Iterator[Document]:
         for start, text in _sentences(tier)
     )
     yield from conversation(source, source.name, [(who or None, text) for _, who, text in turns])
-
-
-def recognises(source: Input) -> bool:
-    return source.extension == ".textgrid" or source.head.startswith('File type = "ooTextFile')
 
 
 def _interval_tiers(text: str) -> Iterator[Tier]:
@@ -102,16 +97,3 @@ def _sentences(tier: Tier) -> list[tuple[float, str]]:
     if 10 * sum(" " in text or "。" in text for *_, text in spoken) > len(spoken):
         return [(start, text) for start, _, text in spoken]
     return split_at_pauses(spoken)
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    register(
-        textcomp.Reader(
-            "textgrid",
-            "Praat TextGrids",
-            read=read,
-            extensions=[".textgrid"],
-            recognises=recognises,
-        )
-    )

@@ -6,16 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-import textcomp
-from textcomp import Document, Input, Reader
+from textcomp import Document, Input
 
-from .markup import declared_in_xml, unreadable
+from .markup import declared_in_xml
 from .subtitles import captions
 
 Tracks = dict[str, list[list[str]]]  # the lines of each cue, by language
 XML = "{http://www.w3.org/XML/1998/namespace}"
-TTML, SAMI = (".ttml", ".dfxp", ".itt"), (".smi", ".sami")
-_TTML_ROOT = re.compile(r"<(?:\w+:)?tt\s[^>]*w3\.org/(?:ns/ttml|2006/\d+/ttaf1)")
+TTML = r"(?s)\s*(?=<).*?<(?:\w+:)?tt\s[^>]*w3\.org/(?:ns/ttml|2006/\d+/ttaf1)"
 _SECONDS = {"h": 3600, "m": 60, "ms": 0.001}
 
 
@@ -25,7 +23,7 @@ def read_ttml(source: Input) -> Iterator[Document]:
     markup, tracks = source.text(declared_in_xml(source)).lstrip(), defaultdict(list)
     if "<!ENTITY" in markup:
         raise source.error("it declares an entity, and entities are never expanded. Mend the XML.")
-    with unreadable(source, "TTML file"):
+    with source.parsing("TTML file"):
         for language, cue in _ttml_cues(fromstring(markup), ""):
             tracks[language].append(cue)
     yield from _documents(source, tracks)
@@ -97,7 +95,7 @@ def read_sami(source: Input) -> Iterator[Document]:
                 self.cue[-1] += html.escape(re.sub(r"\s+", " ", data), quote=False)
 
     found: list[tuple[list[float], str, list[str]]] = []
-    with unreadable(source, "SAMI file"):
+    with source.parsing("SAMI file"):
         Cues().feed(source.text().replace("<![", "<!") + "</body>")
     if not found:
         raise source.error("it has no SYNC element. For plain text, give --reader text.")
@@ -118,21 +116,3 @@ def _documents(source: Input, tracks: Tracks) -> Iterator[Document]:
             if len(tracks) > 1:
                 part.metadata = {"track": track} | (part.metadata or {})
             yield part
-
-
-def is_ttml(source: Input) -> bool:
-    is_markup = source.head.lstrip().startswith("<")
-    return source.extension in TTML or (is_markup and bool(_TTML_ROOT.search(source.head)))
-
-
-def is_sami(source: Input) -> bool:
-    return source.extension in SAMI or source.head.lstrip().lower().startswith("<sami>")
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    endings = (*TTML, ".xml")
-    register(
-        Reader("ttml", "TTML subtitles", read=read_ttml, extensions=endings, recognises=is_ttml)
-    )
-    register(Reader("sami", "SAMI subtitles", read=read_sami, extensions=SAMI, recognises=is_sami))

@@ -5,18 +5,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-import textcomp
 from textcomp import Document, Input, Sentence
 from textcomp.reading.limits import MAX_NESTING
 from textcomp.text.penn import universal_tag
 
 from .tokenised import in_parts
 
-EXTENSIONS = (".ptb", ".mrg", ".tree", ".trees", ".parse", ".penn")
 _TOKEN = re.compile(r"\(\s*[^\s()]*|\)|[^\s()]+")
-_START = re.compile(
-    r"\s*\(\s*(?:[A-Z][\w=-]*\s*)?(?:\([A-Z][\w=$-]*\s*)*\([^\sa-z()]+ [^\s()]+\)\s*[()]"
-)
+START = r"\s*\(\s*(?:[A-Z][\w=-]*\s*)?(?:\([A-Z][\w=$-]*\s*)*\([^\sa-z()]+ [^\s()]+\)\s*[()]"
 # Traces, Switchboard's marks of disfluency and of turns, and the ids of the historical corpora.
 _UNSPOKEN = frozenset(["-NONE-", "-DFL-", "CODE", "ID"])
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
@@ -32,10 +28,6 @@ class Node(NamedTuple):
 
 def read(source: Input) -> Iterator[Document]:
     return in_parts(source.name, map(_sentence, _trees(source)))
-
-
-def recognises(source: Input) -> bool:
-    return source.extension in EXTENSIONS or bool(_START.match(source.head))
 
 
 def _trees(source: Input) -> Iterator[Node]:
@@ -101,16 +93,3 @@ def _sentence(tree: Node) -> Sentence:
 
     brackets = visit(tree, "", [])
     return Sentence(words, pos=tags, rules=rules, tree=brackets, xpos=own_tags)
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    register(
-        textcomp.Reader(
-            "trees",
-            "Bracketed phrase-structure trees",
-            read=read,
-            extensions=EXTENSIONS,
-            recognises=recognises,
-        )
-    )

@@ -4,17 +4,14 @@ import html
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import chain, groupby, islice
+from itertools import chain, islice
 
-import textcomp
 from textcomp import Document, Input, Sentence
 from textcomp.text.penn import UNIVERSAL as PENN
 from textcomp.text.penn import universal_tag
 
-from .tei_words import UNIVERSAL
-from .tokenised import in_parts, is_punctuation
+from .tokenised import UNIVERSAL, Placed, in_documents, is_punctuation
 
-EXTENSIONS = (".vrt", ".vert", ".vertical")
 SAMPLE = 5000  # lines from which the meaning of the columns is judged
 TEXTS = ("text", "doc")
 SENTENCES = ("s", "sentence")
@@ -58,13 +55,10 @@ class Columns:
 
 
 def read(source: Input) -> Iterator[Document]:
-    for (name, metadata), group in groupby(_placed(source), lambda placed: placed[:2]):
-        sentences = (sentence for *_, sentence in group)
-        label = metadata.get(source.options.label_column or "label")
-        yield from in_parts(name, sentences, label=label, metadata=metadata or None)
+    return in_documents(_placed(source), source.options.label_column or "label")
 
 
-def _placed(source: Input) -> Iterator[tuple[str, dict[str, str], Sentence]]:
+def _placed(source: Input) -> Iterator[Placed]:
     """Each sentence with the name and metadata of its document."""
     columns, name, count = _columns(source), source.name, 0
     inside: dict[str, dict[str, str]] = {}  # the attributes of the open elements
@@ -139,22 +133,9 @@ def _universal(tag: str, word: str) -> str:
 
 
 def recognises(source: Input) -> bool:
-    if source.extension in EXTENSIONS or _DECLARED.match(source.head):
+    if _DECLARED.match(source.head):
         return True
     lines = source.first_lines
     tokens = [line for line in lines if not line.startswith("<")]
     is_tagged = any(re.match(r"<(?:text|doc|s)[ >]", line) for line in lines[:3])
     return is_tagged and bool(tokens) and all("\t" in line and "</" not in line for line in tokens)
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    register(
-        textcomp.Reader(
-            "vertical",
-            "Vertical files of CWB and Sketch Engine",
-            read=read,
-            extensions=(*EXTENSIONS, ".xml"),
-            recognises=recognises,
-        )
-    )

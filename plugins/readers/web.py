@@ -1,36 +1,27 @@
 """HTML pages and EPUB books: the text that a browser shows."""
 
 import posixpath
-import re
 from collections.abc import Iterator
-from dataclasses import replace
 from urllib.parse import unquote
 
-import textcomp
-from textcomp import Document, Input, Reader
+from textcomp import Document, Input
 
 from .gutenberg import book_text
-from .markup import declared_in_xml, unreadable
+from .markup import declared_in_xml
 from .rendering import shown_text
 
-PAGES = (".html", ".htm", ".xhtml")
+HTML = r"(?i)\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b"
 
 
 def read_html(source: Input) -> Iterator[Document]:
     yield Document(source.name, book_text(shown_text(source)), layout="prose")
 
 
-def is_html(source: Input) -> bool:
-    start = r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b"
-    return source.extension in PAGES or bool(re.match(start, source.head, re.IGNORECASE))
-
-
 def read_epub(source: Input) -> Iterator[Document]:
     """The pages in the order of the spine, without the table of contents."""
     from xml.etree.ElementTree import fromstring
 
-    with source.on_disk() as path, unreadable(source, "EPUB book"):
-        files = replace(source, path=path, member=None).members()
+    with source.unzipped("EPUB book") as (_, files):
         container = fromstring(files["META-INF/container.xml"].text())
         place = container.findall(".//{*}rootfile")[0].attrib["full-path"]
         package = fromstring(files[place].text(declared_in_xml(files[place])))
@@ -42,9 +33,3 @@ def read_epub(source: Input) -> Iterator[Document]:
     fields = {"title": "{*}metadata//{*}title", "author": "{*}metadata//{*}creator"}
     metadata = {key: value for key, at in fields.items() if (value := package.findtext(at))}
     yield Document(source.name, book_text(text), layout="prose", metadata=metadata or None)
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    register(Reader("html", "HTML pages", read=read_html, extensions=PAGES, recognises=is_html))
-    register(Reader("epub", "EPUB books", read=read_epub, extensions=[".epub"]))

@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-import textcomp
-from textcomp import Document, Input, Reader
+from textcomp import Document, Input
 from textcomp.records import Segment
 from textcomp.text.marks import without_marks
 
@@ -113,10 +112,3 @@ def _tidied(segment: Segment) -> Segment:
     if found := _SPEAKER.match(text):
         speaker, text = found[1] or found[2], text[found.end() :]
     return segment._replace(speaker=speaker, text=without_marks(_SPECIAL_TOKEN.sub(" ", text)))
-
-
-@textcomp.hookimpl
-def register_readers(register: textcomp.Register) -> None:
-    summary = "The JSON, TSV and time-stamped text of Whisper, whisper.cpp and WhisperX"
-    extensions = [".json", ".tsv", ".csv", ".lrc"]
-    register(Reader("whisper", summary, read=read, extensions=extensions, recognises=recognises))

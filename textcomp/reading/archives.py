@@ -2,54 +2,37 @@
 
 import os
 import re
+import tempfile
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, Any, NamedTuple
 
 from textcomp.errors import TextcompError
 from textcomp.reading import limits
 from textcomp.safety.scratch import scratch_folder
 
-if TYPE_CHECKING:
-    from tarfile import TarInfo
-
 ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2", ".txz")
 _TAR = re.compile(r"\.(tar(\.\w+)?|tgz|tbz2|txz)$", re.IGNORECASE)
 
 
-def list_members(path: Path, file: str) -> dict[str, int]:
-    """The stored size of each file in an archive. `file` is how messages spell the archive."""
-    if _TAR.search(path.name):
-        return {name: member.size for name, member in _tar(*_version(path))[1].items()}
-    listed = _zip(*_version(path)).infolist()
-    if any(member.flag_bits & 1 for member in listed):
-        raise TextcompError("the archive has a password. Unpack it first.", file=file)
-    limits.check_expansion(sum(member.file_size for member in listed), path.stat().st_size, file)
-    return {member.filename: member.compress_size for member in listed if not member.is_dir()}
+class Archive(NamedTuple):
+    """The stored size of each file in an archive, and the function that opens one."""
+
+    sizes: dict[str, int]
+    open: Callable[[str], AbstractContextManager[IO[bytes]]]
 
 
-def has_member(path: Path, name: str) -> bool:
-    if _TAR.search(path.name):
-        return name in _tar(*_version(path))[1]
-    return name in _zip(*_version(path)).NameToInfo
-
-
-@contextmanager
-def open_member(path: Path, name: str) -> Iterator[IO[bytes]]:
-    if not _TAR.search(path.name):
-        with _zip(*_version(path)).open(name) as stream:
-            yield stream
-        return
-    import tarfile
-
-    plain, members = _tar(*_version(path))
-    with tarfile.open(plain, "r:") as archive:
-        member = archive.extractfile(members[name])
-        assert member is not None
-        yield member
+def archive(path: Path, file: str) -> Archive:
+    """The archive at a path, listed once for all its members. Messages spell it `file`."""
+    try:
+        return (_tar if _TAR.search(path.name) else _zip)(
+            path, path.stat().st_mtime_ns, os.getpid()
+        )
+    except TextcompError as error:
+        raise TextcompError(error.message, file=file) from error
 
 
 def unpacked(stream: IO[bytes]) -> IO[bytes]:
@@ -59,21 +42,19 @@ def unpacked(stream: IO[bytes]) -> IO[bytes]:
     return xopen(stream, "rb", threads=0)
 
 
-def _version(path: Path) -> tuple[Path, int, int]:
-    return path, path.stat().st_mtime_ns, os.getpid()
-
-
-@lru_cache(maxsize=1)
-def _zip(path: Path, *version: int) -> zipfile.ZipFile:
-    """Kept open, since listing an archive again for each member takes quadratic time."""
-    return zipfile.ZipFile(path)
+@lru_cache(maxsize=1)  # it keeps the file open
+def _zip(path: Path, *version: int) -> Archive:
+    listed = (opened := zipfile.ZipFile(path)).infolist()
+    if any(member.flag_bits & 1 for member in listed):
+        raise TextcompError("the archive has a password. Unpack it first.")
+    limits.check_expansion(sum(member.file_size for member in listed), path.stat().st_size, "")
+    return Archive({m.filename: m.compress_size for m in listed if not m.is_dir()}, opened.open)
 
 
 @cache
-def _tar(path: Path, *version: int) -> tuple[Path, dict[str, "TarInfo"]]:
-    """A plain tar file and its members. A compressed one cannot be read out of order."""
+def _tar(path: Path, *version: int) -> Archive:
+    """A compressed tar file cannot be read out of order, so it is unpacked first."""
     import tarfile
-    import tempfile
 
     if path.suffix.lower() != ".tar":
         with (
@@ -82,10 +63,17 @@ def _tar(path: Path, *version: int) -> tuple[Path, dict[str, "TarInfo"]]:
             tempfile.NamedTemporaryFile(dir=scratch_folder(), delete=False) as copy,
         ):
             while copy.write(stream.read(limits.MB)):
-                limits.check_expansion(copy.tell(), path.stat().st_size, str(path))
+                limits.check_expansion(copy.tell(), path.stat().st_size, "")
         path = Path(copy.name)
     try:
-        with tarfile.open(path, "r:") as archive:
-            return path, {member.name: member for member in archive if member.isfile()}
+        with tarfile.open(path, "r:") as whole:
+            members = {member.name: member for member in whole if member.isfile()}
     except tarfile.TarError as error:
         raise OSError(f"not a whole tar file: {error}") from error
+
+    @contextmanager
+    def open_member(name: str) -> Iterator[Any]:
+        with tarfile.open(path, "r:") as whole:
+            yield whole.extractfile(members[name])
+
+    return Archive({name: member.size for name, member in members.items()}, open_member)

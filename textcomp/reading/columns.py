@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
@@ -81,7 +81,7 @@ def _tokenised(items: Sequence[Any], column: object) -> list[Sentence] | None:
     return None
 
 
-def _missing(
+def missing_column(
     role: str, name: str, header: Iterable[Any], source: Input, line: int | None = None
 ) -> MissingColumnError:
     known = some(filter(None, header), 12)
@@ -167,40 +167,5 @@ class Columns:
     def _find(self, role: str, names: Sequence[str], is_required: bool) -> Any:
         place = find_column(self._header, *names)
         if place is None and is_required:
-            raise _missing(role, names[0], self._header, self._source, self._line)
+            raise missing_column(role, names[0], self._header, self._source, self._line)
         return place
-
-
-class RecordDocuments:
-    """Makes documents of the records of one input, whose keys may differ."""
-
-    def __init__(self, source: Input) -> None:
-        self._source, self._unseen = source, set(source.options.text_fields)
-        self._keys: dict[Any, None] = {}
-        self._columns = lru_cache(maxsize=1000)(self._columns_of)
-
-    def check_fields(self) -> None:
-        """After the last record: refuse a text column that none of them had."""
-        if self._keys and self._unseen:
-            raise _missing("text", min(self._unseen), self._keys, self._source)
-
-    def _columns_of(self, keys: tuple[Any, ...]) -> Columns:
-        self._unseen = {name for name in self._unseen if find_column(keys, name) is None}
-        self._keys.update(dict.fromkeys(keys if self._unseen else ()))
-        return Columns(self._source, keys)
-
-    def one(self, record: Mapping[Any, Any], number: int) -> Document:
-        """Without an id, the document is named by the file and `number`."""
-        return self._columns(tuple(record)).document(tuple(record.values()), number)
-
-    def many(
-        self,
-        columns: Mapping[Any, Sequence[Any]],
-        first: int,
-        lines: Sequence[str] = (),
-        line_numbers: Sequence[int] = (),
-    ) -> Iterator[Document | DocumentBatch]:
-        """Records with the same keys, column by column, and any lines of JSON that held them."""
-        return self._columns(tuple(columns)).parts(
-            list(columns.values()), first, lines, line_numbers
-        )

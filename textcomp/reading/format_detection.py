@@ -24,9 +24,6 @@ def choose_reader(source: Input, readers: Sequence[Reader]) -> tuple[str, bool]:
         source.head  # noqa: B018 - refuses a binary file
     for reader in reversed(readers) if is_open else claiming:
         with blame(reader.name):
-            if reader.recognises and reader.recognises(source):
+            if reader.recognises(source) if reader.recognises else not is_open:
                 return reader.name, True
-    for reader in claiming:
-        if not reader.recognises:
-            return reader.name, True
-    return (claiming[-1].name if claiming else PLAIN), False
+    return (claiming[-1].name if claiming else PLAIN), is_open and bool(claiming)

@@ -2,17 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain, islice
-from operator import itemgetter
 from typing import NamedTuple
 
-from textcomp.reading.batches import BATCH_CHARACTERS, BATCH_ROWS, DocumentBatch, each_document
-from textcomp.reading.columns import Columns, find_column, text_columns
+from textcomp.reading.columns import find_column
 from textcomp.reading.delimited import FIGURE, LOOK_AHEAD, SheetRow, delimited_rows, usual
 from textcomp.reading.inputs import Input
 from textcomp.reading.workbooks import WORKBOOKS, workbook_sheets
-from textcomp.records import Document
 
 TITLE_ROWS = 6  # at most, above the header of a list
 _HEADING = re.compile(
@@ -56,48 +52,6 @@ def read_grids(
         else:
             grids.append(Grid(name, NO_HEADER, chain(start, rows)))
     return grids
-
-
-def grid_documents(source: Input) -> Iterator[Document | DocumentBatch]:
-    """A document for each row of a delimited file or a workbook."""
-    names = text_columns(source.options)
-    grids = read_grids(source, names)
-    grids = [grid for grid in grids if find_column(grid.header.cells, *names) is not None] or grids[
-        :1
-    ]
-    if len(grids) > 1:
-        yield from _of_sheets(source, grids)
-    elif grids:
-        yield from _batches(source, grids[0])
-
-
-def _batches(source: Input, grid: Grid) -> Iterator[Document | DocumentBatch]:
-    columns = Columns(source, grid.header.cells, grid.header.line)
-    first, count = 1, 8
-    while block := list(islice(grid.rows, count)):
-        rows = [cells for _, cells in block]
-        cells = [list(map(itemgetter(place), rows)) for place in range(len(rows[0]))]
-        yield from columns.parts(cells, first, line_numbers=[line for line, _ in block])
-        first += len(rows)
-        size = sum(sum(map(len, column)) for column in cells)
-        count = min(BATCH_ROWS, 8 * count, 1 + count * BATCH_CHARACTERS // size)
-
-
-def _of_sheets(source: Input, grids: list[Grid]) -> Iterator[Document]:
-    """Sheets often number their rows alike, so then the sheet's name goes before each id."""
-    sheets = {
-        grid.name: list(
-            each_document(_batches(replace(source, name=f"{source.name}/{grid.name}"), grid))
-        )
-        for grid in grids
-    }
-    ids = [name for documents in sheets.values() for name in {each.name for each in documents}]
-    is_clashing = len(set(ids)) < len(ids)
-    for sheet, documents in sheets.items():
-        for document in documents:
-            document.name = f"{sheet}/{document.name}" if is_clashing else document.name
-            document.metadata = {"sheet": sheet} | (document.metadata or {})
-            yield document
 
 
 def _list(

@@ -3,8 +3,10 @@
 import hashlib
 import os
 import re
+import shutil
 import stat
 import sys
+import tempfile
 import unicodedata
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -86,7 +88,7 @@ class Input:
             digest.update(repr(self.data).encode(errors="replace"))
         for source in (self, self.sidecar):
             if source and source.path:
-                with source._reading(), source._stored() as stream:
+                with source.parsing(), source._stored() as stream:
                     while block := stream.read(min(BLOCK, size)):
                         digest.update(block)
                         size -= len(block)
@@ -104,27 +106,22 @@ class Input:
         if self.member is None:
             path = self.path.with_name(filename)
             return file_input(path) if path.is_file() else None
-        member, file = (
-            re.sub("[^/]*$", filename, name, count=1) for name in (self.member, self.file)
-        )
-        return (
-            replace(self, member=member, file=file)
-            if archives.has_member(self.path, member)
-            else None
-        )
+        member = self.member[: self.member.rfind("/") + 1] + filename
+        beside = replace(self, member=member, file=self.file[: self.file.rfind("/") + 1] + filename)
+        return beside if member in archives.archive(self.path, self.file).sizes else None
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """The bytes, unpacked if they are compressed."""
         with ExitStack() as stack:
-            with self._reading():
+            with self.parsing():
                 stream = stack.enter_context(archives.unpacked(stack.enter_context(self._stored())))
             yield stream
 
     def blocks(self, size: int = BLOCK) -> Iterator[bytes]:
         """The unpacked bytes, a block at a time, within the limit on expansion."""
         total = 0
-        with self.open() as stream, self._reading():
+        with self.open() as stream, self.parsing():
             while block := stream.read(size):
                 total += len(block)
                 limits.check_expansion(total, self.size, self.file)
@@ -187,8 +184,6 @@ class Input:
     @contextmanager
     def on_disk(self) -> Iterator[Path]:
         """A plain file with the bytes, for libraries that need a path."""
-        import tempfile
-
         if self.path and not self.member and self.path.name == self.filename:
             yield self.path
             return
@@ -197,11 +192,17 @@ class Input:
                 stream.writelines(self.blocks())
             yield copy
 
+    @contextmanager
+    def unzipped(self, kind: str) -> Iterator[tuple[Path, dict[str, "Input"]]]:
+        """The path and the members of a document that is a zip file, if it keeps to the limits."""
+        with self.on_disk() as path, self.parsing(kind):
+            yield path, replace(self, path=path, member=None).members()
+
     def members(self) -> dict[str, "Input"]:
         """The files in this zip or tar archive, by their paths in it."""
         assert self.path is not None
-        with self._reading():
-            sizes = archives.list_members(self.path, self.file)
+        with self.parsing():
+            sizes = archives.archive(self.path, self.file).sizes
         return {
             name: replace(
                 self,
@@ -216,18 +217,23 @@ class Input:
     def _stored(self) -> AbstractContextManager[IO[bytes]]:
         assert self.path is not None
         if self.member is not None:
-            return archives.open_member(self.path, self.member)
+            return archives.archive(self.path, self.file).open(self.member)
         # Opened without its name, so that the content tells the compression.
         return os.fdopen(os.open(self.path, os.O_RDONLY | getattr(os, "O_BINARY", 0)), "rb", BUFFER)
 
     @contextmanager
-    def _reading(self) -> Iterator[None]:
+    def parsing(self, kind: str = "") -> Iterator[None]:
+        """Blame the file for whatever a library raises inside, since each has its own errors."""
         try:
             yield
         except (TextcompError, MemoryError):
             raise
-        except Exception as error:  # each kind of compression has errors of its own
-            cause = getattr(error, "strerror", None) or error
+        except Exception as error:
+            if isinstance(error.__cause__, KeyboardInterrupt):
+                raise KeyboardInterrupt from error
+            cause = str(getattr(error, "strerror", None) or error).partition("\n")[0]
+            if kind:
+                raise self.error(f"not a readable {kind} ({cause}). Save it again.") from error
             raise self.error(f"it cannot be read ({cause}). Check the file.") from error
 
 
@@ -283,10 +289,6 @@ def read_text(path: str | Path, encoding: str | None = None) -> str:
 
 def _spooled(pipe: Path | None) -> Path:
     """A copy of a pipe, or of standard input, that can be read twice."""
-    import shutil
-    import sys
-    import tempfile
-
     with (
         tempfile.NamedTemporaryFile(dir=scratch_folder(), delete=False) as copy,
         ExitStack() as stack,

@@ -8,7 +8,13 @@ from typing import Any, NamedTuple
 
 from textcomp.errors import TextcompError, some
 from textcomp.reading.batches import DocumentBatch, as_json
-from textcomp.reading.columns import MissingColumnError, RecordDocuments, find_column, text_columns
+from textcomp.reading.columns import (
+    Columns,
+    MissingColumnError,
+    find_column,
+    missing_column,
+    text_columns,
+)
 from textcomp.reading.inputs import Input
 from textcomp.reading.limits import MAX_NESTING
 from textcomp.reading.roles import ROLE_COLUMNS
@@ -25,14 +31,13 @@ class Items(NamedTuple):
     """Consecutive values that are documents or hold them.
 
     JSON Lines also gives the number and the text of each one's line. `key` names the list that
-    they are in, where a file has several. With a `header`, each value is a row under it.
+    they are in, where a file has several. A table's rows are given by column.
     """
 
-    values: Sequence[Any]
+    values: Any
     numbers: Sequence[int] = ()
     lines: Sequence[str] = ()
     key: str = ""
-    header: Sequence[str] = ()
 
 
 class Records:
@@ -45,7 +50,9 @@ class Records:
 
     def __init__(self, source: Input) -> None:
         self._source = source
-        self._documents = RecordDocuments(source)
+        self._columns = lru_cache(maxsize=1000)(self._columns_of)
+        self._unseen = set(source.options.text_fields)
+        self._headers: dict[str, None] = {}
         self._text = text_columns(source.options)
         self._name = source.options.name_column or "id"
         self._label = source.options.label_column or "label"
@@ -59,8 +66,7 @@ class Records:
     def documents(self, blocks: Iterable[Items]) -> Iterator[Document | DocumentBatch]:
         """The documents in some items: in batches where all have the same shape."""
         for items in blocks:
-            keys = {key: place for place, key in enumerate(items.header)}
-            columns = _flattened(items.values, keys, 1) if keys else _columns(items.values, 1)
+            columns = (_flattened if isinstance(items.values, dict) else _columns)(items.values, 1)
             if columns and not self._waiting and self._key(columns, *self._text) is not None:
                 yield from self._many(columns, items)
             else:
@@ -69,16 +75,24 @@ class Records:
                 break
         self._check_keys()
 
+    def _columns_of(self, keys: tuple[Any, ...]) -> Columns:
+        self._unseen = {name for name in self._unseen if find_column(keys, name) is None}
+        self._headers.update(dict.fromkeys(keys if self._unseen else ()))
+        return Columns(self._source, keys)
+
     def _many(self, columns: dict[str, Any], items: Items) -> Iterator[Document | DocumentBatch]:
         self._usual_keys[items.key,].update(columns)
-        first, self._count = self._count + 1, self._count + len(items.values)
-        return self._documents.many(columns, first, items.lines, items.numbers)
+        cells = list(columns.values())
+        first, self._count = self._count + 1, self._count + len(cells[0])
+        return self._columns(tuple(columns)).parts(cells, first, items.lines, items.numbers)
 
     def _each(self, items: Items) -> Iterator[Document]:
-        for place, item in enumerate(items.values):
+        values = table = items.values
+        if isinstance(table, dict):
+            values = [dict(zip(table, r, strict=True)) for r in zip(*table.values(), strict=True)]
+        for place, item in enumerate(values):
             self._count += 1
             self._line = items.numbers[place] if items.numbers else None
-            item = dict(zip(items.header, item, strict=True)) if items.header else item
             item = {self._text[0]: item} if isinstance(item, str) else item
             found = self._walk(item, {}, (items.key,), 1)
             original = items.lines[place] if items.lines else as_json(item)
@@ -87,7 +101,7 @@ class Records:
             self._waiting += [(record, self._count, original) for record in found]
             if self._usual_keys:  # some item has had a text
                 for record, number, original in self._waiting:
-                    document = self._documents.one(record, number)
+                    document = self._columns(tuple(record)).document(tuple(record.values()), number)
                     document.record, document.line = original, self._line
                     yield document
                 self._waiting.clear()
@@ -100,7 +114,8 @@ class Records:
                 "Name the right one with --text-column.",
                 file=source.file,
             )
-        self._documents.check_fields()
+        if self._headers and self._unseen:
+            raise missing_column("text", min(self._unseen), self._headers, source)
         for (route, key), (line, number) in self._odd_keys.items():
             if route in self._usual_keys and key not in self._usual_keys[route]:
                 raise source.error(
@@ -161,7 +176,7 @@ class Records:
         """The text may also be a list of sentences that are lists of tokens."""
         if _role((key,), *self._text) is not None and all(type(item) is list for item in items):
             items = [token for item in items for token in item]
-        return {list, dict}.isdisjoint(map(type, items))
+        return _is_flat(items)
 
     def _key(self, record: Record, *names: str) -> str | None:
         if names[0] in record:
@@ -178,30 +193,29 @@ def _columns(values: Sequence[Any], depth: int) -> dict[str, list[Any]] | None:
     """Objects column by column, if all have the same keys and hold no lists of objects."""
     if set(map(type, values)) != {dict} or len(set(map(len, values))) > 1 or depth > MAX_NESTING:
         return None
-    return _flattened(values, {key: key for key in values[0]}, depth)
+    try:
+        return _flattened({key: list(map(itemgetter(key), values)) for key in values[0]}, depth)
+    except KeyError:
+        return None
 
 
-def _flattened(
-    values: Sequence[Any], places: dict[str, Any], depth: int
-) -> dict[str, list[Any]] | None:
+def _flattened(table: dict[str, list[Any]], depth: int) -> dict[str, list[Any]] | None:
     columns: dict[str, list[Any]] = {}
-    for key, place in places.items():
-        try:
-            column = list(map(itemgetter(place), values))
-        except KeyError:
-            return None
+    for key, column in table.items():
         kinds = set(map(type, column))
         if dict in kinds:
             if (inner := _columns(column, depth + 1)) is None:
                 return None
             columns |= {f"{key}.{name}": cells for name, cells in inner.items()}
-        elif list in kinds and {list, dict} & {
-            type(v) for c in column if type(c) is list for v in c
-        }:
+        elif list in kinds and not _is_flat(v for c in column if type(c) is list for v in c):
             return None
         else:
             columns[key] = column
     return columns
+
+
+def _is_flat(items: Iterable[Any]) -> bool:
+    return {list, dict}.isdisjoint(map(type, items))
 
 
 def too_deep(source: Input, line: int | None) -> TextcompError:

@@ -2,15 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from textcomp.errors import TextcompError
-from textcomp.reading.batches import BATCH_ROWS, DocumentBatch, each_document
-from textcomp.reading.columns import RecordDocuments, as_text, find_column, text_columns
+from textcomp.reading.batches import BATCH_ROWS, DocumentBatch
+from textcomp.reading.columns import as_text, find_column, text_columns
 from textcomp.reading.inputs import Input
 from textcomp.reading.nested import Items, Records
 from textcomp.reading.options import ReadOptions
@@ -41,7 +40,7 @@ def object_input(data: Any, number: int, options: ReadOptions) -> Input:
     """The input for Python data. It holds the documents themselves."""
     name = f"data{number + 1}" if number else "data"
     source = Input(name, f"<{name}>", "Python data", options=options)
-    parts = list(_frame_parts(data, source) if _is_frame(data) else _documents(data, source))
+    parts = list(_parts(data, source))
     return replace(source, size=sum(map(_size, parts)), data=parts)
 
 
@@ -71,41 +70,24 @@ def _are_records(items: list[Any], options: ReadOptions) -> bool:
         return False
     has_text = find_column(items[0], *text_columns(options)) is not None
     are_alike = len(items) > 2 and items[0].keys() == items[1].keys()
-    return has_text or are_alike or _is_nested(items[0], options)
+    lists = (value for value in items[0].values() if isinstance(value, list) and value)
+    return has_text or are_alike or any(isinstance(value[0], dict) for value in lists)  # a chat
 
 
-def _is_nested(record: Mapping[Any, Any], options: ReadOptions) -> bool:
-    """Whether its text is in a list of objects, as a chat's is."""
-    lists = (value for value in record.values() if isinstance(value, list) and value)
-    has_objects = any(isinstance(value[0], dict) for value in lists)
-    return has_objects and find_column(record, *text_columns(options)) is None
-
-
-def _documents(data: Any, source: Input) -> Iterator[Document]:
+def _parts(data: Any, source: Input) -> Iterable[Document | DocumentBatch]:
+    """Rows and records are read as they would be from a Parquet or JSON file."""
+    if _is_frame(data):
+        columns = _columns(data)
+        starts = range(0, max(map(len, columns.values()), default=0), BATCH_ROWS)
+        blocks = ({k: v[at : at + BATCH_ROWS] for k, v in columns.items()} for at in starts)
+        return Records(source).documents(map(Items, blocks))
     if hasattr(data, "items"):  # a dict, or a pandas Series
-        yield from (_document(str(name), text, source) for name, text in data.items())
-    elif data and isinstance(data[0], Mapping) and _is_nested(data[0], source.options):
-        yield from each_document(Records(source).documents([Items(list(map(dict, data)))]))
-    elif data and isinstance(data[0], Mapping):
-        yield from map((documents := RecordDocuments(source)).one, data, count(1))
-        documents.check_fields()
-    else:
-        width = len(str(len(data)))
-        for number, item in enumerate(data, 1):
-            yield _document(f"{number:0{width}}", item, source)
-
-
-def _frame_parts(frame: Any, source: Input) -> Iterator[Document | DocumentBatch]:
-    columns, documents = _columns(frame), RecordDocuments(source)
-    rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
-    if _is_nested(first := next(rows, {}), source.options):
-        yield from _documents([first, *rows], source)
-        return
-    for start in range(0, max(map(len, columns.values()), default=0), BATCH_ROWS):
-        yield from documents.many(
-            {k: v[start : start + BATCH_ROWS] for k, v in columns.items()}, start + 1
-        )
-    documents.check_fields()
+        return (_document(str(name), text, source) for name, text in data.items())
+    if data and isinstance(data[0], Mapping):
+        runs = (data[at : at + BATCH_ROWS] for at in range(0, len(data), BATCH_ROWS))
+        return Records(source).documents(Items(list(map(dict, run))) for run in runs)
+    width = len(str(len(data)))
+    return (_document(f"{n:0{width}}", item, source) for n, item in enumerate(data, 1))
 
 
 def _columns(frame: Any) -> dict[Any, list[Any]]:

@@ -3,16 +3,15 @@
 import codecs
 import glob
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from itertools import pairwise
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 
 from textcomp.reading import limits
 from textcomp.reading.format_detection import PLAIN
-from textcomp.reading.inputs import Input
+from textcomp.reading.inputs import BLOCK, Input
 from textcomp.records import Layout
 from textcomp.text.batches import last_sentence_start, layout_of
 
@@ -26,26 +25,14 @@ class Slice(Input):
     start: int = 0
     layout: Layout | None = None  # of the whole file
 
-    @contextmanager
-    def open(self) -> Iterator[IO[bytes]]:
-        with super().open() as stream:
+    def blocks(self, size: int = BLOCK) -> Iterator[bytes]:
+        with self.open() as stream, self.parsing():
             stream.seek(self.start)
-            yield _Limited(stream, self.size)  # type: ignore[misc]
+            yield from (stream.read(min(size, left)) for left in range(self.size, 0, -size))
 
     def lines_before(self) -> int:
         blocks = replace(self, start=0, size=self.start).blocks()
         return sum(block.count(b"\n") for block in blocks)
-
-
-@dataclass
-class _Limited:
-    stream: IO[bytes]
-    left: int
-
-    def read(self, size: int) -> bytes:
-        data = self.stream.read(min(size, self.left))
-        self.left -= len(data)
-        return data
 
 
 def slices(source: Input, size: int, layout: Layout | None) -> list[Input]:
@@ -53,7 +40,7 @@ def slices(source: Input, size: int, layout: Layout | None) -> list[Input]:
     count = source.size // size
     if count < 2 or source.options.metadata or source.options.label_pattern:  # these need names
         return [source]
-    if _is_parquet(source):
+    if source.reader == "parquet" and not _is_packed(source):
         edges = np.linspace(0, _count_rows(source), count + 1, dtype=int).tolist()
         return [replace(source, rows=range(*e), size=source.size // count) for e in pairwise(edges)]
     if not _has_lines(source) or _is_packed(source):
@@ -64,7 +51,8 @@ def slices(source: Input, size: int, layout: Layout | None) -> list[Input]:
         places = (source.size * n // count for n in range(1, count))
         starts = {_cut(stream, at, layout if source.reader == PLAIN else None) for at in places}
     edges = sorted({0, *starts, source.size})
-    return [_slice(source, start=a, size=b - a, layout=layout) for a, b in pairwise(edges)]
+    given = {field.name: getattr(source, field.name) for field in fields(Input) if field.init}
+    return [Slice(**given | {"size": b - a}, start=a, layout=layout) for a, b in pairwise(edges)]
 
 
 def _cut(stream: IO[bytes], place: int, layout: Layout | None) -> int:
@@ -76,11 +64,6 @@ def _cut(stream: IO[bytes], place: int, layout: Layout | None) -> int:
     text = stream.read(WINDOW).replace(b"\r\n", b" \n").decode(errors="surrogateescape")
     start = last_sentence_start(text.rstrip("".join(map(chr, range(0xDC80, 0xDD00)))), layout)
     return start and place + len(text[:start].encode(errors="surrogateescape"))
-
-
-def _slice(source: Input, **changes: Any) -> Slice:
-    given = {field.name: getattr(source, field.name) for field in fields(Input) if field.init}
-    return Slice(**given | changes)
 
 
 def _has_lines(source: Input) -> bool:
@@ -109,15 +92,8 @@ def _is_packed(source: Input) -> bool:
         return stored.read(16) != unpacked.read(16)
 
 
-def _is_parquet(source: Input) -> bool:
-    return source.reader == "parquet" and not _is_packed(source)
-
-
 def _count_rows(source: Input) -> int:
     import duckdb
 
     with duckdb.connect() as connection:
-        rows = connection.execute(
-            "SELECT count(*) FROM read_parquet(?)", [glob.escape(str(source.path))]
-        )
-        return int(rows.fetchall()[0][0])
+        return len(connection.read_parquet(glob.escape(str(source.path))))

@@ -17,20 +17,14 @@ _FILLED_CELL = re.compile(rb'[<:]c [^<>]*?\br="([A-Z]+)(\d+)"[^<>]*(?<!/)>')
 
 def workbook_sheets(source: Input, columns: Sequence[str]) -> dict[str, Iterator[SheetRow]]:
     """By name, the rows of each visible sheet that has a wanted column, or else of the largest."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-    with source.on_disk() as path:
+    with source.on_disk() as path, source.parsing("workbook"):
         if source.extension != ".xls":  # that format has few cells, and is no archive
-            _check_size(replace(source, path=path, member=None, size=path.stat().st_size))
-        try:
-            book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
-            sheets = [
-                book.get_sheet_by_name(sheet.name, load_merged_cells=False)
-                for sheet in book.sheets_metadata
-                if sheet.visible == SheetVisibleEnum.Visible
-            ]
-        except CalamineError as error:
-            raise source.error(f"not a readable workbook ({error}). Save it again.") from error
+            _check_size(replace(source, path=path, member=None))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
+        shown = (each for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible)
+        sheets = [book.get_sheet_by_name(each.name, load_merged_cells=False) for each in shown]
     sheets = [sheet for sheet in sheets if sheet.height]
     named = [
         sheet
