@@ -24,8 +24,10 @@ YEAR = re.compile(r"1\d{3}|20\d\d")
 _LOCALES = {".": ("en", "en_IN"), ",": ("de",)}  # for each decimal mark, ways to group digits
 _NUMBER = re.compile(r"([-+]?)((?:\d+[., '’])*\d*|[.,]\d+)(e[-+]?\d+)?")
 _ONES = str.maketrans("023456789", "111111111")
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d.*")
-_PLAIN_DECIMAL = re.compile(r"-?\d+\.\d+")
+# Whole columns, with a value on each line.
+_ISO_DATES = re.compile(r"(?:\d{4}-\d\d-\d\d.*\n)++")
+_DECIMALS = re.compile(r"(?:-?\d+\.\d+\n)++")
+_NUMERIC_DATE = re.compile(r"(\d\d?)([-/.])(\d\d?)\2([12]\d{3})(?: (\d\d?):(\d\d)(?::(\d\d))?)?")
 _DAY_AND_MONTH = re.compile(r"\D*(\d\d?)([-/. ]) ?\d\d?[-/. ] ?\d{4}")
 _DATE_WITH_WORD = re.compile(r"(?:\d\d?\S{0,2} (?:de )?)?[^\W\d]+\.? (?:de )?\d{4}(?: ?[гr]\.?)?")
 
@@ -141,15 +143,22 @@ def _read_plain(written: Sequence[Any]) -> Typed | None:
     kinds = set(map(type, written)) - {type(None)}
     if kinds and kinds <= {int, float}:
         return Typed("number", [value if value == value else None for value in written])
-    filled = list(filter(None, written))
-    if kinds != {str} or not filled:
+    if kinds != {str} or not (filled := list(filter(None, written))):
         return None
-    if all(map(_ISO_DATE.fullmatch, filled)):
-        with suppress(ValueError, OverflowError):
+    lines = "\n".join(filled) + "\n"
+    with suppress(ValueError, OverflowError):
+        if _ISO_DATES.fullmatch(lines):
             moments = [_in_utc(datetime.fromisoformat(v)) if v else None for v in written]
             return Typed("date", moments)
-    if all(map(_PLAIN_DECIMAL.fullmatch, filled)):
-        return Typed("number", [float(value) if value else None for value in written])
+        if _DECIMALS.fullmatch(lines):
+            return Typed("number", [float(value) if value else None for value in written])
+        if all(map(_NUMERIC_DATE.fullmatch, filled)):
+            a, _, b, years, *times = zip(*_NUMERIC_DATE.findall(lines), strict=True)
+            if max(map(int, {*a, *b})) > 12:  # which shows the order, or fails below
+                order = (b, a) if max(map(int, set(a))) > 12 else (a, b)
+                parts = ([int(n or 0) for n in column] for column in (years, *order, *times))
+                dates = map(datetime, *parts)
+                return Typed("date", [next(dates) if value else None for value in written])
     return None
 
 

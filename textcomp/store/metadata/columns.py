@@ -104,4 +104,4 @@ class Metadata:
         size = self._database.value("SELECT coalesce(max(id), -1) + 1 FROM db.store.documents")
         places = np.full(size, count)
         places[ids.values] = np.repeat(np.arange(count), ids.lengths)
-        return [*json.loads(f"[{','.join(found['value'])}]"), None], places
+        return json.loads(b"[%bnull]" % found["listed"].values.tobytes()), places

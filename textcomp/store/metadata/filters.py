@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime, time
+from datetime import datetime
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +26,8 @@ TEXT_FUNCTION = re.compile(
     r"!?~~[*~]?|regexp_\w+|(try_)?strptime|(starts|ends)_with|contains|replace|split_part"
     r"|left|right|substr(ing)?|trim|lower|upper|length"
 )
+SQL_TYPES = {"number": "BIGINT", "truth": "BOOLEAN", "list": "JSON::VARCHAR[]", "text": "VARCHAR"}
+EPOCH = datetime(1970, 1, 1)
 SHORT_DATE = re.compile(r"\d\d?([-/. ])\w+\1\d\d\b")
 
 
@@ -64,9 +66,7 @@ def choose_documents(
     values, listed = {"id": ids}, {name: name for name in (*OWN_COLUMNS, *READ_AS)}
     listed |= {name: f"nfc_normalize({name})" for name in ("name", "label")}
     for number, (name, column) in enumerate(columns.items()):
-        spelt = ["" if value is None else str(value) for value in column.typed.values]
-        values[f"c{number}"] = Coded(spelt, column.places[ids])
-        listed[name] = f"nullif(c{number}, '')::{_sql_type(column)}"
+        values[f"c{number}"], listed[name] = _in_sql(column, ids, f"c{number}")
     shown = ", ".join(f"{sql} AS {identifier(name)}" for name, sql in listed.items())
     table = f"(SELECT id AS _id, {shown} FROM {documents} JOIN offered USING (id)) AS documents"
     query = f"SELECT _id AS id FROM {table} WHERE (\n{where}\n)"
@@ -195,14 +195,18 @@ def _read_like(column: Column, string: str) -> Any:
     return string if value is None else value
 
 
-def _sql_type(column: Column) -> str:
-    kind, known = column.typed.kind, [each for each in column.typed.values if each is not None]
-    if kind == "number":
-        is_whole = all(isinstance(each, int) and abs(each) < 2**63 for each in known)
-        return "BIGINT" if is_whole else "DOUBLE"
+def _in_sql(column: Column, ids: np.ndarray, name: str) -> tuple[Any, str]:
+    """Some documents' values to offer under a name, and the SQL that gives them their type."""
+    kind, values, places = column.typed.kind, column.typed.values, column.places[ids]
     if kind == "date":
-        return "DATE" if set(map(datetime.time, known)) == {time()} else "TIMESTAMP"
-    return {"truth": "BOOLEAN", "list": "JSON::VARCHAR[]", "text": "VARCHAR"}[kind]
+        seconds = np.array([each and (each - EPOCH).total_seconds() for each in values], float)
+        cast = "" if (seconds % (24 * 3600) > 0).any() else "::DATE"
+        return seconds[places], f"make_timestamp(({name} * 1e6)::BIGINT){cast}"
+    known = (each for each in values if each is not None)
+    if kind == "number" and not all(isinstance(n, int) and abs(n) < 2**63 for n in known):
+        return np.array(values, float)[places], name
+    spelt = Coded(["" if value is None else str(value) for value in values], places)
+    return spelt, f"nullif({name}, '')::{SQL_TYPES[kind]}"
 
 
 def _why_text(column: Column) -> str:
