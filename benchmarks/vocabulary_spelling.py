@@ -101,7 +101,7 @@ if __name__ == "__main__":
     save = parser.parse_args().save
     forms = {
         word: list(dict.fromkeys(tuple(map(unstressed, f)) for f in dictionary.look_up(word)))
-        for word in dictionary.entries()
+        for word in re.findall(r"(?m)^[^ (]+(?= )", dictionary.entries())
         if re.fullmatch("[a-z']+", word)
     }
     held = {word for word in forms if zlib.crc32(word.encode()) % 40 == 0}

@@ -1,6 +1,7 @@
 """Large vocabularies beside rapidfuzz, and false triggers in running text."""
 
 import random
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,7 +15,7 @@ WAKE_WORDS = ("alexa", "hey siri", "computer")
 
 def word_list(inputs: Inputs, size: int) -> tuple[Path, int]:
     """Words drawn from the dictionary, at most all of them, and their number."""
-    known = [word for word in dictionary.entries() if "(" not in word]
+    known = re.findall(r"(?m)^[^ (]+(?= )", dictionary.entries())
     words = random.Random(inputs.seed).sample(known, min(size, len(known)))
     path = inputs._cached(f"words-{len(words)}.txt", lambda at: at.write_text("\n".join(words)))
     return path, len(words)

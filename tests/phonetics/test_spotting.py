@@ -45,7 +45,7 @@ def test_the_best_stretch_is_the_cheapest_span(either_mode, seed):
         CHANNEL,
     )
     expected = spotter.costs.penalty(cheapest(spotter.costs.steps, said, command))
-    assert spotter.stretches(command, 50).cost[0] == pytest.approx(expected, abs=0.01)
+    assert spotter.search(command, 50, 1)[0].cost[0] == pytest.approx(expected, abs=0.01)
 
 
 def test_blocks_change_nothing(monkeypatch):
@@ -56,7 +56,31 @@ def test_blocks_change_nothing(monkeypatch):
         Spotter(text, [list(w.forms) for w in words], CHANNEL),
         Word("", {("S", "IY", "N", "AA"): 1}),
     )
-    whole = spotter.stretches(command, 8)
+    whole = spotter.search(command, 8, 300)[0]
     monkeypatch.setattr(spotting, "BLOCK_WORDS", 25)
     assert whole.occurrences.max() > 1
-    assert np.array_equal(whole, spotter.stretches(command, 8))
+    assert np.array_equal(whole, spotter.search(command, 8, 300)[0])
+
+
+@pytest.mark.parametrize("most", [1, 3, 10])
+def test_the_cheapest_stretches_are_counted_in_full(most):
+    random = np.random.default_rng(1)
+    words = [list(random_word(random, [1]).forms) for _ in range(6)]
+    text = Ragged(random.integers(0, 6, 600, np.int32), np.arange(0, 601, 10))
+    spotter, command = Spotter(text, words, CHANNEL), Word("", {("S", "IY", "N", "AA"): 1})
+    whole, costs = spotter.search(command, 12, 600)
+    assert len(whole.cost) > 10
+    assert whole.occurrences @ whole.cost == pytest.approx(costs.sum())
+    assert np.array_equal(spotter.search(command, 12, most)[0], np.array(whole)[:, :most])
+
+
+def test_tables_of_frequent_words_change_nothing(either_mode, monkeypatch):
+    random = np.random.default_rng(2)
+    words = [list(random_word(random, [0.5, 0.5]).forms) for _ in range(11)] + [[]]
+    text = Ragged(random.integers(0, 12, 300, np.int32), np.arange(0, 301, 10))
+    spotter, command = Spotter(text, words, CHANNEL), Word("", {("S", "IY", "N", "AA"): 1})
+    assert spotter.counts.min() < 20 <= spotter.counts.max()
+    found, costs = spotter.search(command, 12, 300)
+    monkeypatch.setattr(spotting, "MOST_TABULATED", 0)
+    assert np.array_equal(found, spotter.search(command, 12, 300)[0])
+    assert np.array_equal(costs, spotter.search(command, 12, 300)[1])

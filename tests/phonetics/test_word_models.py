@@ -1,6 +1,7 @@
 """The word models against a plain aligner, and the compiled sweep against the exact result."""
 
 import random
+import re
 from functools import cache
 
 import numpy as np
@@ -48,7 +49,7 @@ def rows_of(model):
 @pytest.fixture(scope="module")
 def words():
     """Single words, some with several forms, and long phrases, which is where pruning bites."""
-    draw, known = random.Random(0), [word for word in dictionary.entries() if "(" not in word]
+    draw, known = random.Random(0), re.findall(r"(?m)^[^ (]+(?= )", dictionary.entries())
     texts = draw.sample(known, 280) + [" ".join(draw.sample(known, 3)) for _ in range(120)]
     return list(map(Phonemizer().word, texts))
 

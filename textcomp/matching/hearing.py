@@ -1,6 +1,6 @@
 """How a command's word comes out in a transcript: right, garbled by the channel, or lost."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -17,10 +17,9 @@ LONGEST_DROPPED = 12  # phones; a longer word is lost as seldom
 class Hearing:
     """The likelihoods of the search's steps, for the channel's `phones` and any `other`."""
 
-    def __init__(self, channel: Channel, words: Iterable[Word], weights: Mapping[str, float]):
-        examples = {phone: word.text for word in words for form in word.forms for phone in form}
+    def __init__(self, channel: Channel, words: Sequence[Word], weights: Mapping[str, float]):
         self.phones = find([*ARPABET, *channel.phones], channel.phones)
-        self.phones |= number_phones(examples, channel)
+        self.phones |= number_phones(words, channel)
         self.weights = weights
         table = _rows_of(general_odds(channel.phones))
         own = channel.square(channel.phones)

@@ -53,8 +53,7 @@ class Likelihoods(ABC):
     ) -> None:
         self.words, self.channel, self.options = words, channel, options or ModelOptions()
         self.forms = [form for word in words for form in word.forms]
-        examples = {phone: word.text for word in words for phone in set().union(*word.forms)}
-        self.numbers = number_phones(examples, channel)
+        self.numbers = number_phones(words, channel)
         self.strings = numbered(self.forms, self.numbers)
         self.shares = np.array([share for word in words for share in word.forms.values()])
         self.starts = offsets_of(np.array([len(word.forms) for word in words]))

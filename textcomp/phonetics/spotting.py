@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textcomp.kernels.jit import compiled
+from textcomp.kernels.jit import compiled, inlined
 from textcomp.kernels.threads import in_threads
 from textcomp.phonetics.alignment import MIDDLE, numbered
 from textcomp.phonetics.channels import Channel
@@ -17,15 +17,16 @@ from textcomp.ragged import Ragged, offsets_of
 
 MID_WORD = 1.0  # the cost of starting, or of ending, inside a word
 MISSING_FACTOR = 2.0  # a detector waits for every phone, while a choice among words need not
-BLOCK_WORDS = 1_000_000
-# A cell is one integer, so that its minimum carries its start along: the cost in thousandths,
-# then the number of words from the start to the block's end.
-COST_UNIT, START_BITS = 1000, 32
-NO_MATCH = 1 << 61
+BLOCK_WORDS = 250_000
+# A cell is one integer, so that its minimum carries its length along: the cost in thousandths,
+# then the number of words. Each extra phone costs enough to keep that number in its bits.
+COST_UNIT, LENGTH_BITS, LEAST_EXTRA = 1000, 12, 0.003
+NO_MATCH = 1 << 29
+LANES, MOST_TABULATED = 8, 32  # cells: those that SIMD takes at once, and those of a table's row
 
 
 class Stretches(NamedTuple):
-    """Distinct stretches: where one of each starts in the text, its words, count and cost."""
+    """Distinct stretches, cheapest first: where one of each starts, its words, count and cost."""
 
     start: np.ndarray
     length: np.ndarray
@@ -44,126 +45,155 @@ class Spotter:
     ) -> None:
         self.sentences, self.channel, self.costs = sentences, channel, step_costs(channel)
         phones = set(chain.from_iterable(chain.from_iterable(words)))
-        numbers, listed = find(phones, channel.phones), words
+        numbers = find(phones, channel.phones)
         if lacking := phones - numbers.keys():
-            listed = [list(filter(lacking.isdisjoint, forms)) for forms in words]
-        self.forms = numbered([form for forms in listed for form in forms], numbers)
-        self.starts = offsets_of(np.array(list(map(len, listed)), np.int64))
+            words = [list(filter(lacking.isdisjoint, forms)) for forms in words]
+        forms = numbered(list(chain.from_iterable(words)), numbers)
+        sizes = np.array(list(map(len, words)), np.int64)
+        self.lexicon, self.is_searched = (offsets_of(sizes), forms.offsets, forms.values), sizes > 0
+        self.counts = np.bincount(sentences.values, minlength=len(words))
 
-    @property
-    def is_searched(self) -> np.ndarray:
-        """For each word, whether it has a pronunciation to search."""
-        return np.diff(self.starts) > 0
+    def search(self, command: Word, dearest: float, most: int) -> tuple[Stretches, np.ndarray]:
+        """The `most` cheapest stretches, and the cost of every hit up to the `dearest`.
 
-    def stretches(self, command: Word, most: float) -> Stretches:
-        """Those that cost at most `most`, cheapest first. Of overlapping ones, the best counts."""
-        examples = {phone: command.text for form in command.forms for phone in form}
-        numbers = number_phones(examples, self.channel)
+        Of overlapping stretches, the best counts.
+        """
+        numbers = number_phones([command], self.channel)
         profiles = [self._profile(form, numbers) for form in command.forms]
-        lexicon, limit = (self.starts, self.forms.offsets, self.forms.values), _packed(most)
+        limit, tables = round(dearest * COST_UNIT), list(in_threads(self._tables, profiles))
 
         def search(block: Ragged) -> tuple[int, np.ndarray]:
-            text, best = (block.values, block.offsets), np.full(len(block.values), NO_MATCH)
-            for profile in profiles:
-                _match(text, lexicon, profile, best, work=8 * profile[1].size * len(best))
-            hits = np.empty((4, len(best)), np.int64)
-            hits = hits[:, : _best_of_overlaps(block.values, best, limit, hits, work=8 * len(best))]
-            return len(best), _merged(np.vstack([hits, np.ones_like(hits[0])]))
+            text, size = (block.values, block.offsets), len(block.values)
+            best, hits = np.full(size, NO_MATCH, np.int32), np.empty((size, 3), np.int32)
+            for profile, known in zip(profiles, tables, strict=True):
+                _match(text, self.lexicon, profile, known, best, work=8 * profile[1].size * size)
+            return size, hits[: _best_of_overlaps(best, limit, hits, work=8 * size)].copy()
 
-        found, done = [np.empty((5, 0), np.int64)], 0
-        for size, hits in in_threads(search, self.sentences.blocks(BLOCK_WORDS)):
-            hits[1] += done
-            found.append(hits)
-            done += size
-        _, start, length, cost, count = _merged(np.hstack(found))
-        order = np.argsort((cost << START_BITS) - count, kind="stable")
-        penalty = self.costs.penalty(cost[order] / COST_UNIT)
-        return Stretches(start[order], length[order], count[order], penalty)
+        sizes, hits = zip(*in_threads(search, self.sentences.blocks(BLOCK_WORDS)), strict=True)
+        start, length, cost = np.concatenate(hits).T
+        start = start + offsets_of(np.array(sizes))[:-1].repeat(list(map(len, hits)))
+        # Only the cheapest hits are told apart, and more of them if they repeat too much.
+        cheaper, wanted = np.bincount(cost).cumsum(), 2 * most
+        while True:
+            rows = np.flatnonzero(cost <= cheaper.searchsorted(wanted))
+            firsts, counts = _distinct(self.sentences.values, start[rows], length[rows])
+            if len(firsts) >= most or len(rows) == len(cost):
+                break
+            wanted = 2 * len(rows)
+        order = np.lexsort((firsts, -counts, cost[rows[firsts]]))[:most]
+        rows = rows[firsts[order]]
+        penalty = self.costs.penalty(np.arange(len(cheaper)) / COST_UNIT)[cost]
+        return Stretches(start[rows], length[rows], counts[order], penalty[rows]), penalty
+
+    def _tables(self, profile: tuple) -> tuple[np.ndarray, np.ndarray]:
+        """A frequent word is aligned once, not wherever it stands. Gives each word's row, or -1."""
+        cells = len(profile[1]) + 1
+        words = np.flatnonzero(self.counts >= (4 * cells if cells <= MOST_TABULATED else np.inf))
+        rows = np.full(len(self.counts), -1, np.int32)
+        rows[words] = np.arange(len(words))
+        tables = np.empty((len(words), cells, cells + -cells % LANES), np.int32)
+        _tabulate(words, self.lexicon, profile, tables, work=8 * tables.size)
+        return rows, tables
 
     def _profile(self, form: Form, numbers: dict[str, int]) -> tuple[np.ndarray, ...]:
         """The costs of a text's phone for each of the command's, and of either's being alone."""
         steps, phones = self.costs.steps[MIDDLE], [numbers[phone] for phone in form]
-        tables = (steps[:-1, phones], MISSING_FACTOR * steps[-1, phones], steps[:-1, -1])
-        return tuple(np.ascontiguousarray(_packed(table)) for table in (*tables, [MID_WORD]))
+        missing, extra = MISSING_FACTOR * steps[-1, phones], steps[:-1, -1].clip(LEAST_EXTRA)
+        return tuple(map(_packed, (steps[:-1, phones], missing, extra, [MID_WORD])))
 
 
-def _packed(costs: np.ndarray | list[float] | float) -> np.ndarray:
-    return np.round(np.clip(costs, -1, 1000) * COST_UNIT).astype(np.int64) << START_BITS
+def _packed(costs: np.ndarray | list[float]) -> np.ndarray:
+    return np.ascontiguousarray(np.round(np.multiply(costs, COST_UNIT)), np.int64) << LENGTH_BITS
 
 
-def _merged(hits: np.ndarray) -> np.ndarray:
-    """The first of the columns with each key, which is row 0, and the sum of their last row."""
-    places = np.full(1 << (2 * hits.shape[1]).bit_length(), -1, np.int32)
-    return hits[:, : _merge(hits, places, work=8 * hits.shape[1])]
+def _distinct(tokens: np.ndarray, start: np.ndarray, length: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The first of the stretches that have the same words, and their number, by a hash."""
+    keys = np.zeros(len(start), np.int64)
+    for at in range(length.max(initial=0)):
+        own = np.flatnonzero(length > at)
+        keys[own] = (keys[own] ^ keys[own] >> 31) * 0x2545F4914F6CDD1D + tokens[start[own] + at] + 1
+    return np.unique(keys, return_index=True, return_counts=True)[1:]
 
 
-@compiled
-def _merge(hits: np.ndarray, places: np.ndarray) -> int:
-    """Move the distinct columns to the front, with `places` as a hash table, and count them."""
-    count, mask = 0, len(places) - 1
-    for column in range(hits.shape[1]):
-        key = hits[0, column]
-        slot = (key * np.int64(0x2545F4914F6CDD1D) >> 32) & mask
-        while places[slot] >= 0 and hits[0, places[slot]] != key:
-            slot = (slot + 1) & mask
-        if places[slot] >= 0:
-            hits[4, places[slot]] += hits[4, column]
-        else:
-            for row in range(5):
-                hits[row, count] = hits[row, column]
-            places[slot], count = count, count + 1
-    return count
+@inlined
+def _cross(word: int, lexicon: tuple, profile: tuple, cells: np.ndarray) -> None:
+    """Take a cell for each of the command's n phones across a word, from row 0 to row 1.
 
-
-@compiled
-def _match(text: tuple, lexicon: tuple, profile: tuple, best: np.ndarray) -> None:
-    """Lower `best[t]` to the cheapest alignment of the whole command that ends in word t."""
-    tokens, sentences = text
+    Cell n is for a start in this word before it, and for an end in this word after it.
+    """
     starts, offsets, phones = lexicon
     swap, missing, extra, mid_word = profile
-    n, cut, unsaid = len(missing), mid_word[0], np.cumsum(missing)
-    before, column, after = np.empty(n, np.int64), np.empty(n, np.int64), np.empty(n, np.int64)
-    for sentence in range(len(sentences) - 1):
+    n, cut = len(missing), mid_word[0]
+    start = cells[0, n] + np.int64(1)
+    for i in range(cells.shape[1]):
+        cells[1, i] = NO_MATCH
+    for form in range(starts[word], starts[word + 1]):
+        entry = unsaid = start
         for i in range(n):
-            after[i] = NO_MATCH
-        for token in range(sentences[sentence], sentences[sentence + 1]):
-            start, least = len(tokens) - token, best[token]
+            unsaid += missing[i]
+            cells[2, i] = min(cells[0, i] + 1, unsaid)
+        for at in range(offsets[form], offsets[form + 1]):
+            phone, corner, above = phones[at], entry, start + cut
             for i in range(n):
-                before[i], after[i] = min(after[i], start + unsaid[i]), NO_MATCH
-            for form in range(starts[tokens[token]], starts[tokens[token] + 1]):
-                for i in range(n):
-                    column[i] = before[i]
-                entry = start
-                for at in range(offsets[form], offsets[form + 1]):
-                    phone, corner, above = phones[at], entry, start + cut
-                    for i in range(n):
-                        across = min(corner + swap[phone, i], column[i] + extra[phone])
-                        corner, above = column[i], min(across, above + missing[i])
-                        column[i] = above
-                    entry, least = start + cut, min(least, above + cut)
-                least = min(least, column[n - 1])
-                for i in range(n):
-                    after[i] = min(after[i], column[i])
-            best[token] = least
+                across = min(corner + swap[phone, i], cells[2, i] + extra[phone], NO_MATCH)
+                corner, above = cells[2, i], min(across, above + missing[i])
+                cells[2, i] = above
+            entry, cells[1, n] = start + cut, min(cells[1, n], above + cut)
+        for i in range(n + 1):
+            cells[1, i] = min(cells[1, i], cells[2, min(i, n - 1)])
 
 
 @compiled
-def _best_of_overlaps(tokens: np.ndarray, best: np.ndarray, limit: int, hits: np.ndarray) -> int:
-    """Fill columns of `hits` with a hash of the words, their start, number and cost."""
+def _tabulate(words: np.ndarray, lexicon: tuple, profile: tuple, tables: np.ndarray) -> None:
+    """`tables[row, i, j]` is the cost of crossing a word from cell i to cell j."""
+    cells = np.full((3, tables.shape[2]), NO_MATCH, np.int32)
+    for row, word in enumerate(words):
+        for i in range(tables.shape[1]):
+            cells[0, i] = 0
+            _cross(word, lexicon, profile, cells)
+            cells[0, i] = NO_MATCH
+            for j in range(tables.shape[2]):
+                tables[row, i, j] = cells[1, j]
+
+
+@compiled
+def _match(text: tuple, lexicon: tuple, profile: tuple, known: tuple, best: np.ndarray) -> None:
+    """Lower `best[t]` to the cheapest alignment of the whole command that ends in word t."""
+    (tokens, sentences), (rows, tables) = text, known
+    n, lanes = tables.shape[1] - 1, tables.shape[2]
+    cells = np.empty((3, lanes), np.int32)
+    before, after = cells[0], cells[1]
+    for sentence in range(len(sentences) - 1):
+        after[:] = NO_MATCH
+        for token in range(sentences[sentence], sentences[sentence + 1]):
+            for j in range(lanes):
+                before[j] = after[j]
+            row = rows[tokens[token]]
+            if row < 0:
+                before[n] = 0
+                _cross(tokens[token], lexicon, profile, cells)
+            else:
+                for j in range(lanes):
+                    after[j] = tables[row, n, j]
+                for i in range(n):
+                    cell = before[i]
+                    for j in range(lanes):
+                        after[j] = min(after[j], np.int32(cell + tables[row, i, j]))
+            best[token] = min(best[token], after[n])
+
+
+@compiled
+def _best_of_overlaps(best: np.ndarray, limit: int, hits: np.ndarray) -> int:
+    """Fill rows of `hits` with the start of a stretch, its number of words and its cost."""
     count = 0
     for end in range(len(best)):
-        cost = best[end] >> START_BITS
-        if cost > limit >> START_BITS:
+        cost, length = best[end] >> LENGTH_BITS, best[end] & ((1 << LENGTH_BITS) - 1)
+        if cost > limit:
             continue
-        start, kept = len(tokens) - (best[end] & ((1 << START_BITS) - 1)), count
-        while kept and hits[1, kept - 1] + hits[2, kept - 1] > start and hits[3, kept - 1] > cost:
+        start, kept = end + 1 - length, count
+        while kept and hits[kept - 1, 0] + hits[kept - 1, 1] > start and hits[kept - 1, 2] > cost:
             kept -= 1
-        if kept and hits[1, kept - 1] + hits[2, kept - 1] > start:
-            continue
-        key = np.int64(0)
-        for token in range(start, end + 1):
-            key = (key ^ (key >> 31)) * np.int64(0x2545F4914F6CDD1D) + tokens[token] + 1
-        hits[0, kept], hits[1, kept] = key, start
-        hits[2, kept], hits[3, kept] = end + 1 - start, cost
-        count = kept + 1
+        if not kept or hits[kept - 1, 0] + hits[kept - 1, 1] <= start:
+            hits[kept, 0], hits[kept, 1], hits[kept, 2] = start, length, cost
+            count = kept + 1
     return count

@@ -1,10 +1,12 @@
 """Finds a lexicon's phones among a channel's symbols, across case, stress and notation."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from textcomp.errors import TextcompError, some
 from textcomp.phonetics.channels import Channel
 from textcomp.phonetics.phones import english_name, is_arpabet, unstressed
+from textcomp.phonetics.words import Word
 
 MOST_PHONES = 1000  # in a channel
 
@@ -40,12 +42,16 @@ def find(phones: Iterable[str], symbols: Sequence[str]) -> dict[str, int]:
     return found
 
 
-def number_phones(examples: dict[str, str], channel: Channel) -> dict[str, int]:
-    """Each phone's place in `channel.phones`. `examples` has a word for each, for the error."""
-    found = find(examples, channel.phones)
-    if lacking := [
-        f"'{phone}' (in '{word}')" for phone, word in examples.items() if phone not in found
-    ]:
+def phones_of(words: Iterable[Word]) -> set[str]:
+    return set(chain.from_iterable(chain.from_iterable(word.forms for word in words)))
+
+
+def number_phones(words: Sequence[Word], channel: Channel) -> dict[str, int]:
+    """The place in `channel.phones` of each phone of some words."""
+    found = find(phones := sorted(phones_of(words)), channel.phones)
+    if len(found) < len(phones):
+        examples = {p: word.text for word in words for form in word.forms for p in form}
+        lacking = (f"'{p}' (in '{word}')" for p, word in examples.items() if p not in found)
         raise TextcompError(
             f"the channel '{channel.name}' lacks the phone {some(lacking, 5)}. "
             "Use a channel with the lexicon's phones, or correct the pronunciation."

@@ -8,6 +8,7 @@ from textcomp.phonetics.channels import Channel
 from textcomp.phonetics.counts import channel_of
 from textcomp.phonetics.general import borrow
 from textcomp.phonetics.phones import describe
+from textcomp.phonetics.symbols import phones_of
 from textcomp.phonetics.words import Word
 from textcomp.safety.databases import database_place
 from textcomp.vocabularies.storage import load_stored
@@ -23,8 +24,7 @@ def open_channel(
 
     A fitted channel borrows the phones that it lacks from the default.
     """
-    needed, others = ({p for w in each for form in w.forms for p in form} for each in (words, also))
-    phones = sorted(needed.union(filter(describe, others)))
+    phones = sorted(phones_of(words).union(filter(describe, phones_of(also))))
     channel, borrowed = borrow(_built(given, phones, workspace), phones)
     if borrowed:
         workspace.notes.add(

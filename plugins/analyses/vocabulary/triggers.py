@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -12,7 +12,8 @@ import textcomp
 from textcomp import Channel, Coded, Corpus, Option, Result, Session, Table, Words
 from textcomp.errors import some
 from textcomp.phonetics import Form, Word
-from textcomp.phonetics.spotting import Spotter, Stretches
+from textcomp.phonetics.neighbours import ranges
+from textcomp.phonetics.spotting import Spotter
 from textcomp.ragged import Ragged, offsets_of
 from textcomp.vocabularies.channels import DEFAULT_CHANNEL, open_channel
 from textcomp.vocabularies.commands import SetOptions
@@ -20,6 +21,8 @@ from textcomp.vocabularies.lexicons import spoken_key
 from textcomp.vocabularies.lists import Listing
 from textcomp.vocabularies.phonemizer import Phonemizer
 from textcomp.vocabularies.speech import Pronunciation, pronounced
+
+from .comparing import without_collecting
 
 MOST_GUESSED = 200  # the commonest words outside the dictionary; guessing is slow
 MOST_ALIKE = 20  # more of them, for each word of a command, by their spelling
@@ -85,30 +88,37 @@ def triggers(
     listed, text = sets.listed(words, session, session.text.language), _spoken(source.words().words)
     phonemizer = speech.phonemizer(session, [*listed.texts, *text.tokens.values], listed.language)
     counts = np.bincount(text.tokens.codes, minlength=len(text.tokens.values))
-    terms = _pronounce(text, counts, phonemizer, listed.texts)
+    with without_collecting():
+        terms = _pronounce(text, counts, phonemizer, listed.texts)
     is_known = counts @ np.array(list(map(bool, terms))) >= MOSTLY_KNOWN * counts.sum()
     commands = pronounced(phonemizer, listed.texts, session, are_names=is_known)
-    phones = set(chain.from_iterable(chain.from_iterable(terms)))
-    channel = open_channel(detector.channel, commands, session, also=[Word("", {tuple(phones): 1})])
+    others = Word("", dict.fromkeys(chain.from_iterable(terms), 1))
+    channel = open_channel(detector.channel, commands, session, also=[others])
     spotter = Spotter(Ragged(text.tokens.codes, text.offsets), terms, channel)
     searched = _searched(spotter.is_searched, text, counts, session)
-    rows, rates = [], []
+    found, rates = [], []
     with session.progress("Searching the text", len(commands)) as advance:
         for command in commands:
-            found = spotter.stretches(command, MOST_COST)
-            own, expected = _rows(command, found, text, detector)
-            rows += own
-            rates.append((command.text, 1e6 * expected / searched, own[0][1] if own else None))
+            own, costs = spotter.search(command, MOST_COST, detector.most_rows)
+            found.append(own)
+            likeliest = next(iter(_written(text, own.start[:1], own.length[:1])), None)
+            rates.append(
+                (command.text, 1e6 * detector.probability(costs).sum() / searched, likeliest)
+            )
             advance(1)
-    rows.sort(key=lambda row: -row[3])
+    start, length, count, cost = map(np.concatenate, zip(*found, strict=True))
+    order = np.argsort(cost, kind="stable")
+    owners = np.arange(len(found)).repeat([len(own.cost) for own in found])
+    columns: dict[str, Any] = {
+        "command": Coded(listed.texts, owners[order]),
+        "heard": _written(text, start[order], length[order]),
+        "count": count[order],
+        "probability": (probability := detector.probability(cost[order])),
+        "per_million": 1e6 * count[order] * probability / searched,
+    }
+    caption = "The likeliest first. `probability` is for each time that `heard` is said."
+    stretches = Table(columns, caption=caption, preview=ROWS_SHOWN, percent=["probability"])
     rates.sort(key=lambda row: row[1])
-    stretches = Table.from_rows(
-        ["command", "heard", "count", "probability", "per_million"],
-        [(*row, 1e6 * row[2] * row[3] / searched) for row in rows],
-        caption="The likeliest first. `probability` is for each time that `heard` is said.",
-        preview=ROWS_SHOWN,
-        percent=["probability"],
-    )
     ranking = Table.from_rows(
         ["rank", "command", "per_million", "likeliest"],
         [(rank, *row) for rank, row in enumerate(rates, 1)],
@@ -120,9 +130,8 @@ def triggers(
 
 def _spoken(text: Words) -> Words:
     """Without the punctuation that a corpus may have kept."""
-    is_word = np.array([any(map(str.isalnum, word)) for word in text.tokens.values], bool)
-    if not is_word.all():
-        kept = is_word[text.tokens.codes]
+    is_word = np.array([w.isalnum() or any(map(str.isalnum, w)) for w in text.tokens.values], bool)
+    if not is_word.all() and not (kept := is_word.take(text.tokens.codes)).all():
         text = Words(text.tokens[kept], offsets_of(kept)[text.offsets])
     if not len(text.tokens):
         raise textcomp.TextcompError("the text has no words. Give some talk to search.")
@@ -140,7 +149,8 @@ def _pronounce(
 
     spelt = text.tokens.values
     used = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
-    found = dict(zip(used, phonemizer.listed_forms(spelt[at] for at in used), strict=True))
+    ordered = sorted(used, key=spelt.__getitem__)  # which keeps a dictionary in the cache
+    found = dict(zip(ordered, phonemizer.listed_forms(spelt[at] for at in ordered), strict=True))
     unknown = {at: spelt[at].casefold() for at in used if not found[at]}
     chosen = list(unknown)[:MOST_GUESSED]
     for command in map(spoken_key, commands):
@@ -149,12 +159,8 @@ def _pronounce(
                 part, unknown, scorer=fuzz.ratio, limit=MOST_ALIKE, score_cutoff=50
             )
             chosen += (at for _, _, at in alike)
-    guesses = phonemizer.many(spelt[at] for at in dict.fromkeys(chosen))
-    found |= {
-        at: list(word.forms)
-        for at, word in zip(dict.fromkeys(chosen), guesses, strict=True)
-        if word
-    }
+    for at in dict.fromkeys(chosen):
+        found[at] = [form for word in phonemizer.many([spelt[at]]) if word for form in word.forms]
     return [found.get(at, []) for at in range(len(spelt))]
 
 
@@ -174,27 +180,9 @@ def _searched(is_searched: np.ndarray, text: Words, counts: np.ndarray, session:
     return searched
 
 
-def _rows(
-    command: Word, found: Stretches, text: Words, detector: Detector
-) -> tuple[list[tuple[str, str, int, float]], float]:
-    """A command's likeliest stretches, and the number of triggers to expect from all."""
-    probability, spelt, codes = (
-        detector.probability(found.cost),
-        text.tokens.values,
-        text.tokens.codes,
-    )
-    columns = (found.start, found.length, found.occurrences, probability)
-    listed = (column[: detector.most_rows].tolist() for column in columns)
-    rows = [
-        (
-            command.text,
-            " ".join([spelt[at] for at in codes[start : start + length].tolist()]),
-            count,
-            chance,
-        )
-        for start, length, count, chance in zip(*listed, strict=True)
-    ]
-    return rows, float(found.occurrences @ probability)
+def _written(text: Words, start: np.ndarray, length: np.ndarray) -> list[str]:
+    places = ranges(start, start + length)[1]
+    return list(map(" ".join, Words(text.tokens[places], offsets_of(length))))
 
 
 def _headline(rates: list[tuple[str, float, str | None]], searched: int) -> str:
