@@ -14,7 +14,7 @@ import textcomp
 from textcomp.ragged import Texts
 from textcomp.selection.junk import is_garbled
 from textcomp.selection.scan import Harvest
-from textcomp.selection.shortlist import shortlist_for
+from textcomp.selection.shortlist import Shortlist
 
 
 @pytest.fixture(scope="module")
@@ -98,7 +98,7 @@ def test_stuffed_keywords_and_mojibake_stay_out(examples):
 
 def test_junk_is_counted_without_being_remembered(monkeypatch):
     monkeypatch.setattr("textcomp.selection.scan.LISTED_JUNK", 5)
-    whole = Harvest(shortlist_for(10), shortlist_for(10))
+    whole = Harvest(Shortlist(10), Shortlist(10))
     for _ in range(3):
         whole.absorb(replace(whole.emptied(), junk=np.zeros((1, 4), np.uint64)))
     assert (whole.junk.size, whole.likely_junk()) == (5, 12)

@@ -10,7 +10,7 @@ from textcomp.ragged import Ragged, Words, offsets_of
 from textcomp.selection.incremental_model import GrowingModel
 from textcomp.selection.relevance import _odds
 from textcomp.selection.scan import Harvest
-from textcomp.selection.shortlist import priorities, shortlist_for
+from textcomp.selection.shortlist import WORST, Shortlist, priorities
 from textcomp.selection.units import Units
 
 RUNS = st.lists(st.lists(st.integers(3, 6), min_size=1, max_size=5), min_size=1, max_size=12)
@@ -42,7 +42,7 @@ def test_a_shortlist_is_the_best_distinct_units_in_any_order_of_its_own(step):
     words = Words.of([f"w{n}", "x"] for n in numbers)
     units = Units.of(words, sentence_keys(words))
     ranks = np.array([priorities(sign * (numbers - 700.5), units.keys) for sign in (1, -1)])
-    kept = shortlist_for(300, orders=2)
+    kept = Shortlist(300, np.full(2, WORST))
     for start in range(0, 3000, step):
         piece, rows = kept.emptied(), np.arange(start, min(start + step, 3000))
         if len(rows := rows[piece.admits(ranks[:, rows])]):
@@ -59,17 +59,17 @@ def test_a_list_that_was_cut_back_passes_its_limit_on():
     words = Words.of([f"w{n}"] for n in range(500))
     units, piece, whole = (
         Units.of(words, sentence_keys(words)),
-        *map(shortlist_for, (200, 200)),
+        *map(Shortlist, (200, 200)),
     )
     piece.put(units, np.arange(500, dtype=np.uint64)[None])
-    piece.cut_back()
+    piece.contents()
     whole.absorb(piece)
     assert (len(whole.contents()[0]), whole.limits.tolist()) == (200, [199])
 
 
 @pytest.mark.parametrize(("count", "error"), [(1_000, 0), (600_000, 0.01)])
 def test_the_vocabulary_is_counted_in_flat_memory(count, error):
-    harvest = Harvest(shortlist_for(1), shortlist_for(1))
+    harvest = Harvest(Shortlist(1), Shortlist(1))
     later = harvest.emptied()
     later.sketch = word_hashes(Words.of([[f"w{n}" for n in range(count)]]))
     harvest.absorb(later)

@@ -21,7 +21,7 @@ class Vocabulary:
     """The markers, then the given words in order of spelling, however they were found."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        self.respell(list(dict.fromkeys([*MARKERS, *sorted(_spellings(words))])))
+        self.respell(list(dict.fromkeys([*MARKERS, *sorted(filter(None, _spellings(words)))])))
 
     @classmethod
     def of(cls, *texts: Words) -> "Vocabulary":
@@ -41,15 +41,15 @@ class Vocabulary:
         return np.fromiter(map(self._ids.get, _spellings(words), repeat(UNKNOWN)), np.int32)
 
     def encode(self, words: Words) -> Ragged:
-        return Ragged(self.ids(words.tokens.values).take(words.tokens.codes), words.offsets)
+        return Ragged(self.ids(words.tokens.values)[words.tokens.codes], words.offsets)
 
 
 def _spellings(words: Iterable[str]) -> list[str]:
     """Model files separate words by spaces, which some treebanks' tokens contain."""
     listed = list(words)
-    if all(listed) and not any(map("".join(listed).__contains__, SEPARATORS)):
+    if not any(map("".join(listed).__contains__, SEPARATORS)):
         return listed
-    return [_SPACES.sub("_", word.strip(" ")) or MARKERS[UNKNOWN] for word in listed]
+    return [_SPACES.sub("_", word.strip(" ")) for word in listed]
 
 
 def windows(text: Ragged, order: int) -> Windows:

@@ -2,9 +2,8 @@
 
 import tempfile
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,26 +13,13 @@ from textcomp.errors import TextcompError
 from textcomp.overlap.kept import Deduplicated, pickled, unpickled
 from textcomp.overlap.leaks import TestSet
 from textcomp.overlap.near_copies import CopyFinder, Summary, summarise
-from textcomp.overlap.units import (
-    PIECE_BITS,
-    document_units,
-    sentence_units,
-)
+from textcomp.overlap.units import PIECE_BITS, document_units, sentence_units
 from textcomp.ragged import Texts
-from textcomp.reading.format_detection import PLAIN
 from textcomp.store.engine.connection import script
-from textcomp.store.engine.database import Database
-from textcomp.store.stream.files import FilePiece
 from textcomp.store.stream.pieces import Piece, Stream
 
-
-@dataclass(frozen=True)
-class Scanned:
-    """A batch after one look: the units that overlap the test set, and a summary of the rest."""
-
-    summary: Summary
-    leaks: dict[str, np.ndarray]
-    sentences: dict[str, Any]
+# A batch after one look: a summary of what may stay, and rows for the tables of `dedupe`.
+Scanned = tuple[Summary, dict[str, dict[str, Any]]]
 
 
 def deduplicate(
@@ -47,39 +33,36 @@ def deduplicate(
         if test:
             names = {"number": np.arange(len(test[1])), "name": Texts.of(test[1])}
             database.append("test_names", names)
-        for found in _on_cluster(stream, scan) if stream.is_remote else _here(stream, scan):
-            finder.add(found.summary)
-            for table, columns in ("leaks", found.leaks), ("sentences", found.sentences):
-                if columns:
-                    database.append(table, columns)
+        found = _on_cluster(stream, scan) if stream.is_remote else stream.scan(scan)
+        for summary, tables in chain.from_iterable(found):
+            finder.add(summary)
+            for table, columns in tables.items():
+                database.append(table, columns)
         finder.find()
     database.execute(script("overlap/involved"))
     if by_sentence:
-        _place_sentences(stream, database)
+        earlier = stream.earlier()[1]
+        with database.offered({"piece": np.arange(len(earlier)), "earlier": earlier}):
+            database.execute(script("overlap/sentence_places").format(bits=PIECE_BITS))
     return Deduplicated(stream, database, by_sentence)
 
 
 def _scanned(test: TestSet | None, by_sentence: bool, piece: Piece) -> Iterator[Scanned]:
-    for units in (sentence_units if by_sentence else document_units)(piece):
-        words, ids, signs, leaks = units.words, units.ids, units.signs, {}
+    for words, ids, signs, columns in (sentence_units if by_sentence else document_units)(piece):
+        tables = {"sentences": {"id": ids} | columns} if columns else {}
         if test and (is_leak := (like := test.find(words).like) >= 0).any():
-            leaks, rest = {"id": ids[is_leak], "test": like[is_leak]}, np.flatnonzero(~is_leak)
+            tables["leaks"] = {"id": ids[is_leak], "test": like[is_leak]}
+            rest = np.flatnonzero(~is_leak)
             words, ids, signs = words.take(rest), ids[rest], signs[rest]
-        sentences = units.columns and {"id": units.ids} | units.columns
-        yield Scanned(summarise(words, ids, signs), leaks, sentences)
+        yield summarise(words, ids, signs), tables
 
 
-def _here(stream: Stream, scan: Callable[[Piece], Iterator[Scanned]]) -> Iterator[Scanned]:
-    for batches in stream.scan(scan):
-        yield from batches
-
-
-def _on_cluster(stream: Stream, scan: Callable[[Piece], Iterator[Scanned]]) -> Iterator[Scanned]:
+def _on_cluster(stream: Stream, scan: Callable[[Piece], Iterator]) -> Iterator[Iterator[Scanned]]:
     """A piece can be a whole compressed file, so workers leave what they find on disk."""
     place = stream.runtime.resources.shared_folder
     with tempfile.TemporaryDirectory(prefix=".textcomp-shards-", dir=place) as folder:
         for path in stream.scan(partial(_to_file, scan, Path(folder).resolve())):
-            yield from unpickled(path)
+            yield unpickled(path)
             path.unlink()
 
 
@@ -87,14 +70,3 @@ def _to_file(scan: Callable[[Piece], Iterator[Scanned]], folder: Path, piece: Pi
     if not folder.is_dir():
         raise TextcompError(f"a worker cannot see {folder}. Give --shared-folder.")
     return pickled(scan(piece), folder)
-
-
-def _place_sentences(stream: Stream, database: Database) -> None:
-    earlier = [0]
-    for before, piece in pairwise(stream.pieces):  # a slice counts on from the one before it
-        is_slice = (
-            isinstance(piece, FilePiece) and piece.goes_on and piece.inputs[0].reader == PLAIN
-        )
-        earlier.append(earlier[-1] + before.tally.sentences if is_slice else 0)
-    with database.offered({"piece": np.arange(len(earlier)), "earlier": np.array(earlier)}):
-        database.execute(script("overlap/sentence_places").format(bits=PIECE_BITS))

@@ -17,13 +17,11 @@ from textcomp.overlap.kept_tables import MarkedFiles, write_delimited, write_par
 from textcomp.overlap.units import PIECE_BITS, FirstRecords
 from textcomp.ragged import Texts
 from textcomp.reading.batches import DocumentBatch, as_json
-from textcomp.reading.inputs import Input
 from textcomp.records import Document
 from textcomp.safety.scratch import scratch_folder
 from textcomp.store.engine.connection import script
 from textcomp.store.engine.database import Database
 from textcomp.store.ingestion.records import Records
-from textcomp.store.stream.files import FileStream
 from textcomp.store.stream.pieces import Stream
 
 BLOCK = 1 << 17  # rows that are looked up or fetched at once
@@ -46,11 +44,11 @@ class Deduplicated:
     def __init__(self, stream: Stream, database: Database, by_sentence: bool) -> None:
         self.database, self.by_sentence = database, by_sentence
         self._records: Callable[[], Iterator[Records]] = stream.records
-        if not isinstance(stream, FileStream):  # a database is closed before the result is saved
+        if not stream.inputs:  # a database is closed before the result is saved
             path = pickled(stream.records(), scratch_folder())
             weakref.finalize(self, path.unlink, missing_ok=True)
             self._records = partial(unpickled, path)
-        self._inputs = [p.inputs for p in stream.pieces] if isinstance(stream, FileStream) else []
+        self._inputs = stream.inputs
         self.units = self.lines = 0
         self._name()
         database.execute(script("overlap/dropped"))
@@ -60,17 +58,17 @@ class Deduplicated:
 
     def writers(self) -> dict[str, Callable[[Path], None]]:
         """What writes the records that stay, by extension. A table's own format is among them."""
-        found: dict[str, Callable[[Path], None]]
         found = {".jsonl": self._write_json_lines, ".txt": self._write_text}
-        readers = {each.reader for inputs in self._inputs for each in inputs}
-        if self.by_sentence or any(each.parts for inputs in self._inputs for each in inputs):
-            return found
+        readers = set() if self.by_sentence else {each.reader for each in self._inputs}
+        tables: dict[str, Callable[[Path], None]] = {}
         if readers == {"parquet"}:
-            return found | {".parquet": self._write_parquet}
+            tables[".parquet"] = lambda path: write_parquet(
+                self._marks(), self.database.runtime, path
+            )
         if readers == {"csv"}:
-            separators = {".csv": ",", ".tsv": "\t"}.items()
-            return found | {end: partial(self._write_delimited, mark) for end, mark in separators}
-        return found
+            tables[".csv"] = lambda path: write_delimited(self._marks(), ",", path)
+            tables[".tsv"] = lambda path: write_delimited(self._marks(), "\t", path)
+        return {**found, **tables}
 
     def _write_json_lines(self, path: Path) -> None:
         if self.by_sentence:
@@ -82,23 +80,15 @@ class Deduplicated:
         kept = (_texts(each.records, each.kept) for each in self._unchanged())
         _write(path, self._sentences() if self.by_sentence else kept)
 
-    def _write_delimited(self, separator: str, path: Path) -> None:
-        write_delimited(self._marked_files(), separator, path)
-
-    def _write_parquet(self, path: Path) -> None:
-        write_parquet(self._marked_files(), self.database.runtime, path)
-
-    def _marked_files(self) -> MarkedFiles:
+    def _marks(self) -> MarkedFiles:
         """Each file, with a mark for each of its rows."""
-        files: dict[str, Input] = {}
         stay: dict[str, bytearray] = defaultdict(bytearray)
         for records, _, _, _, written, is_first in self._unchanged():
-            source = self._inputs[records.piece][records.input]
-            own = stay[files.setdefault(source.origin, source).origin]
+            own = stay[records.file]
             rows = len(own) - 1 + np.cumsum(is_first)
             own += bytes(int(is_first.sum()))
             np.frombuffer(own, bool)[rows[written]] = True
-        return [(files[origin], own) for origin, own in stay.items()]
+        return [(each, stay[each.name]) for each in self._inputs]
 
     def _sentences(self) -> Iterator[Texts]:
         for start in range(0, self.units, BLOCK):
@@ -125,8 +115,7 @@ class Deduplicated:
         for records, starts, mentioned, _, written, _ in self._marked():
             self.units, self.lines = self.units + starts, self.lines + len(written)
             first = (records.piece << PIECE_BITS) + records.first
-            file = self._inputs[records.piece][records.input].name if self._inputs else ""
-            found += [(first + row, file, records.names[row]) for row in mentioned]
+            found += [(first + row, records.file, records.names[row]) for row in mentioned]
             if len(found) > BLOCK:
                 store()
         if found:

@@ -1,17 +1,15 @@
 """The texts of a stream that are kept or dropped whole: its documents, or its sentences."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from operator import eq
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from textcomp.kernels.hashing import SEED, stirred
 from textcomp.overlap.shingles import hashed
-from textcomp.ragged import Ragged, Texts
+from textcomp.ragged import Ragged, Texts, joined
 from textcomp.reading.batches import DocumentBatch
-from textcomp.sentences import Sentences
 from textcomp.store.ingestion.records import Records
 from textcomp.store.stream.pieces import Piece
 
@@ -24,14 +22,13 @@ _NOT_EQUAL = int.from_bytes(b"!=", "little")
 _PUNCTUATION_BLOCK = 0x80  # after \xe2
 
 
-@dataclass(frozen=True)
-class Units:
+class Hashed(NamedTuple):
     """Texts as hashed words, with ascending ids and a hash of each one's signs."""
 
     words: Ragged
     ids: np.ndarray
     signs: np.ndarray
-    columns: dict[str, Any] = field(default_factory=dict)  # the place and text of sentences
+    columns: dict[str, Any] | None = None  # the place and text of sentences
 
 
 class FirstRecords:
@@ -71,44 +68,43 @@ def _is_repeat(a: tuple[str | None, int | None], b: tuple[str | None, int | None
     return a[0] is not None and a[0] == b[0] and a[1] != b[1]
 
 
-def document_units(piece: Piece) -> Iterator[Units]:
+def document_units(piece: Piece) -> Iterator[Hashed]:
     """The last document of each batch waits for the next, in which it may go on."""
-    firsts, held = FirstRecords(), list[Units]()
+    firsts, held = FirstRecords(), list[Hashed]()
     for batch in piece:
         ids = batch.columns["record"].astype(np.int64)
         if batch.records:
             ids = np.concatenate(list(map(firsts.of, batch.records)))[ids - batch.records[0].first]
-        held.append(_sentences(batch, ids | piece.number << PIECE_BITS))
+        held.append(
+            Hashed(hashed(batch.words), ids | piece.number << PIECE_BITS, _signs(batch.texts))
+        )
         if held[0].ids[0] != held[-1].ids[-1]:
             whole = _documents(held)
             last, end = len(whole.ids) - 1, whole.words.offsets[-2]
             words = Ragged(whole.words.values[:end], whole.words.offsets[:-1])
-            yield Units(words, whole.ids[:last], whole.signs[:last])
-            held = [Units(whole.words.take(np.array([last])), whole.ids[last:], whole.signs[last:])]
+            yield Hashed(words, whole.ids[:last], whole.signs[:last])
+            held = [
+                Hashed(whole.words.take(np.array([last])), whole.ids[last:], whole.signs[last:])
+            ]
     if held:
         yield _documents(held)
 
 
-def sentence_units(piece: Piece) -> Iterator[Units]:
+def sentence_units(piece: Piece) -> Iterator[Hashed]:
     base = count = piece.number << PIECE_BITS
     for batch in piece:
-        units = _sentences(batch, np.arange(count, count := count + len(batch)))
+        ids = np.arange(count, count := count + len(batch))
         records = batch.columns["record"].astype(np.int64) | base
-        units.columns.update(record=records, sentence=batch.sentence, text=batch.texts)
-        yield units
+        columns = {"record": records, "sentence": batch.sentence, "text": batch.texts}
+        yield Hashed(hashed(batch.words), ids, _signs(batch.texts), columns)
 
 
-def _sentences(batch: Sentences, ids: np.ndarray) -> Units:
-    return Units(hashed(batch.words), ids, _signs(batch.texts))
-
-
-def _documents(parts: list[Units]) -> Units:
+def _documents(parts: list[Hashed]) -> Hashed:
     """The units with one id as one."""
-    words = Ragged.joined([part.words for part in parts])
-    ids, signs = (np.concatenate([getattr(p, name) for p in parts]) for name in ("ids", "signs"))
+    words, ids, signs = map(joined, list(zip(*parts, strict=True))[:3])
     starts = np.flatnonzero(np.diff(ids, prepend=-1))
     offsets = np.append(words.offsets[starts], len(words.values))
-    return Units(Ragged(words.values, offsets), ids[starts], np.add.reduceat(signs, starts))
+    return Hashed(Ragged(words.values, offsets), ids[starts], np.add.reduceat(signs, starts))
 
 
 def _signs(texts: Texts) -> np.ndarray:

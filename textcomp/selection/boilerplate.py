@@ -4,9 +4,9 @@ import numpy as np
 
 from textcomp.kernels.numbering import number_keys
 from textcomp.language_models.vocabulary import END, START, window_offsets, windows
-from textcomp.ragged import Ragged
 from textcomp.selection.relevance import Likeness
 from textcomp.selection.task import Task
+from textcomp.selection.units import codes_of
 
 LEAST_USES = 30
 FIXED_SHARE = 0.8  # of the uses of its rarer bigram are in the phrase
@@ -24,7 +24,7 @@ def find_boilerplate(task: Task, likeness: Likeness) -> tuple[np.ndarray, np.nda
     A phrase has three words, and keeps near one place in its sentences.
     """
     words = task.pool.words
-    text = Ragged.joined([Ragged(w.tokens.codes, w.offsets) for w in (words, task.target)])
+    text = codes_of(words) + codes_of(task.target)
     seen, end = np.array(windows(text, 4)), len(words.tokens) + len(words)
     bigrams, count = number_keys(seen[-2:])
     uses = np.bincount(bigrams[:end], minlength=count)

@@ -1,6 +1,5 @@
 """Held-out perplexity of trigram models trained on more and more of a ranking."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 from textcomp.kernels.threads import in_threads
 from textcomp.language_models import KneserNey, windows
 from textcomp.ragged import Ragged
+from textcomp.selection.units import Units, codes_of
 
 ORDER = 3
 FINE_BELOW = 1_000_000  # tokens; larger models take seconds, so the steps widen
@@ -17,73 +17,54 @@ WELL_BEHIND = 4  # times the tokens of the lowest point
 
 class Point(NamedTuple):
     tokens: int
-    perplexity: float
+    perplexity: float  # the weighted geometric mean of the targets' own
     by_target: tuple[float, ...]
 
 
 @dataclass(frozen=True)
-class Fold:
-    """Text in the order chosen without some target text, and that text, target by target."""
-
-    chosen: Ragged
-    totals: np.ndarray  # the tokens up to the end of each unit
-    held_out: list[Ragged]
-
-    def measure(self, tokens: float, size: int) -> tuple[int, list[np.ndarray]]:
-        """The size of the start of the text that fits, and its model's log probabilities."""
-        end = int(self.totals[fitting(self.totals, tokens) - 1])
-        offsets = self.chosen.offsets[: np.searchsorted(self.chosen.offsets, end) + 1]
-        model = KneserNey(Ragged(self.chosen.values[:end], offsets), ORDER, size)
-        return end, [
-            model.log10(windows(t, ORDER)) if len(t) else np.empty(0) for t in self.held_out
-        ]
-
-
 class Curve:
-    """All its models share a vocabulary of `size` words, so leaving words out gains nothing."""
+    """Each fold has text in the order chosen without some target text, and that text by target.
 
-    def __init__(self, folds: list[Fold], size: int, weights: np.ndarray) -> None:
-        self._folds, self._size, self._weights = folds, size, weights
-        self._whole = int(folds[0].totals[-1])
-        self._points: dict[int, Point] = {}
+    All the models share a vocabulary of `size` words, so leaving words out gains nothing.
+    """
+
+    chosen: list[Units]
+    held_out: list[list[Ragged]]
+    size: int
+    weights: np.ndarray
 
     def at(self, tokens: float) -> Point:
-        """The perplexity is the weighted geometric mean of the targets' own."""
-        sizes, log10 = zip(*(fold.measure(tokens, self._size) for fold in self._folds), strict=True)
-        joined = map(np.concatenate, zip(*log10, strict=True))
-        means = np.array([each.mean() if len(each) else np.nan for each in joined])
-        known = np.isfinite(means)
-        mean = np.average(means[known], weights=self._weights[known])
-        return Point(max(sizes), float(10**-mean), tuple((10**-means).tolist()))
+        sums, counts = np.zeros((2, len(self.held_out[0])))
+        largest = 0
+        for units, targets in zip(self.chosen, self.held_out, strict=True):
+            text = codes_of(units.take(np.arange(fitting(units.lengths, tokens))).words)
+            model, largest = KneserNey(text, ORDER, self.size), max(largest, len(text.values))
+            sums += [model.log10(windows(own, ORDER)).sum() if len(own) else 0 for own in targets]
+            counts += [len(own.values) + len(own) for own in targets]
+        means, is_known = sums / np.where(counts, counts, np.nan), counts > 0
+        weights = self.weights[is_known] if len(self.weights) == len(means) else None
+        mean = np.average(means[is_known], weights=weights)
+        return Point(largest, float(10**-mean), tuple((10**-means).tolist()))
 
-    def trace(self, budget: int | None) -> None:
-        """Measure up to the budget, or without one until the lowest point is found."""
+    def trace(self, budget: int | None) -> list[Point]:
+        """Points up to the budget. Without one, they are close together around the lowest."""
+        whole = len(self.chosen[0].words.tokens)
         if budget:
-            sizes = (min(budget, self._whole) / 2**halvings for halvings in range(6))
-            points: Iterator[Point] = in_threads(self.at, sizes)
+            points = list(in_threads(self.at, (min(budget, whole) / 2**n for n in range(6))))
         else:
-            points = map(self.at, self._sizes_to_search())
-        for point in points:
-            self._points[point.tokens] = point
-
-    @property
-    def points(self) -> list[Point]:
-        return sorted(self._points.values())
-
-    @property
-    def lowest(self) -> Point:
-        return min(self.points, key=lambda point: point.perplexity)
-
-    def _sizes_to_search(self) -> Iterator[float]:
-        """Rising sizes, close together around the lowest point so far."""
-        tokens = min(1000.0, self._whole / 32)
-        while tokens < self._whole:
-            yield tokens
-            behind = tokens >= WELL_BEHIND * self.lowest.tokens
-            tokens *= 4 if behind else 2**0.5 if tokens < FINE_BELOW else 2
-        yield self._whole
+            points, tokens = [], min(1000.0, whole / 32)
+            while tokens < whole:
+                points.append(self.at(tokens))
+                is_behind = tokens >= WELL_BEHIND * lowest(points).tokens
+                tokens *= 4 if is_behind else 2**0.5 if tokens < FINE_BELOW else 2
+            points.append(self.at(whole))
+        return sorted({point.tokens: point for point in points}.values())
 
 
-def fitting(totals: np.ndarray, tokens: float) -> int:
-    """How many units fit in this size, given their running totals; at least one."""
-    return max(int(np.searchsorted(totals, tokens, "right")), 1)
+def lowest(points: list[Point]) -> Point:
+    return min(points, key=lambda point: point.perplexity)
+
+
+def fitting(lengths: np.ndarray, tokens: float) -> int:
+    """How many of the first units fit in this size; at least one."""
+    return max(int(np.searchsorted(np.cumsum(lengths), tokens, "right")), 1)

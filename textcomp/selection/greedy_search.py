@@ -3,12 +3,11 @@
 import numpy as np
 
 from textcomp.language_models.vocabulary import window_offsets
-from textcomp.ragged import Ragged, offsets_of
+from textcomp.ragged import offsets_of
 from textcomp.selection.incremental_model import GrowingModel
 from textcomp.selection.relevance import Likeness
-from textcomp.selection.scan import unit_scores
 from textcomp.selection.task import SEARCHED_TOKENS, Ranking, Task, searched_tokens
-from textcomp.selection.units import first_tokens, reaching
+from textcomp.selection.units import codes_of, first_tokens, reaching
 
 BACKGROUND_TOKENS = 2_000_000
 SEARCHED_UNITS = 50  # at least, so that there is a choice among long documents too
@@ -22,7 +21,7 @@ def greedy(task: Task) -> Ranking:
     """The search covers the likeliest units. The others follow in order of likeness, unscored."""
     pool = task.pool
     likeness = Likeness(task.target, first_tokens(task.background, BACKGROUND_TOKENS))
-    units = Ranking.lowest_first(unit_scores(likeness, pool)).units
+    units = Ranking.lowest_first(pool.scored(likeness)).units
     lengths = pool.lengths[units]
     wanted = max(searched_tokens(task.budget), lengths[:SEARCHED_UNITS].sum())
     likeliest = units[: reaching(lengths, min(wanted, SEARCHED_TOKENS[1]))]
@@ -38,7 +37,7 @@ def _search(
 ) -> tuple[list[int], list[float]]:
     """Places among the units, in the order chosen, and the gain of each."""
     pool, rows = task.pool, task.pool.rows(units)
-    own, wanted = (Ragged(w.tokens.codes, w.offsets) for w in (pool.words.take(rows), task.target))
+    own, wanted = codes_of(pool.words.take(rows)), codes_of(task.target)
     weights = np.r_[np.minimum(POOL_WEIGHT * odds[rows], 1), np.ones(len(wanted))]
     spans = window_offsets(own)[offsets_of(np.diff(pool.edges)[units])]
     lengths = pool.lengths[units]

@@ -6,20 +6,13 @@ import numpy as np
 
 from textcomp.kernels.hashing import stirred
 from textcomp.kernels.jit import compiled, inlined
-from textcomp.language_models.vocabulary import (
-    END,
-    START,
-    UNKNOWN,
-    Vocabulary,
-    sentence_sums,
-    window_offsets,
-    windows,
-)
+from textcomp.language_models.vocabulary import END, START, Vocabulary, sentence_sums, windows
 from textcomp.ragged import Ragged, Words
 
 SPARSENESS, MOST_BITS = 8, 22  # 2**8 buckets for each of the target's bigrams
 DISCOUNT = 0.7
 BINS = 4_096
+BLOCK_TOKENS = 100_000
 
 
 class Likeness:
@@ -32,12 +25,15 @@ class Likeness:
         self._words = Vocabulary.of(target)
         self._bits = min(len(target.tokens).bit_length() + SPARSENESS, MOST_BITS)
         self._tables, own = [], np.zeros(len(target))
-        text, other = self._words.encode(target), self._words.encode(background)
-        sentence = np.repeat(np.arange(len(text)), np.diff(window_offsets(text)))
-        sizes = (len(self._words), (1 << self._bits) + 1)
-        for inner, outer, size in zip(*map(self._features, (text, other)), sizes, strict=True):
+        text = self._words.encode(target)
+        sentence = np.repeat(np.arange(len(text)), text.lengths + 1)
+        usual = [np.zeros(size, int) for size in (len(self._words), (1 << self._bits) + 1)]
+        for block in self._words.encode(background).blocks(BLOCK_TOKENS):
+            for counts, features in zip(usual, self._features(block), strict=True):
+                np.add.at(counts, features, 1)
+        for inner, outer in zip(self._features(text), usual, strict=True):
             kinds, kind, counts = np.unique(inner, return_inverse=True, return_counts=True)
-            expected = (np.bincount(outer, minlength=size)[kinds] + 1) * len(inner) / len(outer)
+            expected, size = (outer[kinds] + 1) * len(inner) / outer.sum(), len(outer)
             spare = DISCOUNT * len(kinds) / len(inner)
             self._tables.append(table := np.full(size, np.log(spare), np.float32))
             table[kinds] = np.log((counts - DISCOUNT) / expected + spare)
@@ -63,16 +59,15 @@ class Likeness:
     def _features(self, text: Ragged) -> tuple[np.ndarray, np.ndarray]:
         """Each window's word, and the bucket of its bigram."""
         before, word = windows(text, 2)
-        return word, _bucket(before.astype(np.uint64), word.astype(np.uint64), self._bits).view(
-            np.int64
-        )
+        buckets = _bucket(before.astype(np.uint64), word.astype(np.uint64), self._bits)
+        return word, buckets.view(np.int64)
 
 
 @inlined
 def _bucket(before: Any, word: Any, bits: int) -> Any:
     """A bigram's bucket, from unsigned 64-bit ids. It is 0 if the target lacks one of the words."""
     top = stirred(before << np.uint64(32), word) >> np.uint64(64 - bits)
-    return (top + np.uint64(1)) * (before * word != UNKNOWN)
+    return (top + np.uint64(1)) * (before * word != 0)
 
 
 @compiled

@@ -1,7 +1,7 @@
 """One pass over a pool, which keeps a shortlist, a random sample and some totals."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,16 +11,15 @@ from textcomp.kernels.hashing import fingerprints, word_hashes
 from textcomp.kernels.threads import in_threads
 from textcomp.ragged import Ragged, Words
 from textcomp.selection.junk import JunkFilter, mostly
-from textcomp.selection.leaks import Bar
+from textcomp.selection.plan import Plan
 from textcomp.selection.shortlist import WORST, Shortlist, priorities
+from textcomp.selection.task import Score
 from textcomp.selection.units import Units, shuffled_keys
 from textcomp.sentences import Sentences
 from textcomp.store.stream.files import with_origins
 
 SKETCH = 1 << 17  # the lowest hashes of words are kept, to count the vocabulary
 LISTED_JUNK = 100_000  # units; earlier ones are only counted
-
-Score = Callable[[Words], np.ndarray]
 
 
 @dataclass
@@ -68,15 +67,15 @@ class Harvest:
 
 @dataclass(frozen=True)
 class Scan:
-    """What to keep. Each of `scores` orders the candidates; None is a random order."""
+    """A pass over the pool. Each of `scores` orders the candidates; None is a random order.
 
-    method: str
+    It `is_tentative` if the scores were fitted on only a part of the pool.
+    """
+
+    plan: Plan
     scores: Sequence[Score | None]
     junk: JunkFilter | None
-    bar: Bar
-    by_document: bool
-    longest: float  # unit, in tokens
-    seed: int
+    is_tentative: bool = False
 
     def __call__(self, batches: Iterable[Sentences], harvest: Harvest) -> Harvest:
         """Read some of the pool into a harvest. It may be repeated, on any machine."""
@@ -91,50 +90,35 @@ class Scan:
         found.sketch = used[used <= found.word_limit]
         found.totals["tokens"] = len(batch.words.tokens)
         hashed = Ragged(hashes.take(batch.words.tokens.codes), batch.words.offsets)
-        keys, (is_barred, is_dropped) = fingerprints(hashed), self.bar(batch, hashed)
-        if is_barred.any():
-            found.totals["barred"], allowed = int(is_barred.sum()), np.flatnonzero(~is_dropped)
-            batch, keys = batch.take(allowed), keys[allowed]
-        if len(keys):
-            sentences = Units.of(batch.words, keys)
-            chance = shuffled_keys(keys, self.seed + 1)[None]
-            if len(drawn := found.sample.admits(chance)):
-                found.sample.put(sentences.take(drawn), chance[:, drawn])
-            self._add_candidates(batch, sentences, found)
+        is_barred, is_dropped = self.plan.bar(batch, hashed)
+        found.totals["barred"] = int(is_barred.sum())
+        units = Units.of(batch.words, fingerprints(hashed))
+        if len(allowed := np.flatnonzero(~is_dropped)):
+            found.sample.draw(units := units.take(allowed), self.plan.seed)
+            self._add_candidates(batch, allowed, units, found)
         return found
 
-    def _add_candidates(self, batch: Sentences, units: Units, found: Harvest) -> None:
-        if self.by_document:
-            edges = np.r_[np.flatnonzero(np.diff(batch.document, prepend=-1)), len(units)]
+    def _add_candidates(
+        self, batch: Sentences, rows: np.ndarray, units: Units, found: Harvest
+    ) -> None:
+        """`units` are the batch's sentences in these `rows`."""
+        if self.plan.by_document:
+            edges = np.r_[np.flatnonzero(np.diff(batch.document[rows], prepend=-1)), len(units)]
             units = Units(units.sentences, edges, fingerprints(Ragged(units.keys, edges)))
-        chance, lengths = shuffled_keys(units.keys, self.seed), units.lengths
-        with blame(self.method):
-            ranks = np.array(
-                [
-                    priorities(unit_scores(score, units), chance) if score else chance
-                    for score in self.scores
-                ]
-            )
-        found.shortest = int(lengths.min())
-        found.totals["eligible"] = int((lengths <= self.longest).sum())
+        chance, lengths = shuffled_keys(units.keys, self.plan.seed), units.lengths
+        with blame(self.plan.selector.name):
+            orders = [priorities(units.scored(s), chance) if s else chance for s in self.scores]
+        ranks, fits = np.array(orders), lengths <= (self.plan.budget or np.inf)
+        found.shortest, found.totals["eligible"] = int(lengths.min()), int(fits.sum())
         admitted = found.candidates.admits(ranks)
-        admitted = admitted[lengths[admitted] <= self.longest]
+        admitted = admitted[fits[admitted]]
         if self.junk and len(admitted):
-            tried = units.take(admitted).compacted()
-            is_junk = mostly(self.junk(tried.words, batch.texts.take(units.rows(admitted))), tried)
+            tried, texts = units.take(admitted), batch.texts.take(rows[units.rows(admitted)])
+            is_junk = mostly(self.junk(tried.words.compacted(), texts), tried)
             found.junk, admitted = ranks[:, admitted[is_junk]], admitted[~is_junk]
         if len(admitted):
-            kept = with_origins(batch, units.rows(admitted))
+            kept = with_origins(batch, rows[units.rows(admitted)])
             found.candidates.put(replace(units.take(admitted), sentences=kept), ranks[:, admitted])
-
-
-def unit_scores(score: Score, units: Units) -> np.ndarray:
-    """A document's score is the mean of its sentences', weighted by their words and ends."""
-    scores = np.asarray(score(units.words), float)
-    if len(units) == len(scores):
-        return scores
-    weights, starts = units.words.lengths + 1, units.edges[:-1]
-    return np.add.reduceat(scores * weights, starts) / np.add.reduceat(weights, starts)
 
 
 def _lowest(hashes: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ workers. If a sample of the whole pool then shows that it misled them, they are 
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from itertools import chain
 
 import numpy as np
 
@@ -15,22 +15,16 @@ from textcomp.kernels.hashing import sentence_keys
 from textcomp.ragged import Words
 from textcomp.selection.junk import JunkFilter
 from textcomp.selection.plan import Plan
-from textcomp.selection.scan import Harvest, Score
-from textcomp.selection.units import first_tokens, reaching, shuffled_keys
+from textcomp.selection.scan import Harvest, Scan
+from textcomp.selection.shortlist import Shortlist
+from textcomp.selection.task import Score
+from textcomp.selection.units import Units, first_tokens
 from textcomp.sentences import Sentences
 
 OPENING_TOKENS = 4_000_000
 SAMPLE_TOKENS = 400_000  # of the pool, that a scorer is fitted on or tried with
 LEAST_SHARE = 0.01  # of the sample stands for the shortlist, so that it has enough sentences
 BEST_SHARE, ENOUGH_FOUND = 1 / 3, 0.85  # of the true shortlist, and how much of that must be found
-
-
-class Scorers(NamedTuple):
-    """A score for each target of each split. Those that `are_final` know the whole pool."""
-
-    scores: list[Score | None]
-    are_final: bool
-    junk: JunkFilter | None = None
 
 
 def opening_of(batches: Iterator[Sentences]) -> deque[Sentences]:
@@ -42,40 +36,40 @@ def opening_of(batches: Iterator[Sentences]) -> deque[Sentences]:
     return held
 
 
-def first_scorers(plan: Plan, batches: Iterable[Sentences]) -> Scorers:
-    """A pool that fits on the shortlist needs none."""
-    parts = [batch.words for batch in opening_of(iter(batches))]
+def first_scan(plan: Plan, pieces: Iterable[Iterable[Sentences]]) -> Scan:
+    """The scan that the opening suggests. A pool that fits on the shortlist needs no scorers."""
+    parts = [batch.words for batch in opening_of(chain.from_iterable(pieces))]
     tokens = sum(len(words.tokens) for words in parts)
     is_scored = bool(plan.selector.scorer) and tokens > min(plan.room, OPENING_TOKENS)
     if not (is_scored or (tokens and plan.selector.filtered)):
-        return Scorers([None], are_final=True)
+        return Scan(plan, [None], None)
     parts[-1] = first_tokens(parts[-1], OPENING_TOKENS - tokens + len(parts[-1].tokens) + 1)
-    chance = [shuffled_keys(sentence_keys(words), plan.seed + 1) for words in parts]
-    keys, firsts = np.unique(np.concatenate(chance), return_index=True)
-    lengths = np.concatenate([words.lengths for words in parts])[firsts]
-    limit = keys[reaching(lengths, SAMPLE_TOKENS) - 1]
-    drawn = [np.flatnonzero(own <= limit) for own in chance]
-    sample = Words.joined([w.take(rows).compacted() for w, rows in zip(parts, drawn, strict=True)])
-    order = np.unique(np.concatenate([own[own <= limit] for own in chance]), return_index=True)[1]
-    sample, are_final = sample.take(order), tokens <= OPENING_TOKENS or not is_scored
-    return Scorers(_fitted(plan, sample) if is_scored else [None], are_final, _filter(plan, sample))
+    drawn = Shortlist(SAMPLE_TOKENS)
+    for words in parts:
+        drawn.draw(Units.of(words, sentence_keys(words)), plan.seed)
+    sample = _first_words(drawn)
+    scores = list(_fitted(plan, sample)) if is_scored else [None]
+    return Scan(plan, scores, _filter(plan, sample), is_scored and tokens > OPENING_TOKENS)
 
 
-def better_scorers(plan: Plan, scorers: Scorers, harvest: Harvest) -> Scorers | None:
-    """Scorers for a second pass, if the first one missed too much of the best text."""
-    if scorers.are_final or (share := plan.room / harvest.totals["tokens"]) >= 1:
+def second_scan(scan: Scan, harvest: Harvest) -> Scan | None:
+    """A scan with better scorers, if the first one missed too much of the best text."""
+    plan = scan.plan
+    if not scan.is_tentative or (share := plan.room / harvest.totals["tokens"]) >= 1:
         return None
-    units, chance = harvest.sample.contents()
-    sample = first_tokens(units.words.take(np.argsort(chance[0])), SAMPLE_TOKENS).compacted()
-    share, better = max(share, LEAST_SHARE), _fitted(plan, sample, splits=1)
-    for first, true in zip(scorers.scores, better, strict=False):
+    share, sample = max(share, LEAST_SHARE), _first_words(harvest.sample)
+    for pair in zip(scan.scores[: len(plan.weights)], _fitted(plan, sample), strict=False):
         with blame(plan.selector.name):
-            found, best = (np.asarray(score(sample)) for score in (first, true))  # type: ignore[misc]
+            found, best = (np.asarray(score(sample)) for score in pair if score)
         was_found = found <= np.quantile(found, share, method="lower")
         is_best = best <= np.quantile(best, BEST_SHARE * share, method="lower")
         if is_best.any() and was_found[is_best].mean() < ENOUGH_FOUND:
-            return Scorers(_fitted(plan, sample), True, _filter(plan, sample))
+            return Scan(plan, list(_fitted(plan, sample)), _filter(plan, sample))
     return None
+
+
+def _first_words(sample: Shortlist) -> Words:
+    return Words.joined([first_tokens(sample.best_first().words, SAMPLE_TOKENS).compacted()])
 
 
 def _filter(plan: Plan, sample: Words) -> JunkFilter | None:
@@ -83,8 +77,9 @@ def _filter(plan: Plan, sample: Words) -> JunkFilter | None:
     return JunkFilter(target, sample) if plan.selector.filtered else None
 
 
-def _fitted(plan: Plan, sample: Words, splits: int | None = None) -> list[Score | None]:
+def _fitted(plan: Plan, sample: Words) -> Iterator[Score | None]:
+    """A score for each target of each split."""
     assert plan.selector.scorer is not None
-    targets = [words.compacted() for split in plan.splits[:splits] for words in split.training]
-    with blame(plan.selector.name):
-        return [plan.selector.scorer(words, sample) for words in targets]
+    for words in chain.from_iterable(split.training for split in plan.splits):
+        with blame(plan.selector.name):
+            yield plan.selector.scorer(words.compacted(), sample)

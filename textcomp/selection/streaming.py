@@ -1,103 +1,75 @@
 """Runs a selection over a pool of any size, here or on a cluster's workers."""
 
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from itertools import chain, count
-from typing import NamedTuple
 
 import numpy as np
 
 from textcomp.errors import TextcompError
 from textcomp.selection.greedy_search import BACKGROUND_TOKENS
-from textcomp.selection.leaks import Bar
 from textcomp.selection.plan import OPEN_ENDED_TOKENS, Plan
 from textcomp.selection.ranking import Choice, SpaceOf, choose
 from textcomp.selection.scan import Harvest, Scan
-from textcomp.selection.scorers import Scorers, better_scorers, first_scorers, opening_of
-from textcomp.selection.shortlist import shortlist_for
+from textcomp.selection.scorers import first_scan, opening_of, second_scan
+from textcomp.selection.shortlist import WORST, Shortlist
 from textcomp.sentences import Sentences
-from textcomp.store.stream.pieces import Origin, Piece, Stream
+from textcomp.store.stream.pieces import Stream
 
 WAITING_TOKENS = 20_000_000  # of samples from workers may wait to be merged
 
 
-class Selection(NamedTuple):
-    """The choice, each chosen sentence's origin and number, and the pool's totals."""
-
-    choice: Choice
-    origins: list[Origin]
-    numbers: np.ndarray
-    sources: Counter[str]  # tokens
-    totals: Counter[str]  # of tokens, barred sentences and eligible units
-
-
-def select_from(pool: Stream, plan: Plan, space_of: SpaceOf | None = None) -> Selection:
-    """On a cluster, workers read, score and rank; this process only merges."""
+def select_from(pool: Stream, plan: Plan, space_of: SpaceOf | None = None) -> Choice:
+    """The choice from a pool. On a cluster, workers read, score and rank; this process merges."""
     batches: Iterable[Sentences] = pool
+    step: Scan | Choice
     if pool.is_remote:
-        [scorers] = pool.map(partial(_scorers_from_pieces, plan), [pool.pieces])
+        [step] = pool.map(partial(first_scan, plan), [pool.pieces])
     else:
         opening = opening_of(rest := iter(pool))
-        scorers, batches = first_scorers(plan, opening), chain(_drained(opening), rest)
-    while True:
-        harvest = _harvest(pool, batches, plan, scorers)
+        step = first_scan(plan, [opening])
+        batches = chain((opening.popleft() for _ in range(len(opening))), rest)
+    while isinstance(step, Scan):
+        harvest, batches = _harvest(pool, batches, step), pool
         with pool.runtime.progress("Choosing", None):
-            step = partial(_choice_or_scorers, plan, space_of, scorers)
-            [outcome] = (map if space_of else pool.map)(step, [harvest])
-        if isinstance(outcome, Choice):
-            origins = pool.origins(outcome.units.sentences)
-            return Selection(outcome, *origins, pool.sources(), harvest.totals)
-        scorers, batches = outcome, pool
+            [step] = (map if space_of else pool.map)(partial(_after, step, space_of), [harvest])
         del harvest
+    return step._replace(units=replace(step.units, sentences=pool.placed(step.units.sentences)))
 
 
-def _scorers_from_pieces(plan: Plan, pieces: Iterable[Piece]) -> Scorers:
-    return first_scorers(plan, chain.from_iterable(pieces))
+def _after(scan: Scan, space_of: SpaceOf | None, harvest: Harvest) -> Scan | Choice:
+    return second_scan(scan, harvest) or choose(scan, harvest, space_of)
 
 
-def _drained(batches: deque[Sentences]) -> Iterator[Sentences]:
-    while batches:
-        yield batches.popleft()
-
-
-def _harvest(pool: Stream, batches: Iterable[Sentences], plan: Plan, scorers: Scorers) -> Harvest:
-    judges, longest = (scorers.scores, scorers.junk, Bar(*plan.splits[0])), plan.budget or np.inf
-    scan = Scan(plan.selector.name, *judges, plan.by_document, longest, plan.seed)
-    sample = shortlist_for(max(BACKGROUND_TOKENS, plan.budget or OPEN_ENDED_TOKENS))
-    harvest = Harvest(shortlist_for(plan.room, len(scorers.scores)), sample)
+def _harvest(pool: Stream, batches: Iterable[Sentences], scan: Scan) -> Harvest:
+    plan = scan.plan
     way_out = "Narrow the pool with --where." if plan.selector.uses_metric else "Lower --tokens."
-    harvest.candidates.check_fits = partial(
-        pool.runtime.resources.check_fits, what="the shortlist", way_out=way_out
-    )
+    check_fits = partial(pool.runtime.resources.check_fits, what="the shortlist", way_out=way_out)
+    sample = Shortlist(max(BACKGROUND_TOKENS, plan.budget or OPEN_ENDED_TOKENS))
+    harvest = Harvest(Shortlist(plan.room, np.full(len(scan.scores), WORST), check_fits), sample)
     if pool.is_remote:  # merging is left to the worker that chooses, as far as memory allows
         sample.patience = max(sample.patience, WAITING_TOKENS / sample.tokens)
         for found in pool.scan(scan, (harvest.emptied() for _ in count())):
             harvest.absorb(found)
     else:
         scan(batches, harvest)
-    _check_harvest(harvest, plan)
+    if not harvest.candidates.parts:
+        raise TextcompError(_why_nothing(harvest, plan))
     return harvest
 
 
-def _choice_or_scorers(
-    plan: Plan, space_of: SpaceOf | None, scorers: Scorers, harvest: Harvest
-) -> Choice | Scorers:
-    return better_scorers(plan, scorers, harvest) or choose(plan, space_of, harvest, scorers.junk)
-
-
-def _check_harvest(harvest: Harvest, plan: Plan) -> None:
+def _why_nothing(harvest: Harvest, plan: Plan) -> str:
     if not harvest.totals["tokens"]:
-        raise TextcompError("the pool is empty: it has no words. Give some text.")
+        return "the pool is empty: it has no words. Give some text."
     if np.isinf(harvest.shortest):
-        raise TextcompError(
+        return (
             "the pool has only sentences of the target or the held-out text, which are never "
             "chosen. Give other text."
         )
-    if not harvest.candidates and harvest.junk.size:
-        raise TextcompError("the pool has only junk, such as stuffed keywords. Give --keep-junk.")
-    if not harvest.candidates:
-        raise TextcompError(
-            f"the pool's shortest {'document' if plan.by_document else 'sentence'} has "
-            f"{harvest.shortest:,} tokens, more than the budget. Raise --tokens."
-        )
+    if harvest.junk.size:
+        return "the pool has only junk, such as stuffed keywords. Give --keep-junk."
+    return (
+        f"the pool's shortest {'document' if plan.by_document else 'sentence'} has "
+        f"{harvest.shortest:,} tokens, more than the budget. Raise --tokens."
+    )

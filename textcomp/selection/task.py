@@ -8,11 +8,12 @@ import numpy as np
 
 from textcomp.kernels.space import Space
 from textcomp.ragged import Words
-from textcomp.selection.scan import Score
 from textcomp.selection.units import Units
 
 USUAL_BUDGET = 250_000  # sizes a search when there is no budget
 SEARCHED_TOKENS = (400_000, 4_000_000)  # at least, at most
+
+Score = Callable[[Words], np.ndarray]
 
 
 class Ranking(NamedTuple):
@@ -62,6 +63,13 @@ class Selector:
     uses_metric: bool = False
     filtered: bool = False
     score: str = "lower is better"
+
+    def ranking(self, task: Task) -> Ranking:
+        """The final order of a shortlist."""
+        if self.rank:
+            return self.rank(task)
+        assert self.scorer is not None
+        return Ranking.lowest_first(task.pool.scored(self.scorer(task.target, task.background)))
 
 
 def searched_tokens(budget: int | None) -> int:

@@ -1,13 +1,13 @@
 """The units that `select` chooses among: sentences, or documents."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from textcomp.kernels.hashing import stirred
-from textcomp.ragged import Words, offsets_of, row_places
+from textcomp.ragged import Ragged, Words, offsets_of, row_places
 from textcomp.sentences import Sentences
 
 
@@ -48,6 +48,14 @@ class Units:
         edges = offsets_of(self.edges[units + 1] - self.edges[units])
         return type(self)(self.sentences.take(self.rows(units)), edges, self.keys[units])
 
+    def scored(self, score: Callable[[Words], np.ndarray]) -> np.ndarray:
+        """Each unit's score: the mean of its sentences', weighted by their words and ends."""
+        scores = np.asarray(score(self.words), float)
+        if len(self) == len(scores):
+            return scores
+        weights, starts = self.words.lengths + 1, self.edges[:-1]
+        return np.add.reduceat(scores * weights, starts) / np.add.reduceat(weights, starts)
+
     def spelt(self, words: Words) -> Self:
         """The same units, over another list of words."""
         return replace(self, sentences=replace(self.sentences, words=words))
@@ -60,6 +68,10 @@ class Units:
         edges = offsets_of(np.concatenate([np.diff(part.edges) for part in parts]))
         keys = np.concatenate([part.keys for part in parts])
         return cls(Sentences.joined([part.sentences for part in parts]), edges, keys)
+
+
+def codes_of(words: Words) -> Ragged:
+    return Ragged(words.tokens.codes, words.offsets)
 
 
 def shuffled_keys(keys: np.ndarray, seed: int) -> np.ndarray:

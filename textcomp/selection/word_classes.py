@@ -4,14 +4,7 @@ from zlib import crc32
 
 import numpy as np
 
-from textcomp.language_models.vocabulary import (
-    END,
-    START,
-    UNKNOWN,
-    Vocabulary,
-    sentence_sums,
-    windows,
-)
+from textcomp.language_models.vocabulary import END, Vocabulary, sentence_sums, windows
 from textcomp.ragged import Ragged, Words
 
 CLASSES = 512
@@ -29,7 +22,7 @@ class WordClasses:
         spellings, first = words.tokens.values, len(self._common)
         classes = self._common.ids(spellings)
         is_used = np.bincount(words.tokens.codes, minlength=len(classes)) > 0
-        rare = np.flatnonzero(is_used & np.isin(classes, (UNKNOWN, START, END)))
+        rare = np.flatnonzero(is_used & (classes <= END))
         endings = (spellings[code][-ENDING:] for code in rare.tolist())
         hashes = [0 if ending.isdigit() else crc32(ending.encode()) for ending in endings]
         classes[rare] = first + np.array(hashes, int) % (CLASSES - first)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from textcomp import Coded, Table
-from textcomp.selection.streaming import Selection
+from textcomp.selection.ranking import Choice
 from textcomp.store.stream.pieces import Origin
 from textcomp.tables.table import Lines
 
@@ -17,14 +17,13 @@ from .texts import counted
 MOST_FIELDS = 200
 
 
-def chosen_table(selection: Selection, targets: Sequence[str], score: str) -> Table:
+def chosen_table(choice: Choice, targets: Sequence[str], score: str) -> Table:
     """A row for each sentence; those of one document share its rank and score."""
-    choice, origins = selection.choice, selection.origins
     unit = np.repeat(np.arange(len(choice.units)), np.diff(choice.units.edges))
     columns: dict[str, Any] = {
         "rank": unit + 1,
-        "document": Coded.of(_distinct_names(origins)),
-        "sentence": selection.numbers,
+        "document": Coded.of(_distinct_names(origins := choice.origins)),
+        "sentence": choice.units.sentences.sentence,
         "score": choice.scores[unit],
         "text": list(choice.units.sentences.texts),
     }

@@ -22,25 +22,23 @@ from textcomp.ragged import Ragged, offsets_of
 from textcomp.reading.columns import MissingColumnError
 from textcomp.reading.documents import read_documents
 from textcomp.reading.format_detection import PLAIN
-from textcomp.reading.inputs import Input
 from textcomp.reading.options import ReadOptions
 from textcomp.store import Source
 from textcomp.store.corpus import check_word_rules
-from textcomp.store.counts.phrases import text_options
 from textcomp.store.stream import open_stream
 from textcomp.store.stream.files import FileStream
-from textcomp.store.stream.pieces import Stream
 from textcomp.tables.table import Columns
 from textcomp.text.batches import LAYOUT_SAMPLE, layout_of
 from textcomp.text.language import judge_pooled
 
-from .texts import check_texts, counted
+from .texts import check_texts, counted, language_of
 
 LEAST_SIMILARITY = 0.8  # below it, the search would miss too many
 LEAST_PART = 8  # words of a sentence that stands for the longer test text around it
 LONGEST_LIST = 100  # lines; a longer list is many test texts, not one
 SAMPLED = 20  # texts from which the language is judged
 ROWS = 100_000
+LINED = ("lines", "paragraphs")
 REASONS = {"copy": "exact", "near-copy": "near", "test set": "overlapping"}
 
 
@@ -75,17 +73,16 @@ def dedupe(
         raise UsageError(f"--similarity must be from {LEAST_SIMILARITY} to 1.")
     tests = None if against is None else _test_corpus(against, against_column)
     stream, text = open_stream(source), source.text
-    if unit != "document" and (plain := _one_plain_text(stream)):
-        unit = "sentence"
-        is_lined = layout_of(next(plain.pieces(LAYOUT_SAMPLE))) in ("lines", "paragraphs")
-        text = replace(text, lines=True) if is_lined and not text.layout else text
+    if unit != "document" and [each.reader for each in stream.inputs] == [PLAIN]:
+        unit, opening = "sentence", next(stream.inputs[0].pieces(LAYOUT_SAMPLE))
+        text = (
+            replace(text, lines=True) if not text.layout and layout_of(opening) in LINED else text
+        )
     if unit != "sentence":  # sentences are then of no use, and take time to find
         text = replace(text, lines=True, prose=False)
     if isinstance(stream, FileStream):
-        text = replace(text, language=text.language or _language(stream, tests))
-        for piece in stream.pieces:
-            piece.text = text
-            piece.inputs = [replace(each, is_rewritten=True) for each in piece.inputs]
+        stream.text = replace(text, language=text.language or _language(stream, tests))
+        stream.inputs = [replace(each, is_rewritten=True) for each in stream.inputs]
     if tests is not None:
         check_texts(test_set=tests)
         check_word_rules(tests.word_rules | stream.word_rules)
@@ -126,18 +123,12 @@ def _test_corpus(against: Source, columns: Sequence[str]) -> Corpus:
 def _language(stream: FileStream, against: Corpus | None) -> str | None:
     """One for the whole pool, so that copies are cut into the same words wherever they are."""
     if against is not None:
-        languages = {each.language for each in text_options(against.database)}
-        return languages.pop() if len(languages) == 1 else None
-    inputs = (each for piece in stream.pieces for each in piece.inputs)
-    parts = (part for each in inputs for part in read_documents(each, stream.runtime.registry))
+        return language_of(against)
+    parts = (
+        part for each in stream.inputs for part in read_documents(each, stream.runtime.registry)
+    )
     texts = (p.text if isinstance(p.text, str) else next(p.text, "") for p in parts)
     return judge_pooled(list(islice(texts, SAMPLED)))
-
-
-def _one_plain_text(stream: Stream) -> Input | None:
-    inputs = [each for piece in stream.pieces for each in getattr(piece, "inputs", ())]
-    is_one = len({each.origin for each in inputs}) == 1
-    return inputs[0] if is_one and inputs[0].reader == PLAIN else None
 
 
 def _test_set(corpus: Corpus) -> tuple[TestSet, list[str]]:

@@ -7,21 +7,22 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 import textcomp
-from textcomp import Corpus, Option, Result, Table, TextcompError, UsageError
+from textcomp import Corpus, Lines, Option, Result, Table, TextcompError, UsageError
 from textcomp.selection import Selector
+from textcomp.selection.curve import lowest
 from textcomp.selection.folds import STEADY_TOKENS, Split, cross_validation
 from textcomp.selection.plan import Plan
-from textcomp.selection.streaming import Selection, select_from
+from textcomp.selection.ranking import Choice
+from textcomp.selection.streaming import select_from
 from textcomp.selection.unit_space import UnitSpace
 from textcomp.statistics import ALL_FEATURES, CHOOSING_METRIC, Narrowing
 from textcomp.store import Source
 from textcomp.store.corpus import check_word_rules
-from textcomp.store.counts.phrases import text_options
 from textcomp.store.stream import open_stream
 
 from .chosen import chosen_table
 from .targets import TargetOptions, Targets
-from .texts import check_texts, counted
+from .texts import check_texts, counted, language_of
 
 WORTH_SAYING = 0.98  # times the perplexity at the budget, if less text does that well
 
@@ -52,16 +53,13 @@ class SelectOptions:
             raise UsageError("--tokens must be 1 or more, and --seed 0 or more.")
 
 
-USUAL_CHOICE, EQUAL_TARGETS = SelectOptions(), TargetOptions()
-
-
 def select(
     target: Corpus,
     pool: Source,
     *,
-    options: SelectOptions = USUAL_CHOICE,
+    options: SelectOptions,
     held_out: Corpus | None = None,
-    several: TargetOptions = EQUAL_TARGETS,
+    several: TargetOptions,
     narrowing: Narrowing = ALL_FEATURES,
 ) -> Result:
     """Select training data: the text of a pool that gives a target the lowest perplexity.
@@ -86,30 +84,33 @@ def select(
     targets = several.of(target)
     splits = _splits(targets, several.sentences(held_out) if held_out else None, options)
     # The pool is cut into words in the target's language, so that their words match.
-    languages = {each.language for each in text_options(target.database)}
-    if len(languages) == 1 and not pool.text.language and not pool.is_stored:
-        pool = pool.read_with(replace(pool.text, language=languages.pop()))
+    if not pool.is_stored:
+        pool = pool.read_with(
+            replace(pool.text, language=pool.text.language or language_of(target))
+        )
     opened = open_stream(pool, whole_documents=by_document)
     check_word_rules(target.word_rules | opened.word_rules)
     plan = Plan(selector, splits, targets.weights, options.tokens, by_document, options.seed)
     space = UnitSpace(target, pool, metric, narrowing) if selector.uses_metric else None
-    selection = select_from(opened, plan, space)
-    method = f"{selector.name} ({metric.name})" if space else selector.name
-    summary, points = _summary(selection, method), selection.choice.curve
-    tables = {
-        "selection": chosen_table(selection, targets.names, selector.score),
-        "sources": _sources(selection),
-        "summary": Table({key: [value] for key, value in summary.items()}, preview=0),
-        "curve": Table.from_rows(["tokens", "perplexity"], points, preview=0),
-        "targets": _targets(selection, targets),
+    choice = select_from(opened, plan, space)
+    summary = {
+        "sentences": len(choice.units.words),
+        "tokens": (tokens := len(choice.units.words.tokens)),
+        "pool_tokens": choice.totals["tokens"],
+        "perplexity": choice.at_cut and choice.at_cut.perplexity,
+        "random_perplexity": choice.at_random and choice.at_random.perplexity,
+        "method": f"{selector.name} ({metric.name})" if space else selector.name,
     }
-    chart = textcomp.Lines(
-        "Held-out perplexity", "curve", "tokens", "perplexity", log_x=True, mark=summary["tokens"]
-    )
-    notes = _notes(selection, splits, options)
-    return Result(
-        tables, _headline(summary, selection, options), notes, [chart] * (len(points) > 1)
-    )
+    tables = {
+        "selection": chosen_table(choice, targets.names, selector.score),
+        "sources": _sources(choice, opened.sources()),
+        "summary": Table({key: [value] for key, value in summary.items()}, preview=0),
+        "curve": Table.from_rows(["tokens", "perplexity"], choice.curve, preview=0),
+        "targets": _targets(choice, targets),
+    }
+    chart = Lines("Held-out perplexity", "curve", "tokens", "perplexity", log_x=True, mark=tokens)
+    headline, notes = _headline(summary, choice, options), _notes(choice, splits, options)
+    return Result(tables, headline, notes, [chart] * (len(choice.curve) > 1))
 
 
 def _selector(pool: Source, options: SelectOptions, narrowing: Narrowing) -> Selector:
@@ -141,35 +142,23 @@ def _splits(
     return [Split(targets.words, []), *folds]
 
 
-def _summary(selection: Selection, method: str) -> dict[str, Any]:
-    choice = selection.choice
-    return {
-        "sentences": len(choice.units.words),
-        "tokens": len(choice.units.words.tokens),
-        "pool_tokens": selection.totals["tokens"],
-        "perplexity": choice.at_cut and choice.at_cut.perplexity,
-        "random_perplexity": choice.at_random and choice.at_random.perplexity,
-        "method": method,
-    }
-
-
-def _sources(selection: Selection) -> Table:
-    taken, lengths = Counter[str](), selection.choice.units.words.lengths.tolist()
-    for origin, tokens in zip(selection.origins, lengths, strict=True):
+def _sources(choice: Choice, sizes: Counter[str]) -> Table:
+    taken, lengths = Counter[str](), choice.units.words.lengths.tolist()
+    for origin, tokens in zip(choice.origins, lengths, strict=True):
         taken[origin.source] += tokens
     total = taken.total()
-    rows = [(name, n, n / total, n / selection.sources[name]) for name, n in taken.most_common()]
+    rows = [(name, n, n / total, n / sizes[name]) for name, n in taken.most_common()]
     return Table.from_rows(
         ["source", "tokens", "share", "kept"],
         rows,
         caption="Where the chosen text comes from. kept: how much of that source was chosen.",
         percent=["share", "kept"],
-        preview=6 if len(selection.sources) > 1 else 0,
+        preview=6 if len(sizes) > 1 else 0,
     )
 
 
-def _targets(selection: Selection, targets: Targets) -> Table:
-    choice, count = selection.choice, len(targets.names)
+def _targets(choice: Choice, targets: Targets) -> Table:
+    count = len(targets.names)
     columns: dict[str, Any] = {
         "target": targets.names,
         "weight": targets.weights,
@@ -182,17 +171,16 @@ def _targets(selection: Selection, targets: Targets) -> Table:
     return Table(columns, caption=caption, percent=["weight"], preview=None if count > 1 else 0)
 
 
-def _notes(selection: Selection, splits: list[Split], options: SelectOptions) -> list[str]:
-    choice, totals, notes = selection.choice, selection.totals, []
-    if choice.available:
-        units, tokens = choice.available
-        if options.tokens and options.tokens > tokens:
+def _notes(choice: Choice, splits: list[Split], options: SelectOptions) -> list[str]:
+    totals, notes = choice.totals, []
+    if totals["available"]:
+        if options.tokens and options.tokens > totals["available"]:
             notes.append(
                 f"The budget of {options.tokens:,} tokens is larger than the pool, which has "
                 f"{len(choice.units.words.tokens):,} to choose from. All of it is chosen, "
                 "the best first."
             )
-        if repeats := totals["eligible"] - choice.early_junk - units:
+        if repeats := totals["repeats"]:
             notes.append(f"Left out {counted(repeats, 'duplicate ' + options.unit)} of the pool.")
     elif not options.tokens and choice.at_cut == choice.curve[-1]:
         notes.append("The perplexity was still falling where the search ends. Try more --tokens.")
@@ -201,7 +189,7 @@ def _notes(selection: Selection, splits: list[Split], options: SelectOptions) ->
             f"Left out {counted(totals['barred'], 'sentence')} of the pool that the target or the "
             "held-out text also has, or nearly."
         )
-    if junk := choice.early_junk + choice.late_junk:
+    if junk := totals["junk"]:
         notes.append(
             f"Left out {counted(junk, options.unit)} for signs of junk: stuffed keywords, "
             "word salad, set phrases that the target lacks, or mojibake. --keep-junk allows them."
@@ -209,7 +197,7 @@ def _notes(selection: Selection, splits: list[Split], options: SelectOptions) ->
     held = sum(len(words.tokens) for split in splits for words in split.held_out)
     if 0 < held < STEADY_TOKENS:
         notes.append(f"The perplexity is rough: it rests on {counted(held, 'token')}.")
-    if options.unit == "sentence" and any(o.is_divided for o in selection.origins):
+    if options.unit == "sentence" and any(o.is_divided for o in choice.origins):
         notes.append(
             "Some chosen sentences are only a part of their record, and a .jsonl file gets whole "
             "records. --unit document makes the budget count them whole."
@@ -217,8 +205,8 @@ def _notes(selection: Selection, splits: list[Split], options: SelectOptions) ->
     return notes
 
 
-def _headline(summary: dict[str, Any], selection: Selection, options: SelectOptions) -> str:
-    choice, tokens = selection.choice, summary["tokens"]
+def _headline(summary: dict[str, Any], choice: Choice, options: SelectOptions) -> str:
+    tokens = summary["tokens"]
     said = (
         f"Chose {counted(len(choice.units), options.unit)} with {tokens:,} tokens, "
         f"{100 * tokens / summary['pool_tokens']:.3g}% of the pool, by {summary['method']}."
@@ -226,17 +214,15 @@ def _headline(summary: dict[str, Any], selection: Selection, options: SelectOpti
     if not choice.curve:
         return said
     value, is_searched = summary["perplexity"], options.tokens is None
-    last, lowest = choice.curve[-1], min(choice.curve, key=lambda point: point.perplexity)
+    last, best = choice.curve[-1], lowest(choice.curve)
     said += (
         f" Held-out perplexity is {'lowest there: ' * is_searched}{value:,.1f}, against "
         f"{summary['random_perplexity']:,.1f} for as much random text"
     )
-    if is_searched and last != lowest and choice.available:
+    if is_searched and last != best and choice.totals["available"]:
         return f"{said} and {last.perplexity:,.1f} for the whole pool."
-    if lowest.perplexity < WORTH_SAYING * value:
-        return (
-            f"{said}. Less would do better: {lowest.perplexity:,.1f} with {lowest.tokens:,} tokens."
-        )
+    if best.perplexity < WORTH_SAYING * value:
+        return f"{said}. Less would do better: {best.perplexity:,.1f} with {best.tokens:,} tokens."
     return said + "."
 
 

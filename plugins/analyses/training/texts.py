@@ -2,6 +2,7 @@
 
 from textcomp import Corpus, TextcompError
 from textcomp.store.corpus import check_word_rules
+from textcomp.store.counts.phrases import text_options
 
 
 def check_texts(**corpora: Corpus | None) -> None:
@@ -12,6 +13,12 @@ def check_texts(**corpora: Corpus | None) -> None:
             name = role.replace("_", " ")
             raise TextcompError(f"the {name} is empty: it has no words. Give some text.")
     check_word_rules(*(corpus.word_rules for corpus in given.values()))
+
+
+def language_of(corpus: Corpus) -> str | None:
+    """The language by which the texts were cut into words, if there was only one."""
+    languages = {each.language for each in text_options(corpus.database)}
+    return languages.pop() if len(languages) == 1 else None
 
 
 def counted(number: int, noun: str) -> str:

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -68,12 +68,13 @@ class DatabaseStream(Stream):
                 for start, end in pairwise(cuts):
                     yield Records(documents[start:end], int(ids[start]), piece=piece.number)
 
-    def origins(self, sentences: Sentences) -> tuple[list[Origin], np.ndarray]:
+    def placed(self, sentences: Sentences) -> Sentences:
         columns = "name, source, corpus, 0, id, NULL, false, metadata"
         query = f"SELECT {columns} FROM offered JOIN ({self._described}) USING (id)"
         with self._database.offered({"id": np.unique(sentences.document)}):
             found = {row[4]: Origin(*row) for row in self._database.rows(query)}
-        return [found[id_] for id_ in sentences.document.tolist()], sentences.sentence
+        origins = [found[id_] for id_ in sentences.document.tolist()]
+        return replace(sentences, columns={"origin": origins})
 
     def sources(self) -> Counter[str]:
         query = f"SELECT source, sum(tokens) FROM ({self._described}) GROUP BY ALL"

@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
-from itertools import islice, repeat, starmap
+from functools import cached_property, partial
+from itertools import islice, pairwise, repeat, starmap
 
 import numpy as np
 
@@ -38,55 +38,60 @@ LONGEST_KEPT = 600  # characters of a record that stays in memory for one of its
 
 
 class FileStream(Stream):
-    pieces: list["FilePiece"]
+    """The documents of files. `text` says how they are cut, and may be replaced like `inputs`."""
 
     def __init__(self, source: Source, whole_documents: bool) -> None:
         super().__init__(source)
-        registry, text = self.runtime.registry, source.text
-        inputs = find_inputs(source.given, source.reading, registry, self.runtime.notes)
-        corpora = corpus_of_each(source.given, inputs)
+        runtime, self.text, self._is_whole = self.runtime, source.text, whole_documents
+        self.inputs = find_inputs(source.given, source.reading, runtime.registry, runtime.notes)
+        self.word_rules = {(self.text.keep_case, self.text.keep_punctuation)}
+        self.is_remote = bool(runtime.resources.scheduler)
+
+    @cached_property
+    def pieces(self) -> list["FilePiece"]:  # type: ignore[override]
+        registry, inputs = self.runtime.registry, self.inputs
+        corpora = corpus_of_each(self.source.given, inputs)
         named = zip((each.origin for each in inputs), corpora, strict=True)
         corpus_of = dict(named) if len(set(corpora)) > 1 else {}
-        self.word_rules = {(text.keep_case, text.keep_punctuation)}
-        self.is_remote = bool(self.runtime.resources.scheduler)
         huge = [each for each in inputs if each.size >= 2 * PIECE_BYTES]
-        cut = partial(_sliced, registry, PIECE_BYTES, text.layout, whole_documents)
+        cut = partial(_sliced, registry, PIECE_BYTES, self.source.text.layout, self._is_whole)
         sliced = dict(zip(map(id, huge), self.map(cut, huge) if huge else (), strict=True))
         groups = _grouped([part for each in inputs for part in sliced.get(id(each), [each])])
-        self.pieces = [
-            FilePiece(
-                n, own, [corpus_of.get(e.origin) for e in own], registry, text, whole_documents
-            )
-            for n, own in enumerate(groups)
+        rules = registry, self.text, self._is_whole
+        return [
+            FilePiece(number, own, [corpus_of.get(each.origin) for each in own], *rules)
+            for number, own in enumerate(groups)
         ]
 
     def records(self) -> Iterator[Records]:
         before = count = 0
         for piece in self.pieces:
             before, count = before + count if piece.goes_on else 0, 0
-            for records in read_records(piece.registry, piece.inputs, piece.number):
-                count = _rows_so_far(records, file := piece.inputs[0].name)
+            for each in read_records(piece.registry, piece.inputs, piece.number):
+                each.file = piece.inputs[each.input].name
+                count = _rows_so_far(each)
                 if before:
-                    records.names = [_renumbered(name, file, before) for name in records.names]
-                yield records
+                    each.names = [_renumbered(name, each.file, before) for name in each.names]
+                yield each
 
-    def origins(self, sentences: Sentences) -> tuple[list[Origin], np.ndarray]:
-        """Those of a slice count on from the slices before."""
-        origins, numbers = self._with_lines(sentences.columns["origin"]), sentences.sentence.copy()
-        before = np.zeros((len(self.pieces), 2), int)
-        for last, piece in zip(self.pieces, self.pieces[1:], strict=False):
+    def earlier(self) -> np.ndarray:
+        found = super().earlier()
+        for last, piece in pairwise(self.pieces):
             if piece.goes_on:
-                before[piece.number] = before[last.number] + (
-                    last.tally.rows,
-                    last.tally.sentences,
+                own = (
+                    (0, last.tally.sentences)
+                    if piece.inputs[0].reader == PLAIN
+                    else (last.tally.rows, 0)
                 )
-        for row, origin in enumerate(origins if before.any() else ()):
-            records, earlier = before[origin.piece].tolist()
-            if self.pieces[origin.piece].inputs[0].reader == PLAIN:
-                numbers[row] += earlier
-            else:
-                origins[row] = origin._replace(name=_renumbered(origin.name, origin.file, records))
-        return origins, numbers
+                found[:, piece.number] = found[:, last.number] + own
+        return found
+
+    def placed(self, sentences: Sentences) -> Sentences:
+        origins, (rows, numbers) = self._with_lines(sentences.columns["origin"]), self.earlier()
+        if rows.any():
+            origins = [o._replace(name=_renumbered(o.name, o.file, rows[o.piece])) for o in origins]
+        numbers = sentences.sentence + numbers[[origin.piece for origin in origins]]
+        return replace(sentences, sentence=numbers, columns={"origin": origins})
 
     def sources(self) -> Counter[str]:
         total = Counter[str]()
@@ -97,7 +102,7 @@ class FileStream(Stream):
     def text_options(self) -> TextOptions:
         used = sum((piece.tally.splitters for piece in self.pieces), Counter())
         [((tokenizer, language), _)] = used.most_common(1)
-        return replace(self.source.text, language=language, tokenizer=tokenizer or "whitespace")
+        return replace(self.text, language=language, tokenizer=tokenizer or "whitespace")
 
     def _with_lines(self, fields: Iterable[tuple]) -> list[Origin]:
         origins, wanted = list(starmap(Origin, fields)), defaultdict(set)
@@ -146,8 +151,6 @@ class FilePiece:
     def _counted(self, found: Sentences) -> Sentences:
         """Tally a batch, and say where its records are from."""
         first, last = found.records[0].first, found.records[-1]
-        self.tally.rows = _rows_so_far(last, self.inputs[last.input].name)
-        self.tally.sentences += len(found)
         places = found.columns["record"] - first
         tokens = np.bincount(places, found.words.lengths, last.first + len(last) - first)
         for each in found.records:
@@ -157,6 +160,8 @@ class FilePiece:
             own = tokens[each.first - first :][: len(each)]
             sums = np.bincount(each.sources.codes, own).astype(int).tolist()
             self.tally.sources.update(dict(zip(each.sources.values, sums, strict=True)))
+        self.tally.rows = _rows_so_far(last)
+        self.tally.sentences += len(found)
         are_rows = np.repeat([r.are_rows for r in found.records], list(map(len, found.records)))
         rows = np.concatenate([as_array(each.rows) for each in found.records])
         columns = {"record": places + first, "row": rows[places], "is_row": are_rows[places]}
@@ -223,10 +228,11 @@ def _grouped(parts: Sequence[Input]) -> list[list[Input]]:
     return groups
 
 
-def _rows_so_far(records: Records, file: str) -> int:
+def _rows_so_far(records: Records) -> int:
     """Records without ids are named by their rows, of which each may give several."""
     start, _, number = records.names[-1].rpartition("/")
-    return int(number) if start == file and number.isdecimal() else records.first + len(records)
+    is_numbered = start == records.file and number.isdecimal()
+    return int(number) if is_numbered else records.first + len(records)
 
 
 def _renumbered(name: str, file: str, before: int) -> str:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from textcomp.reading.inputs import Input
 from textcomp.records import Notes
 from textcomp.sentences import Sentences
 from textcomp.store.ingestion.records import Records
@@ -57,6 +58,7 @@ class Stream(ABC):
     which the turns of one chat share. In a database, each document is a record.
     """
 
+    inputs: Sequence[Input] = ()  # of files, which may be replaced until reading starts
     pieces: Sequence[Piece]
     word_rules: set[tuple[bool, bool]]  # the pairs of `keep_case` and `keep_punctuation`
     is_remote: bool  # a cluster's workers read the pieces
@@ -65,7 +67,7 @@ class Stream(ABC):
         self.source, self.runtime = source, source.runtime
 
     def __iter__(self) -> Iterator[Sentences]:
-        return self.source.enter_context(closing(self._batches()))
+        return self.source.enter_context(closing(b for piece in self._in_turn() for b in piece))
 
     def map(self, function: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
         """`map`, on the cluster if that is where the pieces are read."""
@@ -74,19 +76,21 @@ class Stream(ABC):
     def scan(self, function: Callable[..., Any], *more: Iterable[Any]) -> Iterator[Any]:
         """`map(function, pieces, *more)` in the same way, with progress and the readers' notes."""
         results = self.map(partial(_scanned, function), zip(self.pieces, *more, strict=False))
-        with self.runtime.progress("Reading", len(self.pieces)) as advance:
-            for piece, (result, tally) in zip(self.pieces, results, strict=True):
-                piece.tally = tally
-                self._report(piece, advance)
-                yield result
+        for piece, (result, tally) in zip(self._in_turn(), results, strict=True):
+            piece.tally = tally
+            yield result
+
+    def earlier(self) -> np.ndarray:
+        """After a whole pass: the rows and sentences from which each piece counts on in a file."""
+        return np.zeros((2, len(self.pieces)), int)
 
     @abstractmethod
     def records(self) -> Iterator[Records]:
         """The records again, without cutting them into words."""
 
     @abstractmethod
-    def origins(self, sentences: Sentences) -> tuple[list[Origin], np.ndarray]:
-        """After a whole pass: the origin and number of sentences that `with_origins` gave."""
+    def placed(self, sentences: Sentences) -> Sentences:
+        """After a whole pass: what `with_origins` gave, with each `Origin` and true number."""
 
     @abstractmethod
     def sources(self) -> Counter[str]:
@@ -96,16 +100,13 @@ class Stream(ABC):
     def text_options(self) -> TextOptions:
         """After a whole pass: how most of the text was cut into words."""
 
-    def _batches(self) -> Generator[Sentences, None, None]:
+    def _in_turn(self) -> Iterator[Piece]:
         with self.runtime.progress("Reading", len(self.pieces)) as advance:
             for piece in self.pieces:
-                yield from piece
-                self._report(piece, advance)
-
-    def _report(self, piece: Piece, advance: Callable[[int], None]) -> None:
-        for note in piece.tally.notes.messages:
-            self.runtime.notes.add(note)
-        advance(1)
+                yield piece
+                for note in piece.tally.notes.messages:
+                    self.runtime.notes.add(note)
+                advance(1)
 
 
 def _scanned(function: Callable[..., Any], job: tuple) -> tuple[Any, Tally]:
