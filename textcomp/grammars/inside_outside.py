@@ -15,10 +15,10 @@ SMALLEST = 1e-300  # the scaled probability of a sentence that can still be inve
 MAX_WORDS = 150
 """The longest sentence that is parsed. Beyond it, probabilities can leave the range of floats."""
 
+Pair = tuple[np.ndarray, np.ndarray]
 
-def parse(
-    runtime: Runtime, layout: Layout, weights: Weights, text: Ragged, *, count: bool
-) -> tuple[np.ndarray, np.ndarray]:
+
+def parse(runtime: Runtime, layout: Layout, weights: Weights, text: Ragged, *, count: bool) -> Pair:
     """Each sentence's natural log probability, and with `count` the rules' expected counts."""
     chart_bytes = 8 * int(text.lengths.max(initial=0)) ** 2 * layout.items  # two half charts
     runtime.resources.check_fits(chart_bytes * thread_count(), "parsing", "Lower --max-words.")
@@ -30,16 +30,10 @@ def parse(
     return np.concatenate(log_probabilities), counts
 
 
-def _block(
-    layout: Layout, weights: Weights, count: bool, text: Ragged
-) -> tuple[np.ndarray, np.ndarray]:
-    items, longest = layout.items, text.lengths.max()
-    inside, outside = np.empty((2, longest, longest + 1, items))
-    out, counts = np.empty(len(text)), np.zeros(len(weights.probability))
-    work = float((text.lengths**3).sum()) * items
-    sentences = text.values, text.offsets
-    _sentences(layout, weights, sentences, count, (inside, outside), (out, counts), work=work)
-    return out, counts
+def _block(layout: Layout, weights: Weights, count: bool, text: Ragged) -> Pair:
+    longest, work = text.lengths.max(), float((text.lengths**3).sum()) * layout.items
+    charts = tuple(np.empty((2, longest, longest + 1, layout.items)))
+    return _sentences(layout, weights, (text.values, text.offsets), count, charts, work=work)
 
 
 @inlined
@@ -76,15 +70,9 @@ def _inside(g: Layout, w: Weights, words: np.ndarray, chart: np.ndarray) -> None
 
 
 @inlined
-def _share_out(
-    g: Layout,
-    cell: np.ndarray,
-    left: np.ndarray,
-    right: np.ndarray,
-    to_left: np.ndarray,
-    to_right: np.ndarray,
-) -> None:
-    """`_extend` backwards."""
+def _share_out(g: Layout, cell: np.ndarray, inside: Pair, outside: Pair) -> None:
+    """`_extend` backwards, given the cells of the two halves."""
+    (left, right), (to_left, to_right) = inside, outside
     steps = cell[g.symbols :]
     for at, item in enumerate(g.extended):
         value = left[item]
@@ -97,16 +85,9 @@ def _share_out(
 
 
 @inlined
-def _outside(
-    g: Layout,
-    w: Weights,
-    words: np.ndarray,
-    inside: np.ndarray,
-    outside: np.ndarray,
-    counts: np.ndarray,
-) -> None:
-    """`outside` becomes the derivative of the log probability by each inside value."""
-    n = len(words)
+def _outside(g: Layout, w: Weights, words: np.ndarray, charts: Pair, counts: np.ndarray) -> None:
+    """The outside chart becomes the derivative of the log probability by each inside value."""
+    (inside, outside), n = charts, len(words)
     for i in range(n):
         outside[i, i + 1 : n + 1] = 0
     outside[0, n, g.start] = 1 / inside[0, n, g.start]
@@ -133,19 +114,13 @@ def _outside(
                         direct[g.parent[rule]] * w.probability[rule] * w.word_scale[word]
                     )
             for k in range(i + 1, j):
-                _share_out(g, cell, inside[i, k], inside[k, j], outside[i, k], outside[k, j])
+                _share_out(g, cell, (inside[i, k], inside[k, j]), (outside[i, k], outside[k, j]))
 
 
 @compiled
-def _sentences(
-    g: Layout,
-    w: Weights,
-    sentences: tuple[np.ndarray, np.ndarray],
-    count: bool,
-    charts: tuple[np.ndarray, np.ndarray],
-    found: tuple[np.ndarray, np.ndarray],
-) -> None:
-    (ids, offsets), (inside, outside), (out, counts) = sentences, charts, found
+def _sentences(g: Layout, w: Weights, text: Pair, count: bool, charts: Pair) -> Pair:
+    (ids, offsets), inside = text, charts[0]
+    out, counts = np.empty(len(offsets) - 1), np.zeros(len(w.probability))
     for row in range(len(out)):
         words = ids[offsets[row] : offsets[row + 1]]
         _inside(g, w, words, inside)
@@ -154,4 +129,5 @@ def _sentences(
         for word in words:
             out[row] -= np.log(w.word_scale[word])
         if count and scaled > SMALLEST:
-            _outside(g, w, words, inside, outside, counts)
+            _outside(g, w, words, charts, counts)
+    return out, counts

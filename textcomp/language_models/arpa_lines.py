@@ -1,42 +1,46 @@
 """Parses the lines of an ARPA file's sections, with no Python loop per line."""
 
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
 from textcomp.kernels.hashing import SEED, stirred
 from textcomp.kernels.jit import compiled, inlined
+from textcomp.reading.inputs import Input
 
 NEWLINE, PLUS, MINUS, POINT, ZERO, E, LETTER_I = b"\n+-.0ei"
 SPACE, TAB, RETURN = b" \t\r"
 LOWER_CASE = 32  # the bit
 
-
-class Parsed(NamedTuple):
-    """N-grams as columns of word numbers, over their log probabilities and back-off weights."""
-
-    words: np.ndarray
-    numbers: np.ndarray
-    bad_line: int | None  # the first that is no n-gram, counted from 0
+Stretch = tuple[int, int, bytes]  # whole lines of a section: its order, and the first line's number
 
 
 class LineParser:
     """Numbers the words as the unigrams list them, and knows them later by a 64-bit hash."""
 
-    def __init__(self, most_words: int) -> None:
+    def __init__(self, source: Input, most_words: int) -> None:
+        self._source = source
         self._table = np.zeros((4 << most_words.bit_length(), 2), np.uint64)  # hash and number
         self._room = np.array([0, most_words])  # words so far, and at most
         self.words: list[str] = []
 
-    def parse(self, text: bytes, order: int) -> Parsed:
-        """Whole lines of one order. Above the first order, threads may call this at once."""
+    def parse(self, stretch: Stretch) -> tuple[np.ndarray, np.ndarray]:
+        """N-grams as columns of word numbers, and their log probabilities over back-off weights.
+
+        Above the first order, threads may call this at once.
+        """
+        order, first, text = stretch
         lines = int(np.count_nonzero((data := np.frombuffer(text, np.uint8)) == NEWLINE))
         words, numbers = np.empty((order, lines), np.int32), np.zeros((2, lines), np.float32)
         rows, line = _parse(data, self._table, self._room, words, numbers, work=2 * len(text))
-        if order == 1 and line == lines:
+        if line < lines:
+            cause = (
+                f"expected a log probability, {order} of the model's words and perhaps a back-off"
+            )
+            raise self._source.error(f"{cause} weight. Mend the line.", first + line)
+        if order == 1:
             self.words += [row[1].decode() for row in map(bytes.split, text.split(b"\n")) if row]
-        return Parsed(words[:, :rows], numbers[:, :rows], line if line < lines else None)
+        return words[:, :rows], numbers[:, :rows]
 
 
 @inlined

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, groupby
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from textcomp.kernels.threads import in_threads
-from textcomp.language_models.arpa_lines import LineParser, Parsed
+from textcomp.language_models.arpa_lines import LineParser, Stretch
 from textcomp.language_models.model import BackoffModel, trie_of
 from textcomp.language_models.vocabulary import END, MARKERS, START, UNKNOWN, Vocabulary
 from textcomp.reading.decoding import NotTextError
@@ -23,14 +22,6 @@ _DATA = re.compile(r"^\\data\\\s+ngram\s+1\s*=", re.MULTILINE)
 _OTHER_FORMAT = re.compile(r"\s*([iq]ARPA)\b")
 _DECLARED = re.compile(r"ngram\s+\d+\s*=\s*(\d+)")
 _HEADING = re.compile(rb"\\(?:(\d+)-grams:|end\\)")
-
-
-class _Stretch(NamedTuple):
-    """Whole lines of one section."""
-
-    order: int
-    first_line: int
-    text: bytes
 
 
 def is_arpa(source: Input) -> bool:
@@ -55,24 +46,13 @@ def read_arpa(
         raise source.error("this is no ARPA model: it has no \\data\\ header. Name a model.")
     size = BYTES_PER_NGRAM * sum(declared)
     (resources or Resources()).check_fits(size, source.file, "Give a smaller model.")
-    parser = LineParser(declared[0])
-
-    def parse(stretch: _Stretch) -> Parsed:
-        parsed = parser.parse(stretch.text, stretch.order)
-        if parsed.bad_line is not None:
-            raise source.error(
-                f"expected a log probability, {stretch.order} of the model's words and perhaps a "
-                "back-off weight. Mend the line.",
-                stretch.first_line + parsed.bad_line,
-            )
-        return parsed
-
+    parser = LineParser(source, declared[0])
     ngrams, numbers = [], []
-    for order, stretches in groupby(_stretches(source), lambda stretch: stretch.order):
+    for order, stretches in groupby(_stretches(source), lambda stretch: stretch[0]):
         if order:
-            blocks = list((map if order == 1 else in_threads)(parse, stretches))
-            ngrams.append(np.hstack([block.words for block in blocks]))
-            numbers.append(np.hstack([block.numbers for block in blocks]).clip(MISSING_UNKNOWN))
+            blocks = list((map if order == 1 else in_threads)(parser.parse, stretches))
+            ngrams.append(np.hstack([words for words, _ in blocks]))
+            numbers.append(np.hstack([own for _, own in blocks]).clip(MISSING_UNKNOWN))
             del blocks
     if declared != (found := [words.shape[1] for words in ngrams]):
         raise source.error(
@@ -91,7 +71,7 @@ def read_arpa(
     return _assembled(ngrams, numbers, len(vocabulary)), vocabulary
 
 
-def _stretches(source: Input) -> Iterator[_Stretch]:
+def _stretches(source: Input) -> Iterator[Stretch]:
     """The header has order 0."""
     order, line, rest = 0, 1, ""
     for piece in chain(source.pieces(2 * MB), "\n"):
@@ -99,12 +79,12 @@ def _stretches(source: Input) -> Iterator[_Stretch]:
         text, done = (whole + end).encode(), 0
         for heading in _HEADING.finditer(text) if b"\\" in text else ():
             if text[heading.start() - 1] == ord("\n"):
-                yield _Stretch(order, line, text[done : heading.start()])
+                yield order, line, text[done : heading.start()]
                 if not heading[1]:
                     return
                 line += text.count(b"\n", done, heading.end())
                 order, done = order + 1, heading.end()
-        yield _Stretch(order, line, text[done:])
+        yield order, line, text[done:]
         line += int(np.count_nonzero(np.frombuffer(text, np.uint8)[done:] == ord("\n")))
     raise source.error("the model has no \\end\\ line, so it is cut short. Write it again.")
 

@@ -39,7 +39,7 @@ def _block(
     rows, level = slice(start, start + BLOCK_LINES), model.levels[order - 1]
     ngrams = model.ngrams(order, rows)
     numbers = level.log10[rows].clip(IMPOSSIBLE), level.backoff[rows].clip(IMPOSSIBLE, -IMPOSSIBLE)
-    size = words.lengths.take(ngrams).sum() + 2 * NUMBER_BYTES * ngrams.shape[1] + CHUNK
+    size = words.lengths[ngrams].sum() + 2 * NUMBER_BYTES * ngrams.shape[1] + CHUNK
     out = np.empty(size, np.uint8)
     spellings = _chunks(words.values), words.offsets
     end = _lines((out, _chunks(out)), ngrams, numbers, spellings, digits, work=size // 2)
@@ -71,12 +71,9 @@ def _number(
     return at + 9
 
 
-def _write_lines(
-    output: tuple[np.ndarray, np.ndarray],
-    ngrams: np.ndarray,
-    numbers: tuple[np.ndarray, np.ndarray],
-    spellings: tuple[np.ndarray, np.ndarray],
-    digits: np.ndarray,
+@partial(compiled, allocates=False)
+def _lines(
+    output: tuple, ngrams: np.ndarray, numbers: tuple, spellings: tuple, digits: np.ndarray
 ) -> int:
     (out, chunks), (log10, backoff), (letters, offsets) = output, numbers, spellings
     at = 0
@@ -95,6 +92,3 @@ def _write_lines(
         out[at] = NEWLINE
         at += 1
     return at
-
-
-_lines = compiled(_write_lines, allocates=False)

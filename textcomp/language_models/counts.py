@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cache
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -20,7 +20,7 @@ from textcomp.tables.arrow import Stream, fetch
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-PART_ROWS = 100_000  # windows in one query: its hash table then fits the processor's cache
+PART_ROWS = 200_000  # windows in one query: its hash table then fits the processor's cache
 MOST_PARTS = 250
 BYTES_PER_NGRAM = 28  # at the peak of training
 WAY_OUT = "Lower --order, or `select` less text."
@@ -37,7 +37,8 @@ def counted_levels(text: Ragged, order: int, size: int, resources: Resources) ->
     """
     total = len(text.values) + len(text)
     resources.check_fits(total * (8 + order * size.bit_length() / 7), "the model", WAY_OUT)
-    ending_in = np.bincount(text.values, minlength=size)
+    ending_in = np.zeros(size, int)
+    np.add.at(ending_in, text.values, 1)
     ending_in[END] = len(text)
     part_of = (np.cumsum(ending_in) - ending_in) // max(PART_ROWS, total // MOST_PARTS + 1)
     _, lows, part_of = np.unique(part_of, return_index=True, return_inverse=True)
@@ -49,23 +50,21 @@ def counted_levels(text: Ragged, order: int, size: int, resources: Resources) ->
         keys = np.array(packed(seen[::-1], size)).take(parts.argsort(kind="stable"), axis=1)
         return np.split(keys, np.bincount(parts, minlength=len(ranges)).cumsum(), axis=1)
 
-    def build(part: int) -> list[list[np.ndarray]]:
+    def build(part: int) -> list[np.ndarray]:
         *keys, times = _counted(np.hstack([own[part] for own in blocks]))
         return _levels(unpacked(keys, order, size), times, *ranges[part])
 
-    blocks = list(in_threads(split, text.blocks(4 * PART_ROWS)))
-    # Pages that are never written take no memory.
-    columns = [[_Column(total + size) for _ in range(3)] for _ in range(order)]
+    blocks = list(in_threads(split, text.blocks(PART_ROWS)))
+    # These are filled piece by piece, and pages that are never written take no memory.
+    columns = [np.empty(total + size, np.int32) for _ in range(3 * order)]
+    used = [0] * len(columns)
     for built in in_threads(build, range(len(ranges))):
-        for column, values in zip(chain(*columns), chain(*built), strict=True):
-            column.extend(values)
-        ngrams = sum(first.used for first, *_ in columns)
-        resources.check_fits(BYTES_PER_NGRAM * ngrams, "the model", WAY_OUT)
+        for n, values in enumerate(built):
+            columns[n][used[n] : used[n] + len(values)] = values
+            used[n] += len(values)
+        resources.check_fits(BYTES_PER_NGRAM * sum(used[::3]), "the model", WAY_OUT)
     blocks = []
-    levels: list[Level] = []
-    for first, extensions, _ in columns:
-        levels.append(Level.of(first.taken(), extensions.taken() if levels else np.array([size])))
-    return levels, [counts.taken() for *_, counts in columns]
+    return _trie([column[:n] for column, n in zip(columns, used, strict=True)])
 
 
 def counted_together(text: Ragged, sizes: np.ndarray, order: int, size: int) -> Iterator[Counted]:
@@ -74,9 +73,12 @@ def counted_together(text: Ragged, sizes: np.ndarray, order: int, size: int) -> 
     owners, *keys, times = _counted(np.array([owners, *packed(windows(text, order)[::-1], size)]))
     places = unpacked(keys, order, size)
     for start, end in pairwise(np.searchsorted(owners, np.arange(len(sizes) + 1))):
-        built = _levels([words[start:end] for words in places], times[start:end], 0, size)
-        built[0][1] = np.array([size])
-        yield [Level.of(first, more) for first, more, _ in built], [own for *_, own in built]
+        yield _trie(_levels([words[start:end] for words in places], times[start:end], 0, size))
+
+
+def _trie(columns: list[np.ndarray]) -> Counted:
+    extensions = [np.array([len(columns[0])]), *columns[4::3]]
+    return list(map(Level.of, columns[::3], extensions)), columns[2::3]
 
 
 @cache
@@ -89,6 +91,8 @@ def _connection() -> "DuckDBPyConnection":
 
 def _counted(keys: np.ndarray) -> list[np.ndarray]:
     """The distinct keys in order, and then their counts."""
+    if len(keys) == 1:  # DuckDB takes half as long where equal keys come together
+        keys.sort()
     columns = {f"key{n}": key for n, key in enumerate(keys)}
     query = script("language_models/count_windows").format(keys=", ".join(columns))
     with explained(), closing(_connection().cursor()) as cursor:
@@ -96,39 +100,22 @@ def _counted(keys: np.ndarray) -> list[np.ndarray]:
         return list(fetch(cursor.sql(query)).values())
 
 
-def _levels(
-    places: list[np.ndarray], times: np.ndarray, low: int, high: int
-) -> list[list[np.ndarray]]:
-    """For each order: first words, the extensions of each row one level down, and counts.
+def _levels(places: list[np.ndarray], times: np.ndarray, low: int, high: int) -> list[np.ndarray]:
+    """For each order in turn: first words, the extensions of each row one level down, and counts.
 
     `places` are the sorted windows' words, from the last to the first.
     """
     rows, is_whole = places[0] - low, np.ones(len(times), bool)
     differs = np.diff(rows, prepend=-1) > 0
     counts = np.bincount(rows, times, high - low).astype(np.int32)
-    levels: list[list[np.ndarray]] = [[np.arange(low, high), np.zeros(0, np.int32), counts]]
+    levels: list[np.ndarray] = [np.arange(low, high), np.zeros(0, np.int32), counts]
     for words in places[1:]:
         differs[1:] |= words[1:] != words[:-1]
         starts = np.flatnonzero(is_new := differs & is_whole)
         extensions = np.bincount(rows.take(starts), minlength=len(counts)).astype(np.int32)
         np.copyto(counts, extensions, where=extensions > 0)
         counts = times.take(starts)  # an n-gram that nothing extends is one window
-        levels.append([words.take(starts), extensions, counts])
+        levels += [words.take(starts), extensions, counts]
         is_whole &= words != START
         rows = is_new.cumsum() - 1
     return levels
-
-
-class _Column:
-    """An array that is filled piece by piece, so that no piece need be kept."""
-
-    def __init__(self, most: int) -> None:
-        self.values, self.used = np.empty(most, np.int32), 0
-
-    def extend(self, values: np.ndarray) -> None:
-        self.values[self.used : self.used + len(values)] = values
-        self.used += len(values)
-
-    def taken(self) -> np.ndarray:
-        values, self.values = self.values[: self.used], np.zeros(0, np.int32)
-        return values

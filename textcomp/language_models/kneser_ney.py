@@ -16,13 +16,15 @@ from textcomp.resources import Resources
 
 FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 
+# Each n-gram's count and the row of its context, and what is taken from counts of 0 to 3.
+Counts = tuple[np.ndarray, np.ndarray, np.ndarray]
+
 
 class KneserNey(BackoffModel):
     """A model over the word ids below `size`, trained on sentences of those ids.
 
-    `discounts` has those of each order, or None where the counts leave them undefined.
-    `training_log10` is the log probability of the training text, `unknown_log10` the part of it
-    that is due to unknown words, and `unknown_count` their number.
+    Its `discounts` are None where the counts leave them undefined. `own_scores` are the log
+    probability of the training text, its number of unknown words, and the part that is due to them.
     """
 
     def __init__(
@@ -41,8 +43,7 @@ class KneserNey(BackoffModel):
         self.levels, adjusted = counted
         size = len(self.levels[0])
         self.discounts = list(in_threads(_discounts, adjusted))
-        self.training_log10 = self.unknown_log10 = 0.0
-        self.unknown_count = 0
+        self.own_scores = np.zeros(3)
         # Below the words is one row, from which each but START is equally likely.
         root = Level.of(np.zeros(1), np.ones(1, int))
         below = np.array([1 / (size - 1)], np.float32)
@@ -51,14 +52,13 @@ class KneserNey(BackoffModel):
         for order, (lower, level, contexts) in enumerate(steps):
             own = adjusted.pop(0)
             taken = np.array([0, *(self.discounts[order] or FALLBACK_DISCOUNTS)])
-            below = _smooth(lower, level, (own, contexts), taken, below)
+            below = _smooth(lower, level, (own, contexts, taken), below)
             unknown_rows = level.offsets[unknown_rows] if order else unknown_rows
             # Each word of the training text was predicted by an n-gram that nothing extends.
             for longer in self.levels[order + 1 : order + 2]:
                 own *= longer.offsets[1:] == longer.offsets[:-1]
-            self.training_log10 += np.einsum("i,i", own, level.log10, dtype=float)
-            self.unknown_log10 += own[:unknown_rows] @ level.log10[:unknown_rows]
-            self.unknown_count += int(own[:unknown_rows].sum())
+            whole, unknown = np.einsum("i,i", own, level.log10, dtype=float), own[:unknown_rows]
+            self.own_scores += whole, unknown.sum(), unknown @ level.log10[:unknown_rows]
         self.levels[0].log10[START] = IMPOSSIBLE
 
 
@@ -77,24 +77,18 @@ def interpolated(own: Any, spare: Any, total: Any, shorter: Any) -> Any:
     return (own + spare * shorter) / total
 
 
-def _smooth(
-    lower: Level,
-    level: Level,
-    counted: tuple[np.ndarray, np.ndarray],
-    taken: np.ndarray,
-    below: np.ndarray,
-) -> np.ndarray:
+def _smooth(lower: Level, level: Level, counted: Counts, below: np.ndarray) -> np.ndarray:
     """Set a level's probabilities and the back-off weights below it. Return the probabilities."""
-    counts, contexts = counted
+    counts, contexts, taken = counted
     sums = np.zeros((len(lower), 2))
-    _tally(counts, contexts, taken, sums, work=2 * len(level))
+    _tally(counted, sums, work=2 * len(level))
     probability = np.empty(len(level), np.float32)
     level.log10, lower.backoff = np.empty_like(probability), np.ones(len(lower), np.float32)
 
     def interpolate(rows: slice) -> None:
         probability[rows] = below.take(level.suffixes(rows))
-        arrays = (counts[rows], contexts[rows], taken, sums, probability[rows])
-        _interpolate(*arrays, work=3 * len(arrays[0]))
+        own = counts[rows], contexts[rows], taken
+        _interpolate(own, sums, probability[rows], work=3 * len(own[0]))
         _log10(probability[rows], level.log10[rows])
 
     def back_off(rows: slice) -> None:
@@ -114,22 +108,18 @@ def _log10(values: np.ndarray, out: np.ndarray) -> None:
 
 
 @compiled
-def _tally(counts: np.ndarray, contexts: np.ndarray, taken: np.ndarray, sums: np.ndarray) -> None:
+def _tally(counted: Counts, sums: np.ndarray) -> None:
     """Each context's total count, and how much the discounts take from it."""
+    counts, contexts, taken = counted
     for row in range(len(counts)):
         sums[contexts[row], 0] += counts[row]
         sums[contexts[row], 1] += taken[min(counts[row], 3)]
 
 
 @compiled
-def _interpolate(
-    counts: np.ndarray,
-    contexts: np.ndarray,
-    taken: np.ndarray,
-    sums: np.ndarray,
-    probability: np.ndarray,
-) -> None:
+def _interpolate(counted: Counts, sums: np.ndarray, probability: np.ndarray) -> None:
     """Replace each suffix's probability by the n-gram's."""
+    counts, contexts, taken = counted
     for row in range(len(counts)):
         total, spare = sums[contexts[row], 0], sums[contexts[row], 1]
         if total:

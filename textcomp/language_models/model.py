@@ -65,6 +65,8 @@ class Level:
 class BackoffModel:
     """An n-gram model over word ids. With each n-gram it has its suffix and its context."""
 
+    discounts: Sequence[tuple[float, ...] | None] = ()  # of each order, if it was trained here
+
     def __init__(self, levels: list[Level]) -> None:
         self.levels = levels
 

@@ -17,12 +17,12 @@ SPACE = "▁"  # as SentencePiece writes it
 def characters(words: Words, boundary: str) -> Words:
     """Each word's characters, with `boundary` between words. A mark such as `<unk>` is one unit."""
     ends = [boundary] if boundary else []
-    spread = _spread(words, ([*([w] if is_mark(w) else w), *ends] for w in words.tokens.values))
+    units = spread(words, ([*([w] if is_mark(w) else w), *ends] for w in words.tokens.values))
     if not boundary:
-        return spread
-    last = spread.offsets[1:][spread.lengths > 0] - 1
-    tokens = Coded(spread.tokens.values, np.delete(spread.tokens.codes, last))
-    return Words(tokens, offsets_of(np.maximum(spread.lengths - 1, 0)))
+        return units
+    last = units.offsets[1:][units.lengths > 0] - 1
+    tokens = Coded(units.tokens.values, np.delete(units.tokens.codes, last))
+    return Words(tokens, offsets_of(np.maximum(units.lengths - 1, 0)))
 
 
 class Pieces:
@@ -47,7 +47,7 @@ class Pieces:
     def of(self, words: Words, space: str) -> Words:
         """The pieces of each sentence, whose words are joined by `space`."""
         if space and self._cuts_by_word:
-            return _spread(words, self._encoded(words.tokens.values))
+            return spread(words, self._encoded(words.tokens.values))
         return Words.of(self._encoded(list(map(space.join, words))))
 
     def _encoded(self, texts: Sequence[str]) -> Iterable[list[str]]:
@@ -55,10 +55,10 @@ class Pieces:
             yield [text] if text == "<unk>" else [self._pieces[id_] for id_ in ids]
 
 
-def _spread(words: Words, parts: Iterable[Sequence[str]]) -> Words:
+def spread(words: Words, parts: Iterable[Sequence[str]]) -> Words:
     """The sentences, with each of `words.tokens.values` replaced by its parts."""
     table = Words.of(parts)
     blocks = [(table.take(block.tokens.codes), block.offsets) for block in words.blocks(1 << 18)]
-    codes = np.concatenate([spread.tokens.codes for spread, _ in blocks])
-    lengths = np.concatenate([np.diff(spread.offsets[offsets]) for spread, offsets in blocks])
+    codes = np.concatenate([own.tokens.codes for own, _ in blocks])
+    lengths = np.concatenate([np.diff(own.offsets[offsets]) for own, offsets in blocks])
     return Words(Coded(table.tokens.values, codes), offsets_of(lengths))

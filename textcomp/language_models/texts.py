@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,7 +15,6 @@ from textcomp.reading.format_detection import PLAIN
 from textcomp.reading.options import ReadOptions
 from textcomp.records import Notes
 from textcomp.sentences import Sentences
-from textcomp.store.corpus import Corpus
 from textcomp.store.counts.phrases import text_options
 from textcomp.store.source import Source
 from textcomp.store.stream import open_stream
@@ -33,13 +32,13 @@ _ARPA = re.compile(r"\\data\\")
 
 @dataclass(frozen=True)
 class ModelText:
-    """Sentences, with how they were cut. `corpus` is open if their places are known."""
+    """Sentences, with how they were cut. `names` are their documents', if places are known."""
 
     sentences: Sentences
     options: TextOptions
     word_rules: set[tuple[bool, bool]]
     is_in_capitals: bool
-    corpus: Corpus | None = None
+    names: Sequence[str] = ()
 
 
 def is_verbatim(source: Source) -> bool:
@@ -85,7 +84,9 @@ def read_text(
         options = replace(options, tokenizer="whitespace", keep_case=True, keep_punctuation=True)
     is_in_capitals = letters[0] > CAPITALS * letters.sum()
     rules = set() if verbatim else rules
-    return ModelText(Sentences.joined(parts), options, rules, is_in_capitals, corpus)
+    return ModelText(
+        Sentences.joined(parts), options, rules, is_in_capitals, corpus.names if corpus else ()
+    )
 
 
 def _as_plain(source: Source) -> ReadOptions:

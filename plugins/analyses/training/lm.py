@@ -1,8 +1,9 @@
 """`lm`: train, load, mix or prune an n-gram language model, score text with it and export it."""
 
 from dataclasses import dataclass, replace
+from itertools import count, repeat
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import numpy as np
 
@@ -21,13 +22,14 @@ from textcomp.overlap import TestSet
 from textcomp.safety import atomic_path
 from textcomp.store import Source
 from textcomp.vocabularies.lexicons import LexiconStyle, lexicon_text, read_lexicon
-from textcomp.vocabularies.phonemizer import Phonemizer
 
 from .lm_building import Builder, ModelOptions
 from .lm_units import Cutter, UnitOptions
 from .texts import counted
 
 SCORED_WORDS = 500_000  # at once
+SCORES = ["text", "sentences", "tokens", "oov", "oov_rate", "perplexity", "perplexity_known"]
+SCORES += ["log10_probability", "in_training"]
 
 
 @dataclass(frozen=True)
@@ -45,16 +47,6 @@ class ModelFiles:
     lexicon: Annotated[Path | None, Option(writes=True)] = None
     lexicon_style: LexiconStyle = "cmudict"
     pronunciations: Path | None = None
-
-
-class Totals(NamedTuple):
-    """The sums that a text's perplexity follows from."""
-
-    sentences: int
-    tokens: int
-    oov: int
-    log10: float
-    oov_log10: float
 
 
 def lm(  # noqa: PLR0913
@@ -87,7 +79,7 @@ def lm(  # noqa: PLR0913
         raise UsageError("--lexicon needs a model of words.")
     if held_out and (not model.mix or model.weights):
         raise UsageError("--held-out fits the weights of --mix. Give that, and no --weights.")
-    builder = Builder(model, cutter := Cutter(units), source)
+    builder = Builder(model, cutter := Cutter(units, source))
     tested = cutter.read(test, "test text", texts=True, places=True) if test else None
     fitting = cutter.read(held_out, "held-out text", texts=True) if held_out else None
     if tested and fitting:
@@ -95,97 +87,81 @@ def lm(  # noqa: PLR0913
         if np.isin(keys[0], keys[1]).all():
             raise UsageError("--held-out has all of --test. Fit the weights on other text.")
     built, words = builder.build(vocabulary, fitting)
-    notes = builder.notes
-    if tested:
-        tables = _test_tables(built, words, tested, builder)
-    else:
-        totals = _training_totals(built, words, builder.parts[0].units)
-        tables = {"scores": _scores("training", totals, None)}
+    tables = (
+        _test_tables(built, words, tested, builder)
+        if tested
+        else _own_tables(built, words, builder)
+    )
     if model.mix:
         names = [part.name for part in builder.parts]
         tables["weights"] = Table({"model": names, "weight": builder.weights})
     tables["ngrams"] = _sizes(built)
     if files.lexicon:
-        language = source.text.language or cutter.language
-        phonemizer = Phonemizer(registry=source.runtime.registry, language=language)
-        if given := files.pronunciations or (builder.listed and builder.listed.lexicon):
-            phonemizer.lexicon = read_lexicon(given)
         with source.runtime.progress("Pronouncing", None):
-            notes += _write_lexicon(words, phonemizer, files.lexicon, files.lexicon_style, cutter)
+            _write_lexicon(words, files, builder)
     if files.arpa:
         with source.runtime.progress(f"Writing {files.arpa}", None):
             write_arpa(built, words, files.arpa)
-    notes += _notes(builder, built, tables["scores"].rows()[0], files)
-    return Result(tables, _headline(tables["scores"].rows()[0], built, files.arpa, units), notes)
+    [scores] = tables["scores"].rows()
+    notes = [*builder.notes, *_notes(builder.parts[0].model, built, scores, files)]
+    return Result(tables, _headline(scores, built, files.arpa, units), notes)
 
 
-def _write_lexicon(
-    vocabulary: Vocabulary, phonemizer: Phonemizer, path: Path, style: LexiconStyle, cutter: Cutter
-) -> list[str]:
-    """Write the pronunciations of a model's words, and return notes on them."""
-    words = [word for word in vocabulary.words if not is_symbol(word)]
+def _write_lexicon(vocabulary: Vocabulary, files: ModelFiles, builder: Builder) -> None:
+    """Write the pronunciations of a model's words, with notes on the doubtful ones."""
+    assert files.lexicon is not None
+    cutter, words = builder.cutter, [word for word in vocabulary.words if not is_symbol(word)]
+    phonemizer = cutter.phonemizer(cutter.language)
+    if given := files.pronunciations or (builder.listed and builder.listed.lexicon):
+        phonemizer.lexicon = read_lexicon(given)
     # A word in capitals might be taken for an abbreviation.
     said = in_case(words, "lower", cutter.language) if cutter.case == "upper" else words
     pairs = zip(phonemizer.many(said), words, strict=True)
     found = [word and replace(word, text=text) for word, text in pairs]
-    with atomic_path(path) as temporary:
-        temporary.write_text(lexicon_text(filter(None, found), style), "utf-8")
-    notes = []
+    with atomic_path(files.lexicon) as temporary:
+        temporary.write_text(lexicon_text(filter(None, found), files.lexicon_style), "utf-8")
     if guessed := [word.text for word in found if word and word.source == "generated"]:
-        count = counted(len(guessed), "word")
-        notes.append(f"Pronunciations were guessed for {count}: {some(guessed, 5)}.")
+        many = counted(len(guessed), "word")
+        builder.notes.append(f"Pronunciations were guessed for {many}: {some(guessed, 5)}.")
     if lacking := [text for text, word in zip(words, found, strict=True) if not word]:
-        notes.append(
+        builder.notes.append(
             f"The lexicon lacks {counted(len(lacking), 'word')} that could not be pronounced: "
             f"{some(lacking, 5)}. Give their phones with --pronunciations."
         )
-    return notes
 
 
-def _training_totals(model: BackoffModel, words: Vocabulary, text: Words | None) -> Totals | None:
-    """A model that was only trained has them from its counts."""
-    if text is None:
-        return None
-    if isinstance(model, KneserNey):
-        sums = model.training_log10, model.unknown_log10
-        return Totals(len(text), len(text.tokens), model.unknown_count, *sums)
-    return _scored(model, words, text)[0]
-
-
-def _scored(
-    model: BackoffModel, words: Vocabulary, text: Words
-) -> tuple[Totals, np.ndarray, np.ndarray]:
-    """The totals, and each sentence's log probability and number of unknown words."""
-    sums, unknown, unknown_log10 = [], [], 0.0
+def _scored(model: BackoffModel, words: Vocabulary, text: Words) -> np.ndarray:
+    """Each sentence's log probability, its unknown words and their log probability, as rows."""
+    sums = []
     for block in words.encode(text).blocks(SCORED_WORDS):
         seen = windows(block, len(model.levels))
         log10, is_unknown = model.log10(seen), seen[-1] == UNKNOWN
-        sums.append(sentence_sums(log10, block))
-        unknown.append(sentence_sums(is_unknown, block).astype(int))
-        unknown_log10 += log10[is_unknown].sum()
-    log10, oov = np.concatenate(sums), np.concatenate(unknown)
-    return (
-        Totals(len(log10), len(text.tokens), int(oov.sum()), log10.sum(), unknown_log10),
-        log10,
-        oov,
-    )
+        sums.append([sentence_sums(own, block) for own in (log10, is_unknown, log10 * is_unknown)])
+    return np.hstack(sums)
+
+
+def _own_tables(model: BackoffModel, words: Vocabulary, builder: Builder) -> dict[str, Table]:
+    """The scores of the training text. A model that was only trained has them from its counts."""
+    if (text := builder.parts[0].units) is None:
+        return {"scores": Table.from_rows(SCORES, [[None] * len(SCORES)], preview=0)}
+    sums = model.own_scores if isinstance(model, KneserNey) else _scored(model, words, text).sum(1)
+    return {"scores": _scores("training", text, sums, None)}
 
 
 def _test_tables(
     model: BackoffModel, words: Vocabulary, test: ModelText, builder: Builder
 ) -> dict[str, Table]:
-    assert test.corpus is not None
-    found, tested = test.sentences, builder.cutter.words(test, builder.source)
+    found, tested = test.sentences, builder.cutter.words(test)
     units, repeated = builder.cutter.units(tested), None
-    totals, log10, oov = _scored(model, words, units)
+    log10, oov, _ = scored = _scored(model, words, units)
     if training := [part.words for part in builder.parts if part.words is not None]:
         blocks = (block for text in training for block in text.blocks(4 * SCORED_WORDS))
         repeated = np.any([leaks.leaked for leaks in in_threads(TestSet(tested).find, blocks)], 0)
     sentences = {
-        "document": Coded(test.corpus.names, found.document),
+        "document": Coded(test.names, found.document),
         "sentence": found.sentence,
         "tokens": units.lengths,
-        "oov": oov,
+        "oov": oov.astype(int),
         "log10_probability": log10,
         "perplexity": 10 ** (-log10 / (units.lengths + 1)),
         "in_training": [None] * len(oov) if repeated is None else repeated,
@@ -196,7 +172,7 @@ def _test_tables(
     codes = np.flatnonzero(counts * (words.ids(tokens.values) == UNKNOWN))
     unknown = zip(Coded(tokens.values, codes).tolist(), counts[codes].tolist(), strict=True)
     return {
-        "scores": _scores("test", totals, None if repeated is None else int(repeated.sum())),
+        "scores": _scores("test", units, scored.sum(1), repeated),
         "oov": Table.from_rows(
             ["word", "count"],
             sorted(unknown, key=lambda row: (-row[1], row[0])),
@@ -207,17 +183,14 @@ def _test_tables(
     }
 
 
-def _scores(name: str, totals: Totals | None, repeated: int | None) -> Table:
-    names = ["text", "sentences", "tokens", "oov", "oov_rate", "perplexity", "perplexity_known"]
-    names += ["log10_probability", "in_training"]
-    if totals is None:
-        return Table.from_rows(names, [[None] * len(names)], preview=0)
-    sentences, tokens, oov, log10, oov_log10 = totals
-    predicted = tokens + sentences
+def _scores(name: str, text: Words, sums: np.ndarray, repeated: np.ndarray | None) -> Table:
+    (log10, oov, oov_log10), tokens = sums, len(text.tokens)
+    predicted = tokens + len(text)
     perplexities = 10 ** (-log10 / predicted), 10 ** ((oov_log10 - log10) / (predicted - oov))
+    leaks = None if repeated is None else int(repeated.sum())
     return Table.from_rows(
-        names,
-        [(name, sentences, tokens, oov, oov / max(tokens, 1), *perplexities, log10, repeated)],
+        SCORES,
+        [(name, len(text), tokens, int(oov), oov / max(tokens, 1), *perplexities, log10, leaks)],
         caption="Lower perplexity is better. perplexity_known leaves out the words that are out "
         "of the vocabulary (oov). in_training counts test sentences with a near-copy in training.",
         percent=["oov_rate"],
@@ -225,11 +198,8 @@ def _scores(name: str, totals: Totals | None, repeated: int | None) -> Table:
 
 
 def _sizes(model: BackoffModel) -> Table:
-    rows: list[list] = [
-        [n, len(level), None, None, None] for n, level in enumerate(model.levels, 1)
-    ]
-    for row, discounts in zip(rows, getattr(model, "discounts", ()), strict=False):
-        row[2:] = discounts or FALLBACK_DISCOUNTS
+    taken = [own or FALLBACK_DISCOUNTS for own in model.discounts] or repeat([None] * 3)
+    rows = [(n, len(level), *own) for n, level, own in zip(count(1), model.levels, taken)]
     names = ["order", "ngrams", "discount1", "discount2", "discount3"]
     return Table.from_rows(names, rows, preview=0)
 
@@ -256,10 +226,9 @@ def _headline(scores: dict, model: BackoffModel, arpa: Path | None, units: UnitO
     )
 
 
-def _notes(builder: Builder, model: BackoffModel, scores: dict, files: ModelFiles) -> list[str]:
+def _notes(own: BackoffModel, model: BackoffModel, scores: dict, files: ModelFiles) -> list[str]:
     notes = []
-    discounts = getattr(builder.parts[0].model, "discounts", ())
-    if plain := [order for order, own in enumerate(discounts, 1) if own is None]:
+    if plain := [order for order, taken in enumerate(own.discounts, 1) if taken is None]:
         notes.append(
             f"The counts of order {some(plain)} are too few or too even to estimate "
             "discounts from, so the usual 0.5, 1 and 1.5 stand in."

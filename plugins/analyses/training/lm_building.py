@@ -1,7 +1,7 @@
 """Makes the model that `lm` is asked for: trained or loaded, then mixed and pruned."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated
@@ -71,7 +71,6 @@ class Builder:
 
     options: ModelOptions
     cutter: Cutter
-    source: Source
     listed: ListedWords | None = None
     parts: list[Part] = field(default_factory=list)
     weights: np.ndarray = field(default_factory=lambda: np.ones(1))
@@ -81,12 +80,12 @@ class Builder:
         self, listing: Source | None, held_out: ModelText | None
     ) -> tuple[BackoffModel, Vocabulary]:
         self._read_parts(listing)
-        model, vocabulary, source = self.parts[0].model, self.parts[0].vocabulary, self.source
-        resources = source.runtime.resources
+        model, vocabulary = self.parts[0].model, self.parts[0].vocabulary
+        runtime = self.cutter.source.runtime
         if self.options.mix or (self.listed and self.parts[0].units is None):
             size = MIXING_BYTES * sum(len(part.model) for part in self.parts)
-            resources.check_fits(size, "the mixture", "Prune its models first.")
-            with source.runtime.progress("Mixing", None):
+            runtime.resources.check_fits(size, "the mixture", "Prune its models first.")
+            with runtime.progress("Mixing", None):
                 model, vocabulary = self._mixture(held_out)
         if (most := self.options.prune) is not None:
             if most < len(vocabulary):
@@ -94,16 +93,16 @@ class Builder:
                     f"the model's words alone are {len(vocabulary):,} n-grams, so it cannot be "
                     f"pruned to {most:,}. Raise --prune, or give a smaller --vocabulary."
                 )
-            resources.check_fits(PRUNING_BYTES * len(model), "pruning", "Lower --order.")
-            with source.runtime.progress("Pruning", None):
+            runtime.resources.check_fits(PRUNING_BYTES * len(model), "pruning", "Lower --order.")
+            with runtime.progress("Pruning", None):
                 model = prune(model, most)
         return model, vocabulary
 
     def units_of(self, text: ModelText) -> Words:
-        return self.cutter.units(self.cutter.words(text, self.source))
+        return self.cutter.units(self.cutter.words(text))
 
     def _read_parts(self, listing: Source | None) -> None:
-        source, cutter, runtime = self.source, self.cutter, self.source.runtime
+        source, cutter, runtime = self.cutter.source, self.cutter, self.cutter.source.runtime
         settings = source.reading, source.text
         others = (source.enter_context(Source(runtime, p, settings)) for p in self.options.mix)
         sources = [source, *others]
@@ -121,7 +120,7 @@ class Builder:
         }
         self._settle_case(texts[0] if 0 in texts else loaded[0], loaded)
         self._settle_words(listing, loaded)
-        words = {n: cutter.words(texts.pop(n), source) for n in list(texts)}
+        words = {n: cutter.words(texts.pop(n)) for n in list(texts)}
         units = {n: cutter.units(own) for n, own in words.items()}
         if top := cutter.options.top:
             if loaded:
@@ -141,7 +140,7 @@ class Builder:
         cutter, options = self.cutter, self.cutter.options
         is_upper = _is_in_capitals(first) if isinstance(first, Part) else first.is_in_capitals
         is_upper = cutter.pieces.is_in_capitals if cutter.pieces else is_upper
-        is_kept = cutter.source(self.source).text.keep_case or is_verbatim(self.source)
+        is_kept = cutter.keeps_case(cutter.source) or is_verbatim(cutter.source)
         is_kept |= options.of == "pos" or (isinstance(first, ModelText) and first.options.keep_case)
         if options.case in ("lower", "upper"):
             cutter.case = options.case
@@ -165,9 +164,9 @@ class Builder:
     def _settle_words(self, listing: Source | None, loaded: list[Part]) -> None:
         """Read the vocabulary, and tell the cutter which words stay whole."""
         cutter, whole = self.cutter, [word for part in loaded for word in part.vocabulary.words]
-        as_written = is_verbatim(self.source) or cutter.options.are_subwords
+        as_written = is_verbatim(cutter.source) or cutter.options.are_subwords
         if listing:
-            keeps_case = cutter.source(listing).text.keep_case or cutter.options.of == "pos"
+            keeps_case = cutter.keeps_case(listing) or cutter.options.of == "pos"
             if listed := listed_words(listing, as_written, keeps_case):
                 whole = listed.words
                 if cutter.case:
@@ -189,34 +188,31 @@ class Builder:
     def _fitted(
         self, components: list[Component], shared: Vocabulary, held_out: ModelText | None
     ) -> np.ndarray:
-        if held_out:
-            seen = windows(shared.encode(self.units_of(held_out)), MAX_ORDER)
-            return fit_weights(np.array([each.probability(seen) for each in components]))
-        if probabilities := self._cross_validated(components[1:], shared):
-            return fit_weights(np.hstack(probabilities))
-        if self.options.mix:
+        """The weights that suit held-out text, or else folds of the source's own."""
+        found = []
+        trials = [(self.units_of(held_out), components[0])] if held_out else self._folds(shared)
+        for text, own in trials:
+            seen = windows(shared.encode(text), MAX_ORDER)
+            found.append(np.array([each.probability(seen) for each in (own, *components[1:])]))
+            if sum(block.shape[1] for block in found) >= ENOUGH_HELD_OUT:
+                break
+        if not found and self.options.mix:
             self.notes.append(
                 "The source has no text to hold out, so the models have equal weights. Give "
                 "--held-out or --weights."
             )
-        return np.ones(len(components))
+        return fit_weights(np.hstack(found)) if found else np.ones(len(components))
 
-    def _cross_validated(self, others: list[Component], shared: Vocabulary) -> list[np.ndarray]:
-        """Each model's probabilities of held-out sentences. Copies of a sentence share a fold."""
-        source, found = self.parts[0], list[np.ndarray]()
-        if (words := source.units) is None:
-            return []
+    def _folds(self, shared: Vocabulary) -> Iterator[tuple[Words, Component]]:
+        """Each fold of the source, with a model of the rest. Copies of a sentence share a fold."""
+        if (words := self.parts[0].units) is None:
+            return
         folds = fingerprints(shared.encode(words)) % FOLDS
         for fold in np.unique(folds) if np.ptp(folds) else ():
             rest, held = (words.take(np.flatnonzero(m)) for m in (folds != fold, folds == fold))
-            own = source.vocabulary if self.listed else Vocabulary.of(rest)
+            own = self.parts[0].vocabulary if self.listed else Vocabulary.of(rest)
             model = KneserNey(own.encode(rest), self.options.order, len(own))
-            seen = windows(shared.encode(held), MAX_ORDER)
-            components = [Component(model, own, shared), *others]
-            found.append(np.array([each.probability(seen) for each in components]))
-            if sum(block.shape[1] for block in found) >= ENOUGH_HELD_OUT:
-                break
-        return found
+            yield held, Component(model, own, shared)
 
 
 def _loaded(source: Source) -> Part | None:

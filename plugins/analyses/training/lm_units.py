@@ -61,6 +61,7 @@ class Cutter:
     """Reads texts, and cuts them all in one way. `known` words stay whole."""
 
     options: UnitOptions
+    source: Source  # of the model
     known: set[str] = field(default_factory=set)
     case: str | None = None  # that the words are put in
     language: str | None = None  # of the training text
@@ -69,28 +70,30 @@ class Cutter:
     def __post_init__(self) -> None:
         self.pieces = Pieces(self.options.pieces) if self.options.pieces else None
 
-    def source(self, given: Source) -> Source:
-        """The same texts, to be read with their capitals if those are kept."""
-        is_kept = self.options.case == "keep" and not given.text.keep_case
-        return given.read_with(replace(given.text, keep_case=True)) if is_kept else given
+    def keeps_case(self, given: Source) -> bool:
+        return self.options.case == "keep" or given.text.keep_case
+
+    def phonemizer(self, judged: str | None) -> Phonemizer:
+        language = self.source.text.language or judged
+        return Phonemizer(registry=self.source.runtime.registry, language=language)
 
     def read(self, given: Source, role: str, *, texts: bool, places: bool = False) -> ModelText:
         texts = texts or self.options.spell_numbers
-        text = read_text(self.source(given), role, self.options.column, texts=texts, places=places)
+        if self.keeps_case(given) != given.text.keep_case:
+            given = given.read_with(replace(given.text, keep_case=True))
+        text = read_text(given, role, self.options.column, texts=texts, places=places)
         self.word_rules |= text.word_rules
         check_word_rules(self.word_rules)
         if not self.language or role == "training text":
             self.language = text.options.language
         return text
 
-    def words(self, text: ModelText, source: Source) -> Words:
+    def words(self, text: ModelText) -> Words:
         """A text's words as the model spells them."""
-        words, registry = text.sentences.words, source.runtime.registry
+        words, registry = text.sentences.words, self.source.runtime.registry
         if self.options.column == "word":
-            spell = None
-            if self.options.spell_numbers:
-                language = source.text.language or text.options.language
-                spell = Phonemizer(registry=registry, language=language).spell_out
+            is_spelt = self.options.spell_numbers
+            spell = self.phonemizer(text.options.language).spell_out if is_spelt else None
             words = Recutting(registry, text.options, self.known, spell).words(text.sentences)
         return recased(words, self.case, text.options.language) if self.case else words
 

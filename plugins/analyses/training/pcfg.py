@@ -11,18 +11,13 @@ import numpy as np
 
 import textcomp
 from textcomp import Coded, Corpus, Option, Result, Table, TextcompError, UsageError, Words
-from textcomp.charts import Chart
 from textcomp.errors import some
-from textcomp.grammars import (
-    MAX_WORDS,
-    Grammar,
-    Parser,
-    Weights,
-    grammar_of,
-    parse,
-    read_grammar,
-    write_grammar,
-)
+from textcomp.grammars.inside_outside import MAX_WORDS, parse
+from textcomp.grammars.notation import read_grammar, write_grammar
+from textcomp.grammars.parser import Parser, Weights
+from textcomp.grammars.rules import Grammar
+from textcomp.grammars.treebank import grammar_of
+from textcomp.language_models.subwords import spread
 from textcomp.ragged import Ragged
 from textcomp.sentences import Sentences
 from textcomp.text import normalised, split_words
@@ -89,12 +84,8 @@ def pcfg(
     if grammar and trees is not None:
         raise UsageError("--grammar and --trees both give the rules. Use one.")
     check_texts(training_text=source, test_text=test, treebank=trees)
-    encoding = source.reading.encoding
-    rules = (
-        read_grammar(grammar, encoding)
-        if grammar
-        else _read_off(source if trees is None else trees)
-    )
+    treebank = source if trees is None else trees
+    rules = read_grammar(grammar, source.reading.encoding) if grammar else _read_off(treebank)
     found = {"training": source} | ({} if test is None else {"test": test})
     words = {name: corpus.words() for name, corpus in found.items()}
     parser = Parser(rules, _speller(source, [each.words.tokens for each in words.values()]))
@@ -102,11 +93,13 @@ def pcfg(
     rules, scores = _train(rules, parser, texts, training)
     if save:
         write_grammar(rules, save)
-    tables = {"scores": scores, "rules": _rules(rules), "sentences": texts[-1].table()}
-    charts: list[Chart] = [
-        textcomp.Lines("Training", "scores", "iteration", "log_likelihood", terminal=False)
-    ]
-    return Result(tables, _headline(rules, scores.rows()), _notes(scores.rows()), charts)
+    listed: dict[str, Any] = {
+        "rule": list(map(str, rules.rules)),
+        "probability": rules.probabilities,
+    }
+    tables = {"scores": scores, "rules": Table(listed, preview=0), "sentences": texts[-1].table()}
+    chart = textcomp.Lines("Training", "scores", "iteration", "log_likelihood", terminal=False)
+    return Result(tables, _headline(rules, scores.rows()), _notes(scores.rows()), [chart])
 
 
 class _Text:
@@ -116,9 +109,9 @@ class _Text:
         self, name: str, corpus: Corpus, found: Sentences, parser: Parser, longest: int
     ) -> None:
         self.corpus, self.found, self.parser = corpus, found, parser
-        tokens, offsets = _in_terminals(found.words, parser.words)
+        tokens = (words := _in_terminals(found.words, parser.words)).tokens
         ids = np.array([parser.words.get(word, -1) for word in tokens.values])[tokens.codes]
-        text = Ragged(ids, offsets)
+        text = Ragged(ids, words.offsets)
         self.lengths, self.too_long = text.lengths, text.lengths > longest
         self.has_unknown = np.diff(np.searchsorted(np.flatnonzero(ids < 0), text.offsets)) > 0
         self.tried = np.flatnonzero(~self.too_long & ~self.has_unknown & (text.lengths > 0))
@@ -161,16 +154,14 @@ class _Text:
         return Table(columns, preview=0)
 
 
-def _in_terminals(words: Words, terminals: Container[str]) -> tuple[Coded, np.ndarray]:
-    """Tokens and their offsets, with "don't" as "do n't" where the grammar has only those."""
+def _in_terminals(words: Words, terminals: Container[str]) -> Words:
+    """The same sentences, with "don't" as "do n't" where the grammar has only those."""
 
     def pieces(word: str) -> Sequence[str]:
         split = word not in terminals and CLITIC.fullmatch(word)
         return split.groups() if split and all(p in terminals for p in split.groups()) else [word]
 
-    spelt = Words.of(map(pieces, words.tokens.values))
-    tokens = Ragged(spelt.tokens.codes, spelt.offsets).take(words.tokens.codes)
-    return Coded(spelt.tokens.values, tokens.values), tokens.offsets[words.offsets]
+    return spread(words, map(pieces, words.tokens.values))
 
 
 def _train(
@@ -187,7 +178,11 @@ def _train(
             rows.append((iteration, *(score for text in texts for score in text.scores())))
             advance(1)
             if iterations and not counts.any() and not iteration:
-                raise _nothing_parses(training)
+                raise TextcompError(
+                    f"none of the {len(training.lengths):,} training sentences parses, so there is "
+                    "nothing to train on. `--iterations 0 --table sentences` shows why; a grammar "
+                    "with punctuation needs --keep-punctuation."
+                )
             gain = abs(rows[-1][1] - rows[-2][1]) if iteration else math.inf
             if iteration == iterations or gain < CONVERGED * len(training.lengths):
                 break
@@ -195,14 +190,6 @@ def _train(
     names = ["iteration", *SCORES, *(f"test_{name}" for name in SCORES if len(texts) > 1)]
     caption = "Natural log likelihood and perplexity per word, of the sentences that parse."
     return grammar, Table.from_rows(names, rows, caption=caption)
-
-
-def _nothing_parses(training: _Text) -> TextcompError:
-    return TextcompError(
-        f"none of the {len(training.lengths):,} training sentences parses, so there is nothing "
-        "to train on. `--iterations 0 --table sentences` shows why; a grammar with punctuation "
-        "needs --keep-punctuation."
-    )
 
 
 def _read_off(treebank: Corpus) -> Grammar:
@@ -228,11 +215,6 @@ def _speller(source: Corpus, tokens: list[Coded]) -> Callable[[str], list[str]]:
         return [p for p in pieces if keep_punctuation or any(map(str.isalnum, p))] or [word]
 
     return spell
-
-
-def _rules(grammar: Grammar) -> Table:
-    rules = list(map(str, grammar.rules))
-    return Table({"rule": rules, "probability": grammar.probabilities}, preview=0)
 
 
 def _headline(grammar: Grammar, scores: list[dict]) -> str:
