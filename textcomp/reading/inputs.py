@@ -58,6 +58,7 @@ class Input:
     is_share: bool = False  # the parts are only some of a grouped source
     rows: range | None = None  # the only rows to read, of a Parquet file
     is_rewritten: bool = False  # its rows will be written out, so none may go unread
+    is_scored: bool = False  # a transcript is to keep its alternations, marks and times
     _encodings: list[str] = field(default_factory=list, init=False, repr=False, compare=False)
 
     @cached_property

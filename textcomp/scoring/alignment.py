@@ -1,18 +1,19 @@
 """The cheapest alignment of two word networks, with sclite's choice among equals."""
 
-from typing import NamedTuple
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from textcomp.errors import TextcompError
 from textcomp.kernels.jit import compiled, inlined
+from textcomp.overlap.shingles import shingles
 from textcomp.ragged import offsets_of
 from textcomp.scoring.networks import (
     BACK,
     EMPTY,
     FIRST_WORD,
     FLAGS,
-    FREE,
     JOIN,
     OPTIONAL,
     OTHER,
@@ -27,25 +28,21 @@ MOST_CELLS = 50_000_000
 WINDOW = 64  # steps in which one place to cut is looked for
 AGREEMENT = 3  # matching words on each side of a cut
 FORCED = 16  # windows after which a cut is made even without agreement
+UNANCHORED = 100_000  # words; a longer pair would take seconds, and is first cut at anchors
+ANCHOR, SPAN = 6, 1_000  # words: of a phrase that each side has once, and in which one is sought
 TAKES_SAID, TAKES_HEARD = 1, 2
 _NEVER = 1 << 62
 _STRICTNESS = 8  # what an error in a STRICT reading costs, in errors
 
-
-class Costs(NamedTuple):
-    substitution: int
-    gap: int
-    optional_gap: int
-
-
+Costs = tuple[int, int, int]  # of a substitution, a gap and an optional word's gap
 # Passing an empty node costs 1, so that a word wins a tie.
-SCLITE_COSTS = Costs(4 << 20, 3 << 20, 2 << 20)
+SCLITE_COSTS = (4 << 20, 3 << 20, 2 << 20)
 # The fewest errors, and among those the fewest substitutions.
-EDIT_COSTS = Costs((1 << 40) + (1 << 20), 1 << 40, 2 << 20)
+EDIT_COSTS = ((1 << 40) + (1 << 20), 1 << 40, 2 << 20)
 
 
 def cheapest_path(said: Networks, heard: Networks, costs: Costs) -> np.ndarray:
-    """A row for each step: the node reached on each side, and which of the two it takes.
+    """A column for each step: the node reached on each side, and which of the two it takes.
 
     Each utterance begins with a step that takes neither.
     """
@@ -58,9 +55,9 @@ def cheapest_path(said: Networks, heard: Networks, costs: Costs) -> np.ndarray:
     if cells.max(initial=0) > MOST_CELLS:
         raise TextcompError("an alternation is too long to align. Cut it into shorter ones.")
     table = np.empty(cells.max(initial=0), np.int64)
-    steps = np.empty((len(said.nodes) + len(heard.nodes) + len(jobs), 3), np.int32)
-    arguments = (said.nodes, heard.nodes, jobs, table, tuple(costs), steps)
-    return steps[_sweep(*arguments, work=3 * cells.sum()) :]
+    steps = np.empty((3, len(said.nodes) + len(heard.nodes) + len(jobs)), np.int32)
+    networks = max(said.table, heard.table, key=len), said.nodes, heard.nodes, heard.symbols
+    return steps[:, _sweep(networks, jobs, table, costs, steps, work=3 * cells.sum()) :]
 
 
 def _cells(jobs: np.ndarray) -> np.ndarray:
@@ -69,23 +66,17 @@ def _cells(jobs: np.ndarray) -> np.ndarray:
 
 def _parts(said: Networks, heard: Networks, row: int) -> np.ndarray:
     """Short jobs for a long utterance, cut along a cheapest alignment of the usual readings."""
-    from rapidfuzz.distance import Levenshtein
-
     words = said.usual.row(row), heard.usual.row(row)
-    ours, theirs = said.symbols[words[0]].tolist(), heard.symbols[words[1]].tolist()
-    found = Levenshtein.opcodes(ours, theirs, score_hint=len(ours) // 5)
-    rows = [(tag == "equal", *bounds) for tag, *bounds in found.as_list()]
-    blocks = np.array(rows, np.int64).reshape(-1, 5)
+    blocks = _edit_blocks(said.symbols[words[0]], heard.symbols[words[1]])
     sizes = np.maximum(blocks[:, 2] - blocks[:, 1], blocks[:, 4] - blocks[:, 3])
     own = blocks.repeat(sizes, 0)
     within = np.arange(len(own)) - offsets_of(sizes)[:-1].repeat(sizes)
     agreement = own[:, 0] * np.minimum(within, sizes.repeat(sizes) - within)
     points = []
     for side, nodes, column in zip((said, heard), words, (1, 3), strict=True):
-        first, end = side.offsets[row : row + 2]
-        passed = np.append(first, nodes)[np.minimum(own[:, column] + within, own[:, column + 1])]
-        free = first + np.flatnonzero(side.nodes[first:end, FLAGS] & FREE)
-        points.append(free[free.searchsorted(passed)])
+        passed = np.minimum(own[:, column] + within, own[:, column + 1])
+        passed = np.append(side.offsets[row], nodes)[passed]
+        points.append(side.free[side.free.searchsorted(passed)])
         agreement *= points[-1] == passed
     windows = agreement[: len(own) // WINDOW * WINDOW].reshape(-1, WINDOW)
     numbers = np.arange(len(windows))
@@ -99,8 +90,42 @@ def _parts(said: Networks, heard: Networks, row: int) -> np.ndarray:
     return jobs[_cells(jobs) > 1]
 
 
+def _edit_blocks(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    """The stretches of a cheapest alignment: whether they agree, and their spans on each side."""
+    from rapidfuzz.distance import Levenshtein
+
+    anchors = _anchors(ours, theirs) if len(ours) > UNANCHORED else []
+    rows = []
+    for (top, left), (end, right) in pairwise([(0, 0), *anchors, (len(ours), len(theirs))]):
+        pair = ours[top:end].tolist(), theirs[left:right].tolist()
+        found = Levenshtein.opcodes(*pair, score_hint=(end - top) // 5).as_list()
+        rows += [
+            (tag == "equal", a + top, b + top, c + left, d + left) for tag, a, b, c, d in found
+        ]
+    return np.array(rows, np.int64).reshape(-1, 5)
+
+
+def _anchors(ours: np.ndarray, theirs: np.ndarray) -> list[list[int]]:
+    """Pairs of places amid thousands of words that go in step. None, if any are out of order."""
+    once = []
+    for side in (ours, theirs):
+        keys, places, counts = np.unique(
+            shingles(side.astype(np.uint64), ANCHOR), True, False, True
+        )
+        once.append((keys[counts == 1], places[counts == 1]))
+    _, a, b = np.intersect1d(once[0][0], once[1][0], True, True)
+    a, b = once[0][1][a], once[1][1][b]
+    # Each span is stood for by the phrase with its median shift.
+    _, firsts, sizes = np.unique(np.sort(a // SPAN), True, False, True)
+    pairs = np.c_[a, b][np.lexsort((b - a, a // SPAN))[firsts + sizes // 2]] + ANCHOR // 2
+    steps = np.diff(pairs, axis=0)
+    in_step = (steps[:, 0] < 2 * SPAN) & (abs(steps[:, 0] - steps[:, 1]) < SPAN // 4)
+    pairs = pairs[[at for at in range(2, len(pairs) - 2, 4) if in_step[at - 2 : at + 2].all()]]
+    return pairs.tolist() if (np.diff(pairs[:, 1]) > 0).all() else []
+
+
 @inlined
-def _gap(nodes: np.ndarray, node: int, costs: tuple[int, int, int]) -> int:
+def _gap(nodes: np.ndarray, node: int, costs: Costs) -> int:
     if nodes[node, SYMBOL] == EMPTY:
         return 1
     if nodes[node, FLAGS] & OPTIONAL:
@@ -109,32 +134,26 @@ def _gap(nodes: np.ndarray, node: int, costs: tuple[int, int, int]) -> int:
 
 
 @inlined
-def _step(
-    said: np.ndarray,
-    heard: np.ndarray,
-    table: np.ndarray,
-    place: tuple[int, int, int, int, int],
-    costs: tuple[int, int, int],
-) -> tuple[int, int, int]:
+def _step(nodes: np.ndarray, table: np.ndarray, place: tuple, costs: Costs) -> tuple[int, int, int]:
     """A cell's cost, and how many rows and columns back its cheapest predecessor is."""
     i, j, row, column, width = place
     cell = row * width + column
-    word, other_word = said[i, SYMBOL], heard[j, SYMBOL]
-    up, left = said[i, BACK], heard[j, BACK]
+    word, other_word = nodes[i, SYMBOL], nodes[j, SYMBOL]
+    up, left = nodes[i, BACK], nodes[j, BACK]
     if row and word == JOIN:
-        if table[cell - said[i, OTHER] * width] < table[cell - up * width]:
-            up = said[i, OTHER]
+        if table[cell - nodes[i, OTHER] * width] < table[cell - up * width]:
+            up = nodes[i, OTHER]
         return table[cell - up * width], up, 0
     if column and other_word == JOIN:
-        if table[cell - heard[j, OTHER]] < table[cell - left]:
-            left = heard[j, OTHER]
+        if table[cell - nodes[j, OTHER]] < table[cell - left]:
+            left = nodes[j, OTHER]
         return table[cell - left], 0, left
-    deleted = table[cell - up * width] + _gap(said, i, costs) if row else _NEVER
-    inserted = table[cell - left] + _gap(heard, j, costs) if column else _NEVER
+    deleted = table[cell - up * width] + _gap(nodes, i, costs) if row else _NEVER
+    inserted = table[cell - left] + _gap(nodes, j, costs) if column else _NEVER
     paired = _NEVER
     are_words = row and column and word >= FIRST_WORD and other_word >= FIRST_WORD
-    if are_words and not said[i, FLAGS] & heard[j, FLAGS] & RARE:
-        weight = _STRICTNESS if (said[i, FLAGS] | heard[j, FLAGS]) & STRICT else 1
+    if are_words and not nodes[i, FLAGS] & nodes[j, FLAGS] & RARE:
+        weight = _STRICTNESS if (nodes[i, FLAGS] | nodes[j, FLAGS]) & STRICT else 1
         paired = table[cell - up * width - left] + (costs[0] * weight if word != other_word else 0)
     cost = min(paired, deleted, inserted)
     if cost == paired:
@@ -151,54 +170,47 @@ def _is_plain(nodes: np.ndarray, node: int) -> bool:
 
 @inlined
 def _fill_plain_row(
-    word: int, heard: np.ndarray, table: np.ndarray, place: tuple[int, int, int], costs: tuple
+    word: int, heard: np.ndarray, table: np.ndarray, at: tuple, costs: Costs
 ) -> None:
     """What `_step` gives where all words are plain, in a third of the time."""
-    left, cell, width = place
+    left, cell, width = at
     diagonal = table[cell - width]
     table[cell] = cost = diagonal + costs[1]
     for column in range(1, width):
         above = table[np.uint64(cell - width + column)]
-        paired = diagonal + costs[0] * (word != heard[np.uint64(left + column), SYMBOL])
+        paired = diagonal + costs[0] * (word != heard[np.uint64(left + column)])
         cost, diagonal = min(cost + costs[1], min(above + costs[1], paired)), above
         table[np.uint64(cell + column)] = cost
 
 
-def _fill_and_trace(
-    said: np.ndarray,
-    heard: np.ndarray,
-    jobs: np.ndarray,
-    table: np.ndarray,
-    costs: tuple[int, int, int],
-    steps: np.ndarray,
+@partial(compiled, allocates=False)
+def _sweep(
+    sides: tuple, jobs: np.ndarray, table: np.ndarray, costs: Costs, steps: np.ndarray
 ) -> int:
     """Fill each job's table and follow it back, writing `steps` from their end to the result."""
-    at = len(steps)
+    (nodes, said, heard, heard_words), at = sides, steps.shape[1]
     for job in range(len(jobs) - 1, -1, -1):
         top, end, left, right = jobs[job, 0], jobs[job, 1], jobs[job, 2], jobs[job, 3]
         width, table[0] = right - left, 0
         is_chain = True
         for node in range(left + 1, right):
-            is_chain &= _is_plain(heard, node)
+            is_chain &= _is_plain(nodes, heard[node])
         for row in range(end - top):
-            if row and is_chain and _is_plain(said, top + row):
-                _fill_plain_row(
-                    said[top + row, SYMBOL], heard, table, (left, row * width, width), costs
-                )
+            if row and is_chain and _is_plain(nodes, said[top + row]):
+                word = nodes[said[top + row], SYMBOL]
+                _fill_plain_row(word, heard_words, table, (left, row * width, width), costs)
                 continue
             for column in range(row == 0, width):
-                place = (top + row, left + column, row, column, width)
-                table[row * width + column] = _step(said, heard, table, place, costs)[0]
+                place = (said[top + row], heard[left + column], row, column, width)
+                table[row * width + column] = _step(nodes, table, place, costs)[0]
         i, j = end - 1, right - 1
         while i > top or j > left:
-            _, rows, columns = _step(said, heard, table, (i, j, i - top, j - left, width), costs)
+            place = (said[i], heard[j], i - top, j - left, width)
+            _, rows, columns = _step(nodes, table, place, costs)
             at -= 1
-            steps[at, 0], steps[at, 1] = i, j
-            steps[at, 2] = TAKES_SAID * (rows > 0) + TAKES_HEARD * (columns > 0)
+            steps[0, at], steps[1, at] = i, j
+            steps[2, at] = TAKES_SAID * (rows > 0) + TAKES_HEARD * (columns > 0)
             i, j = i - rows, j - columns
         at -= 1
-        steps[at, 0], steps[at, 1], steps[at, 2] = top, left, 0
+        steps[0, at], steps[1, at], steps[2, at] = top, left, 0
     return at
-
-
-_sweep = compiled(_fill_and_trace, allocates=False)

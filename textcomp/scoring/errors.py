@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from textcomp.kernels.rows import rows_end_to_end
+from textcomp.kernels.rows import spans_end_to_end
 from textcomp.ragged import Texts, offsets_of
 from textcomp.scoring.alignment import TAKES_HEARD, TAKES_SAID, Costs, cheapest_path
 from textcomp.scoring.networks import EMPTY, FIRST_WORD, FLAGS, OPTIONAL, START, WEIGHT, Networks
@@ -34,8 +34,8 @@ class Alignment:
     heard: Networks
     spellings: np.ndarray
     kinds: np.ndarray
-    nodes: tuple[np.ndarray, np.ndarray]
-    symbols: tuple[np.ndarray, np.ndarray]
+    nodes: list[np.ndarray]
+    symbols: list[np.ndarray]
     weights: np.ndarray
     by_character: bool  # characters of unspaced scripts are written without spaces
 
@@ -62,23 +62,17 @@ class Alignment:
             for name, kind in KINDS.items()
         }
 
-    def texts(self, starts: np.ndarray) -> tuple[list[str], list[str]]:
-        """What was said and what was heard in each stretch, as they were scored."""
-        return self._texts(self.bounds(starts)[:-1])
-
-    def _texts(self, bounds: np.ndarray) -> tuple[list[str], list[str]]:
+    def texts(self, bounds: np.ndarray) -> tuple[list[str], list[str]]:
+        """What was said and what was heard from each of these steps on, as they were scored."""
         # Each word has a space before it, which the first of a stretch loses.
         spaced = Texts.of(["\n", "", "", *(f" {word}" for word in self.spellings[FIRST_WORD:])])
 
         def lines(symbols: np.ndarray) -> list[str]:
-            text = str(rows_end_to_end(spaced, np.insert(symbols, bounds, START)).data, "utf-8")
+            rows, edges = np.insert(symbols, bounds, START), spaced.offsets.astype(np.int32)
+            text = str(spans_end_to_end(spaced.values, edges[rows], edges[1:][rows]).data, "utf-8")
             return list(map(str.lstrip, self.closed_up(text).split("\n")[1:]))
 
         return lines(self.symbols[0]), lines(self.symbols[1])
-
-    def spelt(self, symbols: np.ndarray) -> str:
-        text = " ".join(self.spellings[symbols[symbols != EMPTY]].tolist())
-        return self.closed_up(text)
 
     def closed_up(self, text: str) -> str:
         return _NEEDLESS_SPACE.sub("", text) if self.by_character else text
@@ -89,9 +83,9 @@ class Alignment:
 
         bounds = self.bounds(starts)
         firsts = bounds[:-1] if np.diff(bounds).max() < 2 * PART else self._with_cuts(bounds)
-        parts = self._texts(firsts)
+        parts = self.texts(firsts)
         edits = np.fromiter(map(Levenshtein.distance, *parts), np.int64, len(firsts))
-        said = parts[0] if len(firsts) == len(starts) else self.texts(starts)[0]
+        said = parts[0] if len(firsts) == len(starts) else self.texts(bounds[:-1])[0]
         return {
             "characters": np.fromiter(map(len, said), np.int64, len(said)),
             "character_errors": np.diff(offsets_of(edits)[firsts.searchsorted(bounds)]),
@@ -114,19 +108,17 @@ def align(
     said: Networks, heard: Networks, costs: Costs, spellings: np.ndarray, by_character: bool = False
 ) -> Alignment:
     """Align each utterance of `heard` with the same row of `said`."""
-    path = cheapest_path(said, heard, costs)
-    nodes = np.ascontiguousarray(path[:, 0]), np.ascontiguousarray(path[:, 1])
-    moves, symbols = path[:, 2].astype(np.int8), []
-    for side, own, move in zip((said, heard), nodes, (TAKES_SAID, TAKES_HEARD), strict=True):
-        taken = side.symbols[own]
-        is_word = (moves & move != 0) & (taken >= FIRST_WORD)
+    ours, theirs, moves = cheapest_path(said, heard, costs)
+    moves, symbols = moves.astype(np.int8), []
+    for side, own, move in ((said, ours, TAKES_SAID), (heard, theirs, TAKES_HEARD)):
+        symbols.append(taken := side.symbols[own])
+        taken[(moves & move == 0) | (taken < FIRST_WORD)] = EMPTY
         alone = np.flatnonzero(moves == move)
-        is_word[alone[side.nodes[own[alone], FLAGS] & OPTIONAL != 0]] = False
-        symbols.append(np.where(is_word, taken, EMPTY))
+        taken[alone[side.table[side.nodes[own[alone]], FLAGS] & OPTIONAL != 0]] = EMPTY
     is_said, is_heard = symbols[0] != EMPTY, symbols[1] != EMPTY
     by_sides = np.array([NOTHING, DELETION, INSERTION, SUBSTITUTION], np.int8)
     kinds = by_sides[is_said.view(np.int8) + 2 * is_heard.view(np.int8)]
     kinds[is_said & (symbols[0] == symbols[1])] = HIT
-    weights = said.nodes[nodes[0], WEIGHT] * (moves & TAKES_SAID)
-    pair = symbols[0], symbols[1]
-    return Alignment(said, heard, spellings, kinds, nodes, pair, weights, by_character)
+    weights = said.table[:, WEIGHT].copy()[said.nodes[ours]]
+    weights *= moves & TAKES_SAID
+    return Alignment(said, heard, spellings, kinds, [ours, theirs], symbols, weights, by_character)

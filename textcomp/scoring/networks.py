@@ -35,12 +35,14 @@ def either(usual: str, *others: str, rarely: Iterable[str] = ()) -> str:
 
 @dataclass(frozen=True)
 class Networks:
-    """Each utterance's nodes, from its START. A node follows the one BACK places before it.
+    """Each utterance's nodes from its START, as rows of a `table` that later networks extend.
 
-    A JOIN ends two branches, whose last nodes are BACK and OTHER places before it. The WEIGHTs
-    along a path add up to its number of words. `segments` numbers the segment of each node.
+    A node follows the one BACK places before it. A JOIN ends two branches, whose last nodes are
+    BACK and OTHER places before it. The WEIGHTs along a path add up to its number of words.
+    `segments` numbers the segment of each node.
     """
 
+    table: np.ndarray
     nodes: np.ndarray
     offsets: np.ndarray
     segments: np.ndarray
@@ -48,12 +50,17 @@ class Networks:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
-    @property
+    @cached_property
     def symbols(self) -> np.ndarray:
-        return self.nodes[:, SYMBOL]
+        return self.table[:, SYMBOL].copy()[self.nodes]
 
     def flagged(self, flag: int) -> np.ndarray:
-        return self.nodes[:, FLAGS] & flag != 0
+        return (self.table[:, FLAGS] & flag != 0)[self.nodes]
+
+    @cached_property
+    def free(self) -> np.ndarray:
+        """The nodes that every path passes."""
+        return np.flatnonzero(self.flagged(FREE))
 
     @cached_property
     def usual(self) -> Ragged:
@@ -66,7 +73,7 @@ class Networks:
 
     def take(self, rows: np.ndarray) -> "Networks":
         places, lengths = row_places(self.offsets, rows), np.diff(self.offsets)[rows]
-        return Networks(self.nodes[places], offsets_of(lengths), self.segments[places])
+        return Networks(self.table, self.nodes[places], offsets_of(lengths), self.segments[places])
 
 
 def chain(symbols: np.ndarray) -> np.ndarray:

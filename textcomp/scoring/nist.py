@@ -3,34 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
-from typing import NamedTuple
+from typing import Any
 
 from textcomp.reading.inputs import Input
 from textcomp.records import Segment
 from textcomp.text.marks import without_marks
 
 OPEN, OR, CLOSE, NOTHING = "{", "/", "}", "@"
+IGNORED = "ignore_time_segment_in_scoring"  # the text of a segment that is not to be scored
 OPTIONAL = re.compile(r"(?<!\S)\(([^\s()]+)\)(?!\S)")
 
 _TRN_ID = re.compile(r"\(([^\s()]+)(?: +-?\d+(?:\.\d+)?)?\)")  # Sphinx adds a score
 _LABELS = re.compile(r"^<[^<>]*>")
 _SPHINX_ID = re.compile(r"(?<!\S)\(\S+[-_]\d+\.\d+[-_]\d+\.\d+\S*\)$")  # TED-LIUM ends lines so
-_IGNORED, _GAP = "ignore_time_segment_in_scoring", "inter_segment_gap"
+_GAP = "inter_segment_gap"
 _JITTER = 1.0  # seconds by which times may go back before the order of lines is distrusted
 _CTM_BRACES = {"<ALT_BEGIN>": OPEN, "<ALT>": OR, "<ALT_END>": CLOSE}
-
-
-class Timed(NamedTuple):
-    """A stretch of one channel of a recording. `text` is None where it is not to be scored."""
-
-    side: str
-    start: float
-    end: float
-    text: str | None
-    speaker: str | None = None
-
-    def segment(self) -> Segment:
-        return Segment(self.speaker, self.text or "", self.start, self.end)
 
 
 def trn_utterances(source: Input) -> Iterator[tuple[str, str]]:
@@ -46,18 +34,18 @@ def trn_id(line: str) -> re.Match[str] | None:
     return _TRN_ID.fullmatch(line, max(line.rfind("("), 0))
 
 
-def stm_segments(source: Input) -> Iterator[Timed]:
-    """The lines of an stm file."""
+def stm_segments(source: Input) -> Iterator[tuple[str, Segment]]:
+    """The lines of an stm file, each with its channel of a recording."""
     for number, line in _lines(source):
         fields = line.split(None, 5)
         times = _times(source, fields[3:5], number, "file, channel, speaker, start, end and words")
         text = _SPHINX_ID.sub("", _LABELS.sub("", "".join(fields[5:]))).strip()
-        is_ignored = _IGNORED in (text.lower(), fields[2].lower())
-        words = "" if _GAP in (text.lower(), fields[2].lower()) else _untagged(text)
-        yield Timed(_side(fields), *times, None if is_ignored else words, fields[2])
+        marks = text.lower(), fields[2].lower()
+        words = IGNORED if IGNORED in marks else "" if _GAP in marks else _untagged(text)
+        yield _side(fields), Segment(fields[2], words, *times)
 
 
-def ctm_words(source: Input) -> Iterator[tuple[str, list[Timed]]]:
+def ctm_words(source: Input) -> Iterator[tuple[str, list[Segment]]]:
     """Each channel of each recording, with its words by time. An alternation counts as one."""
     rows = ((number, line.split()) for number, line in _lines(source))
     for _, recording in groupby(rows, lambda row: row[1][0]):
@@ -65,13 +53,13 @@ def ctm_words(source: Input) -> Iterator[tuple[str, list[Timed]]]:
         for row in recording:
             sides.setdefault(_side(row[1]), []).append(row)
         for side, lines in sides.items():
-            words = list(_timed(source, side, lines))
+            words: list[Any] = list(_timed(source, lines))
             if any(b.start < a.start - _JITTER for a, b in pairwise(words)):
                 words.sort(key=lambda word: word.start)
             yield side, words
 
 
-def _timed(source: Input, side: str, lines: list[tuple[int, list[str]]]) -> Iterator[Timed]:
+def _timed(source: Input, lines: list[tuple[int, list[str]]]) -> Iterator[Segment]:
     tokens: list[str] = []
     depth, start, length = 0, 0.0, 0.0
     for number, fields in lines:
@@ -83,7 +71,7 @@ def _timed(source: Input, side: str, lines: list[tuple[int, list[str]]]) -> Iter
             start, length = _times(source, fields[2:4] if word else [], number, expected)
         tokens.append(brace or _untagged(word))
         if depth <= 0:
-            yield Timed(side, start, start + length, " ".join(tokens))
+            yield Segment(None, " ".join(tokens), start, start + length)
             tokens = []
     if tokens:
         raise source.error("an <ALT_BEGIN> has no <ALT_END>. Add it.", lines[-1][0])

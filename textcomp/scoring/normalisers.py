@@ -6,7 +6,9 @@ from functools import cache
 
 import numpy as np
 
+from textcomp.extend.registry import Registry
 from textcomp.ragged import Coded, Texts, Words
+from textcomp.scoring.equivalences import Equivalences
 from textcomp.scoring.networks import NEXT_SEGMENT
 from textcomp.scoring.nist import OPTIONAL, plain_words
 from textcomp.scoring.rules import ScoringRules
@@ -28,8 +30,17 @@ class Verbatim:
     into a piece. A piece's `readings` are alternations over stretches of text, which have `words`.
     """
 
-    def __init__(self, rules: ScoringRules, language: str) -> None:
+    def __init__(self, rules: ScoringRules, registry: Registry, language: str) -> None:
         self.rules, self.language = rules, language_code(language)
+        self._equivalences = Equivalences(map(self._phrases, rules.equivalences))
+
+    def marked(self, texts: Sequence[str], is_hypothesis: bool) -> list[str]:
+        """Prepared texts, with alternations for the user's equivalences."""
+        texts = self.prepared(texts, is_hypothesis)
+        return list(map(self._equivalences.marked, texts)) if self.rules.equivalences else texts
+
+    def _phrases(self, group: Sequence[str]) -> Sequence[str]:
+        return group
 
     def prepared(self, texts: Sequence[str], is_hypothesis: bool) -> list[str]:
         return [without_marks(text) if "[" in text or "(" in text else text for text in texts]
@@ -64,6 +75,9 @@ class Whisper(Verbatim):
 
     def words(self, stretches: Sequence[str]) -> Words:
         return split_at(Texts.of(stretches), WHITE_SPACE)
+
+    def _phrases(self, group: Sequence[str]) -> Sequence[str]:
+        return [self._normalised(phrase).strip() for phrase in group]
 
     def _normalised(self, text: str) -> str:
         text = plain_words(text) if "{" in text else text

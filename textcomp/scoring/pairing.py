@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import Any, Literal
 
 from textcomp.errors import TextcompError, UsageError, some, unknown
-from textcomp.ragged import Coded
 from textcomp.reading.columns import as_text, find_column
 from textcomp.reading.groups import group_names
 from textcomp.reading.inputs import stem
@@ -51,10 +51,6 @@ class Paired:
     def recordings(self) -> list[str]:
         known = self.metadata.get("recording", {})
         return [as_text(known.get(id_, id_)) for id_ in self.ids]
-
-    @cached_property
-    def speakers(self) -> Coded:
-        return Coded.of(self.column("speaker"))
 
     def plain(self) -> "Paired":
         """The same without marks for noises, and with the first choice of each alternation."""
@@ -103,9 +99,7 @@ def pair_transcripts(
     said, *heard = _with_ids(_with_keys([said, *heard], runtime.notes), layout, runtime.notes)
     said, heard = by_segment(said, heard)
     orders = [_in_order(said, each, runtime.notes) for each in heard]
-    texts = [
-        [each.texts.get(id_, "") for id_ in ids] for each, ids in zip(heard, orders, strict=True)
-    ]
+    texts = [list(map(h.texts.get, ids, repeat(""))) for h, ids in zip(heard, orders, strict=True)]
     segments = map(Transcript.segments_by_row, [said, *heard], [list(said.texts), *orders])
     return Paired(
         stem(Path(said.file).name),
@@ -242,8 +236,8 @@ def _whole(transcript: Transcript) -> Transcript:
 
 def _in_order(said: Transcript, heard: Transcript, notes: Notes) -> list[str]:
     """The system's id for each utterance of the reference, or "" if it has none."""
-    if said.texts.keys() == heard.texts.keys():
-        return list(said.texts)
+    if (ids := list(said.texts)) == list(heard.texts) or said.texts.keys() == heard.texts.keys():
+        return ids
     if len(said.texts) == len(heard.texts) == 1 and any(map(_is_named_by_file, (said, heard))):
         return list(heard.texts)
     matches = matching_ids(said.texts, heard.texts)

@@ -8,7 +8,7 @@ import numpy as np
 
 from textcomp.ragged import offsets_of
 from textcomp.scoring.errors import DELETION, HIT, INSERTION, NOTHING, SUBSTITUTION, Alignment
-from textcomp.scoring.networks import EMPTY, FREE, Networks
+from textcomp.scoring.networks import EMPTY, Networks
 
 SHORTEST_RUN = 8  # words
 STRAY = 2  # words in a row that may match by chance within a run
@@ -51,8 +51,7 @@ def passage_starts(said: Networks) -> np.ndarray:
     left = words.lengths.repeat(words.lengths) - within
     is_long = (words.lengths > 3 * PASSAGE).repeat(words.lengths)
     cuts = words.values[is_long & (within % PASSAGE == 0) & (within > 0) & (2 * left > PASSAGE)]
-    free = np.flatnonzero(said.flagged(FREE))
-    return np.union1d(said.offsets[:-1], free[free.searchsorted(cuts) - 1] + 1)
+    return np.union1d(said.offsets[:-1], said.free[said.free.searchsorted(cuts) - 1] + 1)
 
 
 def marked(alignment: Alignment, first: int, end: int) -> str:
@@ -81,7 +80,7 @@ def occurrences(said: Networks, terms: Networks) -> Iterator[tuple[int, int, int
     for row in np.flatnonzero(terms.usual.lengths).tolist():
         own = terms.symbols[terms.usual.row(row)].tolist()
         by_first[own[0]].append((row, own))
-    symbols, free = said.symbols[words], np.flatnonzero(said.flagged(FREE))
+    symbols, free = said.symbols[words], said.free
     listed, utterances = symbols.tolist(), said.utterance_of(words)
     for at in np.flatnonzero(np.isin(symbols, list(by_first))).tolist():
         for row, own in by_first[listed[at]]:
@@ -105,8 +104,9 @@ def misheard(
         if len(said) and alignment.is_wrong[said[0] : said[-1] + 1].any():
             first, end = said[0], said[-1] + 1
             # Words inserted next to a substitution are usually the rest of what was heard.
-            while kinds[said[0]] == SUBSTITUTION and kinds[first - 1] == INSERTION:
-                if (first := first - 1) <= said[0] - STRAY:
-                    break
-            heard_as[row][alignment.spelt(alignment.symbols[1][first:end])] += 1
+            earliest = first - STRAY * (kinds[first] == SUBSTITUTION)
+            while first > earliest and kinds[first - 1] == INSERTION:
+                first -= 1
+            heard = alignment.spellings[alignment.symbols[1][first:end]]
+            heard_as[row][alignment.closed_up(" ".join(filter(None, heard)))] += 1
     return heard_as

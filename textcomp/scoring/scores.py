@@ -27,6 +27,8 @@ STRETCH = 200  # words, which is about a minute of speech
 NO_SPEAKER = "(no speaker)"
 _LOCAL_NAME = re.compile(r"(speaker|spk|s)?[ _-]?\d\d?|[A-Z]", re.IGNORECASE)
 
+Voice = tuple[str, str | None]  # a recording and a speaker
+
 
 @dataclass(frozen=True)
 class Stretches:
@@ -77,24 +79,25 @@ class Scores:
         """Those of a system, or of the reference, as its nodes number them."""
         return [each for own in self.paired.segments[system].values() for each in own]
 
-    def speakers(self, system: str | None) -> Coded:
-        """The speaker of each segment, then no speaker. A name such as 1 holds in one recording."""
+    def voices(self, system: str | None) -> list[Voice]:
+        """The voice of each of those segments."""
         by_row, recordings = self.paired.segments[system], self.paired.recordings
-        are_several = len({recordings[row] for row in by_row}) > 1
+        return [(recordings[row], each.speaker) for row, own in by_row.items() for each in own]
 
-        def name(speaker: str | None, row: int) -> str:
-            is_local = are_several and speaker and _LOCAL_NAME.fullmatch(speaker)
-            return f"{recordings[row]}-{speaker}" if is_local else speaker or NO_SPEAKER
-
-        rows = ((row, [each.speaker for each in own]) for row, own in by_row.items())
-        named = [({each: name(each, row) for each in set(own)}, own) for row, own in rows]
-        return Coded.of([*(names[each] for names, own in named for each in own), NO_SPEAKER])
+    def _speakers(self) -> Coded:
+        """The speaker of each segment, then no speaker. A name such as 1 holds in one recording."""
+        voices, names = self.voices(None), {}
+        are_several = len(dict(voices)) > 1
+        for recording, name in set(voices):
+            is_local = are_several and name and _LOCAL_NAME.fullmatch(name)
+            names[recording, name] = f"{recording}-{name}" if is_local else name or NO_SPEAKER
+        return Coded.of([*map(names.__getitem__, voices), NO_SPEAKER])
 
     @cached_property
     def stretches(self) -> Stretches:
         said, turns = self.said, self.said.offsets[:-1]
-        speakers = self.paired.speakers
-        if len((by_segment := self.speakers(None)).values) > 1 and not self.paired.is_segmented:
+        speakers = Coded.of(self.paired.column("speaker"))
+        if len((by_segment := self._speakers()).values) > 1 and not self.paired.is_segmented:
             codes = by_segment.codes[said.segments]
             turns = np.union1d(turns, np.flatnonzero(np.diff(codes)) + 1)
             speakers = Coded(by_segment.values, codes[turns])
@@ -110,7 +113,10 @@ class Scores:
     def _networks(self, texts: Sequence[str], system: str | None) -> Networks:
         segments = self.paired.segments[system]
         found = self.builder.networks(texts, self.languages, segments, system is not None)
-        if (lengths := found.usual.lengths).max() > LONGEST:
+        if (
+            np.diff(found.offsets).max() > LONGEST
+            and (lengths := found.usual.lengths).max() > LONGEST
+        ):
             raise TextcompError(
                 f"the utterance '{self.paired.ids[lengths.argmax()]}' has over {LONGEST:,} words, "
                 "which is the limit. Cut it into shorter ones."

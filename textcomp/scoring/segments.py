@@ -7,7 +7,7 @@ from typing import Any
 
 from textcomp.records import Segment
 from textcomp.scoring.ids import matching_ids
-from textcomp.scoring.nist import Timed
+from textcomp.scoring.nist import IGNORED
 from textcomp.scoring.transcripts import CTM, STM, Transcript
 
 
@@ -18,24 +18,26 @@ def by_segment(said: Transcript, heard: list[Transcript]) -> tuple[Transcript, l
     return said, heard
 
 
-def _segment_id(segment: Timed) -> str:
-    speaker = "" if segment.speaker is None else f"-{segment.speaker}"
-    return f"{segment.side}{speaker}-{segment.start:.3f}-{segment.end:.3f}"
+def _id(side: str, line: Segment) -> str | None:
+    """That of a line of an stm file, if it is scored."""
+    return (
+        None if line.text == IGNORED else f"{side}-{line.speaker}-{line.start:.3f}-{line.end:.3f}"
+    )
 
 
 def _segmented(transcript: Transcript) -> Transcript:
     """An utterance for each line of an stm file."""
-    texts: dict[str, str] = {}
     segments: dict[str, list[Segment]] = {}
     metadata: dict[str, dict[str, Any]] = {"speaker": {}, "recording": {}}
-    for segment in (segment for side in transcript.timed.values() for segment in side):
-        if segment.text is not None:
-            id_ = _segment_id(segment)
-            texts[id_] = f"{texts.get(id_, '')} {segment.text}"
-            segments.setdefault(id_, []).append(segment.segment())
-            metadata["speaker"][id_] = segment.speaker
-            metadata["recording"][id_] = segment.side.rpartition("-")[0]
-    return replace(transcript, texts=texts, segments=segments, timed={}, metadata=metadata)
+    for side, lines in transcript.timed.items():
+        for line in lines:
+            if id_ := _id(side, line):
+                segments.setdefault(id_, []).append(line)
+                metadata["speaker"][id_] = line.speaker
+                metadata["recording"][id_] = side.rpartition("-")[0]
+    return replace(
+        transcript, texts=_texts(segments), segments=segments, timed={}, metadata=metadata
+    )
 
 
 def _are_alike(said: Transcript, heard: Transcript) -> bool:
@@ -49,13 +51,15 @@ def _cut(heard: Transcript, said: Transcript) -> Transcript:
     words: dict[str, list[Segment]] = {}
     matches = matching_ids(said.timed, heard.timed)
     for side, match in matches.items():
-        segments = said.timed[side]
-        ends = list(accumulate((segment.end for segment in segments[:-1]), max))
-        ids = [None if segment.text is None else _segment_id(segment) for segment in segments]
+        ends = list(accumulate((line.end for line in said.timed[side][:-1]), max))
+        ids = [_id(side, line) for line in said.timed[side]]
         words |= {id_: [] for id_ in ids if id_}
         for word in heard.timed[match]:
             if id_ := ids[bisect_right(ends, (word.start + word.end) / 2)]:
-                words[id_].append(word.segment())
+                words[id_].append(word)
     strays = {side: heard.texts[side] for side in heard.texts.keys() - set(matches.values())}
-    texts = {id_: " ".join(word.text for word in own) for id_, own in words.items()}
-    return replace(heard, texts=texts | strays, segments=words)
+    return replace(heard, texts=_texts(words) | strays, segments=words)
+
+
+def _texts(segments: dict[str, list[Segment]]) -> dict[str, str]:
+    return {id_: " ".join(each.text for each in own) for id_, own in segments.items()}

@@ -1,16 +1,13 @@
 """Who said what: the concatenated minimum-permutation word errors (cpWER) of each recording."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from textcomp.records import Segment
 from textcomp.scoring.errors import HIT, SUBSTITUTION
-from textcomp.scoring.networks import EMPTY, Networks
-from textcomp.scoring.scores import Scores
-
-Voice = tuple[str, str | None]  # a recording and a speaker
+from textcomp.scoring.networks import EMPTY
+from textcomp.scoring.scores import Scores, Voice
 
 
 def has_speakers(scores: Scores, system: str) -> bool:
@@ -19,8 +16,7 @@ def has_speakers(scores: Scores, system: str) -> bool:
 
 def tells_speakers_apart(scores: Scores, system: str | None) -> bool:
     """Whether some recording has more than one speaker."""
-    by_row, recordings = scores.paired.segments[system], scores.paired.recordings
-    voices = {(recordings[row], each.speaker) for row, own in by_row.items() for each in own}
+    voices = set(scores.voices(system))
     return len(voices) > len(dict(voices))
 
 
@@ -68,21 +64,12 @@ class _Voices:
                 languages[recording, segment.speaker] = scores.languages[row]
         self.recordings = [recording for recording, _ in spoken]
         self.silent = len(spoken)
-        self.codes = self._codes(by_row, paired.recordings, {v: n for n, v in enumerate(spoken)})
+        numbers = {voice: number for number, voice in enumerate(spoken)}
+        self.codes = np.array([*map(numbers.get, scores.voices(system)), self.silent])  # by segment
         joined = [" ".join(each.text for each in _in_time(own)) for own in spoken.values()]
-        self.networks: Networks = scores.builder.networks(
-            [*joined, ""], [*languages.values(), scores.languages[0]], None, system is not None
+        self.networks = scores.builder.networks(
+            [*joined, ""], [*languages.values(), scores.languages[0]], {}, system is not None
         )
-
-    def _codes(
-        self,
-        by_row: Mapping[int, Sequence[Segment]],
-        recordings: Sequence[str],
-        numbers: Mapping[Voice, int],
-    ) -> np.ndarray:
-        """The voice of each segment, then the silent one."""
-        voices = ((recordings[row], each.speaker) for row, own in by_row.items() for each in own)
-        return np.array([*map(numbers.__getitem__, voices), self.silent])
 
     def words(self, voice: int) -> list[int]:
         return self.networks.symbols[self.networks.usual.row(voice)].tolist()

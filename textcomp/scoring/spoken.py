@@ -55,8 +55,8 @@ FIGURE, LEADS, FOLLOWS, LETTER, CLOSED = (1 << bit for bit in range(5))
 class Spoken(Verbatim):
     """Words are those of every other command, and each text has all of its readings."""
 
-    def __init__(self, rules: ScoringRules, language: str, registry: Registry) -> None:
-        super().__init__(rules, language)
+    def __init__(self, rules: ScoringRules, registry: Registry, language: str) -> None:
+        super().__init__(rules, registry, language)
         text, self.is_english = rules.text, self.language == "en"
         # Where a script has no spaces, the unit is the character, unless a tokenizer is named.
         named = text.tokenizer or ("unicode" if self.language in figures.UNSPACED else None)

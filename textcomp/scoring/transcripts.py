@@ -1,30 +1,32 @@
-"""Reads what was said, or what a recogniser heard, from any format."""
+"""What was said, or what a recogniser heard: the records of any source, as they were written."""
 
-import json
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, groupby, repeat
 from pathlib import Path
 from typing import Any
 
 from textcomp.errors import TextcompError, unknown
 from textcomp.reading.batches import DocumentBatch
 from textcomp.reading.columns import MissingColumnError
-from textcomp.reading.discover import find_inputs
-from textcomp.reading.documents import read_parts
 from textcomp.reading.format_detection import PLAIN, choose_reader
 from textcomp.reading.inputs import Input, stem
 from textcomp.reading.options import ReadOptions
-from textcomp.records import Document, Notes, Segment
+from textcomp.records import Notes, Segment
 from textcomp.runtime import Runtime
 from textcomp.safety.databases import database_place, is_database
 from textcomp.scoring.ids import look_like_ids
-from textcomp.scoring.nist import Timed, ctm_words, stm_segments, trn_id, trn_utterances
+from textcomp.scoring.nist import IGNORED, trn_id
 from textcomp.store.corpus import Corpus
-from textcomp.store.engine.connection import identifier, script
+from textcomp.store.engine.connection import identifier
 from textcomp.store.engine.saved_results import note_results
 from textcomp.store.formats.files import open_database
+from textcomp.store.ingestion.records import Records
+from textcomp.store.source import Source
+from textcomp.store.stream import open_stream
+from textcomp.store.stream.pieces import Stream
 from textcomp.tables.table import Table
 from textcomp.text.options import TextOptions
 
@@ -50,7 +52,7 @@ class Transcript:
     texts: dict[str, str] = field(default_factory=dict)
     lines: list[str] | None = None
     segments: dict[str, list[Segment]] = field(default_factory=dict)
-    timed: dict[str, list[Timed]] = field(default_factory=dict)
+    timed: dict[str, list[Any]] = field(default_factory=dict)
     metadata: dict[str, dict[str, Any]] = field(default_factory=dict)
     column: str | None = None
 
@@ -72,10 +74,9 @@ class Transcript:
         """Take each line as an id and its words."""
         if self.lines is None or self.is_numbered:
             return replace(self, lines=None)
-        rows = [line.split(None, 1) for line in self.lines]
-        rows = [row for row in rows if row and row[0] not in ("#", ";;")]
-        ids, texts = [row[0] for row in rows], [row[1] if len(row) > 1 else "" for row in rows]
-        return replace(self, texts=_each_once(ids, texts, self.file), lines=None)
+        rows = filter(None, map(str.split, self.lines, repeat(None), repeat(1)))
+        pairs = [(row[0], row[1] if row[1:] else "") for row in rows if row[0] not in ("#", ";;")]
+        return replace(self, texts=_each_once(pairs, self.file), lines=None)
 
     def segments_by_row(self, ids: Sequence[str]) -> dict[int, list[Segment]]:
         rows = enumerate(ids if self.segments else ())
@@ -99,41 +100,27 @@ def read_transcript(
     source: Any, runtime: Runtime, options: ReadOptions, *, is_hypothesis: bool = False
 ) -> Transcript:
     """A file, a folder, a database or Python data. In a folder, a plain file is one utterance."""
-    options = replace(options, group_by=None, metadata=None, label_pattern=None)
     if isinstance(source, list | tuple) and all(isinstance(line, str) for line in source):
         return Transcript("Python data", None, lines=[" ".join(line.split()) for line in source])
-    if isinstance(source, Corpus):
-        return _stored(source, "an open corpus")
-    if is_database(source):
-        with Corpus(runtime, source, ReadOptions(), TextOptions()) as corpus:
-            return _stored(corpus, str(source))
-    if isinstance(source, str | os.PathLike) and (place := database_place(Path(source))):
+    options = replace(options, group_by=None, metadata=None, label_pattern=None)
+    if isinstance(source, Corpus) or is_database(source):
+        options = ReadOptions()
+    elif isinstance(source, str | os.PathLike) and (place := database_place(Path(source))):
         source = _stored_table(runtime, *place)
-    if hasattr(source, "assign") and not any(source.index.names):  # a pandas frame
+    elif hasattr(source, "assign") and not any(source.index.names):  # a pandas frame
         source = source.assign(**{INDEX: list(map(str, source.index))})
-    failure = None
-    for column in [None] if options.text_column else [None, *_own_columns(is_hypothesis)]:
+    quiet, failures = replace(runtime, notes=Notes()), []
+    columns = HYPOTHESIS_COLUMNS if is_hypothesis else REFERENCE_COLUMNS
+    for column in [options.text_column] if options.text_column else [None, *columns]:
+        settings = replace(options, text_column=column), TextOptions()
         try:
-            own = replace(options, text_column=column or options.text_column)
-            found = _read(source, runtime, own, is_hypothesis)
-            return replace(found, column=found.column or str(own.text_column or "") or None)
+            with Source(quiet, source, settings) as opened:
+                return _read(
+                    open_stream(opened, whole_documents=True), is_hypothesis and not column
+                )
         except MissingColumnError as error:
-            failure = failure or error
-    raise failure or AssertionError
-
-
-def _stored(corpus: Corpus, file: str) -> Transcript:
-    rows = corpus.query(script("transcript")).rows()
-    if len({row["name"] for row in rows}) < len(rows):
-        raise TextcompError(
-            "its corpora have texts of the same name. Give each one a database of its own.",
-            file=file,
-        )
-    found = Transcript(file, None, {row["name"]: row["text"] for row in rows})
-    for row in rows:
-        for column, value in {"label": row["label"], **json.loads(row["metadata"] or "{}")}.items():
-            found.metadata.setdefault(column, {})[row["name"]] = value
-    return found
+            failures.append(error)
+    raise failures[0]
 
 
 def _stored_table(runtime: Runtime, path: Path, name: Any) -> Table:
@@ -146,38 +133,35 @@ def _stored_table(runtime: Runtime, path: Path, name: Any) -> Table:
         return database.query(f"FROM main.{identifier(name)}")
 
 
-def _own_columns(is_hypothesis: bool) -> Sequence[str]:
-    return HYPOTHESIS_COLUMNS if is_hypothesis else REFERENCE_COLUMNS
+def _read(stream: Stream, seeks_hypotheses: bool) -> Transcript:
+    given, inputs = stream.source.given, _one_for_each_recording(stream.inputs)
+    is_path, column = isinstance(given, str | os.PathLike), stream.source.reading.text_column
+    file = str(given) if is_path else "Python data" if inputs else "an open corpus"
+    lone = inputs[0] if len(inputs) == 1 and not (is_path and Path(given).is_dir()) else None
+    if lone and lone.path:
+        inputs = [lone := replace(lone, reader=_format(lone, stream.runtime))]
+    stream.inputs = [replace(each, is_scored=True) for each in inputs]
+    readers, pairs = {each.name: each.reader for each in inputs}, list[tuple[str, str]]()
+    found = Transcript(file, next(iter(readers.values()), None), column=str(column or "") or None)
+    for name, records in groupby(stream.records(), lambda each: each.file):
+        batches = [_as_batch(each, found, readers.get(name) in (STM, CTM)) for each in records]
+        if lone and lone.reader == PLAIN:
+            return _as_lines("".join(each.texts[0] for each in batches), lone, found)
+        if seeks_hypotheses and inputs:
+            batches = [_predictions(batch, found) for batch in batches]
+        own = _utterances(batches, found)
+        pairs += own if readers.get(name, KALDI) in (KALDI, TRN) else _joined(own)
+        if lone and all(_is_numbered(batch, lone) for batch in batches):
+            return _numbered(batches, lone, replace(found, texts=dict(pairs)))
+    if not inputs:
+        if len(dict(pairs)) < len(pairs):
+            advice = "Give each one a database of its own."
+            raise TextcompError(f"its corpora have texts of the same name. {advice}", file=file)
+        pairs = [(name, text.replace("\n", " ")) for name, text in sorted(pairs)]
+    return replace(found, texts=_each_once(pairs, file))
 
 
-def _read(source: Any, runtime: Runtime, options: ReadOptions, is_hypothesis: bool) -> Transcript:
-    inputs = _one_for_each_recording(find_inputs(source, options, runtime.registry, Notes()))
-    is_path = isinstance(source, str | os.PathLike)
-    found = Transcript(str(source) if is_path else "Python data", inputs[0].reader)
-    is_alone = len(inputs) == 1 and not (is_path and os.path.isdir(source))  # noqa: PTH112
-    if is_alone and inputs[0].path:
-        found.format = _format(inputs[0], runtime)
-        if found.format == PLAIN:
-            return _read_plain(inputs[0])
-        inputs = [replace(inputs[0], reader=found.format)]
-    pairs: list[tuple[str, str]] = []
-    for each in inputs:
-        if each.reader == TRN:
-            pairs += trn_utterances(each)
-        elif each.reader in (STM, CTM):
-            pairs += _read_timed(each, found)
-        else:
-            batches = [_as_batch(part, found) for part in read_parts(each, runtime.registry)]
-            if is_hypothesis and not options.text_column:
-                batches = [_predictions(batch, found) for batch in batches]
-            if is_alone and all(_is_numbered(batch, each) for batch in batches):
-                return _numbered(batches, each, found)
-            pairs += _utterances(batches, each, found)
-    found.texts = _each_once([id_ for id_, _ in pairs], [text for _, text in pairs], found.file)
-    return found
-
-
-def _one_for_each_recording(inputs: list[Input]) -> list[Input]:
+def _one_for_each_recording(inputs: Sequence[Input]) -> list[Input]:
     """Whisper writes each recording in several formats, side by side."""
     recordings: dict[str, list[Input]] = {}
     for each in inputs:
@@ -192,13 +176,13 @@ def _one_for_each_recording(inputs: list[Input]) -> list[Input]:
     return chosen
 
 
-def _read_plain(source: Input) -> Transcript:
-    """Kaldi's `text` has its speakers in a file beside it."""
-    found = Transcript(source.file, PLAIN, lines=list(source.lines()))
+def _as_lines(text: str, source: Input, found: Transcript) -> Transcript:
+    """A lone plain file. Kaldi's `text` has its speakers in a file beside it."""
+    found.lines = text.removesuffix("\n").split("\n") if text else []
     if source.sidecar is None:
         return found
-    speakers = _read_plain(source.sidecar).by_first_field().texts
-    return replace(found.by_first_field(), metadata={"speaker": speakers})
+    speakers = Transcript(source.sidecar.file, PLAIN, lines=list(source.sidecar.lines()))
+    return replace(found.by_first_field(), metadata={"speaker": speakers.by_first_field().texts})
 
 
 def _format(source: Input, runtime: Runtime) -> str | None:
@@ -217,30 +201,22 @@ def _format(source: Input, runtime: Runtime) -> str | None:
     return source.reader
 
 
-def _read_timed(source: Input, transcript: Transcript) -> list[tuple[str, str]]:
-    sides: dict[str, list[Timed]] = {}
-    if source.reader == STM:
-        for line in sorted(stm_segments(source), key=lambda line: line.start):
-            sides.setdefault(line.side, []).append(line)
-    else:
-        for side, words in ctm_words(source):
-            sides.setdefault(side, []).extend(words)
-    transcript.timed |= sides
-    for side, lines in sides.items():
-        transcript.segments[side] = [line.segment() for line in lines if line.text]
-        transcript.metadata.setdefault("recording", {})[side] = side.rpartition("-")[0]
-    return [(side, " ".join(line.text or "" for line in lines)) for side, lines in sides.items()]
-
-
-def _as_batch(part: Document | DocumentBatch, transcript: Transcript) -> DocumentBatch:
-    if isinstance(part, DocumentBatch):
-        return part
-    if part.segments:
-        transcript.segments.setdefault(part.name, []).extend(part.segments)
-    words = (word for sentence in part.sentences or () for word in sentence.words)
-    text = part.text if isinstance(part.text, str) else "".join(part.text)
-    columns: dict[str, Any] = {key: [value] for key, value in (part.metadata or {}).items()}
-    return DocumentBatch([part.name], [" ".join(words) or text], [part.label], columns)
+def _as_batch(records: Records, transcript: Transcript, is_timed: bool) -> DocumentBatch:
+    """Some records as columns. Their segments go into the transcript."""
+    if isinstance(parts := records.parts, DocumentBatch):
+        return replace(parts, names=records.names)
+    texts = []
+    for part in parts:
+        if segments := part.segments or []:
+            if is_timed:
+                transcript.timed.setdefault(part.name, []).extend(segments)
+                segments = [each for each in segments if each.text not in ("", IGNORED)]
+            transcript.segments.setdefault(part.name, []).extend(segments)
+        words = " ".join(word for sentence in part.sentences or () for word in sentence.words)
+        texts.append(words or (part.text if isinstance(part.text, str) else "".join(part.text)))
+    rows = [part.metadata or {} for part in parts]
+    columns: Any = {key: [row.get(key) for row in rows] for key in dict.fromkeys(chain(*rows))}
+    return DocumentBatch(records.names, texts, records.labels, columns)
 
 
 def _is_numbered(batch: DocumentBatch, source: Input) -> bool:
@@ -258,28 +234,25 @@ def _predictions(batch: DocumentBatch, transcript: Transcript) -> DocumentBatch:
     return batch
 
 
-def _utterances(
-    batches: list[DocumentBatch], source: Input, transcript: Transcript
-) -> list[tuple[str, str]]:
-    """Parts of a file with the same name are one utterance, except in Kaldi's format."""
-    pairs: list[tuple[str, str]] = []
+def _utterances(batches: list[DocumentBatch], transcript: Transcript) -> list[tuple[str, str]]:
+    """Names and texts. The metadata goes into the transcript."""
     for batch in batches:
-        pairs += zip(batch.names, batch.texts, strict=True)
         for column, values in [("label", batch.labels), *batch.metadata.items()]:
-            if any(value is not None for value in values):
-                known = transcript.metadata.setdefault(column, {})
-                known.update(zip(batch.names, values, strict=True))
-    if source.reader == KALDI or len(dict(pairs)) == len(pairs):
-        return pairs
-    parts: dict[str, list[str]] = {}
-    for name, text in pairs:
-        parts.setdefault(name, []).append(text)
-    return [(name, " ".join(texts)) for name, texts in parts.items()]
+            if cells := {n: v for n, v in zip(batch.names, values, strict=True) if v is not None}:
+                transcript.metadata.setdefault(column, {}).update(cells)
+    return [pair for batch in batches for pair in zip(batch.names, batch.texts, strict=True)]
+
+
+def _joined(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Parts of a file with the same name are one utterance."""
+    parts = defaultdict(list)
+    for name, text in pairs if len(dict(pairs)) < len(pairs) else ():
+        parts[name].append(text)
+    return [(name, " ".join(texts)) for name, texts in parts.items()] or pairs
 
 
 def _numbered(batches: list[DocumentBatch], source: Input, transcript: Transcript) -> Transcript:
     """A table without ids. If it has one column, a blank line is an empty utterance."""
-    transcript.texts = dict(_utterances(batches, source, transcript))
     lines = list(transcript.texts.values())
     places = [place for batch in batches for place in batch.line_numbers]
     if not transcript.metadata and source.reader in ("csv", "xlsx") and len(places) == len(lines):
@@ -298,9 +271,9 @@ def _with_empty_rows(cells: list[str], places: list[int], source: Input) -> list
     return rows + [""] * (len(written) + 1 - expected)
 
 
-def _each_once(ids: list[str], texts: list[str], file: str) -> dict[str, str]:
-    if len(by_id := dict(zip(ids, texts, strict=True))) < len(ids):
-        repeated = next(id_ for id_, count in Counter(ids).items() if count > 1)
+def _each_once(pairs: list[tuple[str, str]], file: str) -> dict[str, str]:
+    if len(by_id := dict(pairs)) < len(pairs):
+        repeated = next(id_ for id_, count in Counter(id_ for id_, _ in pairs).items() if count > 1)
         raise TextcompError(
             f"the id '{repeated}' occurs twice. Give each utterance an id of its own, or give "
             "--lines if the lines have no ids.",

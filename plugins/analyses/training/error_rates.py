@@ -1,6 +1,5 @@
 """The error rates that `wer` reports, their intervals, and the test between systems."""
 
-from collections import Counter
 from itertools import combinations
 from typing import Any
 
@@ -16,6 +15,7 @@ from .texts import counted
 
 FEWEST_UNITS = 8  # with fewer, a test could hardly ever find a difference
 RATES = ("wer", "low", "high", "cer", "raw_wer", "cpwer")
+RATIO = ("errors", "words")
 COLUMNS = ("system", "words", *KINDS, *RATES, "wrong_speaker", "utterances")
 
 
@@ -35,31 +35,27 @@ class Rates:
             self.levels = {"speaker": stretches.speakers.codes, **self.levels}
 
     def summary(self, by: str | None) -> Table:
-        groups, raw_groups = _groups(self.scores, by), _groups(self.raw, by)
-        sums = {name: _sums(groups, self._with_characters(name, by)) for name in self.counts}
-        raw = {name: _sums(raw_groups, counts) for name, counts in self.raw_counts.items()}
-        order = np.argsort(groups.codes, kind="stable")
-        members = np.split(order, np.cumsum(np.bincount(groups.codes))[:-1])
-        rows = []
-        for group, own in sorted(zip(groups.values, members, strict=False), key=lambda p: p[0]):
-            units = self._units(own)[0]
-            for name, counts in self.counts.items() if len(own) else ():
-                total, plain = sums[name][group], raw[name].get(group, Counter())
-                wrong, words = (np.bincount(units, counts[key][own]) for key in ("errors", "words"))
-                low, high = rate_interval(wrong, words)
-                has_cp = "cp_errors" in counts
-                rows.append(
-                    {key: total[key] for key in ("words", *KINDS)}
-                    | {"group": group, "system": name, "low": low, "high": high}
-                    | {
-                        "wer": rate(total["errors"], total["words"]),
-                        "cer": rate(total["character_errors"], total["characters"]),
-                        "raw_wer": rate(plain["errors"], plain["words"]),
-                        "cpwer": rate(total["cp_errors"], total["words"]) if has_cp else None,
-                        "wrong_speaker": total["wrong_speaker"] if has_cp else None,
-                        "utterances": len(np.unique(self.stretches.utterances[own])),
-                    }
-                )
+        systems = {name: self._with_characters(name, by) for name in self.counts}
+        stacked = {name: np.stack(list(own.values())).astype(int) for name, own in systems.items()}
+        raw_groups, rows = _groups(self.raw, by), []
+        for group, own in sorted(_groups(self.scores, by).items()):
+            units, utterances = self._units(own)[0], self.stretches.utterances[own]
+            for name, counts in systems.items():
+                total = dict(zip(counts, stacked[name][:, own].sum(1).tolist(), strict=True))
+                wrong, words = (np.bincount(units, counts[key][own]) for key in RATIO)
+                raw = (self.raw_counts[name][key][raw_groups.get(group, [])].sum() for key in RATIO)
+                total |= zip(("low", "high"), rate_interval(wrong, words), strict=True)
+                total |= {
+                    "group": group,
+                    "system": name,
+                    "wer": rate(total["errors"], total["words"]),
+                    "cer": rate(total["character_errors"], total["characters"]),
+                    "raw_wer": rate(*raw),
+                    "utterances": np.count_nonzero(np.diff(utterances)) + 1,
+                }
+                if "cp_errors" in total:
+                    total["cpwer"] = rate(total["cp_errors"], total["words"])
+                rows.append(total)
         return self._table(rows, by)
 
     def comparisons(self, seed: int) -> Table:
@@ -84,12 +80,10 @@ class Rates:
             f"wer is errors per {unit} of the reference, and low and high are its 95% interval. "
             "cer is the same rate for characters, and raw_wer is wer without normalisation."
         )
-        names = list(COLUMNS)
-        if any("cp_errors" in counts for counts in self.counts.values()):
+        names = [name for name in COLUMNS if any(name in row for row in rows)]
+        if "cpwer" in names:
             caption += " cpwer also counts the words that were given to a wrong speaker."
-        else:
-            names = [name for name in names if name not in ("cpwer", "wrong_speaker")]
-        columns = {name: [row[name] for row in rows] for name in names}
+        columns: dict[str, Any] = {name: [row.get(name) for row in rows] for name in names}
         groups = [row["group"] for row in rows]
         if by:
             columns = {"group" if by in COLUMNS else by: groups, **columns}
@@ -131,18 +125,13 @@ def _is_speaker(by: str | None) -> bool:
     return (by or "").lower() == "speaker"
 
 
-def _groups(scores: Scores, by: str | None) -> Coded:
-    """The group of each stretch."""
+def _groups(scores: Scores, by: str | None) -> dict[str, np.ndarray]:
+    """The stretches of each group."""
     stretches = scores.stretches
     if by is None:
-        return Coded([scores.paired.name], np.zeros(len(stretches.starts), np.int32))
-    if _is_speaker(by):
-        return stretches.speakers
-    return Coded.of(scores.paired.column(by))[stretches.utterances]
-
-
-def _sums(groups: Coded, counts: dict[str, np.ndarray]) -> dict[str, Counter[str]]:
-    size = len(groups.values)
-    sums = [np.bincount(groups.codes, own, size).astype(int).tolist() for own in counts.values()]
-    rows = zip(groups.values, *sums, strict=True)
-    return {group: Counter(dict(zip(counts, row, strict=True))) for group, *row in rows}
+        return {scores.paired.name: np.arange(len(stretches.starts))}
+    groups = stretches.speakers
+    if not _is_speaker(by):
+        groups = Coded.of(scores.paired.column(by))[stretches.utterances]
+    members = np.split(groups.codes.argsort(kind="stable"), np.bincount(groups.codes).cumsum())
+    return {name: own for name, own in zip(groups.values, members, strict=False) if len(own)}

@@ -54,7 +54,7 @@ def term_table(scores: Scores, listed: Sequence[str], notes: Notes) -> Table:
     terms = list({term.casefold(): term for term in reversed(listed)}.values())[::-1]
     found = []
     for language in dict.fromkeys(scores.languages):
-        networks = scores.builder.networks(terms, [language] * len(terms))
+        networks = scores.builder.networks(terms, [language] * len(terms), {})
         found += list(passages.occurrences(scores.said, networks))
     found = list(dict.fromkeys(found))
     counts, rows = Counter(row for row, *_ in found), []
@@ -178,7 +178,7 @@ def _utterances(scores: Scores) -> Table:
 
     def block(name: str, alignment: Alignment) -> dict[str, Any]:
         counts = alignment.counts(starts)
-        reference, hypothesis = alignment.texts(starts)
+        reference, hypothesis = alignment.texts(alignment.bounds(starts)[:-1])
         return {
             "id": ids,
             "system": Coded([name], np.zeros(len(ids), np.int32)),

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import textcomp
 from textcomp import Bars, Option, Result, Session, Table
@@ -15,7 +15,7 @@ from textcomp.scoring.equivalences import read_equivalences
 from textcomp.scoring.languages import languages_of
 from textcomp.scoring.nist import OPTIONAL
 from textcomp.scoring.pairing import Paired, pair_transcripts
-from textcomp.scoring.rules import ScoringRules
+from textcomp.scoring.rules import ScoringOptions, ScoringRules
 from textcomp.scoring.scores import Scores
 from textcomp.scoring.speakers import has_speakers, tells_speakers_apart
 from textcomp.scoring.transcripts import HYPOTHESIS_COLUMNS
@@ -29,27 +29,6 @@ from .texts import counted
 SIGNIFICANCE = 0.05
 _RECORD_KEYS = (*TEXT_COLUMNS, *HYPOTHESIS_COLUMNS)
 LONGEST_MEAN_WORD = 4  # characters, in Chinese, Japanese or Thai text that is segmented
-
-
-@dataclass(frozen=True)
-class ScoringOptions:
-    """What is scored, and how.
-
-    Args:
-        normalise: spoken counts no error where two texts could be the same speech; whisper is
-            the leaderboards' normaliser; none splits at spaces, as sclite does.
-        map: A file of your own equivalences, with phrases that are the same on each line.
-        hyp_column: The column or JSON key of the hypotheses, where it is not that of the reference.
-        optional_words: Count a word in (brackets) as correct if it is left out, like sclite -D.
-        sclite_costs: Align with sclite's costs, 4 for a substitution and 3 for a deletion or an
-            insertion (default: the fewest errors).
-    """
-
-    normalise: Literal["spoken", "whisper", "none"] = "spoken"
-    map: Path | None = None
-    hyp_column: Annotated[str | None, Option(metavar="COLUMN")] = None
-    optional_words: bool = False
-    sclite_costs: bool = False
 
 
 def wer(  # noqa: PLR0913
@@ -90,9 +69,7 @@ def wer(  # noqa: PLR0913
     paired = pair_transcripts(
         ref, _systems(hyp), session.runtime, session.reading, layout, scoring.hyp_column
     )
-    rules = ScoringRules(
-        scoring.normalise, text, equivalences, scoring.optional_words, scoring.sclite_costs
-    )
+    rules = ScoringRules(**vars(scoring), text=text, equivalences=equivalences)
     if rules.normalise == "spoken" and _are_phones(paired.reference):
         session.notes.add("The reference is in phones, so it is scored as with --normalise none.")
         rules = replace(rules, normalise="none")
@@ -124,26 +101,17 @@ def wer(  # noqa: PLR0913
 
 def _systems(hyp: Any) -> Sequence[Any] | Mapping[str, Any]:
     """From Python, one system may stand alone, and several may be named by a dictionary."""
-
-    def is_transcript(value: Any) -> bool:
-        return not isinstance(value, str | None) or os.path.isfile(value or "")  # noqa: PTH113
-
-    if isinstance(hyp, tuple) and not hyp:
-        return ()
-    first = hyp[0] if isinstance(hyp, list | tuple) and hyp else None
-    if isinstance(first, Mapping) and find_column(first, *_RECORD_KEYS) is not None:
+    if not isinstance(hyp, Mapping | list | tuple):
+        return [hyp]
+    values = list(hyp.values() if isinstance(hyp, Mapping) else hyp)
+    if not values:
+        return () if isinstance(hyp, tuple) else [hyp]
+    is_row = isinstance(values[0], Mapping) and find_column(values[0], *_RECORD_KEYS) is not None
+    if is_row and not isinstance(hyp, Mapping):
         return [hyp]  # the rows of one table
-    values = hyp.values() if isinstance(hyp, Mapping) else hyp
-    is_several = isinstance(hyp, Mapping | list | tuple) and any(map(is_transcript, values))
-    are_folders = (
-        isinstance(hyp, Mapping | list | tuple)
-        and len(hyp)
-        and all(
-            isinstance(value, str) and os.sep in value and os.path.isdir(value)  # noqa: PTH112
-            for value in values
-        )
-    )
-    return hyp if is_several or are_folders else [hyp]
+    are_transcripts = (not isinstance(v, str | None) or os.path.isfile(v or "") for v in values)  # noqa: PTH113
+    are_folders = (os.sep in (v or "") and os.path.isdir(v) for v in values)  # noqa: PTH112
+    return hyp if any(are_transcripts) or all(are_folders) else [hyp]
 
 
 def _are_phones(texts: Sequence[str]) -> bool:

@@ -6,6 +6,7 @@ import subprocess
 import jiwer
 import numpy as np
 import pytest
+from rapidfuzz.distance import Levenshtein
 
 import textcomp
 from textcomp import TextcompError
@@ -98,6 +99,36 @@ def test_a_long_utterance_aligns_in_blocks_as_it_does_whole(monkeypatch):
     monkeypatch.setattr(alignment, "TABLE_CELLS", 10)
     blocked = textcomp.wer(*texts)
     assert all(blocked[name].rows() == whole[name].rows() for name in ("utterances", "errors"))
+
+
+@pytest.mark.parametrize("change", ["none", "cut", "loop", "swap"])
+def test_anchors_keep_the_fewest_errors_of_a_very_long_utterance(monkeypatch, change):
+    random = np.random.default_rng(0)
+    said = [f"w{n}" for n in random.zipf(1.3, 24_000) % 5_000]
+    heard = [word if random.random() > 0.2 else "x" for word in said if random.random() > 0.03]
+    start, middle, end = heard[:8_000], heard[8_000:15_000], heard[15_000:]
+    middle = {"cut": [], "loop": middle + ["thank", "you"] * 2_000}.get(change, middle)
+    heard = end + middle + start if change == "swap" else start + middle + end
+    monkeypatch.setattr(alignment, "UNANCHORED", 1_000)
+    numbers = np.unique(said + heard, return_inverse=True)[1]
+    assert bool(alignment._anchors(*np.split(numbers, [len(said)]))) == (change != "swap")
+    result = textcomp.wer([" ".join(said)], [" ".join(heard)], normalise="none")
+    assert sum(counts(result)[1:]) == Levenshtein.distance(said, heard)
+
+
+def test_a_database_scores_as_its_file_does(write):
+    folder = write(
+        {"r.csv": "id,text,room\nb,Not now. Later,car\na,,hall\n", "h.txt": "a oh\nb not\n"}
+    )
+    textcomp.add(folder / "r.duckdb", folder / "r.csv")
+    stored, read = (
+        textcomp.wer(folder / r, folder / "h.txt", by="room") for r in ("r.duckdb", "r.csv")
+    )
+    assert [counts(stored, row) for row in (0, 1)] == [[3, 0, 2, 0], [0, 0, 0, 1]]
+    assert stored.first.rows() == read.first.rows()
+    textcomp.add(folder / "r.duckdb", folder / "r.csv", corpus="again")
+    with pytest.raises(TextcompError, match="texts of the same name"):
+        textcomp.wer(folder / "r.duckdb", folder / "h.txt")
 
 
 def manifest(**texts):
