@@ -59,7 +59,6 @@ PUBLIC_MODULES = (
     "store",
     "statistics",
     "language_models",
-    "grammars",
     "selection",
     "phonetics",
     "vocabularies",
