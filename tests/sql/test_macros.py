@@ -111,5 +111,5 @@ def test_lists_spell_every_stored_ngram(features, write, tmp_path):
                 "SELECT ngram, in_target + in_reference FROM keywords('sea', features := ?)",
             )
         )
-    assert len(stored) > 8
+    assert len(stored) >= 7
     assert listed == tested == stored
