@@ -50,7 +50,7 @@ def test_japanese_labels_are_glyphs_and_not_boxes(tmp_path):
 
 def test_a_large_matrix_is_averaged_without_its_diagonal():
     values = np.array([[0, 1, 2, 4], [1, 0, 6, 8], [2, 6, 0, 3], [4, 8, 3, 0]])
-    small = shapes.shrunk(Heatmap("h", list("abcd"), list("abcd"), values), 2, 2)
+    small = shapes.shrunk(Heatmap("h", list("abcd"), list("abcd"), values), 2)
     assert (small.rows, small.values.tolist()) == (["a +1", "c +1"], [[1, 5], [5, 3]])
     assert "averaged" in small.remark
 

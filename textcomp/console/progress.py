@@ -5,12 +5,8 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from textcomp.tables.cells import printable
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
 
 DELAY = 0.5  # seconds; a quicker step shows nothing and never imports rich
 _one_bar = threading.Lock()
@@ -29,14 +25,25 @@ def terminal_progress(description: str, total: float | None) -> Iterator[Callabl
         done += n
 
     def draw() -> None:
-        if not finished.wait(DELAY):
-            with _bar() as bar:
-                task = bar.add_task(
-                    printable(description), total=total, completed=int(done), outlook=""
-                )
-                while not finished.wait(0.1):
-                    outlook = time_left(done, total, time.monotonic() - started)
-                    bar.update(task, completed=done, outlook=outlook, refresh=True)
+        if finished.wait(DELAY):
+            return
+        from rich import console, progress
+
+        with progress.Progress(
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.TaskProgressColumn(),
+            progress.TimeElapsedColumn(),
+            progress.TextColumn("{task.fields[outlook]}", markup=False),
+            console=console.Console(stderr=True),
+            auto_refresh=False,
+            transient=True,
+            redirect_stdout=False,
+        ) as bar:
+            task = bar.add_task(printable(description), True, total, int(done), outlook="")
+            while not finished.wait(0.1):
+                outlook = time_left(done, total, time.monotonic() - started)
+                bar.update(task, completed=done, outlook=outlook, refresh=True)
 
     drawer = threading.Thread(target=draw, daemon=True)
     drawer.start()
@@ -54,20 +61,3 @@ def time_left(done: float, total: float | None, seconds: float) -> str:
         return ""
     left = max(seconds * (total - done) / done, 0)
     return f"about {left / 60:,.0f} minutes left" if left >= 90 else f"about {left:.0f} s left"
-
-
-def _bar() -> "Progress":
-    from rich import progress
-    from rich.console import Console
-
-    return progress.Progress(
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.TaskProgressColumn(),
-        progress.TimeElapsedColumn(),
-        progress.TextColumn("{task.fields[outlook]}", markup=False),
-        console=Console(stderr=True),
-        auto_refresh=False,
-        transient=True,
-        redirect_stdout=False,
-    )

@@ -92,8 +92,7 @@ def plot(chart: Scatter | Lines, table: Table, width: int) -> Iterator[Text]:
 def heatmap(chart: Heatmap, width: int) -> Iterator[Text]:
     """A line for each row, darker where the value is higher."""
     square = list(chart.columns) in (list(chart.rows), [f"as {row}" for row in chart.rows])
-    most = min(MOST_CELLS, width - 20)
-    matrix = shapes.shrunk(chart, most, most)
+    matrix = shapes.shrunk(chart, min(MOST_CELLS, width - 20))
     if not (known := matrix.values[np.isfinite(matrix.values)]).size:
         return
     count = len(matrix.columns)

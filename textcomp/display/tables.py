@@ -18,7 +18,6 @@ from textcomp.tables.cells import (
     ALIGNMENT,
     LONGEST_CELL,
     clipped,
-    formatter,
     is_number,
     printable,
 )
@@ -87,9 +86,8 @@ def grids(
 
 def _column(table: Table, name: str, rows: list[RowDict], longest: int) -> _Column:
     values = [row[name] for row in rows]
-    cells = list(map(formatter(values, name in table.percent, longest), values))
     numeric = any(map(is_number, values)) and not any(isinstance(v, str) for v in values)
-    return _Column(printable(name), cells, numeric)
+    return _Column(printable(name), table.cells(name, rows, longest), numeric)
 
 
 def _bars(values: list[Any], width: int) -> _Column:
@@ -101,9 +99,8 @@ def _bars(values: list[Any], width: int) -> _Column:
 def _grid(columns: list[_Column], width: int, header: bool = True) -> Grid:
     widths = [min(column.width, width) for column in columns]
     while sum(widths) + GAP * (len(columns) - 1) > width and max(widths) > 1:
-        widths[
-            max(range(len(widths)), key=lambda i: (widths[i] > columns[i].least, widths[i]))
-        ] -= 1
+        widest = max(range(len(widths)), key=lambda i: (widths[i] > columns[i].least, widths[i]))
+        widths[widest] -= 1
     grid = Grid(
         box=box.SIMPLE_HEAD,
         show_edge=False,

@@ -1,12 +1,21 @@
-"""Calls vl-convert, whose JavaScript engine ends the process if it cannot reserve its memory."""
+"""Pictures by vl-convert, whose JavaScript engine ends the process if it lacks virtual memory."""
 
+import importlib.util
+import json
 import pickle
+import re
 import subprocess
 import sys
+from pathlib import Path
 from typing import Any
 
 from textcomp.errors import TextcompError
+from textcomp.export.vega.picture import specification
+from textcomp.findings import Findings
+from textcomp.records import Notes
 
+JAPANESE_FONT = "noto_cjk_sans_jp_regular"  # comes with the `ja` extra
+_CJK = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _IN_CHILD = """
 import pickle, sys, vl_convert
 for name, arguments, keywords in pickle.load(sys.stdin.buffer):
@@ -19,6 +28,20 @@ Call = tuple[str, tuple[Any, ...], dict[str, Any]]
 
 class NoEngineError(TextcompError):
     """Charts cannot be drawn here."""
+
+
+def picture(result: Findings, kind: str, notes: Notes) -> bytes:
+    """The charts, below each other, as png, svg or pdf."""
+    spec = json.dumps(specification(result.charts, result), ensure_ascii=False)
+    calls: list[Call] = []
+    if _CJK.search(spec):
+        if (font := importlib.util.find_spec(JAPANESE_FONT)) and font.origin:
+            calls.append(("register_font_directory", (str(Path(font.origin).parent),), {}))
+        else:
+            notes.add("If labels show as boxes, the 'ja' extra has a font for them.")
+    options: dict[str, object] = {"allowed_base_urls": []} | ({"scale": 2} if kind == "png" else {})
+    drawn = convert(*calls, (f"vegalite_to_{kind}", (spec,), options))
+    return drawn.encode() if isinstance(drawn, str) else drawn
 
 
 def convert(*calls: Call) -> Any:

@@ -3,8 +3,7 @@
 import base64
 from contextlib import suppress
 
-from textcomp.export.chart_engine import NoEngineError
-from textcomp.export.plot import picture
+from textcomp.export.chart_engine import NoEngineError, picture
 from textcomp.findings import Findings
 from textcomp.records import Notes
 from textcomp.tables.markup import escaped, prose_html

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from textcomp.errors import TextcompError
+from textcomp.export.exporter import ExportContext
+from textcomp.findings import Findings
 from textcomp.ragged import Coded, Texts
 from textcomp.resources import MB
-from textcomp.runtime import Runtime
 from textcomp.store.engine.connection import connect, explained, identifier, literal
 from textcomp.store.engine.table_scans import offered_table
 from textcomp.tables.arrow import Stream
@@ -24,16 +25,16 @@ STAGED_MEMORY = 500 * MB  # rows beyond it wait on disk
 ENUMS_FROM = 500_000  # rows; DuckDB writes an enum three times as fast as its strings
 
 
-def write_parquet(table: Table, path: Path, runtime: Runtime) -> None:
-    """Write the rows in order, with NaN as null."""
-    if not table.names:
+def write_parquet(result: Findings, path: Path, context: ExportContext) -> None:
+    """Write the rows of the first table in order, with NaN as null."""
+    if not (table := result.first).names:
         raise TextcompError("the result has no columns, and Parquet needs one. Leave out --output.")
     enums, options = _Enums(table), "FORMAT parquet, USE_TMP_FILE false"
     if len(table) >= ENUMS_FROM and not table.exact:
         table = Table.streamed(table.names, len(table), enums.batches)
     with (
         explained(),
-        closing(connect(runtime.resources, STAGED_MEMORY)) as connection,
+        closing(connect(context.runtime.resources, STAGED_MEMORY)) as connection,
         offered_table(connection, table),
     ):
         rows = f"SELECT {enums.columns(connection)} FROM offered"

@@ -93,7 +93,7 @@ def _first_values(details: Details, result: Findings) -> list[str]:
 def _column(table: Table, name: str, rows: list[dict[str, Any]]) -> dict[str, Any]:
     """A column's cells as they are shown, with the values of numbers for sorting."""
     values = [row[name] for row in rows]
-    shown = Coded.of(map(formatter(values, name in table.percent), values))
+    shown = Coded.of(table.cells(name, rows))
     numbers = list(map(_number, values)) if any(map(is_number, values)) else None
     cells = {"texts": shown.values, "codes": shown.codes.tolist(), "numbers": numbers}
     return {"name": printable(name), "marked": name == ALIGNMENT and ALIGNED_ERROR} | cells

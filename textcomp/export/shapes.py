@@ -3,9 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import islice, pairwise
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,8 +19,7 @@ LEAST_LEVELS = 5  # fewer distinct numbers are groups like any others
 OUTLIER_RANGES = 1.5  # interquartile ranges beyond the quartiles, as in a box plot
 
 
-@dataclass(frozen=True)
-class Points:
+class Points(NamedTuple):
     """If the groups are numbers, `levels` has them, and `groups` names ranges of them."""
 
     x: np.ndarray
@@ -42,7 +40,10 @@ def points(chart: Scatter | Lines, table: Table, most: int, most_groups: int) ->
     groups = [name_of(row, [chart.group]) for row in rows]
     name, more = (chart.label, chart.tooltip) if isinstance(chart, Scatter) else (None, ())
     labels = [name_of(row, [name]) for row in rows]
-    values = [_described(rows, column, table) for column in (*more, chart.x, chart.y)]
+    values = [
+        [f"{printable(column)} {cell}" for cell in table.cells(column, rows, LONGEST_NAME)]
+        for column in (*more, chart.x, chart.y)
+    ]
     tips = [" · ".join(filter(None, parts)) for parts in zip(labels, groups, *values, strict=True)]
     levels = _levels(groups) if isinstance(chart, Scatter) else None
     return Points(
@@ -83,12 +84,6 @@ def fewer_groups(groups: list[str], most: int) -> list[str]:
         largest = set(names[np.argsort(-sizes, kind="stable")[: most - 1]])
         groups = [group if group in largest else "other" for group in groups]
     return [group or "(none)" for group in groups] if any(groups) else groups
-
-
-def _described(rows: list[dict[str, Any]], column: str, table: Table) -> list[str]:
-    values = [row[column] for row in rows]
-    show = formatter(values, column in table.percent, LONGEST_NAME)
-    return [f"{printable(column)} {show(value)}" for value in values]
 
 
 def _levels(groups: list[str]) -> np.ndarray | None:
@@ -170,25 +165,18 @@ def place_labels(
     return placed
 
 
-@dataclass(frozen=True)
-class Shrunk:
+class Shrunk(NamedTuple):
     """A matrix whose rows and columns may each stand for several `members`."""
 
     values: np.ndarray
+    rows: list[str]
+    columns: list[str]
     row_members: list[list[str]]
     column_members: list[list[str]]
     remark: str
 
-    @property
-    def rows(self) -> list[str]:
-        return list(map(_and_more, self.row_members))
 
-    @property
-    def columns(self) -> list[str]:
-        return list(map(_and_more, self.column_members))
-
-
-def shrunk(chart: Heatmap, most_rows: int, most_columns: int) -> Shrunk:
+def shrunk(chart: Heatmap, most: int) -> Shrunk:
     """The matrix with neighbours averaged until it fits.
 
     Texts against themselves are blanked, since they would use up the range of shades.
@@ -198,31 +186,25 @@ def shrunk(chart: Heatmap, most_rows: int, most_columns: int) -> Shrunk:
         np.fill_diagonal(values, np.nan)
     known = np.isfinite(values)
     sums, counts, members = np.where(known, values, 0), known.astype(np.int32), []
-    for axis, (labels, most) in enumerate([(chart.rows, most_rows), (chart.columns, most_columns)]):
-        starts = np.arange(0, len(labels), max(math.ceil(len(labels) / most), 1))
+    for axis, labels in enumerate([chart.rows, chart.columns]):
+        starts = np.arange(0, len(labels), step := max(math.ceil(len(labels) / most), 1))
         sums, counts = np.add.reduceat(sums, starts, axis), np.add.reduceat(counts, starts, axis)
-        members.append(
-            [[*map(printable, labels[a:b])] for a, b in pairwise([*starts, len(labels)])]
-        )
+        members.append([[*map(printable, labels[a : a + step])] for a in starts])
     means = np.divide(sums, counts, out=np.full(sums.shape, np.nan), where=counts > 0)
     remark = "" if means.shape == values.shape else "neighbouring rows and columns are averaged"
-    return Shrunk(means, members[0], members[1], remark)
+    rows, columns = ([*map(_and_more, each)] for each in members)
+    return Shrunk(means, rows, columns, members[0], members[1], remark)
 
 
-@dataclass(frozen=True)
-class Leaf:
+class Leaf(NamedTuple):
     """One text, or several close ones. `group` is their commonest."""
 
+    name: str
     members: list[str]
     group: str
 
-    @property
-    def name(self) -> str:
-        return _and_more(self.members)
 
-
-@dataclass(frozen=True)
-class Fork:
+class Fork(NamedTuple):
     """A join at `height` of two branches, each given as (position among the leaves, height)."""
 
     height: float
@@ -248,7 +230,8 @@ def forks(chart: Dendrogram, most: int) -> tuple[list[Leaf], list[Fork]]:
             else:
                 waiting += map(int, joins[node - size][1::-1])
         groups = Counter(printable(chart.groups[n] or "") if chart.groups else "" for n in texts)
-        return Leaf([printable(chart.names[n]) for n in texts], groups.most_common(1)[0][0])
+        members = [printable(chart.names[n]) for n in texts]
+        return Leaf(_and_more(members), members, groups.most_common(1)[0][0])
 
     def branch(node: int, colour: str) -> tuple[tuple[float, float], list[str]]:
         if node < first_drawn:

@@ -52,9 +52,8 @@ def json_blocks(tables: Mapping[str, Table], runtime: Runtime) -> Iterator[str]:
 
 def json_line_blocks(table: Table, runtime: Runtime) -> Iterable[str]:
     """An object on each line: the record that a row came from, or else the row."""
-    return (
-        table.lines[".jsonl"].blocks() if ".jsonl" in table.lines else _objects(table, runtime, "")
-    )
+    records = table.lines.get(".jsonl")
+    return records.blocks() if records else _objects(table, runtime, "")
 
 
 def _objects(table: Table, runtime: Runtime, ending: str) -> Iterator[str]:

@@ -81,11 +81,7 @@ def _instance(value: Any, *kinds: str, what: str = "must return") -> Any:
     return value
 
 
-def _returns(kind: str) -> Check:
-    return partial(_of_kind, kind)
-
-
-def _of_kind(kind: str, _: _Checked, value: Any, *arguments: Any) -> Any:
+def _returns(kind: str, _: _Checked, value: Any, *arguments: Any) -> Any:
     return _instance(value, kind)
 
 
@@ -181,11 +177,6 @@ def _vectors(_: _Checked, vectors: Any, counts: Any) -> Any:
     return vectors
 
 
-def _scorer(call: _Checked, score: Any, *arguments: Any) -> _Checked:
-    _require(callable(score), f"must return a function, not a {type(score).__name__}")
-    return replace(call, function=score, check=_scores, role="the function that `scorer` returns")
-
-
 def _scores(_: _Checked, scores: Any, sentences: Words) -> np.ndarray:
     array = _numbers(scores, (len(sentences),), "scores")
     _require(not np.isnan(array).any(), "gave a score that is not a number")
@@ -236,9 +227,11 @@ def _likelihoods(words: int, _: _Checked, values: Any, spoken: np.ndarray) -> np
     return array
 
 
-def _loaded(check: Check, call: _Checked, function: Any, *arguments: Any) -> _Checked:
+def _function(check: Check, call: _Checked, function: Any, *arguments: Any) -> _Checked:
     _require(callable(function), f"must return a function, not a {type(function).__name__}")
-    return replace(call, function=function, check=check, role="the function that `load` returns")
+    return replace(
+        call, function=function, check=check, role=f"the function that {call.role} returns"
+    )
 
 
 def _speech(_: _Checked, speech: Any, text: str) -> tuple[np.ndarray, int]:
@@ -270,14 +263,14 @@ def _findings(_: _Checked, result: Findings) -> Findings:
 _CONTRACTS: dict[str, dict[str, Check]] = {
     "reader": {"read": _documents},
     "tokenizer": {"split": _tokens},
-    "tagger": {"tag": _tags, "model": _returns("str")},
+    "tagger": {"tag": _tags, "model": partial(_returns, "str")},
     "measure": {"between": _distances, "vectors": _vectors, "finish": _finished},
-    "selector": {"scorer": _scorer, "rank": _ranking},
-    "command-format": {"read": _returns("Grammar")},
+    "selector": {"scorer": partial(_function, _scores), "rank": _ranking},
+    "command-format": {"read": partial(_returns, "Grammar")},
     "pronouncer": {"pronounce": _forms, "guess": _form, "read_aloud": _readings},
-    "channel": {"build": _returns("Channel")},
+    "channel": {"build": partial(_returns, "Channel")},
     "word-model": {"likelihoods": _word_model},
-    "recogniser": {"load": partial(_loaded, _returns("str"))},
-    "voice": {"load": partial(_loaded, _speech)},
+    "recogniser": {"load": partial(_function, partial(_returns, "str"))},
+    "voice": {"load": partial(_function, _speech)},
     "exporter": {"write": _written},
 }

@@ -75,7 +75,7 @@ class Registry:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A registry travels to a worker as its plugins' paths, and is loaded again there."""
-        return _in_worker, (self.files, self._versions)
+        return _cached, (self.files, self._versions)
 
     def all(self, kind: str) -> list[Any]:
         """Everything of a kind, built-ins first."""
@@ -163,12 +163,7 @@ class Registry:
 
 def registry_with(plugins: Iterable[Plugin]) -> Registry:
     """What is installed is found once in a process. Plugin files are loaded afresh each time."""
-    return Registry(plugins) if plugins else _installed()
-
-
-@cache
-def _installed() -> Registry:
-    return Registry()
+    return Registry(plugins) if plugins else _cached((), ())
 
 
 def _portable(plugin: Plugin) -> str:
@@ -177,7 +172,7 @@ def _portable(plugin: Plugin) -> str:
 
 
 @cache
-def _in_worker(plugins: tuple[str, ...], versions: tuple[str, ...]) -> Registry:
+def _cached(plugins: tuple[str, ...], versions: tuple[str, ...]) -> Registry:
     return Registry(plugins)
 
 

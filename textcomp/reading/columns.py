@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
@@ -32,13 +32,23 @@ def plain_name(name: object) -> str:
 def find_column(header: Iterable[Any], *names: str) -> int | None:
     """The place of the first of `names` that the header has."""
     exact = list(header)
-    plain = [plain_name(name) for name in exact] if names else []
     for name in names:
         if name in exact:
             return exact.index(name)
-        if plain_name(name) in plain:
-            return plain.index(plain_name(name))
+        if (wanted := plain_name(name)) in (plain := list(map(plain_name, exact))):
+            return plain.index(wanted)
     return None
+
+
+def find_key(record: Mapping[Any, Any], *names: str) -> Any:
+    """As `find_column`, the key of a record."""
+    if names[0] in record:
+        return names[0]
+    place = _find_in_keys(keys := tuple(record), *names)
+    return None if place is None else keys[place]
+
+
+_find_in_keys = lru_cache(maxsize=1024)(find_column)
 
 
 def text_columns(options: ReadOptions) -> Sequence[str]:

@@ -31,15 +31,7 @@ class SheetRow(NamedTuple):
     cells: list[str]
 
 
-def delimited_rows(
-    source: Input, columns: Sequence[str], is_list: bool = False
-) -> Iterator[SheetRow]:
-    """The rows that are not empty. `columns` are names that the header may have.
-
-    A list holds phrases, so spaces never separate its cells, and it may have comments.
-    """
-    csv.field_size_limit(limits.LINE_LENGTH)
-    lines, separator = _lines_and_separator(source, columns, is_list)
+def _rows(source: Input, lines: Iterable[str], separator: str) -> Iterator[SheetRow]:
     reader = _parsed(map(add, lines, repeat("\n")), delimiter=separator, strict=True)
     line = 1
     try:
@@ -53,14 +45,14 @@ def delimited_rows(
         ) from error
 
 
-def separator_of(source: Input, columns: Sequence[str], is_list: bool = False) -> str:
-    return _lines_and_separator(source, columns, is_list)[1]
-
-
-def _lines_and_separator(
+def delimited_rows(
     source: Input, columns: Sequence[str], is_list: bool
-) -> tuple[Iterable[str], str]:
-    """The lines of a file, made fit for the csv module."""
+) -> tuple[Iterator[SheetRow], str]:
+    """The rows that are not empty, and their separator. `columns` may be in the header.
+
+    A list holds phrases, so spaces never separate its cells, and it may have comments.
+    """
+    csv.field_size_limit(limits.LINE_LENGTH)
     rest = source.lines()
     if is_list:
         rest = ("" if _COMMENT.match(line) else line for line in rest)
@@ -79,7 +71,7 @@ def _lines_and_separator(
         lines = (" ".join(line.split()) for line in lines)
     elif separator == NO_SEPARATOR and not is_csv:
         lines = _with_bare_quotes_escaped(_one_cell_each(source, lines), 0)
-    return lines, separator
+    return _rows(source, lines, separator), separator
 
 
 def usual(widths: Iterable[int]) -> int:

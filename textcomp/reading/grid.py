@@ -23,6 +23,7 @@ class Grid(NamedTuple):
     name: str
     header: SheetRow
     rows: Iterator[SheetRow]
+    separator: str | None  # None in a workbook
 
 
 def read_grids(
@@ -33,24 +34,24 @@ def read_grids(
     The header is the first row with one of `columns`, or else the first full row.
     """
     if source.extension in WORKBOOKS:
-        sheets = workbook_sheets(source, columns)
+        sheets, separator = workbook_sheets(source, columns), None
     else:
-        sheets = {"": delimited_rows(source, columns, is_list=header is None)}
+        rows, separator = delimited_rows(source, columns, is_list=header is None)
+        sheets = {"": rows}
     grids = []
     for name, rows in sheets.items():
         if not (start := list(islice(rows, LOOK_AHEAD))):
             continue
+        top, body = NO_HEADER, iter(chain(start, rows))
         if header is None:
-            grids.append(Grid(name, *_list(source, [*start, *rows], columns)))
+            top, body = _list(source, list(body), columns)
         elif header:
             place = _header_place(start, columns)
-            line, names = start[place].line, [cell.strip() for cell in start[place].cells]
+            top = SheetRow(start[place].line, names := [c.strip() for c in start[place].cells])
             if find_column(names, *columns) is None and _lacks_corner(names, start[place + 1 :]):
                 names.insert(0, "")
-            top = SheetRow(line, names)
-            grids.append(Grid(name, top, _fitted(source, chain(start[place + 1 :], rows), top)))
-        else:
-            grids.append(Grid(name, NO_HEADER, chain(start, rows)))
+            body = _fitted(source, islice(body, place + 1, None), top)
+        grids.append(Grid(name, top, body, separator))
     return grids
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from textcomp.errors import some
-from textcomp.reading.columns import find_column, plain_name
+from textcomp.reading.columns import find_key, plain_name
 from textcomp.reading.dated_names import in_names, years_of
 from textcomp.reading.inputs import Input
 from textcomp.reading.values import as_written, category_names, read_values, written_date
@@ -57,21 +57,20 @@ def _members(source: Input, read: Read) -> Iterator[tuple[str, Document]]:
     """Each document with its value to group by, as written."""
     options = source.options
     column = options.group_by or ""
-    places: dict[tuple[str, ...], int | None] = {}
+    known: dict[str, Any] = {}
     implied, is_found = _implied(source, read), False
     for part in source.parts:
         for document in read(part):
             values = {"label": document.label, "file": part.name} | (document.metadata or {})
             values.setdefault(options.label_column or "label", document.label)
             values.setdefault(options.name_column or "id", document.name)
-            if (keys := tuple(values)) not in places:
-                places[keys] = find_column(keys, column)
+            known |= {} if is_found else values
             otherwise = next(implied, None)
-            value = as_written(otherwise if (at := places[keys]) is None else values[keys[at]])
+            value = as_written(values.get(find_key(values, column), otherwise))
             is_found = is_found or bool(value)
             yield value, document
     if not is_found and not source.is_share:
-        known = dict.fromkeys(key for keys in places for key in keys if key != column)
+        known.pop(column, None)
         raise source.error(f"no text has a '{column}' to group by. Choose from {some(known, 12)}.")
 
 

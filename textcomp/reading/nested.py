@@ -11,7 +11,7 @@ from textcomp.reading.batches import DocumentBatch, as_json
 from textcomp.reading.columns import (
     Columns,
     MissingColumnError,
-    find_column,
+    find_key,
     missing_column,
     text_columns,
 )
@@ -24,7 +24,6 @@ Record = dict[str, Any]
 Route = tuple[str, ...]  # the keys that lead to an object
 PATIENCE = 10_000  # items without a text key before a file is taken to have none
 KEYS_SHOWN = 100
-_role = lru_cache(maxsize=1024)(find_column)
 
 
 class Items(NamedTuple):
@@ -67,7 +66,7 @@ class Records:
         """The documents in some items: in batches where all have the same shape."""
         for items in blocks:
             columns = (_flattened if isinstance(items.values, dict) else _columns)(items.values, 1)
-            if columns and not self._waiting and self._key(columns, *self._text) is not None:
+            if columns and not self._waiting and find_key(columns, *self._text) is not None:
                 yield from self._many(columns, items)
             else:
                 yield from self._each(items)
@@ -76,7 +75,9 @@ class Records:
         self._check_keys()
 
     def _columns_of(self, keys: tuple[Any, ...]) -> Columns:
-        self._unseen = {name for name in self._unseen if find_column(keys, name) is None}
+        self._unseen = {
+            name for name in self._unseen if find_key(dict.fromkeys(keys), name) is None
+        }
         self._headers.update(dict.fromkeys(keys if self._unseen else ()))
         return Columns(self._source, keys)
 
@@ -134,7 +135,7 @@ class Records:
         if "from" in value and "value" in value and not self._source.options.text_column:
             value = {"text" if key == "value" else key: item for key, item in value.items()}
         own = self._flat(value, depth)
-        if (text := self._key(own, *self._text)) is not None:
+        if (text := find_key(own, *self._text)) is not None:
             found = [around | self._kept(own, text) if depth > 1 else own]
         else:
             self._keys.update(dict.fromkeys(own if len(self._keys) < KEYS_SHOWN else ()))
@@ -155,10 +156,10 @@ class Records:
     def _kept(self, own: Record, text: str) -> Record:
         """A mere part says nothing about its whole document, unless parts are regrouped."""
         options = self._source.options
-        if options.group_by or self._key(own, self._name) is not None:
+        if options.group_by or find_key(own, self._name) is not None:
             return own
         names = (*options.text_fields, self._label, *(ROLE_COLUMNS if options.role else ()))
-        keys = (text, *(self._key(own, name) for name in names))
+        keys = (text, *(find_key(own, name) for name in names))
         return {key: own[key] for key in keys if key is not None}
 
     def _flat(self, value: Record, depth: int) -> Record:
@@ -174,15 +175,11 @@ class Records:
 
     def _is_plain(self, key: str, items: list[Any]) -> bool:
         """The text may also be a list of sentences that are lists of tokens."""
-        if _role((key,), *self._text) is not None and all(type(item) is list for item in items):
+        if find_key({key: items}, *self._text) is not None and all(
+            type(item) is list for item in items
+        ):
             items = [token for item in items for token in item]
         return _is_flat(items)
-
-    def _key(self, record: Record, *names: str) -> str | None:
-        if names[0] in record:
-            return names[0]
-        place = _role(keys := tuple(record), *names)
-        return None if place is None else keys[place]
 
     def _check(self, depth: int) -> None:
         if depth > MAX_NESTING:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from textcomp.errors import some
 from textcomp.reading.batches import DocumentBatch, each_document
-from textcomp.reading.columns import as_text, find_column, plain_name
+from textcomp.reading.columns import as_text, find_key, plain_name
 from textcomp.reading.inputs import Input
 from textcomp.records import Document
 
@@ -18,8 +18,8 @@ SAME_ROLES = {"human": "user", "prompter": "user", "gpt": "assistant", "model": 
 def role_of(document: Document) -> str | None:
     """In lower case, and as `user` or `assistant` where it is another name for those."""
     metadata = document.metadata or {}
-    place = find_column(metadata, *ROLE_COLUMNS)
-    return None if place is None else _usual(as_text(list(metadata.values())[place]))
+    key = find_key(metadata, *ROLE_COLUMNS)
+    return None if key is None else _usual(as_text(metadata[key]))
 
 
 def of_role(source: Input, parts: Iterable[Document | DocumentBatch]) -> Iterator[Document]:

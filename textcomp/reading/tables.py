@@ -14,12 +14,11 @@ import numpy as np
 
 from textcomp.errors import TextcompError, some
 from textcomp.reading.columns import find_column
-from textcomp.reading.delimited import SheetRow, separator_of
+from textcomp.reading.delimited import SheetRow
 from textcomp.reading.grid import read_grids
 from textcomp.reading.inputs import Input, file_input
 from textcomp.reading.options import ReadOptions
 from textcomp.reading.values import MISSING, number_readings, tidy_cell
-from textcomp.reading.workbooks import WORKBOOKS
 
 JUDGED = 10_000  # numbers of each column from which the decimal mark is judged
 TOTAL = re.compile(r"((grand|row) )?(totals?|sum):?|合計", re.IGNORECASE)
@@ -141,17 +140,15 @@ def read_sheet(source: Input, columns: Sequence[str] = (), header: bool | None =
     rows = [SheetRow(row.line, composed(row.cells)) for row in body]
     if not rows:
         raise source.error("the table has no rows. Check that this is the right file.")
-    is_workbook = source.extension in WORKBOOKS
-    separator = None if is_workbook else separator_of(source, columns, header is None)
+    separator = grids[0].separator
     if header is False:
         return Sheet(source.file, [], rows, separator)
     padded = names or [""] * len(rows[0].cells)
     used = [at for at, name in enumerate(padded) if name or any(r.cells[at] for r in rows)]
     if len(used) < len(padded):
         rows = [SheetRow(row.line, [row.cells[at] for at in used]) for row in rows]
-    sheet = Sheet(
-        source.file, composed([names[at] for at in used]) if names else [], rows, separator
-    )
+    names = composed([names[at] for at in used]) if names else []
+    sheet = Sheet(source.file, names, rows, separator)
     return replace(sheet, rows=rows[:-1]) if _ends_in_totals(sheet) else sheet
 
 
@@ -174,8 +171,6 @@ def _ends_in_totals(sheet: Sheet) -> bool:
 def composed(cells: list[str]) -> list[str]:
     """Cells without outer spaces, and spelt alike where they look alike."""
     stripped = list(map(str.strip, cells))
-    return (
-        stripped
-        if "".join(cells).isascii()
-        else [unicodedata.normalize("NFC", cell).replace("\xa0", " ") for cell in stripped]
-    )
+    if "".join(cells).isascii():
+        return stripped
+    return [unicodedata.normalize("NFC", cell).replace("\xa0", " ") for cell in stripped]

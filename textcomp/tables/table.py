@@ -10,7 +10,8 @@ import numpy as np
 from textcomp.errors import unknown
 from textcomp.ragged import Coded
 from textcomp.tables.arrow import Stream
-from textcomp.tables.markup import table_html
+from textcomp.tables.cells import LONGEST_CELL, formatter, is_number
+from textcomp.tables.markup import MOST_COLUMNS, escaped, prose_html
 
 if TYPE_CHECKING:
     import pandas
@@ -87,7 +88,7 @@ class Table:
         if name not in self.names:
             raise unknown("column", name, self.names)
         if name not in self._arrays:
-            self._arrays[name] = np.concatenate([_array(batch[name]) for batch in self.batches()])
+            self._arrays[name] = _joined(self.batches(), name)
         return self._arrays[name]
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
@@ -126,7 +127,8 @@ class Table:
     def to_pandas(self) -> "pandas.DataFrame":
         import pandas
 
-        return pandas.DataFrame(self._whole(), copy=True)
+        batches = list(self.batches())  # in one pass, since each may have to be computed
+        return pandas.DataFrame({name: _joined(batches, name) for name in self.names}, copy=True)
 
     def to_polars(self) -> "polars.DataFrame":
         import polars
@@ -149,11 +151,6 @@ class Table:
             return self.exact().__arrow_c_stream__()
         return Stream(*self.batches()).__arrow_c_stream__()
 
-    def _whole(self) -> dict[str, np.ndarray]:
-        """Every column, in one pass over the batches."""
-        batches = list(self.batches())
-        return {name: np.concatenate([_array(b[name]) for b in batches]) for name in self.names}
-
     def __repr__(self) -> str:
         rows = "".join(f"\n  {row}" for row in islice(self, 3)) + "\n  ..." * (len(self) > 3)
         return f"<Table of {len(self):,} rows: {', '.join(self.names)}{rows}>"
@@ -163,8 +160,32 @@ class Table:
 
     def to_html(self, most: int) -> str:
         """The caption and the first `most` rows."""
-        rows = list(islice(self, most))
-        return table_html(self.names, rows, len(self), self.caption, self.percent)
+        rows, names = list(islice(self, most)), self.names[:MOST_COLUMNS]
+        head, columns = "", []
+        for name in names:
+            values = [row[name] for row in rows]
+            head += f"<th{' class=number' * any(map(is_number, values))}>{escaped(name)}</th>"
+            tags = [f'<td data-value="{v}">' if is_number(v) else "<td>" for v in values]
+            columns.append(map("{}{}</td>".format, tags, map(escaped, self.cells(name, rows))))
+        body = "\n".join(f"<tr>{''.join(cells)}</tr>" for cells in zip(*columns, strict=True))
+        remark = prose_html(self.caption)
+        if len(rows) < len(self):
+            remark += f" <span class=first-rows>The first {most:,} of {len(self):,} rows.</span>"
+        if len(names) < len(self.names):
+            remark += f" The first {len(names):,} of {len(self.names):,} columns."
+        return (
+            f"<p class=caption>{remark.strip()}</p><div class=scroll>"
+            f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+        )
+
+    def cells(self, name: str, rows: Sequence[Any], longest: int = LONGEST_CELL) -> list[str]:
+        """One column of some of its rows, as people are shown it."""
+        values = [row[name] for row in rows]
+        return list(map(formatter(values, name in self.percent, longest), values))
+
+
+def _joined(batches: Iterable[Columns], name: str) -> np.ndarray:
+    return np.concatenate([_array(batch[name]) for batch in batches])
 
 
 def _array(column: Column) -> np.ndarray:

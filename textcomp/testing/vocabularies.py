@@ -1,8 +1,6 @@
 """Checks of command formats, pronouncers, channels and word models."""
 
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -28,37 +26,29 @@ def check_pronouncer(pronouncer: Pronouncer, words: Sequence[str], language: str
     """Check that a pronouncer gives these words phones that the default channel can compare."""
     language = language or next(iter(pronouncer.languages), "")
     expect(language, "give the language of the words")
-    with registered("pronouncer", pronouncer) as (session, name), _listed(words) as path:
+    with registered("pronouncer", pronouncer) as (session, name):
         own = session.registry.get("pronouncer", name)
         for word in words:
             expect(own.pronounce(word, language) or own.guess, f"'{word}' must have phones")
-        session.run("vocab", path, language=language)
-        return session.run("pronounce", path, language=language)
+        session.run("vocab", list(words), language=language)
+        return session.run("pronounce", list(words), language=language)
 
 
 def check_channel(source: ChannelSource, argument: str = "") -> None:
     """Check that a source gives a channel for English words, under which some are heard right."""
-    with registered("channel", source) as (session, name), _listed(WORDS) as path:
-        _check_rates(session.run("vocab", path, channel=f"{name}:{argument}" if argument else name))
+    with registered("channel", source) as (session, name):
+        channel = f"{name}:{argument}" if argument else name
+        _check_rates(session.run("vocab", WORDS, channel=channel))
 
 
 def check_word_model(model: WordModel) -> None:
     """Check that a model hears words better than chance, and cannot tell homophones apart."""
     with registered("word-model", model) as (session, name):
-        with _listed(WORDS) as path:
-            _check_rates(session.run("vocab", path, model=name))
-        with _listed(["night", "knight"]) as path:
-            rate = session.run("vocab", path, model=name)["summary"]["error_rate"][0]
+        _check_rates(session.run("vocab", WORDS, model=name))
+        rate = session.run("vocab", ["night", "knight"], model=name)["summary"]["error_rate"][0]
         expect(abs(rate - 0.5) < 1e-3, "homophones must be equally likely")
 
 
 def _check_rates(result: Result) -> None:
     rate, chance = result["summary"]["error_rate"][0], 1 - 1 / len(WORDS)
     expect(0 <= rate < chance - 1e-6, "words must be heard right more often than by chance")
-
-
-@contextmanager
-def _listed(words: Sequence[str]) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "words.txt")).write_text("\n".join(words), "utf-8")
-        yield path

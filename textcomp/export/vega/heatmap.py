@@ -17,6 +17,7 @@ from textcomp.export.vega.parts import (
     labels,
     layer,
     layered,
+    quantity,
 )
 from textcomp.tables.cells import printable
 
@@ -26,8 +27,7 @@ CELL_INK = "#222"  # not the usual ink, which the report's dark style makes ligh
 
 def heatmap(chart: Heatmap, page: Page) -> Spec:
     room = WIDEST if page is WIDE else page.width_beside_names
-    most = room // SMALLEST_CELL
-    matrix = shapes.shrunk(chart, most, most)
+    matrix = shapes.shrunk(chart, room // SMALLEST_CELL)
     cell = min(room // max(*matrix.values.shape), LARGEST_CELL)
     known = matrix.values[np.isfinite(matrix.values)]
     show = shapes.cell_formatter(known)
@@ -48,13 +48,10 @@ def heatmap(chart: Heatmap, page: Page) -> Spec:
         for key, count in zip("yx", matrix.values.shape, strict=True)
     }
     low, high = shapes.usual_span(known)
-    shade = {
-        "field": "value",
-        "type": "quantitative",
-        "title": chart.value_title and printable(chart.value_title),
-        "scale": {"scheme": "blues", "domain": [low, high], "clamp": True},
-        "legend": {"orient": "right" if page is WIDE else "top"},
-    }
+    title = chart.value_title and printable(chart.value_title)
+    scale = {"scheme": "blues", "domain": [low, high], "clamp": True}
+    legend = {"orient": "right" if page is WIDE else "top"}
+    shade = quantity("value", title=title, scale=scale, legend=legend)
     layers = [layer(cells, {"type": "rect"}, **position, color=shade, **SEARCHABLE)]
     if cell >= PRINTED_FROM:
         is_dark = f"datum.value > {(low + high) / 2}"
@@ -78,9 +75,7 @@ def heatmap(chart: Heatmap, page: Page) -> Spec:
     is_clamped = known.size and (known.min() < low or known.max() > high)
     clamped = f"outliers take the colour of {show(low)} or {show(high)}" if is_clamped else ""
     # A search finds a cell by the members of its row and column.
-    members = {
-        "usermeta": {"rows": [row["tip"] for row in left], "columns": [row["tip"] for row in below]}
-    }
+    members = {"rows": [row["tip"] for row in left], "columns": [row["tip"] for row in below]}
     # On a dark page, an empty cell would look like the highest value.
     cells_on_white = layered(layers, width, height) | {"view": {"fill": "white"}}
-    return frame(chart, page, [matrix.remark, clamped]) | cells_on_white | members
+    return frame(chart, page, [matrix.remark, clamped]) | cells_on_white | {"usermeta": members}

@@ -55,8 +55,12 @@ def layer(rows: list[dict[str, Any]], mark: Spec, **encoding: Spec) -> Spec:
     return {"data": {"values": rows}, "mark": mark, "encoding": encoding}
 
 
+def quantity(field: str, **settings: Any) -> Spec:
+    return {"field": field, "type": "quantitative", **settings}
+
+
 def in_pixels(field: str) -> Spec:
-    return {"field": field, "type": "quantitative", "scale": None, "axis": None}
+    return quantity(field, scale=None, axis=None)
 
 
 PIXELS = {"x": in_pixels("x"), "y": in_pixels("y")}
@@ -66,12 +70,10 @@ def axis(field: str, column: str, table: Table, title: str | None = None, **scal
     ticks: Spec = {"tickCount": 7, "labelOverlap": True, "labelSeparation": 8}
     if column in table.percent:
         ticks["format"] = "~%"
-    elif len(scale.get("domain", ())) and all(
-        YEARS[0] <= end <= YEARS[1] for end in scale["domain"]
-    ):
+    elif (ends := scale.get("domain")) and YEARS[0] <= min(ends) <= max(ends) <= YEARS[1]:
         ticks["format"] = "~f"
-    quantity = {"field": field, "type": "quantitative", "title": printable(title or column)}
-    return quantity | {"scale": {"zero": False} | scale, "axis": ticks}
+    scale = {"zero": False} | scale
+    return quantity(field, title=printable(title or column), scale=scale, axis=ticks)
 
 
 def colours(title: str | None, groups: Sequence[str], page: Page) -> Spec:
@@ -84,14 +86,8 @@ def colours(title: str | None, groups: Sequence[str], page: Page) -> Spec:
     short = distinctly_shortened(names, page.name_length * 2 // 3)
     if short != names:
         legend["labelExpr"] = f"{json.dumps(short)}[indexof({json.dumps(names)}, datum.value)]"
-    return {
-        "color": {
-            "field": "group",
-            "title": title and printable(title),
-            "scale": scale,
-            "legend": legend,
-        }
-    }
+    title = title and printable(title)
+    return {"color": {"field": "group", "title": title, "scale": scale, "legend": legend}}
 
 
 def label(name: str, x: float, y: float, *, right: bool = False) -> dict[str, Any]:

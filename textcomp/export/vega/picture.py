@@ -1,6 +1,7 @@
 """A whole picture, of one chart or several."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from textcomp.charts import Bars, Chart, Dendrogram, Graph, Heatmap, Lines, Scatter
 from textcomp.export.vega.heatmap import heatmap
@@ -10,6 +11,8 @@ from textcomp.export.vega.rows import bars, graph
 from textcomp.export.vega.tree import dendrogram
 from textcomp.findings import Findings
 
+DRAWINGS: dict[type, Any] = {Scatter: scatter, Lines: lines, Bars: bars, Graph: graph}
+DRAWINGS |= {Heatmap: heatmap, Dendrogram: dendrogram}
 CONFIG = {
     "font": "Liberation Sans, Arial, sans-serif",
     "aria": False,
@@ -35,17 +38,6 @@ def specification(charts: Sequence[Chart], result: Findings, page: Page = WIDE) 
     }
 
 
-def _chart(chart: Chart, result: Findings, page: Page) -> Spec:
-    match chart:
-        case Scatter():
-            return scatter(chart, result[chart.table], page)
-        case Lines():
-            return lines(chart, result[chart.table], page)
-        case Bars():
-            return bars(chart, result[chart.table], page)
-        case Graph():
-            return graph(chart, result[chart.table], page)
-        case Heatmap():
-            return heatmap(chart, page)
-        case Dendrogram():
-            return dendrogram(chart, page)
+def _chart(chart: Any, result: Findings, page: Page) -> Spec:
+    draw = next(draw for kind, draw in DRAWINGS.items() if isinstance(chart, kind))
+    return draw(chart, result[chart.table], page) if hasattr(chart, "table") else draw(chart, page)

@@ -21,6 +21,7 @@ from textcomp.export.vega.parts import (
     labels,
     layer,
     layered,
+    quantity,
     text_width,
 )
 from textcomp.tables.cells import distinctly_shortened, printable
@@ -120,17 +121,10 @@ def _above(spans: list[list[float]], names: list[str], page: Page) -> list[Spec]
 
 
 def _grouping(chart: Scatter, found: shapes.Points, page: Page) -> Spec:
-    title = printable(chart.group)
     if found.levels is not None:
         scale = {"scheme": "viridis", "zero": False, "nice": False}
         legend = {"orient": page.legend, "format": ".6~r"}
-        shade = {
-            "field": "level",
-            "type": "quantitative",
-            "title": title,
-            "scale": scale,
-            "legend": legend,
-        }
+        shade = quantity("level", title=printable(chart.group), scale=scale, legend=legend)
         missing = {"test": "!isValid(datum.level)", "value": GREY}
         return {"color": shade | {"condition": missing}}
     grouping = colours(chart.group, found.groups, page)

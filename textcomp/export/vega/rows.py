@@ -20,6 +20,7 @@ from textcomp.export.vega.parts import (
     labels,
     layer,
     layered,
+    quantity,
 )
 from textcomp.tables.cells import formatter, printable
 from textcomp.tables.table import Table
@@ -58,32 +59,22 @@ def _first_of_each(rows: list[dict[str, Any]], column: str) -> list[dict[str, An
 
 
 def _panel(chart: Bars, table: Table, page: Page, facet: str, rows: list[dict[str, Any]]) -> Spec:
-    show = formatter([row[chart.value] for row in rows], chart.value in table.percent)
-    names = [shapes.name_of(row, chart.label) for row in rows]
-    groups = [shapes.name_of(row, [chart.group]) for row in rows]
-    tips = [
-        " · ".join(
-            filter(
-                None, [name, group, f"{facet or printable(chart.value)} {show(row[chart.value])}"]
-            )
-        )
-        for name, group, row in zip(names, groups, rows, strict=True)
-    ]
-    values = [float(row[chart.value]) for row in rows]
+    marks: list[Spec] = []
+    written = []
+    for y, (row, cell) in enumerate(zip(rows, table.cells(chart.value, rows), strict=True)):
+        name, group = shapes.name_of(row, chart.label), shapes.name_of(row, [chart.group])
+        tip = " · ".join(filter(None, [name, group, f"{facet or printable(chart.value)} {cell}"]))
+        searched = {"tip": tip, "word": name}
+        marks.append({"y": y, "x": float(row[chart.value]), "group": group} | searched)
+        written.append(label(name, 0, (y + 0.5) * BAR) | searched)
     drawn = layer(
-        Table(
-            {"y": range(len(rows)), "x": values, "group": groups, "tip": tips, "word": names}
-        ).rows(),
+        marks,
         {"type": "bar"},
         x=axis("x", chart.value, table, facet, zero=True),
         y={"field": "y", "type": "ordinal", "axis": None},
-        **colours(chart.group, groups, page),
+        **colours(chart.group, [mark["group"] for mark in marks], page),
         **SEARCHABLE,
     )
-    written = [
-        label(name, 0, (y + 0.5) * BAR) | {"tip": tips[y], "word": name}
-        for y, name in enumerate(names)
-    ]
     return layered([drawn, labels(written, page)], page.width_beside_names, BAR * len(rows))
 
 
@@ -108,28 +99,12 @@ def graph(chart: Graph, table: Table, page: Page) -> Spec:
             tip = f"{a} → {b}: {show(weight)}" if forward else f"{b} → {a}: {show(weight)}"
             tail, head = (42, width - 8) if forward else (width - 42, 8)
             thickness = 0.7 + 5 * abs(float(weight / heaviest))
-            arrows.append(
-                {
-                    "x": head,
-                    "tail": tail,
-                    "y": y,
-                    "angle": 90 if forward else 270,
-                    "thickness": thickness,
-                    "tip": tip,
-                }
-            )
+            place = {"x": head, "tail": tail, "y": y, "angle": 90 if forward else 270}
+            arrows.append(place | {"thickness": thickness, "tip": tip})
             figures.append(label(show(weight), tail, y, right=not forward) | {"tip": tip})
         for name in names[-2:]:
             name["names"] = f"{a} {b}"
-    shaft: Spec = {
-        "x2": {"field": "tail"},
-        "strokeWidth": {
-            "field": "thickness",
-            "type": "quantitative",
-            "scale": None,
-            "legend": None,
-        },
-    }
+    shaft = {"x2": {"field": "tail"}, "strokeWidth": quantity("thickness", scale=None, legend=None)}
     point = {"type": "point", "shape": "triangle", "filled": True, "size": 130, "color": BLUE}
     layers = [
         layer(arrows, {"type": "rule", "color": BLUE}, **PIXELS, **shaft, **SEARCHABLE),

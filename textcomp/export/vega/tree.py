@@ -20,6 +20,7 @@ from textcomp.export.vega.parts import (
     labels,
     layer,
     layered,
+    quantity,
 )
 from textcomp.tables.cells import printable
 
@@ -37,8 +38,7 @@ def dendrogram(chart: Dendrogram, page: Page) -> Spec:
     # With labels, colour means the label alone, and the clusters are the darker branches.
     cluster = {"value": INK} if by_label else {"field": "colour", "legend": None}
     ink = {"condition": {"test": "datum.colour"} | cluster, "value": GREY}
-    ticks = {"tickCount": page.width // 90}
-    across = {"field": "x", "type": "quantitative", "title": measure, "axis": ticks}
+    across = quantity("x", title=measure, axis={"tickCount": page.width // 90})
     position = {"x": across, "y": in_pixels("y"), "tooltip": {"field": "tip"}}
     ends = position | {"x2": {"field": "x2"}, "y2": {"field": "y2"}}
     names = []

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from textcomp.errors import TextcompError, some
-from textcomp.reading.columns import as_text, find_column
+from textcomp.reading.columns import as_text, find_column, find_key
 from textcomp.reading.documents import check_join, read_documents
 from textcomp.reading.format_detection import PLAIN
 from textcomp.reading.inputs import Input
@@ -135,17 +135,12 @@ def _document(stored: _Stored, options: ReadOptions) -> Document:
     if options.label_column and label != stored.folder and label is not None:
         metadata.setdefault(stored.label_column or "label", label)
     if options.label_column:
-        key = _key(metadata, options.label_column)
+        key = find_key(metadata, options.label_column)
         own = as_text(metadata.pop(key)).strip() if key else None
         label = own or (label if options.label_column == "label" else stored.folder)
-    elif stored.label_column and _key({stored.label_column: label}, options.group_by or ""):
+    elif stored.label_column and find_key({stored.label_column: label}, options.group_by or ""):
         metadata.setdefault(stored.label_column, label)
     return Document(stored.name, str(stored.id), label=label, metadata=metadata or None)
-
-
-def _key(metadata: dict[str, Any], column: str) -> str | None:
-    place = find_column(metadata, column)
-    return None if place is None else list(metadata)[place]
 
 
 def _check_label_column(stored: list[_Stored], options: ReadOptions) -> None:
@@ -154,7 +149,7 @@ def _check_label_column(stored: list[_Stored], options: ReadOptions) -> None:
     known = dict.fromkeys(table.sheet.header if (table := metadata_table(options)) else ())
     for each in stored:
         known |= json.loads(each.metadata or "{}") | {each.label_column or "label": None}
-        if _key(known, column):
+        if find_key(known, column):
             return
     raise TextcompError(
         f"no column '{column}' among {some(known, 12)}. Name the right one with --label-column."
