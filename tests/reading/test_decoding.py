@@ -17,8 +17,8 @@ JAPANESE = "吾輩は猫である。名前はまだ無い。\n"
 
 
 def decode(data, encoding=None, size=1 << 20):
-    blocks = (data[start : start + size] for start in range(0, len(data), size))
-    return "".join(Decoder("f", encoding).pieces(blocks))
+    blocks = [data[start : start + size] for start in range(0, len(data), size)]
+    return "".join(Decoder("f", encoding).pieces(blocks.__iter__))
 
 
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\x1a\ufeff")))

@@ -3,10 +3,10 @@
 import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from itertools import chain
+from itertools import chain, islice
 
 from textcomp.errors import TextcompError, UsageError, some
 from textcomp.records import Notes
@@ -39,19 +39,20 @@ class Decoder:
         self._decoder = _incremental(given) if given else None
         self._is_guess = False
 
-    def pieces(self, blocks: Iterator[bytes]) -> Iterator[str]:
-        """The text of each block, without a byte-order mark and with `\\n` for every line end."""
+    def pieces(self, read: Callable[[], Iterator[bytes]]) -> Iterator[str]:
+        """The text of each block that `read` gives, with no byte-order mark and `\\n` line ends."""
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        line = 1
-        block = next(blocks, b"")
-        for following in chain(blocks, [b""]):
+        block = next(blocks := read(), b"")
+        for number, following in enumerate(chain(blocks, [b""])):
             if self._decoder is None and (not block.isascii() or _is_wide_or_escaped(block)):
                 self.encoding = self._choose(block + following[:SAMPLE], is_whole=not following)
                 self._decoder = _incremental(self.encoding)
             try:
                 decoder = self._decoder
                 text = decoder.decode(block, not following) if decoder else block.decode()
-            except UnicodeError as error:
+            except UnicodeError as error:  # only now is it worth counting the lines
+                earlier = islice(Decoder(self._file, self.encoding).pieces(read), number)
+                line = 1 + sum(piece.count("\n") for piece in earlier)
                 raise TextcompError(
                     f"the line is not in the encoding {self.encoding}. Mend it, or name the right "
                     "one with --encoding.",
@@ -60,7 +61,6 @@ class Decoder:
                 ) from error
             text = newlines.decode(text, not following).replace("\ufeff", "")
             yield text if following else text.removesuffix("\x1a")  # the end mark of DOS
-            line += text.count("\n")
             block = following
         if self._is_guess and (guesses := _guesses.get()) is not None:
             guesses[self._file] = self.encoding

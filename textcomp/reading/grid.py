@@ -42,7 +42,8 @@ def read_grids(
     for name, rows in sheets.items():
         if not (start := list(islice(rows, LOOK_AHEAD))):
             continue
-        top, body = NO_HEADER, iter(chain(start, rows))
+        top = NO_HEADER
+        body: Iterator[SheetRow] = chain(start, rows)
         if header is None:
             top, body = _list(source, list(body), columns)
         elif header:
@@ -50,7 +51,7 @@ def read_grids(
             top = SheetRow(start[place].line, names := [c.strip() for c in start[place].cells])
             if find_column(names, *columns) is None and _lacks_corner(names, start[place + 1 :]):
                 names.insert(0, "")
-            body = _fitted(source, islice(body, place + 1, None), top)
+            body = _fitted(source, chain(start[place + 1 :], rows), top)
         grids.append(Grid(name, top, body, separator))
     return grids
 

@@ -131,7 +131,7 @@ class Input:
     def pieces(self, size: int = BLOCK, declared: str | None = None) -> Iterator[str]:
         """The text in pieces that are cut anywhere. Every line ends in `\\n`."""
         decoder = Decoder(self.file, self.options.encoding, declared)
-        yield from decoder.pieces(self.blocks(size))
+        yield from decoder.pieces(lambda: self.blocks(size))
         self._encodings[:] = [decoder.encoding]
 
     def text(self, declared: str | None = None) -> str:
@@ -172,7 +172,7 @@ class Input:
     def head(self) -> str:
         """The first few thousand characters, by which a reader recognises its format."""
         decoder = Decoder(self.file, self.options.encoding, glance=True)
-        return next(decoder.pieces(self.blocks(SAMPLE)))[:HEAD]
+        return next(decoder.pieces(lambda: self.blocks(SAMPLE)))[:HEAD]
 
     @cached_property
     def first_lines(self) -> list[str]:

@@ -71,7 +71,7 @@ class _Skimmed(Input):
     def lines(self) -> Iterator[str]:
         import msgspec
 
-        decode, seen = msgspec.json.Decoder(list[float]).decode, 0
+        decode, seen = msgspec.json.Decoder(tuple[float, ...]).decode, 0
         for number, line in enumerate(super().lines(), 1):
             name = _NAME.match(line) if len(line) > 2 * LONG_ROW else None
             if name and (seen := seen + 1) > SHOWN_ROWS:
@@ -94,7 +94,7 @@ def _read(source: Input, columns: Sequence[str], missing: float | None) -> Matri
     is_long = columns and all(find_column(sheet.header, name) is not None for name in columns)
     if rows and (
         is_long
-        or sheet.find("")
+        or "" in sheet.header[1:]
         or {len(row.values) + 1 for row in rows} != {len(sheet.header)}
         or TOTAL.fullmatch(rows[-1].name)
     ):  # those rows were not what they seemed
@@ -103,7 +103,7 @@ def _read(source: Input, columns: Sequence[str], missing: float | None) -> Matri
 
 
 def _of_sheet(sheet: Sheet, missing: float | None, skimmed: Sequence[_Row] = ()) -> Matrix:
-    corner = sheet.find("") or 0
+    corner = sheet.header.index("") if "" in sheet.header else 0
     rows = sheet.texts(corner) + [row.name for row in skimmed]
     places = [place for place in range(len(sheet.header)) if place != corner]
     if len(places) > len(rows) and not skimmed:  # a square matrix may have notes beside it
