@@ -12,11 +12,11 @@ import pyarrow.parquet
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from textcomp_plugins.exporters.tables import TEXT_FORMATS
+from textcomp_plugins.exporters.formats import TEXT_FORMATS
 
 import textcomp
 from textcomp import Coded, Result, Table, TextcompError
-from textcomp.export import bulk, text
+from textcomp.export import ExportContext, bulk, text
 from textcomp.safety.writing import atomic_path
 
 
@@ -30,7 +30,7 @@ def spelt(table, kind, session, in_bulk=False):
         patch.setattr(text, "BULK_CELLS", 1 if in_bulk else 10**9)
         patch.setattr(bulk, "BLOCK_CELLS", 1)
         patch.setattr(bulk, "LEAST_ROWS", 4)
-        return "".join(TEXT_FORMATS[kind][1](Result({"t": table}), session.runtime))
+        return "".join(TEXT_FORMATS[kind][1](Result({"t": table}), ExportContext(session.runtime)))
 
 
 def cells(written, **dialect):

@@ -9,6 +9,7 @@ import textcomp
 from textcomp import Coded, Document, Result, Sentence, Table, Tags, Words, testing
 from textcomp.extend.hookspecs import HOOKS
 from textcomp.phonetics import Likelihoods
+from textcomp.reading import DocumentBatch
 from textcomp.selection import Ranking
 from textcomp.testing.harness import TEXTS, registered
 
@@ -41,6 +42,11 @@ def uneven(source: textcomp.Corpus):
 def bare(source: textcomp.Corpus):
     """A table that is a list."""
     return Result({"rows": [1]})
+
+
+def miscounted(source: textcomp.Corpus):
+    """Charts a column that is not there."""
+    return Result({"rows": Table({"a": [1]})}, charts=[textcomp.Bars("", "rows", ["a"], "n")])
 
 
 def chatty(source: textcomp.Corpus):
@@ -95,9 +101,17 @@ def by_sentence(task):
     [
         ("reader", {"read": lambda source: [Document("a", 5)]}, "text as a string"),
         ("reader", {"read": lambda s: [Document("a", sentences=[Sentence("ab")])]}, "a list"),
+        ("reader", {"read": lambda s: [Document("a", "b", layout="line")]}, "layout as 'lines'"),
+        ("reader", {"read": lambda s: [DocumentBatch(["a"], [5], [None])]}, "texts as a list"),
+        ("reader", {"read": lambda s: [DocumentBatch(["a"], [], [None])]}, "as many texts"),
+        ("reader", {"extensions": ["txt"]}, "with the dot"),
+        ("features", {"column": "lemmas"}, "column as 'word' or"),
+        ("features", {"sql": None, "keep": ["VB"]}, "to keep: 'VB'"),
+        ("exporter", {"holds": "all"}, "holds as 'table' or"),
+        ("analysis", {"function": miscounted}, "charts 'n', which 'rows' lacks"),
         ("tokenizer", {"split": lambda texts: [t.split() for t in texts]}, "a Words, not a list"),
         ("tokenizer", {"split": lambda texts: Words.of([["a"]])}, "sentences into 1 lists"),
-        ("tokenizer", {"languages": "vi"}, "must be a list"),
+        ("tokenizer", {"languages": "vi"}, "languages as a list"),
         ("tagger", {"tag": lambda words, texts: Tags(["X"], ["x"])}, "as a Coded"),
         ("tagger", {"tag": same_tags("NOUN", 1)}, "gave 1 lemmas for"),
         ("tagger", {"tag": same_tags("NN")}, "universal"),
@@ -117,7 +131,7 @@ def by_sentence(task):
         ("word-model", {"likelihoods": model(lambda s, at: np.ones((5, len(at))))}, "chance"),
         ("exporter", {"write": lambda result, path, context: "text"}, "wrote nothing"),
         ("analysis", {"function": forgetful}, "a Result, not a NoneType"),
-        ("analysis", {"function": bare}, "'rows' as a Table"),
+        ("analysis", {"function": bare}, "tables as a dict, each a Table"),
         ("analysis", {"function": uneven}, "same length"),
         ("analysis", {"function": chatty}, "print nothing"),
     ],

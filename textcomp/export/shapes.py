@@ -187,7 +187,7 @@ def shrunk(chart: Heatmap, most: int) -> Shrunk:
     known = np.isfinite(values)
     sums, counts, members = np.where(known, values, 0), known.astype(np.int32), []
     for axis, labels in enumerate([chart.rows, chart.columns]):
-        starts = np.arange(0, len(labels), step := max(math.ceil(len(labels) / most), 1))
+        starts = range(0, len(labels), step := max(math.ceil(len(labels) / most), 1))
         sums, counts = np.add.reduceat(sums, starts, axis), np.add.reduceat(counts, starts, axis)
         members.append([[*map(printable, labels[a : a + step])] for a in starts])
     means = np.divide(sums, counts, out=np.full(sums.shape, np.nan), where=counts > 0)

@@ -3,6 +3,7 @@
 Each check takes the call, its result and its arguments, and gives the result back.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,14 +12,17 @@ from typing import Any
 
 import numpy as np
 
+from textcomp.charts import Heatmap
 from textcomp.errors import TextcompError, blame
+from textcomp.extend.field_types import misfit
 from textcomp.findings import Findings
 from textcomp.ragged import Coded, Words
 from textcomp.records import Document, Tags
-from textcomp.tables.table import Table
 
 Check = Callable[..., Any]
 
+# The fields in which charts name columns.
+_CHARTED = ("x", "y", "label", "group", "value", "facet", "source", "target", "weight", "tooltip")
 # A measure's `term` is compiled into the loops, so it is tried on these shares beforehand.
 _TERM_PROBE = np.array([0, 0, 0.5, 0.25]), np.array([0, 0.5, 0, 0.5])
 
@@ -49,10 +53,11 @@ class _Checked:
 
 def checked(kind: str, item: Any) -> Any:
     """A copy of what a plugin registers, whose functions are held to their hook's rules."""
-    _require(isinstance(item.name, str) and item.name, f"a {kind} needs a name", TypeError)
-    for field in ("extensions", "languages", "keep"):
-        is_text = isinstance(getattr(item, field, ()), str)
-        _require(not is_text, f"the {field} of '{item.name}' must be a list", TypeError)
+    _require(item.name, f"a {kind} needs a name", TypeError)
+    _require(not (wrong := misfit(item)), f"'{item.name}' must give {wrong}", TypeError)
+    is_tidy = all(re.fullmatch(r"\.[^A-Z]+", each) for each in getattr(item, "extensions", ()))
+    _require(is_tidy, "extensions must be in lower case, with the dot", TypeError)
+    _require(getattr(item, "order", 1) > 0, "the order must be 1 or more", TypeError)
     if kind == "measure" and item.term:
         with np.errstate(all="ignore"):
             _Checked(item.term, _terms, item, "`term`", item.name)(*_TERM_PROBE)
@@ -81,6 +86,16 @@ def _instance(value: Any, *kinds: str, what: str = "must return") -> Any:
     return value
 
 
+def _record(value: Any, *kinds: str, what: str = "must return") -> Any:
+    """As `_instance`, for a dataclass whose fields must have their declared types too."""
+    _require(not (wrong := misfit(_instance(value, *kinds, what=what))), f"must give {wrong}")
+    return value
+
+
+def _parallel(columns: Iterable[Any], rule: str) -> None:
+    _require(len({len(column) for column in columns if column is not None}) < 2, rule)
+
+
 def _returns(kind: str, _: _Checked, value: Any, *arguments: Any) -> Any:
     return _instance(value, kind)
 
@@ -104,25 +119,32 @@ def _documents(call: _Checked, parts: Any, source: Any) -> Iterator[Any]:
     rest, end = call.within(lambda: iter(parts)), object()
 
     def following() -> Any:
-        if (part := next(rest, end)) is not end:
-            _instance(part, "Document", "DocumentBatch", what="must yield")
-        return _document(part) if isinstance(part, Document) else part
+        return part if (part := next(rest, end)) is end else _part(part)
 
     while (part := call.within(following)) is not end:
         yield part
 
 
-def _document(document: Document) -> Document:
-    _require(isinstance(document.name, str) and document.name, "must name every document")
-    _instance(document.label or "", "str", what="must give as a label")
-    _instance(document.metadata or {}, "dict", what="must give as metadata")
-    _require(isinstance(document.text, str | Iterator), "must give a document's text as a string")
-    _require(not (document.text and document.sentences), "must give text or sentences, not both")
-    for sentence in document.sentences or ():
-        size = len(_strings(_instance(sentence, "Sentence", what="must give").words, "words"))
-        for column in filter(None, [sentence.lemmas, sentence.pos, sentence.upos]):
-            _require(len(column) == size, "must give as many lemmas and tags as words")
-    return document
+def _part(part: Any) -> Any:
+    if not isinstance(_record(part, "Document", "DocumentBatch", what="must yield"), Document):
+        columns = (part.names, part.texts, part.labels, *part.metadata.values())
+        _parallel(columns, "must give as many texts, labels and metadata values as names")
+        return part
+    _require(part.name, "must name every document")
+    _require(not (part.text and part.sentences), "must give text or sentences, not both")
+    for each in (_record(sentence, "Sentence") for sentence in part.sentences or ()):
+        tags = (each.lemmas, each.pos, each.upos, each.xpos, each.feats, each.deprels)
+        _parallel([each.words, *filter(None, tags)], "must give as many lemmas and tags as words")
+    return part
+
+
+def _word_parts(_: _Checked, parts: Any, words: Any, *arguments: Any) -> list[Any]:
+    _parallel([listed := list(parts), words], "must give a list of parts for each word")
+    return listed
+
+
+def _grammar(_: _Checked, grammar: Any, files: Any) -> Any:
+    return _record(grammar, "Grammar")
 
 
 def _tokens(_: _Checked, words: Words, sentences: Any) -> Words:
@@ -249,14 +271,13 @@ def _written(_: _Checked, nothing: Any, result: Findings, path: Path, context: A
 
 
 def _findings(_: _Checked, result: Findings) -> Findings:
-    tables = _instance(_instance(result, "Result").tables, "dict", what="must give as tables")
-    for name, table in tables.items():
-        _require(isinstance(table, Table), f"must give '{name}' as a Table")
-    _instance(result.headline, "str", what="must give as the headline")
-    _strings(result.notes, "notes")
-    for chart in result.charts:
-        name = getattr(chart, "table", None)
-        _require(name is None or name in tables, f"charts the table '{name}', which it lacks")
+    for chart in _record(result, "Result").charts:
+        if isinstance(_record(chart, type(chart).__name__), Heatmap):
+            _numbers(chart.values, (len(chart.rows), len(chart.columns)), "a heat map")
+        elif name := getattr(chart, "table", None):
+            _require(name in result.tables, f"charts the table '{name}', which it lacks")
+            for column in np.hstack([getattr(chart, each, None) or () for each in _CHARTED]):
+                _require(column in result[name].names, f"charts '{column}', which '{name}' lacks")
     return result
 
 
@@ -264,13 +285,14 @@ _CONTRACTS: dict[str, dict[str, Check]] = {
     "reader": {"read": _documents},
     "tokenizer": {"split": _tokens},
     "tagger": {"tag": _tags, "model": partial(_returns, "str")},
+    "features": {"parts": _word_parts},
     "measure": {"between": _distances, "vectors": _vectors, "finish": _finished},
     "selector": {"scorer": partial(_function, _scores), "rank": _ranking},
-    "command-format": {"read": partial(_returns, "Grammar")},
-    "pronouncer": {"pronounce": _forms, "guess": _form, "read_aloud": _readings},
+    "command-format": {"read": _grammar},
+    "pronouncer": {"pronounce": _forms, "liaison": _forms, "guess": _form, "read_aloud": _readings},
     "channel": {"build": partial(_returns, "Channel")},
     "word-model": {"likelihoods": _word_model},
     "recogniser": {"load": partial(_function, partial(_returns, "str"))},
     "voice": {"load": partial(_function, _speech)},
-    "exporter": {"write": _written},
+    "exporter": {"write": _written, "check": partial(_returns, "object")},
 }

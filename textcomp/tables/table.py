@@ -51,7 +51,9 @@ class Table:
     ) -> None:
         self.names = list(columns)
         self.caption, self.preview, self.percent, self.hidden = caption, preview, percent, hidden
-        self._length = len(next(iter(columns.values()), ()))
+        self._length, *others = set(map(len, columns.values())) or {0}
+        if others:
+            raise ValueError("a table's columns must have the same length")
         self._batches: Callable[[], Iterable[Columns]] = lambda: [columns]
         self._arrays: dict[str, np.ndarray] = {}
         self.exact: Callable[[], Any] | None = None  # an Arrow stream with SQL's own types

@@ -21,9 +21,6 @@ def check_analysis(analysis: Analysis, *arguments: Any, **options: Any) -> Resul
         with redirect_stdout(io.StringIO()) as printed:
             result = session.run(name, *arguments, **options)
         expect(not printed.getvalue(), "an analysis must print nothing; return tables and notes")
-        for table in result.tables.values():
-            is_even = all(len(table[column]) == len(table) for column in table.names)
-            expect(is_even, "a table's columns must have the same length")
         for extension in (".json", ".html"):
             result.save(Path(out, "result").with_suffix(extension))
     return result
@@ -31,8 +28,7 @@ def check_analysis(analysis: Analysis, *arguments: Any, **options: Any) -> Resul
 
 def check_exporter(exporter: Exporter) -> None:
     """Check that an exporter writes real results, with undefined values and empty tables too."""
-    tidy = all(ending.startswith(".") and ending.islower() for ending in exporter.extensions)
-    expect(tidy and exporter.extensions, "extensions must be in lower case, with the dot")
+    expect(exporter.extensions, "an exporter needs an extension")
     odd = "SELECT 'é|<猫>' AS text, NULL AS nothing, 0.5 AS share, 2 AS count"
     with registered("exporter", exporter) as (session, _), tempfile.TemporaryDirectory() as out:
         results = [session.run("qiv", TEXTS, axes=2)]

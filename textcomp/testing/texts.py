@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from textcomp.errors import TextcompError
-from textcomp.extend.contracts import checked
 from textcomp.ragged import Texts
 from textcomp.reading.batches import each_document
 from textcomp.reading.inputs import file_input
@@ -39,16 +38,12 @@ def check_reader(reader: Reader, sample: str | Path, *, binary: bool = False) ->
     Unless the format is `binary`, the sample must read the same however it is saved.
     """
     sample, source = Path(sample), file_input(sample)
-    tidy = all(ending.startswith(".") and ending.islower() for ending in reader.extensions)
-    expect(tidy, "extensions must be in lower case, with the dot")
+    with registered("reader", reader) as (session, name):
+        documents = _read(session.registry.get("reader", name), sample)
     claimed = (
         reader.recognises(source) if reader.recognises else source.extension in reader.extensions
     )
     expect(claimed, "the reader must claim its sample, by extension or with `recognises`")
-    try:
-        documents = _read(checked("reader", reader), sample)
-    except TextcompError as error:
-        raise AssertionError(str(error)) from error
     expect(documents, "the sample must give a document")
     pickle.dumps(documents)  # they travel between processes
     with tempfile.TemporaryDirectory() as folder:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from textcomp.errors import TextcompError
+from textcomp.errors import TextcompError, unknown
 from textcomp.extend.specs import Features
 from textcomp.store.counts.word_parts import fill_word_parts
 from textcomp.store.engine.connection import explained, literal, script
@@ -122,6 +122,8 @@ def counting_sql(
         stops = f"list_contains({list(stop_ids)}, pair[2])"
         items = f"list_transform(list_zip({items}, words), lambda pair: if({stops}, NULL, pair[1]))"
     if features.keep:
+        for kind in set(features.keep).difference(KINDS):
+            raise unknown(f"tag for '{features.name}' to keep:", kind, KINDS)
         wanted = ", ".join(str(KINDS.index(kind)) for kind in features.keep)
         items = f"list_where({items}, list_transform(kinds, lambda kind: kind IN ({wanted})))"
     places = range(1, order + 1)
