@@ -14,10 +14,10 @@ from textcomp.charts import Scatter as Scatter
 from textcomp.errors import TextcompError as TextcompError
 from textcomp.errors import UsageError as UsageError
 from textcomp.export.exporter import Exporter as Exporter
+from textcomp.extend.features import Features as Features
 from textcomp.extend.hookspecs import Register as Register
 from textcomp.extend.hookspecs import hookimpl as hookimpl
-from textcomp.extend.specs import Analysis as Analysis
-from textcomp.extend.specs import Features as Features
+from textcomp.extend.signature import Analysis as Analysis
 from textcomp.kernels.counts import Counts as Counts
 from textcomp.kernels.measure import Measure as Measure
 from textcomp.kernels.measure import Vectors as Vectors

@@ -18,7 +18,7 @@ from textcomp.extend.signature import Parameter, flattened, parameters, take_gro
 from textcomp.kernels.threads import blas_threads, limit_threads
 from textcomp.options import Option
 from textcomp.reading.decoding import noting_encodings
-from textcomp.reading.discover import find_inputs
+from textcomp.reading.discovery import find_inputs
 from textcomp.reading.documents import read_documents
 from textcomp.reading.inputs import Input
 from textcomp.reading.options import ReadOptions

@@ -10,7 +10,8 @@ import numpy as np
 import textcomp
 from textcomp import Channel
 from textcomp.phonetics.counts import GAPS, Count, channel_of
-from textcomp.reading import Sheet, read_matrix, read_table
+from textcomp.reading import Sheet, read_table
+from textcomp.reading.matrices import read_matrix
 
 SPOKEN = ("spoken", "ref", "reference")
 HEARD = ("heard", "hyp", "hypothesis")

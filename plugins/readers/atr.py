@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from textcomp import Document, Input, Sentence
 
-from .tokenised import in_parts, is_punctuation
+from .tagged_text import in_parts, is_punctuation
 
 ENGLISH_CONTENT = {"10": "NOUN", "20": "VERB", "30": "ADJ", "40": "ADV"}
 JAPANESE_CONTENT = dict.fromkeys(["1", "3", "4", "5", "32"], "CONTENT")

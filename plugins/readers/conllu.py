@@ -6,7 +6,7 @@ from itertools import chain
 
 from textcomp import Document, Input, Sentence
 
-from .tokenised import Placed, in_documents
+from .tagged_text import Placed, in_documents
 
 _WORD = re.compile(r"^1\t(?:[^\t\n]+\t){5}[\d_]+(?:\t[^\t\n]+){3}$", re.MULTILINE)
 _START = re.compile(r"# (?:newdoc|sent_id|global\.columns)")

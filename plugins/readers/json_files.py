@@ -10,7 +10,7 @@ from typing import Any
 from textcomp import Document, Input
 from textcomp.reading import DocumentBatch
 from textcomp.reading.columns import find_column, text_columns
-from textcomp.reading.nested import Items, Records, too_deep
+from textcomp.reading.nested_records import Items, Records, too_deep
 
 from .tabular import has_text
 

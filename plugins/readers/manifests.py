@@ -6,7 +6,7 @@ from typing import Any
 
 from textcomp import Document, Input
 from textcomp.reading import DocumentBatch
-from textcomp.reading.nested import Records
+from textcomp.reading.nested_records import Records
 
 from .json_files import items
 from .speech import utterances

@@ -6,7 +6,7 @@ from itertools import chain
 
 from textcomp import Document, Input, Sentence
 
-from .tokenised import in_parts, is_punctuation
+from .tagged_text import in_parts, is_punctuation
 
 _TAGS = {
     "ADJ": "形容詞 形状詞 名詞,形容動詞語幹",

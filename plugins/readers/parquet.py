@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from textcomp import Document, Input
 from textcomp.reading.batches import BATCH_CHARACTERS, BATCH_ROWS, DocumentBatch
-from textcomp.reading.nested import Items, Records
+from textcomp.reading.nested_records import Items, Records
 from textcomp.store.engine.connection import identifier
 
 from .tabular import has_text

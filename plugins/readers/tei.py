@@ -11,8 +11,8 @@ from textcomp.reading.limits import MAX_NESTING
 
 from .markup import declared_in_xml
 from .speech import conversation
+from .tagged_text import in_parts
 from .tei_words import Piece, Token, is_tagged, sentences_of, token_of
-from .tokenised import in_parts
 
 _BLOCKS = """p ab head div lg item cell row u s sp stage trailer byline dateline salute signed label
     castItem titlePart docAuthor docImprint docDate opener closer argument epigraph caption"""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from textcomp import Sentence
 from textcomp.text.penn import universal_tag
 
-from .tokenised import UNIVERSAL, is_punctuation
+from .tagged_text import UNIVERSAL, is_punctuation
 
 _UNTAGGED = re.compile(r"\w+(?:['’]\w+)*|\S")
 _ENDINGS = (".", "!", "?", "…", "。", "！", "？")

@@ -9,7 +9,7 @@ from textcomp import Document, Input, Sentence
 from textcomp.reading.limits import MAX_NESTING
 from textcomp.text.penn import universal_tag
 
-from .tokenised import in_parts
+from .tagged_text import in_parts
 
 _TOKEN = re.compile(r"\(\s*[^\s()]*|\)|[^\s()]+")
 START = r"\s*\(\s*(?:[A-Z][\w=-]*\s*)?(?:\([A-Z][\w=$-]*\s*)*\([^\sa-z()]+ [^\s()]+\)\s*[()]"

@@ -10,7 +10,7 @@ from textcomp import Document, Input, Sentence
 from textcomp.text.penn import UNIVERSAL as PENN
 from textcomp.text.penn import universal_tag
 
-from .tokenised import UNIVERSAL, Placed, in_documents, is_punctuation
+from .tagged_text import UNIVERSAL, Placed, in_documents, is_punctuation
 
 SAMPLE = 5000  # lines from which the meaning of the columns is judged
 TEXTS = ("text", "doc")

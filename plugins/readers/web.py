@@ -7,8 +7,8 @@ from urllib.parse import unquote
 from textcomp import Document, Input
 
 from .gutenberg import book_text
+from .html_text import shown_text
 from .markup import declared_in_xml
-from .rendering import shown_text
 
 HTML = r"(?i)\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b"
 

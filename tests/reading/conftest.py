@@ -1,7 +1,7 @@
 import pytest
 
 from textcomp.extend.registry import Registry
-from textcomp.reading.discover import find_inputs
+from textcomp.reading.discovery import find_inputs
 from textcomp.reading.documents import read_documents
 from textcomp.reading.options import ReadOptions
 from textcomp.records import Notes

@@ -13,9 +13,10 @@ import atheris
 with atheris.instrument_imports(include=["textcomp", "textcomp_plugins"]):
     import textcomp
     from textcomp.extend.registry import Registry
-    from textcomp.reading import ReadOptions, read_matrix
+    from textcomp.reading import ReadOptions
     from textcomp.reading.batches import each_document
-    from textcomp.reading.discover import find_inputs
+    from textcomp.reading.discovery import find_inputs
+    from textcomp.reading.matrices import read_matrix
     from textcomp.records import Notes
 
     REGISTRY = Registry()

@@ -7,7 +7,7 @@ import pytest
 
 import textcomp
 from textcomp.reading.documents import read_documents
-from textcomp.reading.splitting import slices
+from textcomp.reading.slices import slices
 from textcomp.text import TextOptions, split_texts
 
 LINES = [f"Line {n} is about café number {n % 7}" for n in range(3000)]

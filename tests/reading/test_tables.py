@@ -9,7 +9,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from textcomp import TextcompError
-from textcomp.reading import Sheet, matrices, read_matrix, read_table
+from textcomp.reading import Sheet, matrices, read_table
+from textcomp.reading.matrices import read_matrix
 
 
 @pytest.mark.parametrize(

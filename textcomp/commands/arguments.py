@@ -11,8 +11,7 @@ from typing import Any, NoReturn
 from textcomp.errors import UsageError, blame
 from textcomp.export.options import OutputOptions
 from textcomp.extend.registry import BUILTIN, Registry
-from textcomp.extend.signature import REQUIRED, Parameter, documentation, parameters
-from textcomp.extend.specs import Analysis
+from textcomp.extend.signature import REQUIRED, Analysis, Parameter, documentation, parameters
 from textcomp.reading.options import ReadOptions
 from textcomp.resources import Resources
 from textcomp.session import SOURCE_KINDS, Session, main_source, narrowers

@@ -12,8 +12,7 @@ from textcomp.commands.arguments import command_parser, reads_texts
 from textcomp.commands.parsing import parse
 from textcomp.errors import TextcompError
 from textcomp.extend.registry import is_loading, registry_with
-from textcomp.extend.signature import Parameter, documentation, parameters
-from textcomp.extend.specs import Analysis
+from textcomp.extend.signature import Analysis, Parameter, documentation, parameters
 from textcomp.options import Option
 from textcomp.resources import Resources
 from textcomp.results import Result

@@ -16,8 +16,7 @@ from textcomp.errors import UsageError, some, unknown
 from textcomp.export.exporter import ExportContext
 from textcomp.export.options import OutputOptions
 from textcomp.extend.registry import Registry
-from textcomp.extend.signature import parameters, take_group
-from textcomp.extend.specs import Analysis
+from textcomp.extend.signature import Analysis, parameters, take_group
 from textcomp.results import Result
 from textcomp.safety.ledger import note_read, recording
 from textcomp.safety.transaction import transaction

@@ -12,7 +12,7 @@ from textcomp.export.chart_engine import NoEngineError, convert
 from textcomp.export.exporter import ExportContext
 from textcomp.export.markup import lead_html
 from textcomp.export.report_data import details_data, table_data
-from textcomp.export.vega.parts import NARROW, WIDE
+from textcomp.export.vega.layers import NARROW, WIDE
 from textcomp.export.vega.picture import CONFIG, specification
 from textcomp.findings import Findings
 from textcomp.tables.cells import printable

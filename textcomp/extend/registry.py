@@ -19,8 +19,8 @@ import pluggy
 
 from textcomp.errors import TextcompError, blame, unknown
 from textcomp.extend.contracts import checked
+from textcomp.extend.features import Features
 from textcomp.extend.hookspecs import HOOKS, SPECIFICATIONS
-from textcomp.extend.specs import Features
 from textcomp.extend.versions import plugin_version
 from textcomp.kernels.measure import Measure
 

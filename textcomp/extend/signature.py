@@ -1,4 +1,4 @@
-"""Reads an analysis's parameters and help from its signature and docstring."""
+"""An analysis, with the parameters and help that its signature and docstring give."""
 
 import dataclasses
 import functools
@@ -12,9 +12,22 @@ from typing import Annotated, Any, Literal, Union
 import docstring_parser
 
 from textcomp.errors import UsageError
+from textcomp.findings import Findings
 from textcomp.options import Option
 
 REQUIRED = inspect.Parameter.empty
+
+
+@dataclasses.dataclass(frozen=True)
+class Analysis:
+    """A typed function with a docstring, from which its command, options and help derive."""
+
+    name: str
+    function: Callable[..., Findings]
+
+    @property
+    def summary(self) -> str:
+        return (self.function.__doc__ or "").strip().partition("\n")[0]
 
 
 @dataclasses.dataclass(frozen=True)

@@ -10,7 +10,7 @@ import numpy as np
 from textcomp.errors import TextcompError
 from textcomp.language_models.vocabulary import SEPARATORS
 from textcomp.ragged import Coded, Texts, Words
-from textcomp.reading.discover import find_inputs
+from textcomp.reading.discovery import find_inputs
 from textcomp.reading.format_detection import PLAIN
 from textcomp.reading.options import ReadOptions
 from textcomp.records import Notes

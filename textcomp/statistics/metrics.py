@@ -9,7 +9,7 @@ from typing import Annotated
 import numpy as np
 
 from textcomp.errors import TextcompError, UsageError, some
-from textcomp.extend.specs import Features
+from textcomp.extend.features import Features
 from textcomp.kernels.counts import Counts
 from textcomp.kernels.space import PairDistances, Space
 from textcomp.options import Option, after_metrics

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from textcomp.extend.specs import Features
+from textcomp.extend.features import Features
 from textcomp.kernels.counts import Counts
 from textcomp.kernels.numbering import number_keys
 from textcomp.kernels.threads import in_threads

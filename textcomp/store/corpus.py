@@ -8,8 +8,8 @@ from typing import Any, Self
 import numpy as np
 
 from textcomp.errors import TextcompError, UsageError
+from textcomp.extend.features import Features
 from textcomp.extend.registry import Metric
-from textcomp.extend.specs import Features
 from textcomp.kernels.counts import Counts, Ngrams
 from textcomp.kernels.ranges import FEW_TEXTS, RangedSpace
 from textcomp.kernels.threads import thread_count

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from textcomp.errors import UsageError
-from textcomp.reading.discover import find_inputs
+from textcomp.reading.discovery import find_inputs
 from textcomp.reading.inputs import Input, stem
 from textcomp.reading.options import ReadOptions
 from textcomp.safety.databases import is_database

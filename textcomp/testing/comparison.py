@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textcomp.extend.specs import Features
+from textcomp.extend.features import Features
 from textcomp.kernels.counts import Counts
 from textcomp.kernels.measure import Measure
 from textcomp.kernels.pairs import fill_matrix

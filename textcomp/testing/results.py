@@ -8,7 +8,7 @@ from typing import Any
 
 from textcomp.commands.arguments import command_parser
 from textcomp.export.exporter import Exporter
-from textcomp.extend.specs import Analysis
+from textcomp.extend.signature import Analysis
 from textcomp.results import Result
 from textcomp.testing.harness import TEXTS, expect, registered
 

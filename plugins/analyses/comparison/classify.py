@@ -17,7 +17,7 @@ from textcomp.statistics.covariates import works_of
 from textcomp.statistics.supervision import Supervision
 from textcomp.store.attributes import WholeTexts, whole_texts
 from textcomp.store.search.details import details
-from textcomp.tables import Columns
+from textcomp.tables.table import Columns
 
 from .rolling import NO_FIT, rolling
 

@@ -17,7 +17,7 @@ from textcomp.statistics.support import consensus, newick
 from textcomp.statistics.trees import Linkage, adjusted_rand
 from textcomp.store.attributes import whole_texts
 from textcomp.store.search.details import Groups, details
-from textcomp.tables import Columns
+from textcomp.tables.table import Columns
 
 KEYWORDS = 6
 RESAMPLES = 100

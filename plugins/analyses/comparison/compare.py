@@ -19,7 +19,7 @@ from textcomp.statistics.scaling import axes_of_landmarks
 from textcomp.statistics.significance import SIGNIFICANT, sampled
 from textcomp.store.attributes import whole_texts
 from textcomp.store.search.details import details
-from textcomp.tables import Columns
+from textcomp.tables.table import Columns
 
 from .agreement import metric_agreement
 from .maps import TextMap

@@ -19,7 +19,7 @@ from textcomp.statistics.covariates import (
 from textcomp.statistics.duplicates import exact_originals
 from textcomp.statistics.scaling import Axes
 from textcomp.store.attributes import WholeTexts, attribute, whole_texts
-from textcomp.tables import Columns
+from textcomp.tables.table import Columns
 
 NGRAMS_PER_END = 5
 MOST_COLOURS = 10

@@ -7,8 +7,8 @@ import numpy as np
 
 import textcomp
 from textcomp.errors import some
-from textcomp.reading import Matrix, Sheet
-from textcomp.reading.matrices import read_matrix_or_table
+from textcomp.reading import Sheet
+from textcomp.reading.matrices import Matrix, read_matrix_or_table
 
 
 class NamedMatrix(NamedTuple):

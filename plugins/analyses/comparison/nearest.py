@@ -14,7 +14,7 @@ from textcomp.statistics.duplicates import exact_originals
 from textcomp.statistics.metrics import nearest_elsewhere, need_texts
 from textcomp.store.attributes import WholeTexts, whole_texts
 from textcomp.store.excerpts import openings
-from textcomp.tables import Columns
+from textcomp.tables.table import Columns
 
 
 @dataclass(frozen=True)

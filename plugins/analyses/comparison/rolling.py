@@ -9,7 +9,7 @@ from textcomp import Coded, Corpus, Result, Table
 from textcomp.errors import some
 from textcomp.statistics.classification import Classification
 from textcomp.store.attributes import WholeTexts
-from textcomp.tables import Columns
+from textcomp.tables.table import Columns
 
 NO_FIT = "no label"
 DRAWN_CURVES = 8

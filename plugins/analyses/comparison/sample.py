@@ -10,7 +10,7 @@ from textcomp.statistics import ALL_FEATURES, Narrowing, OneMetric, space_of
 from textcomp.statistics.mesh import mesh_sample
 from textcomp.statistics.metrics import need_texts
 from textcomp.statistics.scaling import axes_of_space
-from textcomp.tables import Columns
+from textcomp.tables.table import Columns
 
 from .covering import covering_sample
 from .maps import TextMap

@@ -18,7 +18,7 @@ from textcomp.statistics.trends import Break, breaks, slopes
 from textcomp.store.attributes import WholeTexts, whole_texts
 from textcomp.store.search.details import Groups, details
 from textcomp.store.search.named_counts import named_counts
-from textcomp.tables import Columns
+from textcomp.tables.table import Columns
 
 LEAST_TEXTS = 4
 NAMED = 8  # n-grams in each direction, in words and in the chart

@@ -8,8 +8,8 @@ import textcomp
 from textcomp import Option, Result, Session
 from textcomp.errors import some
 from textcomp.store.engine.database import Database
-from textcomp.store.updates.adding import AddOptions, add_texts
-from textcomp.store.updates.rewriting import change_database
+from textcomp.store.updates.additions import AddOptions, add_texts
+from textcomp.store.updates.rewrites import change_database
 
 USUAL = AddOptions()
 

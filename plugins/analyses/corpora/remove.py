@@ -6,10 +6,10 @@ from typing import Annotated
 
 import textcomp
 from textcomp import Option, Result, Session
-from textcomp.store.updates.removing import remove_texts
-from textcomp.store.updates.rewriting import rewrite_database
+from textcomp.store.updates.removals import remove_texts
+from textcomp.store.updates.rewrites import rewrite_database
 
-from .rearranging import refuse_rearranging
+from .rearrangements import refuse_rearranging
 
 
 def remove(

@@ -8,7 +8,7 @@ import textcomp
 from textcomp import Option, Result, Session, Table
 from textcomp.store.engine.queries import run_query
 
-from .rearranging import refuse_rearranging
+from .rearrangements import refuse_rearranging
 
 COMPLETIONS = """
 SELECT table_name FROM information_schema.tables WHERE table_schema = 'main'

@@ -6,7 +6,7 @@ import numpy as np
 
 from textcomp.charts import Heatmap
 from textcomp.export import shapes
-from textcomp.export.vega.parts import (
+from textcomp.export.vega.layers import (
     GAP,
     SEARCHABLE,
     WIDE,

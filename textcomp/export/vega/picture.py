@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from textcomp.charts import Bars, Chart, Dendrogram, Graph, Heatmap, Lines, Scatter
+from textcomp.export.vega.bars import bars, graph
 from textcomp.export.vega.heatmap import heatmap
-from textcomp.export.vega.parts import INK, WIDE, Page, Spec
+from textcomp.export.vega.layers import INK, WIDE, Page, Spec
 from textcomp.export.vega.points import lines, scatter
-from textcomp.export.vega.rows import bars, graph
 from textcomp.export.vega.tree import dendrogram
 from textcomp.findings import Findings
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from textcomp.charts import Lines, Scatter
 from textcomp.export import shapes
-from textcomp.export.vega.parts import (
+from textcomp.export.vega.layers import (
     GREY,
     PIXELS,
     SEARCHABLE,

@@ -6,7 +6,7 @@ from itertools import pairwise
 from textcomp.charts import Dendrogram
 from textcomp.errors import some
 from textcomp.export import shapes
-from textcomp.export.vega.parts import (
+from textcomp.export.vega.layers import (
     GREY,
     INK,
     PIXELS,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from textcomp.errors import TextcompError, unknown
-from textcomp.extend.specs import Features
+from textcomp.extend.features import Features
 from textcomp.store.counts.word_parts import fill_word_parts
 from textcomp.store.engine.connection import explained, literal, script
 from textcomp.store.engine.database import Database

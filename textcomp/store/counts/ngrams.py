@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from textcomp.extend.specs import Features
+from textcomp.extend.features import Features
 from textcomp.kernels.counts import Ngrams
 from textcomp.kernels.numbering import MOST_RANGES
 from textcomp.kernels.ranges import PART_ENTRIES, RangedCounts

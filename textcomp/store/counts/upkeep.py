@@ -6,7 +6,7 @@ from dataclasses import asdict
 import numpy as np
 
 from textcomp.errors import TextcompError
-from textcomp.extend.specs import Features
+from textcomp.extend.features import Features
 from textcomp.store.counts import counting
 from textcomp.store.counts.tags import ensure_tags
 from textcomp.store.engine.connection import literal, script

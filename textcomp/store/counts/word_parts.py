@@ -1,7 +1,7 @@
 """The table `word_parts`, for features that count the parts of words, such as their phones."""
 
 from textcomp.errors import blame
-from textcomp.extend.specs import Features
+from textcomp.extend.features import Features
 from textcomp.store.engine.connection import script
 from textcomp.store.engine.database import Database
 

@@ -20,7 +20,7 @@ from textcomp.store.engine.connection import connect, explained, literal, script
 from textcomp.store.engine.database import Database
 from textcomp.store.engine.locks import busy, check_free, pin_read_locks
 from textcomp.store.engine.saved_results import adopt_results
-from textcomp.store.formats.recutting import recut
+from textcomp.store.formats.retokenisation import recut
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

@@ -12,7 +12,7 @@ from textcomp.extend.registry import Registry
 from textcomp.ragged import Coded
 from textcomp.reading.batches import DocumentBatch
 from textcomp.reading.inputs import Input
-from textcomp.reading.splitting import Slice
+from textcomp.reading.slices import Slice
 from textcomp.records import Document, Layout
 from textcomp.sentences import Sentences
 from textcomp.store.ingestion.documents import InputDocuments, picked

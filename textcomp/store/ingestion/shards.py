@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from textcomp.extend.features import Features
 from textcomp.extend.registry import Registry
-from textcomp.extend.specs import Features
 from textcomp.resources import MB, Resources
 from textcomp.runtime import Runtime
 from textcomp.store.counts import counting

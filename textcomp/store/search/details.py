@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textcomp.extend.specs import Features
+from textcomp.extend.features import Features
 from textcomp.findings import Details
 from textcomp.ragged import Coded, Texts
 from textcomp.store.attributes import whole_texts

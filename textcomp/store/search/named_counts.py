@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from textcomp.extend.specs import Features
+from textcomp.extend.features import Features
 from textcomp.kernels.counts import Counts
 from textcomp.store.corpus import Corpus
 from textcomp.store.search.hits import find_hits

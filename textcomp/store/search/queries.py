@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from textcomp.errors import TextcompError, some
-from textcomp.extend.specs import Features
+from textcomp.extend.features import Features
 from textcomp.store.corpus import Corpus
 from textcomp.store.engine.connection import explained, literal, script
 from textcomp.store.engine.spans import spans

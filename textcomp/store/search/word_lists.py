@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from textcomp.extend.specs import Features
+from textcomp.extend.features import Features
 from textcomp.store.corpus import Corpus
 from textcomp.store.counts.counting import definition
 from textcomp.store.counts.phrases import StopWords

@@ -14,11 +14,11 @@ from textcomp.extend.registry import Registry
 from textcomp.ragged import Coded
 from textcomp.reading.batches import DocumentBatch
 from textcomp.reading.decoding import noting_encodings
-from textcomp.reading.discover import find_inputs
+from textcomp.reading.discovery import find_inputs
 from textcomp.reading.documents import read_documents
 from textcomp.reading.format_detection import PLAIN
 from textcomp.reading.inputs import Input
-from textcomp.reading.splitting import Slice, slices
+from textcomp.reading.slices import Slice, slices
 from textcomp.records import Layout
 from textcomp.resources import MB
 from textcomp.sentences import Sentences

@@ -9,8 +9,8 @@ from textcomp.store.engine.database import Database
 from textcomp.store.engine.saved_results import sources_of
 from textcomp.store.engine.spans import among
 from textcomp.store.updates.changes import Given
-from textcomp.store.updates.removing import wipe
-from textcomp.store.updates.rewriting import need_rewrite
+from textcomp.store.updates.removals import wipe
+from textcomp.store.updates.rewrites import need_rewrite
 
 
 class Losses:

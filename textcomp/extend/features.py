@@ -1,10 +1,8 @@
-"""What feature and analysis plugins register."""
+"""Features: what is counted in texts."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
-
-from textcomp.findings import Findings
 
 
 @dataclass(frozen=True)
@@ -25,15 +23,3 @@ class Features:
     order: int = 1
     keep: Sequence[str] = ()
     parts: Callable[..., Sequence[Sequence[str]]] | None = None
-
-
-@dataclass(frozen=True)
-class Analysis:
-    """A typed function with a docstring, from which its command, options and help derive."""
-
-    name: str
-    function: Callable[..., Findings]
-
-    @property
-    def summary(self) -> str:
-        return (self.function.__doc__ or "").strip().partition("\n")[0]

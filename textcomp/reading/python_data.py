@@ -11,7 +11,7 @@ from textcomp.errors import TextcompError
 from textcomp.reading.batches import BATCH_ROWS, DocumentBatch
 from textcomp.reading.columns import as_text, find_column, text_columns
 from textcomp.reading.inputs import Input
-from textcomp.reading.nested import Items, Records
+from textcomp.reading.nested_records import Items, Records
 from textcomp.reading.options import ReadOptions
 from textcomp.records import Document
 from textcomp.tables.table import Table, plain

@@ -15,7 +15,7 @@ from textcomp.store.engine.schema import delete_documents
 from textcomp.store.engine.spans import among
 from textcomp.store.metadata.filters import choose_documents
 from textcomp.store.updates.changes import Given, hashed
-from textcomp.store.updates.rewriting import need_rewrite
+from textcomp.store.updates.rewrites import need_rewrite
 from textcomp.store.updates.stored_groups import name_parents
 
 Removals = dict[tuple[str, ...], str]  # the origin, content and name in store.removed: the file

@@ -6,7 +6,7 @@ from typing import Any
 
 from textcomp.charts import Bars, Graph
 from textcomp.export import shapes
-from textcomp.export.vega.parts import (
+from textcomp.export.vega.layers import (
     BLUE,
     PIXELS,
     SEARCHABLE,

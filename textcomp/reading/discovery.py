@@ -16,8 +16,8 @@ from textcomp.reading.decoding import NotTextError
 from textcomp.reading.documents import check_join, check_role
 from textcomp.reading.format_detection import PLAIN, choose_reader
 from textcomp.reading.inputs import Input, file_input, stem, tidy_name
-from textcomp.reading.objects import object_input, split_sources
 from textcomp.reading.options import ReadOptions
+from textcomp.reading.python_data import object_input, split_sources
 from textcomp.records import Notes
 from textcomp.safety.ledger import current_ledger, note_read
 

@@ -20,8 +20,8 @@ from textcomp.store.metadata.windows import cut_windows
 from textcomp.store.updates import kept_labels
 from textcomp.store.updates.changes import Given, StoredInput, match_inputs
 from textcomp.store.updates.losses import Losses
-from textcomp.store.updates.removing import prune_inputs, remove_again, renew_removals
-from textcomp.store.updates.rewriting import need_rewrite
+from textcomp.store.updates.removals import prune_inputs, remove_again, renew_removals
+from textcomp.store.updates.rewrites import need_rewrite
 from textcomp.store.updates.stored_groups import (
     check_groups,
     parent_for,
