@@ -6,13 +6,13 @@ import sys
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from textcomp.errors import TextcompError, require
 from textcomp.extend.registry import Registry
-from textcomp.kernels.threads import in_order, limit_threads, thread_count
+from textcomp.kernels.threads import in_order, limit_threads, thread_count, thread_pool
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
@@ -48,7 +48,7 @@ def map_locally(
         spent += time.perf_counter() - started
         return done
 
-    with ThreadPoolExecutor(thread_count()) as threads:
+    with thread_pool() as threads:
         yield from in_order(submit, items, thread_count())
 
 

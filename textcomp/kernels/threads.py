@@ -1,16 +1,19 @@
 """The process's thread budget, and a parallel map that keeps to it."""
 
 import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+import threading
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 
 _limit: int | None = None
+_pools: dict[tuple[int, int], ThreadPoolExecutor] = {}
+_users = Counter[tuple[int, int]]()  # of each pool
 
 
 def thread_count() -> int:
@@ -35,12 +38,26 @@ def blas_threads(most: int | None) -> AbstractContextManager[Any]:
     return threadpool_limits(most, "blas")
 
 
+@contextmanager
+def thread_pool() -> Iterator[ThreadPoolExecutor]:
+    """The calling thread's pool. Maps that feed each other share it: each thread holds memory."""
+    key = threading.get_ident(), thread_count()
+    _users[key] += 1
+    try:
+        yield _pools.setdefault(key, ThreadPoolExecutor(thread_count()))
+    finally:
+        _users[key] -= 1
+        if not _users[key]:
+            del _users[key]
+            _pools.pop(key).shutdown()
+
+
 def in_threads(function: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Value]:
     """`map` in parallel, for work that releases the GIL. Results keep their order."""
-    if thread_count() == 1:
+    if thread_count() == 1 or (isinstance(items, Sized) and len(items) == 1):
         yield from map(function, items)
         return
-    with ThreadPoolExecutor(thread_count()) as pool:
+    with thread_pool() as pool:
         yield from in_order(lambda item: pool.submit(function, item), items, thread_count())
 
 
