@@ -10,13 +10,14 @@ import numpy as np
 from textcomp.kernels.numbering import number_keys
 from textcomp.language_models import KneserNey, Vocabulary, windows
 from textcomp.language_models.vocabulary import END, START, UNKNOWN, Windows, sentence_sums
-from textcomp.ragged import Ragged, Texts, Words
+from textcomp.ragged import Coded, Ragged, Texts, Words
 from textcomp.selection.relevance import Likeness
 from textcomp.selection.units import Units, first_tokens
 from textcomp.selection.word_classes import WordClasses
 
 JUNK_SHARE = 1 / 3  # of a document's tokens make it junk
 GENERAL_TOKENS = 200_000
+BLOCK_TOKENS = 40_000  # are judged at once
 FUNCTION_WORDS, FUNCTION_SHARE = 100, 0.5  # the commonest words: at most so many, and of the text
 COMMON_WORDS = 200  # are word classes of their own
 STUFFED_RATES = (0.02, 0.15, 0.3)  # of function words among stuffed keywords
@@ -68,9 +69,12 @@ class JunkFilter:
 
     def __call__(self, words: Words, texts: Texts) -> np.ndarray:
         """Which sentences are plain junk, of the kinds that could fill a whole shortlist."""
-        text, (stuffed, _, looping, _) = self._words.encode(words), self._limits
-        is_stuffed = self._stuffing(text, windows(text, 2)) > stuffed
-        return is_stuffed | (_Bigrams(words).looping() > looping) | is_garbled(texts)
+        (stuffed, _, looping, _), marks = self._limits, []
+        blocks = (each.blocks(BLOCK_TOKENS) for each in (self._words.encode(words), _ids(words)))
+        for text, ids in zip(*blocks, strict=True):
+            is_stuffed = self._stuffing(text, windows(text, 2)) > stuffed
+            marks.append(is_stuffed | (_Bigrams(ids).looping() > looping))
+        return np.concatenate(marks) | is_garbled(texts)
 
     def judged(self, suspicions: np.ndarray, likeliest: np.ndarray) -> np.ndarray:
         """Which sentences are junk, or of a doubtful kind that the likeliest have too many of.
@@ -103,7 +107,7 @@ class JunkFilter:
         seen = windows(text, 2)
         stuffing = self._stuffing(text, seen)
         salad = (self._salad(text, seen) + self._classes.disorder(words, self._pairs)) / 2
-        bigrams = _Bigrams(words)
+        bigrams = _Bigrams(_ids(words))
         return np.array([stuffing, salad, bigrams.looping(), bigrams.company(stuffing)])
 
     def _stuffing(self, text: Ragged, seen: Windows) -> np.ndarray:
@@ -154,13 +158,17 @@ def _commonest(words: Words) -> tuple[list[str], np.ndarray]:
     return [tokens.values[code] for code in codes], counts[codes].cumsum() / counts.sum()
 
 
+def _ids(words: Words) -> Ragged:
+    """A number for each word, above the markers. A tokenizer's list may have a word twice."""
+    return Ragged(Coded.joined([words.tokens]).codes + (END + 1), words.offsets)
+
+
 class _Bigrams:
     """The numbered bigrams of some sentences, with the first and last word's."""
 
-    def __init__(self, words: Words) -> None:
-        self._text = Ragged(words.tokens.codes + (END + 1), words.offsets)
-        self._numbers = number_keys(np.array(windows(self._text, 2)))[0]
-        self._rows = np.repeat(np.arange(len(words), dtype=np.int32), words.lengths + 1)
+    def __init__(self, text: Ragged) -> None:
+        self._text, self._numbers = text, number_keys(np.array(windows(text, 2)))[0]
+        self._rows = np.repeat(np.arange(len(text), dtype=np.int32), text.lengths + 1)
 
     def looping(self) -> np.ndarray:
         """The share of each sentence's bigrams that it has had before, the first two aside."""
