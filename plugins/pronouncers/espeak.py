@@ -38,8 +38,9 @@ def pronounce(word: str, language: str) -> list[Form]:
 
 def liaison(word: str, following: str, language: str) -> list[Form]:
     """In French, `deux` ends in z before `heures`, and `dix` has no s before `minutes`."""
-    last = re.split("[-']", word.lower())[-1]
-    if language.partition("-")[0] != "fr" or not _LINKING.fullmatch(last):
+    if language.partition("-")[0] != "fr" or not _LINKING.fullmatch(
+        re.split("[-']", word.lower())[-1]
+    ):
         return []
     size, together = (
         len(_ipa(word, language).split()),

@@ -13,8 +13,7 @@ from textcomp.vocabularies.causes import (
     is_numeric,
     own_words,
 )
-from textcomp.vocabularies.contrasts import ContrastSearch
-from textcomp.vocabularies.dfa import Network
+from textcomp.vocabularies.contrasts import contrasts
 from textcomp.vocabularies.expansions import Origin
 from textcomp.vocabularies.grammar import Grammar
 from textcomp.vocabularies.lineups import Lineup, Phrasebook, Selection
@@ -136,15 +135,10 @@ class Changes:
             if each.probability >= LEAST_TRACED
             for said, got in differences(*each.texts)
         }
-        rivals, words = defaultdict(list), set(self.old.automaton.vocabulary() if causes else ())
-        for said, got in sorted(causes):
-            if len(said) <= 2 and said != got and words.issuperset(said + got):
-                rivals["".join(said[:1])].append((said, got, 1.0))
-        if not rivals:
-            return confusions
         network, known = self.old.network, set()
-        search = ContrastSearch(network)
-        for each in search.contrasts(rivals, _all_points(network), self.old.differ):
+        words = set(self.old.automaton.numbers if causes else ())
+        traced = [(a, b) for a, b in sorted(causes) if not a[2:] and a != b and words >= {*a, *b}]
+        for each in contrasts(network, traced, network.nodes, self.old.differ) if traced else ():
             labels = (label_of(self.old.senses(phrase)) for phrase in (each.spoken, each.heard))
             known.add((tuple(map(" ".join, each.cause)), change_of(*labels)))
         return [
@@ -188,11 +182,6 @@ def _sums(confusions: Iterable[Confusion]) -> dict[tuple[Phrase, str], float]:
     for each in confusions:
         sums[each.spoken, each.labels[0]] += each.probability * each.cost
     return sums
-
-
-def _all_points(network: Network) -> dict[int, dict[int, float]]:
-    network.explore()
-    return {point: dict.fromkeys(network.members[point], 1.0) for point in network.explored()}
 
 
 def _intents(senses: Senses) -> set[str]:

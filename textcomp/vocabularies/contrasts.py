@@ -1,20 +1,26 @@
-"""Searches a whole grammar for the commands that differ only in words which sound alike."""
+"""Searches a whole grammar for the commands that differ only in words which sound alike.
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+At each point, every stretch of words is tried with every rival, and both are followed to their
+common endings. That is done on arrays. Only the meanings of examples are compared one by one.
+"""
+
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise, zip_longest
 
-from textcomp.vocabularies.dfa import Network
-from textcomp.vocabularies.expansions import postorder
+import numpy as np
+
+from textcomp.phonetics.neighbours import ranges
+from textcomp.vocabularies.dfa import LOW, Network, Nodes
+from textcomp.vocabularies.endings import Endings, summed
 from textcomp.vocabularies.nfa import Phrase
-from textcomp.vocabularies.rivals import Rivals, is_numeral
+from textcomp.vocabularies.rivals import Cause, is_numeral
 
 TRIES = 2  # pairs of phrases of the same intents that are found harmless before the rest are too
+NODES_AT_ONCE = 12_000
 
-Cause = tuple[Phrase, Phrase]  # the words that are said, and those that are heard in their place
-Position = tuple[int, int]  # the state of the spoken phrase, and the point of the heard one
-Groups = tuple[int, frozenset[int]]  # those in which the spoken and the heard phrase end
+Matters = Callable[[Phrase, Phrase], object]
 
 
 @dataclass
@@ -27,151 +33,113 @@ class Contrast:
     share: float = 0
 
 
-class ContrastSearch:
-    """At each point, tries every word with every rival, and follows both to a common ending."""
+def contrasts(
+    network: Network,
+    causes: Sequence[Cause],
+    starts: Nodes,
+    matters: Matters,
+    groups: Collection[int] | None = None,
+) -> list[Contrast]:
+    """One for each cause, and groups of the spoken and the heard phrase, for which it `matters`.
 
-    def __init__(self, network: Network) -> None:
-        self.network, self.automaton = network, network.automaton
-        self._endings: dict[Position, dict[Groups, tuple[float, Phrase]]] = {}
-        self._meeting: dict[tuple[int, int], bool] = {}
-        self._steps = cache(self._find_steps)
+    With `groups`, only their phrases are spoken, and no two numerals are compared. Otherwise, they
+    are compared where they first compete.
+    """
+    numerals = set(filter(is_numeral, network.automaton.numbers))
+    numeric = {(a, b): 0 for a, b in causes if a and a[0] in numerals and is_numeral("".join(b))}
+    words = _Search(network, [each for each in causes if each not in numeric], matters, groups)
+    numbers = _Search(network, list(numeric), matters, groups)
+    compared: list[set[str]] = []  # sets of numerals, which many points have alike
+    firsts, done = np.flatnonzero(np.diff(starts.point, prepend=-1, append=-1)).tolist(), 0
+    for first, end in pairwise(firsts):
+        if end - done >= NODES_AT_ONCE or end == firsts[-1]:
+            words.run(starts.take(done, done := end))
+        if groups is None and numeric:
+            here = numerals.intersection(network.moves(int(starts.point[first])))
+            is_new = len(here) > 1 and not any(here <= others for others in compared)
+            if is_new and numbers.run(starts.take(first, end), is_one_enough=True):
+                compared.append(here)
+    return [*words.found.values(), *numbers.found.values()]
 
-    def contrasts(
+
+class _Search:
+    """The contrasts that are `found` for some causes, by the numbers of the cause and the ends."""
+
+    def __init__(
         self,
-        rivals: Rivals,
-        starts: Mapping[int, Mapping[int, float]],
-        matters: Callable[[Phrase, Phrase], object],
-        groups: set[int] | None = None,
-    ) -> list[Contrast]:
-        """One for each cause and pair of groups for which it `matters`.
+        network: Network,
+        causes: Sequence[Cause],
+        matters: Matters,
+        groups: Collection[int] | None,
+    ) -> None:
+        self.network, self.causes, self.matters = network, causes, matters
+        self.found, self._harmless = dict[int, Contrast](), dict[int, int]()
+        self._ends: dict[tuple[int, frozenset[int]], int] = {}
+        self._is_spoken = np.isin(network.automaton.groups, list(groups or ())) | (groups is None)
+        said, heard = (_numbered([cause[side] for cause in causes], network) for side in (0, 1))
+        self._order = np.argsort(keys := said[0] << 32 | said[1], kind="stable")
+        self._said, self._heard = keys[self._order], heard[:, self._order]
 
-        `starts` has the points to search, each with how often its states are reached. With
-        `groups`, only their phrases are spoken, and no two numerals are compared. Otherwise,
-        they are compared where they first compete.
+    def run(self, nodes: Nodes, is_one_enough: bool = False) -> bool:
+        """Search some points, and say whether anything counted. One ending may be enough."""
+        point, said, rank, state, visits = self._stretches(nodes)
+        firsts = np.flatnonzero(np.diff(point, prepend=-1) | np.diff(said, prepend=-1))
+        spans = (self._said.searchsorted(said[firsts] + side) for side in (0, 1))
+        stretch, cause, other = self.network.spelling(point[firsts], *spans, phrases=self._heard)
+        order = np.lexsort((cause := self._order[cause], rank[firsts[stretch]]))
+        stretch, cause, other = stretch[order], cause[order], other[order]
+        parting, node = ranges(firsts[stretch], np.r_[firsts, len(point)][stretch + 1])
+        endings = Endings(self.network, state[node] << 32 | other[parting], self._ends)
+        parting, node, ending = parting[endings.start], node[endings.start], endings.found
+        keys = cause[parting] << 32 | endings.key[ending] & LOW
+        columns = (keys, visits[node] * endings.share[ending], parting, point[node], ending)
+        causes, found, harmless, last = self.causes, self.found, self._harmless, -1
+        commands = self.network.automaton.grammar.commands
+        has_intent = [bool(commands[group].tags) for group, _ in self._ends]
+        way_to, suffix = cache(self.network.way_to), cache(endings.suffix)
+        for key, share, at, start, end in zip(*map(memoryview, columns), strict=True):
+            if (is_one_enough and at == last) or harmless.get(key) == TRIES:
+                continue
+            if key not in found:
+                (said, heard), before, after = causes[key >> 32], way_to(start), suffix(end)
+                pair = (before + said + after, before + heard + after)
+                if not all(pair) or not self.matters(*pair):
+                    harmless[key] = harmless.get(key, 0) + has_intent[key & LOW]
+                    continue
+                found[key] = Contrast((said, heard), *pair)
+            found[key].share += share
+            last = at
+        return last >= 0
+
+    def _stretches(self, nodes: Nodes) -> tuple[np.ndarray, ...]:
+        """Each point with the causes' words that are said there, and the states that those reach.
+
+        The rank is the words' order in the grammar, and the visits are those that come this way.
         """
-        found: dict[tuple[Cause, Groups], Contrast] = {}
-        harmless: Counter[tuple[Cause, Groups]] = Counter()
-        commands, numerals = self.automaton.grammar.commands, set(filter(is_numeral, rivals))
-        of_words = {
-            word: [each for each in own if word not in numerals or not is_numeral("".join(each[1]))]
-            for word, own in rivals.items()
-        }
-        compared: list[set[str]] = []  # sets of numerals, which many points have alike
-        for point, states in starts.items():
-            prefix, here = self.network.way_to(point), numerals & self.network.moves(point).keys()
-            is_new = groups is None and not any(here <= others for others in compared)
-            table = rivals if is_new else of_words
-            for said, heard, ways, other in self._partings(point, states, table, groups):
-                for ends, share, suffix in self._ways_on(ways, other):
-                    if (key := ((said, heard), ends)) not in found:
-                        if harmless[key] >= TRIES or (groups and ends[0] not in groups):
-                            continue
-                        pair = (prefix + said + suffix, prefix + heard + suffix)
-                        if not all(pair) or not matters(*pair):
-                            harmless[key] += bool(commands[ends[0]].tags)
-                            continue
-                        found[key] = Contrast(key[0], *pair)
-                    found[key].share += share
-                    if is_new and said and heard and here.issuperset(said + heard):
-                        compared += [here] * (here not in compared[-1:])
-                        break
-        return list(found.values())
+        table, (point, state, visits) = self.network.automaton.table, nodes
+        parts = [(point, 0 * point, np.full(len(point), LOW), state, visits)]
+        for shift, wanted in ((32, self._said >> 32), (0, self._said & LOW)):
+            point, said, rank, state, visits = parts[-1]
+            going = np.flatnonzero(np.isin(said, self._said[wanted > 0] & ~LOW) | bool(shift))
+            row, move = table.leaving(state[going])
+            kept = np.isin(table.word[move], wanted) & self._is_spoken[table.target[move]]
+            row, move = going[row[kept]], move[kept]
+            rank = np.arange(len(row)) if shift else rank[row]
+            said, visits = (
+                said[row] | table.word[move] << shift,
+                visits[row] * table.probability[move],
+            )
+            parts.append((point[row], said, rank, table.target[move], visits))
+        point, said, rank, state, visits = map(np.concatenate, zip(*parts, strict=True))
+        cause = self._said.searchsorted(said)
+        kept = np.flatnonzero(np.r_[self._said, -1][cause] == said)
+        stretch = (point * len(self._said) + cause)[kept]
+        first, visits = summed(stretch * len(table.final) + state[kept], visits[kept])
+        rows = kept[first[order := np.lexsort((first, stretch[first]))]]
+        return point[rows], said[rows], rank[rows], state[rows], visits[order]
 
-    def _ways_on(
-        self, states: Mapping[int, float], other: int
-    ) -> Iterator[tuple[Groups, float, Phrase]]:
-        """The endings that some states have in common with a point, and how often each is said."""
-        following, moves = self.network.moves(other).keys(), self.automaton.moves
-        for state, visits in states.items():
-            if not following.isdisjoint(moves(state).keys()):
-                for ends, (share, suffix) in self._endings_of((state, other)).items():
-                    yield ends, visits * share, suffix
 
-    def _can_meet(self, first: tuple[int, int]) -> bool:
-        """Whether two points may have an ending in common. In a loop, they are taken to."""
-        if first not in self._meeting:
-            nexts: dict[tuple[int, int], set[tuple[int, int]]] = {}
-
-            def steps(points: tuple[int, int]) -> set[tuple[int, int]]:
-                a, b = map(self.network.moves, points)
-                shared = () if "" in a and "" in b else a.keys() & b.keys()
-                nexts[points] = {(a[word], b[word]) for word in shared}
-                return nexts[points]
-
-            for points in postorder(first, steps, self._meeting):
-                is_end = all("" in self.network.moves(point) for point in points)
-                self._meeting[points] = is_end or any(
-                    self._meeting.get(p, True) for p in nexts[points]
-                )
-        return self._meeting[first]
-
-    def _partings(
-        self, point: int, states: Mapping[int, float], rivals: Rivals, groups: set[int] | None
-    ) -> Iterator[tuple[Phrase, Phrase, Mapping[int, float], int]]:
-        """Each stretch and rival at a point, with the states and the point that they lead to."""
-        moves, group_of = self.automaton.moves, self.automaton.groups
-        after: dict[str, dict[int, float]] = defaultdict(lambda: defaultdict(float))
-        for state, visits in states.items():
-            for word, ways in moves(state).items():
-                if word in rivals and word:
-                    for (target, _), probability in ways.items():
-                        if groups is None or group_of[target] in groups:
-                            after[word][target] += visits * probability
-        here = self.network.moves(point)
-        meeting, follow = self._meeting, self.network.after
-        for word, reached in [*after.items(), ("", states)]:
-            for said, heard, _ in rivals.get(word, ()):
-                if heard and heard[0] not in here:
-                    continue
-                own = here[word] if len(said) == 1 else follow(point, said)
-                other = here[heard[0]] if len(heard) == 1 else follow(point, heard)
-                if own < 0 or other < 0 or meeting.get((own, other)) is False:
-                    continue
-                if not self._can_meet((own, other)):
-                    continue
-                if not said[1:]:
-                    yield said, heard, reached, other
-                else:
-                    further: dict[int, float] = defaultdict(float)
-                    for state, visits in reached.items():
-                        for (target, _), probability in moves(state).get(said[1], {}).items():
-                            further[target] += visits * probability
-                    yield said, heard, further, other
-
-    def _endings_of(self, first: Position) -> dict[Groups, tuple[float, Phrase]]:
-        """How likely the spoken phrase is to end as the heard one can, and the shortest way."""
-        if first not in self._endings:
-            order = list(postorder(first, self._steps, self._endings))
-            size, has_loop = -1, False in list(map(self._combine, order))
-            while has_loop and size != (size := sum(len(self._endings[p]) for p in order)):
-                for position in order:
-                    self._combine(position)
-        return self._endings[first]
-
-    def _combine(self, position: Position) -> bool:
-        """Sum up the endings of the next positions, and say whether all of those were known."""
-        (state, point), is_whole = position, True
-        endings: dict[Groups, tuple[float, Phrase]] = {}
-        if (last := self.automaton.moves(state).get("")) and (others := self.network.ends(point)):
-            endings[self.automaton.groups[state], others] = (sum(last.values()), ())
-        for following, (probability, word) in self._steps(position).items():
-            is_whole &= following in self._endings
-            for groups, (share, suffix) in self._endings.get(following, {}).items():
-                total, shortest = endings.get(groups, (0, (word, *suffix)))
-                is_shorter = len(suffix) + 1 < len(shortest)
-                endings[groups] = (
-                    total + probability * share,
-                    (word, *suffix) if is_shorter else shortest,
-                )
-        self._endings[position] = endings
-        return is_whole
-
-    def _find_steps(self, position: Position) -> dict[Position, tuple[float, str]]:
-        own, others = self.automaton.moves(position[0]), self.network.moves(position[1])
-        steps: dict[Position, tuple[float, str]] = {}
-        for word in own if len(own) < len(others) else others:
-            if word in own and word in others and word:
-                for (target, _), probability in own[word].items():
-                    total, first = steps.get(following := (target, others[word]), (0, word))
-                    steps[following] = (total + probability, first)
-        return steps
+def _numbered(phrases: Sequence[Phrase], network: Network) -> np.ndarray:
+    """A column for each phrase, with at least two rows, and 0 after its end."""
+    rows, numbers = zip_longest(("", ""), *phrases, fillvalue=""), network.automaton.numbers
+    return np.array([list(map(numbers.__getitem__, row)) for row in rows], np.int64)[:, 1:]

@@ -1,18 +1,40 @@
 """A grammar as a deterministic network: a point is the states that some words can lead to."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
+from itertools import chain, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
+from textcomp.phonetics.neighbours import ranges
 from textcomp.vocabularies.language import Language, Point
 from textcomp.vocabularies.nfa import Automaton, Phrase
 
 MOST_MOVES = 3_000_000  # looked at in exploring a whole network
 MOST_WORDS = 2000  # for which an endless phrase is followed
+STEPS_AT_ONCE = 50_000
 START = 0
+LOW = (1 << 32) - 1  # two numbers make one key, as `high << 32 | low`
+
+
+class Nodes(NamedTuple):
+    """States within points, point by point, and how often a phrase passes each."""
+
+    point: np.ndarray
+    state: np.ndarray
+    visits: np.ndarray
+
+    @classmethod
+    def of(cls, states: Mapping[int, Collection[int]]) -> "Nodes":
+        point = np.repeat(list(states), list(map(len, states.values())))
+        state = np.fromiter(chain.from_iterable(map(sorted, states.values())), np.int64)
+        return cls(point, state, np.ones(len(point)))
+
+    def take(self, first: int, end: int) -> "Nodes":
+        return Nodes(*(column[first:end] for column in self))
 
 
 class Network:
@@ -26,6 +48,9 @@ class Network:
         self._moves: dict[int, dict[str, int]] = {}
         self._ends: dict[int, frozenset[int]] = {}
         self._size = 0
+        # The moves of the points that have a row, in order of their row and word.
+        self._rows: dict[int, int] = {}
+        self._keys, self._targets = np.empty((2, 0), np.int64)
 
     def moves(self, point: int) -> dict[str, int]:
         if point not in self._moves:
@@ -59,6 +84,38 @@ class Network:
                 break
         return point
 
+    def follow(self, points: np.ndarray, words: np.ndarray) -> np.ndarray:
+        """The point to which each word, by its number, leads from its point, or -1."""
+        rows, keys, targets = np.bincount(points), list[int](), list[int]()
+        for point in np.flatnonzero(rows).tolist():
+            if point not in self._rows:
+                self._rows[point] = row = len(self._rows) << 32
+                keys += [row | self.automaton.numbers[word] for word in self.moves(point)]
+                targets += self.moves(point).values()
+            rows[point] = self._rows[point]
+        if keys:
+            self._keys, self._targets = np.r_[self._keys, keys], np.r_[self._targets, targets]
+        return _looked_up(self._keys, self._targets, rows[points] | words)
+
+    def spelling(
+        self, points: np.ndarray, *spans: np.ndarray, phrases: np.ndarray
+    ) -> tuple[np.ndarray, ...]:
+        """Try each point with a range of the columns of `phrases`, in which 0 is no word.
+
+        For those that can be said there, gives the places of both and the point that is reached.
+        """
+        (firsts, ends), found = spans, []
+        cuts = np.flatnonzero(np.diff(np.cumsum(ends - firsts) // STEPS_AT_ONCE)) + 1
+        for start, end in pairwise([0, *cuts, len(points)]):
+            row, phrase = ranges(firsts[start:end], ends[start:end])
+            point = points[start:end][row]
+            for words in phrases:
+                point = np.where(words[phrase], self.follow(point, words[phrase]), point)
+                kept = np.flatnonzero(point >= 0)
+                row, phrase, point = row[kept], phrase[kept], point[kept]
+            found.append((start + row, phrase, point))
+        return tuple(map(np.concatenate, zip(*found, strict=True)))
+
     def accepts(self, point: int, words: Sequence[str]) -> bool:
         return self.after(point, [*words, ""]) >= 0
 
@@ -69,10 +126,10 @@ class Network:
             self._ends[point] = frozenset(self.automaton.groups[state] for state in ending)
         return self._ends[point]
 
-    def reached_by(self, groups: Collection[int]) -> tuple[dict[int, dict[int, float]], list[str]]:
+    def reached_by(self, groups: Collection[int]) -> tuple[dict[int, list[int]], list[str]]:
         """The points that some groups pass, with their states there, and their words."""
         automaton, words = self.automaton, dict[str, None]()
-        found, waiting = {START: {automaton.start: 1.0}}, [START]
+        found, waiting = {START: [automaton.start]}, [START]
         for point in waiting:
             if self._size > MOST_MOVES:
                 raise automaton.too_large()
@@ -81,10 +138,8 @@ class Network:
                     if any(automaton.groups[target] in groups for target, _ in ways):
                         words[word] = None
                         if (following := self.moves(point)[word]) not in found:
-                            own = (
-                                s for s in self.members[following] if automaton.groups[s] in groups
-                            )
-                            found[following] = dict.fromkeys(sorted(own), 1.0)
+                            own = sorted(self.members[following])
+                            found[following] = [s for s in own if automaton.groups[s] in groups]
                             waiting.append(following)
         return found, list(words)
 
@@ -110,39 +165,36 @@ class Network:
         return ways[START] - ("" in self._moves[START])
 
     @cached_property
-    def visits(self) -> dict[int, dict[int, float]]:
-        """How often a phrase passes each state of each point."""
+    def nodes(self) -> Nodes:
         self.explore()
-        nodes = [
-            (point, state) for point in self.explored() for state in sorted(self.members[point])
-        ]
-        numbers = {node: number for number, node in enumerate(nodes)}
-        steps = [
-            (number, numbers[node], probability)
-            for number, (point, state) in enumerate(nodes)
-            for word, ways in self.automaton.moves(state).items()
-            for (target, _), probability in ways.items()
-            if word and (node := (self._moves[point][word], target)) in numbers
-        ]
-        sources, targets, probabilities = np.array(steps).reshape(-1, 3).T
-        counts = _expected_visits(
-            sources.astype(int), targets.astype(int), probabilities, len(nodes)
-        )
-        found: dict[int, dict[int, float]] = defaultdict(dict)
-        for (point, state), count in zip(nodes, counts, strict=True):
-            found[point][state] = count
-        return dict(found)
+        return Nodes.of({point: self.members[point] for point in self.explored()})
+
+    @cached_property
+    def visits(self) -> Nodes:
+        """The nodes with their expected visits, summed word by word."""
+        (point, state, _), table = self.nodes, self.automaton.table
+        source, move = table.leaving(state)
+        keys = self.follow(point[source], table.word[move]) << 32 | table.target[move]
+        target = _looked_up(point << 32 | state, np.arange(1, len(point) + 1), keys).clip(0)
+        total = reached = np.eye(1, len(point))[0]
+        for _ in range(MOST_WORDS):
+            reached = np.bincount(
+                target, reached[source] * table.probability[move], len(point) + 1
+            )[1:]
+            total = total + reached
+            if reached.sum() < 1e-30:
+                break
+        return Nodes(point, state, total)
 
     def language(self) -> Language:
         """How often a phrase takes each word at each point."""
-        points = []
-        for point, states in self.visits.items():
-            points.append(Point(" ".join(self.way_to(point))[-200:]))
-            for state, visits in states.items():
-                for word, ways in self.automaton.moves(state).items():
-                    if word and (weight := visits * sum(ways.values())) > 1e-200:
-                        points[-1].words[word] += weight
-        return Language([point for point in points if point.words], self.count())
+        self.explore()
+        points = {point: Point(" ".join(self.way_to(point))[-200:]) for point in self.explored()}
+        for point, state, visits in zip(*(column.tolist() for column in self.visits), strict=True):
+            for word, ways in self.automaton.moves(state).items():
+                if word and (weight := visits * sum(ways.values())) > 1e-200:
+                    points[point].words[word] += weight
+        return Language([point for point in points.values() if point.words], self.count())
 
     def _point(self, states: frozenset[int], origin: tuple[int, str]) -> int:
         if states not in self._numbers:
@@ -152,15 +204,7 @@ class Network:
         return self._numbers[states]
 
 
-def _expected_visits(
-    sources: np.ndarray, targets: np.ndarray, probabilities: np.ndarray, size: int
-) -> list[float]:
-    """Of each node of a Markov chain that starts at node 0, summed word by word."""
-    reached = np.eye(1, size)[0]
-    total = reached.copy()
-    for _ in range(MOST_WORDS):
-        reached = np.bincount(targets, reached[sources] * probabilities, size)
-        total += reached
-        if reached.sum() < 1e-30:
-            break
-    return total.tolist()
+def _looked_up(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The values of some of the sorted keys, with -1 for the others."""
+    places = keys[:-1].searchsorted(wanted)
+    return np.where(keys[places] == wanted, values[places], -1)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 
 from textcomp.phonetics.words import Form
 from textcomp.vocabularies.dfa import Network
@@ -25,7 +25,7 @@ class Homophones:
                 self._by_form[form].append(word)
                 for cut in range(1, len(form)):
                     self._by_start[form[:cut]].append((word, form[cut:]))
-        self._within = cache(self._find_within)
+        self._within = cache(partial(_within, self._by_form))
         self._endings: dict[Race, tuple[Phrase, Phrase] | None] = {}
 
     def pairs(self, points: Iterable[int]) -> Iterator[tuple[Phrase, Phrase]]:
@@ -43,11 +43,6 @@ class Homophones:
                     ):
                         start = self.network.way_to(point)
                         yield (*start, word, *ends[0]), (*start, other, *ends[1])
-
-    def _find_within(self, phones: Form) -> list[tuple[str, Form]]:
-        """The words that these phones start with, each with the phones that are left."""
-        cuts = range(1, len(phones) + 1)
-        return [(w, phones[cut:]) for cut in cuts for w in self._by_form.get(phones[:cut], ())]
 
     def _finish(self, first: Race) -> tuple[Phrase, Phrase] | None:
         """The shortest endings with which both phrases sound the same, if there are any."""
@@ -82,3 +77,9 @@ class Homophones:
         for word, beyond in self._by_start.get(ahead, ()):
             if word in moves:
                 yield (moves[word], first, beyond), (), (word,), True
+
+
+def _within(words: Mapping[Form, list[str]], phones: Form) -> list[tuple[str, Form]]:
+    """The words that these phones start with, each with the phones that are left."""
+    cuts = range(1, len(phones) + 1)
+    return [(word, phones[cut:]) for cut in cuts for word in words.get(phones[:cut], ())]

@@ -13,15 +13,15 @@ from textcomp.phonetics.models import Likelihoods
 from textcomp.phonetics.neighbours import as_strings, near_pairs, ranges
 from textcomp.phonetics.prediction import COMPLETE_UP_TO
 from textcomp.phonetics.words import Form, Word, in_sequence
-from textcomp.vocabularies.contrasts import Cause, Contrast, ContrastSearch
-from textcomp.vocabularies.dfa import START, Network
+from textcomp.vocabularies.contrasts import Contrast, contrasts
+from textcomp.vocabularies.dfa import START, Network, Nodes
 from textcomp.vocabularies.grammar import FOLLOWS, LEADS
 from textcomp.vocabularies.homophones import Homophones
 from textcomp.vocabularies.lists import WordList
 from textcomp.vocabularies.meanings import CONDITION, can_hold
 from textcomp.vocabularies.nfa import Phrase
 from textcomp.vocabularies.phonemizer import LONGEST, Phonemizer
-from textcomp.vocabularies.rivals import Splitter, WordRivals
+from textcomp.vocabularies.rivals import Cause, Splitter, WordRivals
 from textcomp.vocabularies.wordings import (
     Sense,
     Senses,
@@ -30,7 +30,6 @@ from textcomp.vocabularies.wordings import (
     draw_phrases,
     is_error,
     main_wordings,
-    senses_of,
 )
 
 RIVALS = 12  # of one phrase, found by changing a word of it
@@ -60,8 +59,17 @@ class Phrasebook:
 
     def __init__(self, network: Network) -> None:
         self.network, self.automaton = network, network.automaton
-        self.parsed = cache(lambda phrase: senses_of(self.automaton, phrase))
         self.chains: dict[Phrase, Pair] = {}
+        self._senses: dict[int, Senses] = {}
+
+    def parsed(self, phrase: Phrase) -> Senses:
+        """What a phrase can mean. One that is not in the grammar has no senses."""
+        if (senses := self._senses.get(parse := self.automaton.parse(phrase))) is None:
+            meanings = [self.automaton.meaning(tags) for _, tags in self.automaton.parses[parse]]
+            senses = tuple({Sense.of(meaning, phrase): 0 for meaning in meanings})
+            if all(meaning.label for meaning in meanings):  # or else it means its own words
+                self._senses[parse] = senses
+        return senses
 
     def senses(self, phrase: Phrase) -> Senses:
         if (own := self.parsed(phrase)) or phrase not in self.chains:
@@ -123,18 +131,20 @@ class Selection:
     def audit(self, cost: Callable[[Phrase, Phrase], float]) -> Lineup:
         """The main wordings of every command, and an example of every contrast and homophone."""
         wordings = main_wordings(self.automaton)
-        search, differ = ContrastSearch(self.network), self.book.differ
+        differ = self.book.differ
         # An added word is found the other way round, which is much quicker.
-        rivals = {word: own for word, own in self.rivals.of(self.forms).items() if word}
+        causes = [cause for cause in self.rivals.causes(self.forms) if cause[0]]
         by_cause: dict[Cause, list[Contrast]] = defaultdict(list)
-        for each in search.contrasts(rivals, self.network.visits, _fitting(differ)):
+        for each in contrasts(self.network, causes, self.network.visits, _fitting(differ)):
             by_cause[each.cause].append(each)
         shares = {}
         for found in by_cause.values():
             costs = [each.share * cost(each.spoken, each.heard) for each in found]
             worst = found[costs.index(max(costs))]
             shares[worst.spoken, worst.heard] = sum(costs) / cost(worst.spoken, worst.heard)
-        alike = _both_ways([*self._inseparable(differ), *self._chained(wordings)])
+        alike = _both_ways(
+            [*self._inseparable(differ, self.network.explored()), *self._chained(wordings)]
+        )
         added = [(heard, spoken) for spoken, heard in shares if len(heard) < len(spoken)]
         examples = dict.fromkeys(spoken for spoken, _ in [*shares, *added, *alike])
         pairs = [*shares, *added, *alike, *self._with_rivals([*examples, *wordings], CLEAR_ODDS)]
@@ -149,9 +159,9 @@ class Selection:
         groups = {group for group in set(automaton.groups) if group in automaton.focus}
         own = [p for p in main_wordings(automaton, automaton.focus) if is_new(p)]
         starts, words = self.network.reached_by(groups)
-        search = ContrastSearch(self.network)
-        found = search.contrasts(self.rivals.of(words), starts, _fitting(matters), groups)
-        alike = [*self._inseparable(matters, starts)]
+        causes, nodes = self.rivals.causes(words), Nodes.of(starts)
+        found = contrasts(self.network, causes, nodes, _fitting(matters), groups)
+        alike = [*self._inseparable(matters, list(starts))]
         alike += self._chained([*wordings, *own], set(own), matters)
         pairs = [*((each.spoken, each.heard) for each in found), *alike]
         others = list(dict.fromkeys([*wordings, *own]))
@@ -222,10 +232,9 @@ class Selection:
                     yield phrase, rival
 
     def _inseparable(
-        self, matters: Callable[[Phrase, Phrase], bool], points: Iterable[int] | None = None
+        self, matters: Callable[[Phrase, Phrase], bool], points: list[int]
     ) -> Iterator[Pair]:
         """A pair of homophones for each set of words that differ, and the phrases that clash."""
-        points = list(self.network.visits if points is None else points)
         seen: set[frozenset] = set()
         for a, b in Homophones(self.network, self.forms).pairs(points):
             if (key := frozenset(a) ^ frozenset(b)) not in seen and _fitting(matters)(a, b):

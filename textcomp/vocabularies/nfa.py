@@ -6,6 +6,10 @@ from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
+import numpy as np
+
+from textcomp.phonetics.neighbours import ranges
+from textcomp.ragged import offsets_of
 from textcomp.vocabularies.expansions import Expansion, postorder
 from textcomp.vocabularies.grammar import Grammar
 from textcomp.vocabularies.meanings import Meaning, Tags
@@ -15,20 +19,27 @@ MOST_STEPS = 20 * MOST_STATES  # arcs followed in joining them into words
 MOST_RULES_DEEP = 500
 RECURSIONS = (12, 8, 5, 3, 2, 1)  # how often a rule may nest in itself; the most that fits is used
 NEGLIGIBLE = 1e-90  # ends a loop in which nothing is said
-SHARED_WORDS = 3  # the starts of phrases, whose many parses are kept for others
 END = 0
 
 
-class Arc(NamedTuple):
-    text: str
-    probability: float
-    target: int
-    tags: Tags = ()
-
-
+Arc = tuple[str, float, int, Tags]  # its letters, probability, target and tags
+Ways = tuple[tuple[int, Tags], ...]  # the states that some words lead to, with their tags
 Phrase = tuple[str, ...]
-Parses = dict[tuple[int, Tags], None]  # each state that some words lead to, with their tags
 Moves = dict[str, dict[tuple[int, Tags], float]]  # by word, where "" ends the phrase
+
+
+class MoveTable(NamedTuple):
+    """Moves as arrays. A state's are from `offsets[state]`, and `final` is its chance to end."""
+
+    offsets: np.ndarray
+    word: np.ndarray
+    target: np.ndarray
+    probability: np.ndarray
+    final: np.ndarray
+
+    def leaving(self, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each move from some states, after the place of its state."""
+        return ranges(self.offsets[states], self.offsets[states + 1])
 
 
 class Extent(NamedTuple):
@@ -60,10 +71,12 @@ class Automaton:
         self.start, self.groups = unfolding.start, unfolding.groups
         self.recursion = unfolding.depth if unfolding.was_cut else None
         self.arcs = _alive(unfolding.arcs, unspoken)
-        self._is_shouted = "".join(arc.text for arcs in self.arcs for arc in arcs).isupper()
+        self._is_shouted = "".join(arc[0] for arcs in self.arcs for arc in arcs).isupper()
         self.meaning = cache(lambda tags: Meaning.of(tags, grammar.ignored))
         self._moves: dict[int, Moves] = {END: {"": {(END, ()): 1.0}}}
-        self._starts: dict[Phrase, Parses] = {(): {(self.start, ()): None}}
+        self.parses: list[Ways] = [((self.start, ()),)]
+        self._parse_numbers: dict[Ways, int] = {}
+        self._next_parses: list[dict[str, int]] = [{}]
         self._steps, self._extents = 0, {END: Extent(1, 1)}
         if not any(self.moves(self.start)) and not may_be_empty:
             raise grammar.error(
@@ -79,37 +92,53 @@ class Automaton:
             self._moves[state] = self._join_into_words(state)
         return self._moves[state]
 
-    def parses(self, words: Sequence[str]) -> list[Tags]:
-        """The tags of each way to parse a phrase."""
-        parses = self._after_start(tuple(words[:SHARED_WORDS]))
-        for word in [*words[SHARED_WORDS:], ""]:
-            parses = self._after(parses, word)
-        return [tags for _, tags in parses]
+    def parse(self, words: Sequence[str]) -> int:
+        """The place in `parses` of the ways to say a phrase. Synonyms have the same."""
+        at, following = 0, self._next_parses
+        for word in (*words, ""):
+            at = following[at].get(word) or self._parse_on(at, word)
+        return at
 
-    def _after(self, parses: Parses, word: str) -> Parses:
-        return {
-            (target, tags + more): None
-            for state, tags in parses
-            for target, more in self.moves(state).get(word, ())
-        }
+    def _parse_on(self, at: int, word: str) -> int:
+        moves, before = self.moves, self.parses[at]
+        ways = tuple({(to, a + b): 0 for s, a in before for to, b in moves(s).get(word, ())})
+        if (number := self._parse_numbers.setdefault(ways, len(self.parses))) == len(self.parses):
+            self.parses.append(ways)
+            self._next_parses.append({})
+        return self._next_parses[at].setdefault(word, number)
 
-    def _after_start(self, words: Phrase) -> Parses:
-        if words not in self._starts:
-            self._starts[words] = self._after(self._after_start(words[:-1]), words[-1])
-        return self._starts[words]
-
-    def vocabulary(self) -> list[str]:
-        return self._vocabulary
+    def targets(self, state: int) -> set[int]:
+        return {target for ways in self.moves(state).values() for target, _ in ways}
 
     @cached_property
-    def _vocabulary(self) -> list[str]:
-        states, seen = [self.start], {self.start}
-        words: set[str] = set()
-        for state in states:
-            words.update(moves := self.moves(state))
-            states += (fresh := {to for ways in moves.values() for to, _ in ways} - seen)
-            seen |= fresh
-        return sorted(words - {""})
+    def states(self) -> list[int]:
+        """Those that lie between words, each after its targets unless they form a loop."""
+        return list(postorder(self.start, self.targets))
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """The words in order. The first is "", which ends a phrase."""
+        words = sorted({""}.union(*map(self.moves, self.states)))
+        return {word: number for number, word in enumerate(words)}
+
+    def vocabulary(self) -> list[str]:
+        return list(self.numbers)[1:]
+
+    @cached_property
+    def table(self) -> MoveTable:
+        rows = (
+            (state, self.numbers[word], target, probability)
+            for state in sorted(self.states)
+            for word, ways in self.moves(state).items()
+            for (target, _), probability in ways.items()
+        )
+        moves, size = np.fromiter(rows, "i8,i8,i8,f8"), len(self.arcs)
+        ends, said = moves[moves["f1"] == 0], moves[moves["f1"] > 0]
+        offsets = offsets_of(np.bincount(said["f0"], minlength=size))
+        word, target, probability = (said[name].copy() for name in ("f1", "f2", "f3"))
+        return MoveTable(
+            offsets, word, target, probability, np.bincount(ends["f0"], ends["f3"], size)
+        )
 
     @property
     def sayable(self) -> set[int]:
@@ -121,11 +150,10 @@ class Automaton:
         return any(slot and slot.isprintable() for slot, _ in tags)
 
     def extent(self, first: int) -> Extent:
-        def targets(state: int) -> set[int]:
-            return {target for ways in self.moves(state).values() for target, _ in ways}
-
         endless = Extent(math.inf, math.inf)
-        for state in () if first in self._extents else postorder(first, targets, self._extents):
+        for state in (
+            () if first in self._extents else postorder(first, self.targets, self._extents)
+        ):
             ways = [way for own in self.moves(state).values() for way in own]
             after = [self._extents.get(target, endless) for target, _ in ways]
             bare = (
@@ -233,60 +261,58 @@ class _Unfolding:
         """Two spaces end a command: one ends its last word, and one keeps its group known."""
         group = (self.commands[command].tags or command, command in self.focus)
         if group not in self._ends:
-            last = self._add([Arc(" ", 1, END)], command)
-            self._ends[group] = self._add([Arc(" ", 1, last)], command)
+            last = self._add([(" ", 1, END, ())], command)
+            self._ends[group] = self._add([(" ", 1, last, ())], command)
         return self._ends[group]
 
     def _arcs_of(self, node: Expansion, then: int, within: tuple[Expansion, ...]) -> list[Arc]:
         if node.kind == "text":
-            return [Arc(node.text, 1, then, node.tags)]
+            return [(node.text, 1, then, node.tags)]
         if node.kind == "sequence":
             for part in reversed(node.parts):
                 then = self._state(part, then, within)
-            return [Arc("", 1, then, node.tags)]
+            return [("", 1, then, node.tags)]
         if node.kind == "choice":
             return [
-                Arc(part.text, weight, then, part.tags)
+                (part.text, weight, then, part.tags)
                 if part.kind == "text"
-                else Arc("", weight, self._state(part, then, within))
+                else ("", weight, self._state(part, then, within), ())
                 for part, weight in zip(node.parts, node.weights, strict=True)
                 if weight
             ]
         body = node.parts[0]
         if node.kind == "command":
-            return [Arc("", 1, self._state(body, self._end(int(node.text)), within), node.tags)]
+            return [("", 1, self._state(body, self._end(int(node.text)), within), node.tags)]
         if node.kind == "repeat":
-            again = [Arc("", 1, self._states[node, then]), Arc("", 1, then)]
-            return [Arc("", 1, self._state(body, self._add(again, self.groups[then]), within))]
+            again: list[Arc] = [("", 1, self._states[node, then], ()), ("", 1, then, ())]
+            return [("", 1, self._state(body, self._add(again, self.groups[then]), within), ())]
         if (body, then) not in self._states:
             self.recursed |= body in within
             if within.count(body) >= self.depth:
                 self.was_cut = True
                 return []
-        return [Arc("", 1, self._state(body, then, (*within, body)))]
+        return [("", 1, self._state(body, then, (*within, body)), ())]
 
 
 def _alive(arcs: list[list[Arc]], unspoken: Collection[str]) -> list[list[Arc]]:
     """The arcs from which `END` can be reached, with each state's weights as probabilities."""
     if unspoken:
-        arcs = [[arc for arc in own if arc.text.strip() not in unspoken] for own in arcs]
-    sources = defaultdict(list)
+        arcs = [[arc for arc in own if arc[0].strip() not in unspoken] for own in arcs]
+    sources: list[list[int]] = [[] for _ in arcs]
     for state, own in enumerate(arcs):
-        for arc in own:
-            sources[arc.target].append(state)
-    alive, waiting = {END}, [END]
-    for state in waiting:
-        waiting += (fresh := set(sources[state]) - alive)
-        alive |= fresh
-    kept = [[arc for arc in own if arc.target in alive] for own in arcs]
+        for _, _, target, _ in own:
+            sources[target].append(state)
+    alive = set(postorder(END, sources.__getitem__))
+    kept = [[arc for arc in own if arc[2] in alive] for own in arcs]
 
+    @cache
     def past_empty_arcs(state: int) -> int:
-        while len(own := kept[state]) == 1 and not own[0].text and not own[0].tags:
-            state = own[0].target
+        while len(own := kept[state]) == 1 and not own[0][0] and not own[0][3]:
+            state = own[0][2]
         return state
 
-    totals = (sum(arc.probability for arc in own) for own in kept)
+    totals = (sum([arc[1] for arc in own]) for own in kept)
     return [
-        [Arc(text, weight / total, past_empty_arcs(to), tags) for text, weight, to, tags in own]
+        [(text, weight / total, past_empty_arcs(to), tags) for text, weight, to, tags in own]
         for own, total in zip(kept, totals, strict=True)
     ]

@@ -185,12 +185,13 @@ class Phonemizer:
         """Each word as it is said before the next."""
         parts = list(map(self._one_word, words))
         if liaison := self.pronouncer.liaison:
-            for at, (part, after) in enumerate(zip(parts, [*words[1:], following], strict=False)):
-                with blame(self.pronouncer.name):
+            with blame(self.pronouncer.name):
+                for at, (part, after) in enumerate(
+                    zip(parts, [*words[1:], following], strict=False)
+                ):
                     is_free = after and part.source != "lexicon"
-                    forms = liaison(part.said, after, self.code) if is_free else ()
-                if forms:
-                    parts[at] = part._replace(forms=dict.fromkeys(forms, 1 / len(forms)))
+                    if is_free and (forms := liaison(part.said, after, self.code)):
+                        parts[at] = part._replace(forms=dict.fromkeys(forms, 1 / len(forms)))
         return parts
 
     def _one_word(self, word: str) -> _Part:

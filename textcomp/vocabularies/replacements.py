@@ -1,15 +1,14 @@
 """Chooses better words for a grammar, among candidates, against all that each competes with."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from textcomp.phonetics.models import Likelihoods
-from textcomp.vocabularies.contrasts import ContrastSearch
+from textcomp.vocabularies.contrasts import contrasts
 from textcomp.vocabularies.lineups import Selection
-from textcomp.vocabularies.nfa import Phrase
 
 
 class Replacement(NamedTuple):
@@ -74,18 +73,15 @@ def _competition(
 
     The first is for the target's being said, and the second for its being heard.
     """
-    rivals: dict[str, list[tuple[Phrase, Phrase, float]]] = defaultdict(list)
-    for target in targets:
-        for word in words:
-            rivals[target].append(((target,), (word,), 1.0))
-            rivals[word] += [((word,), (target,), 1.0)] * (word not in targets)
+    pairs = [*product(targets, words), *product(sorted(set(words) - set(targets)), targets)]
+    causes = [((spoken,), (other,)) for spoken, other in pairs if spoken != other]
     places = {word: at for at, word in enumerate(words)}
     said, heard = ({target: np.zeros(len(words)) for target in targets} for _ in range(2))
-    search, network = ContrastSearch(selection.network), selection.network
-    for each in search.contrasts(dict(rivals), network.visits, selection.book.differ):
+    network = selection.network
+    for each in contrasts(network, causes, network.visits, selection.book.differ):
         (spoken,), (other,) = each.cause
-        if spoken in said and spoken != other:
+        if spoken in said:
             said[spoken][places[other]] += each.share
-        if other in heard and spoken != other:
+        if other in heard:
             heard[other][places[spoken]] += each.share
     return said, heard

@@ -20,6 +20,7 @@ UNHEARD, SPLIT = {1: 0.03, 2: 0.01, 3: 0.002}, 0.05
 LONGEST_SPLIT = 40  # phones
 
 Unit = TypeVar("Unit")
+Cause = tuple[Phrase, Phrase]  # up to two words that are said, and those that are heard instead
 # By a stretch's first word, or "" if it is empty: the stretch, what it may be heard as, the odds.
 Rivals = Mapping[str, list[tuple[Phrase, Phrase, float]]]
 
@@ -89,6 +90,10 @@ class WordRivals:
         for word, other, odds in pairs + self.between(numerals, list(self._places)):
             self._found[word].append(((word,), (other,), odds))
         return self._found
+
+    def causes(self, words: Iterable[str]) -> list[Cause]:
+        """The same without their odds."""
+        return [rival[:2] for own in self.of(words).values() for rival in own]
 
     def _with_all(self, spoken: Sequence[str]) -> list[tuple[str, str, float]]:
         """Some words with their likeliest rivals among all that are no numerals."""

@@ -41,14 +41,9 @@ class Sense(NamedTuple):
 Senses = tuple[Sense, ...]
 
 
+@lru_cache(100_000)
 def is_error(said: Senses, heard: Senses) -> bool | None:
     """Whether one phrase means something else than another. None if they are never both active."""
-    if len(said) == 1 == len(heard):
-        return (
-            said[0].label != heard[0].label
-            if _can_meet(said[0].context, heard[0].context)
-            else None
-        )
     verdict = None
     for a, b in product(said, heard):
         if _can_meet(a.context, b.context):
@@ -139,13 +134,6 @@ class Wordings(WordList):
 
     def origin(self, entry: int, words: str = "") -> Origin:
         return self.commands[self.senses[entry][0].command].origin_of(words)
-
-
-def senses_of(automaton: Automaton, phrase: Phrase) -> Senses:
-    """What a phrase can mean. One that is not in the grammar has no senses."""
-    return tuple(
-        {Sense.of(automaton.meaning(tags), phrase): 0 for tags in automaton.parses(phrase)}
-    )
 
 
 Path = tuple[int, Phrase, Tags, float]  # a state, with the words, tags and probability so far

@@ -126,7 +126,7 @@ def _adding(grammar: Grammar, texts: Sequence[str]) -> Grammar:
         return grammar
     automaton, seen = Automaton(grammar), set()
     for text, key in zip(texts, map(spoken_key, texts), strict=True):
-        if key in seen or automaton.parses(key.split()):
+        if key in seen or automaton.parses[automaton.parse(key.split())]:
             raise textcomp.TextcompError(f"'{text}' is in the list already. Add another command.")
         seen.add(key)
     return grammar.adding(texts)

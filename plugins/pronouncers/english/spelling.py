@@ -11,12 +11,15 @@ from pathlib import Path
 import numpy as np
 
 from textcomp.phonetics import Form
+from textcomp.text.verbalisation.memory import remembered
 
 MODEL = Path(__file__).with_name("spelling.npz")
-ORDER, BITS, BEAM = 6, 10, 12
+ORDER, BITS, BEAM, SHARED_LETTERS = 6, 10, 12, 5
 EDGE = 1  # the unit before and after a word; an n-gram is its units' numbers, BITS bits each
 _SHIFTS = BITS * np.arange(ORDER - 1)[:, None, None]  # to the oldest unit of each length of history
 _MASKS = (1 << _SHIFTS + BITS) - 1
+
+Beam = tuple[np.ndarray, np.ndarray, list[Form]]  # the best histories, their scores and phones
 
 
 class Speller:
@@ -29,19 +32,31 @@ class Speller:
         self.units = defaultdict(list)
         for number, unit in enumerate(arrays["units"].tolist()):
             self.units[unit[:1]].append(number)
+        self._ending = remembered(self._find_beam)  # many words share their last letters
 
     def guess(self, word: str) -> Form:
         """The likeliest phones of a word of the letters a to z and apostrophes."""
-        histories, scores, paths = np.array([EDGE]), np.zeros(1), [()]
-        for units in map(np.array, [*(self.units[letter] for letter in word[::-1]), [EDGE]]):
-            totals = scores[:, None] + np.log(self._probabilities(histories[:, None], units))
-            best = np.argsort(-totals, axis=None, kind="stable")[:BEAM]
-            kept, chosen = np.unravel_index(best, totals.shape)
-            histories = (histories[kept] << BITS | units[chosen]) & _MASKS[-1, 0]
-            scores = totals[kept, chosen]
-            steps = zip(kept.tolist(), units[chosen].tolist(), strict=True)
-            paths = [self.phones[unit] + paths[at] for at, unit in steps]
+        beam = self._ending(word[-SHARED_LETTERS:])
+        for letter in reversed(word[:-SHARED_LETTERS]):
+            beam = self._extended(beam, self.units[letter])
+        paths = self._extended(beam, [EDGE])[2]
         return next(filter(None, paths), ())
+
+    def _find_beam(self, ending: str) -> Beam:
+        if not ending:
+            return np.array([EDGE]), np.zeros(1), [()]
+        return self._extended(self._ending(ending[1:]), self.units[ending[0]])
+
+    def _extended(self, beam: Beam, choices: list[int]) -> Beam:
+        (histories, scores, paths), units = beam, np.array(choices)
+        totals = scores[:, None] + np.log(self._probabilities(histories[:, None], units))
+        kept, chosen = np.divmod((-totals).ravel().argsort(kind="stable")[:BEAM], len(units))
+        steps = zip(kept.tolist(), units[chosen].tolist(), strict=True)
+        return (
+            (histories[kept] << BITS | units[chosen]) & _MASKS[-1, 0],
+            totals[kept, chosen],
+            [self.phones[unit] + paths[at] for at, unit in steps],
+        )
 
     def _probabilities(self, histories: np.ndarray, units: np.ndarray) -> np.ndarray:
         """Every length of history is looked up at once, along a first axis."""

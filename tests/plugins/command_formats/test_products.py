@@ -306,7 +306,7 @@ def test_hassil_gives_our_phrases_the_same_meanings(data, language):
         return f"{value:g}" if isinstance(value, int | float) else str(value).lower()
 
     for phrase in draw_phrases(automaton, 40, random.Random(1)):
-        ours = [automaton.meaning(tags) for tags in automaton.parses(phrase)]
+        ours = [automaton.meaning(tags) for _, tags in automaton.parses[automaton.parse(phrase)]]
         text = ("" if language == "zh-CN" else " ").join(phrase)
         theirs = [
             (found.intent.name, {name: plain(each.value) for name, each in found.entities.items()})

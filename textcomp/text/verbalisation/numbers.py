@@ -29,6 +29,7 @@ def number_in_words(value: int | Decimal, language: str, kind: Kind = "cardinal"
     return next(iter(forms), str(value)).replace(SOFT_HYPHEN, "")
 
 
+@remembered
 def inflected(value: int, language: str, kind: Kind = "cardinal") -> dict[str, str]:
     """The forms of a number before a noun, by the name of CLDR's rule set."""
     forms = _by_rules(value, rule_files(language)[:1], kind).items()
