@@ -37,7 +37,7 @@ def after_metrics(words: list[str], lacks_path: bool, registry: Any) -> int:
 
 @dataclass(frozen=True)
 class Option:
-    """In `Annotated[...]`: how an analysis's parameter is spelt in the terminal, and checked.
+    """A mark in `Annotated[...]` for how a parameter is spelt in the terminal, and checked.
 
     A source's `admit(runtime, count)` is told how many texts have been read so far, and may refuse.
     A list's `ends(words, lacks_path, registry)` counts its own among the words that follow its

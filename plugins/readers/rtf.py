@@ -34,7 +34,7 @@ CHARSETS |= {186: "cp1257", 204: "cp1251", 222: "cp874", 238: "cp1250", 254: "cp
 
 @dataclass
 class Group:
-    """What holds inside a pair of braces."""
+    """The state inside a pair of braces."""
 
     is_aside: bool = False
     is_font_table: bool = False
@@ -44,7 +44,7 @@ class Group:
 
 
 class Parser:
-    """Gathers the visible text of a file whose bytes are given as Latin-1."""
+    """A parser for the visible text of a file whose bytes are given as Latin-1."""
 
     def __init__(self, encoding: str) -> None:
         self._encoding, self._groups = encoding, [Group()]

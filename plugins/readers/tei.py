@@ -58,7 +58,7 @@ class Element(NamedTuple):
 
 
 class Collector:
-    """Gathers the blocks and header fields of each TEI element from the parser's events."""
+    """The blocks and header fields of each TEI element, gathered from the parser's events."""
 
     def __init__(self, group_by: str | None) -> None:
         self.texts: list[Text] = []

@@ -98,3 +98,13 @@ def test_wrong_sql_in_features_is_named(write, texts, cli):
 
 def test_a_built_in_that_is_a_package_is_found():
     assert Registry().has("pronouncer", "english")
+
+
+@pytest.mark.parametrize("name", ["a.srt", "a.csv", "a.conllu", "a.txt"])
+def test_a_later_reader_takes_over_an_extension(name, write, cli):
+    reader = f"textcomp.Reader('mine', '', read=read, extensions=['{name[1:]}'])"
+    code = f"{HEADER}def register_readers(register):\n    register({reader})\n"
+    code += "def read(source):\n    yield textcomp.Document('a', 'one two three')\n"
+    folder = write({"mine.py": code, name: "text\nword\n"})
+    run = cli("list", folder / name, "--plugin", folder / "mine.py", "--format", "json")
+    assert [(row["readers"], row["tokens"]) for row in run.json["corpora"]] == [("mine", 3)]

@@ -72,3 +72,9 @@ def test_a_series_is_named_by_its_index(reading):
 def test_other_things_are_refused(reading, data):
     with pytest.raises(TextcompError, match="Give strings"):
         reading.texts(data)
+
+
+def test_an_inner_key_holds_the_text(reading):
+    records = [{"id": name, "translation": {"en": name * 2, "fr": "x"}} for name in "abc"]
+    for data in records, importlib.import_module("pandas").DataFrame(records):
+        assert reading.texts(data, text_column="translation.en") == {n: n * 2 for n in "abc"}

@@ -182,3 +182,10 @@ def test_spellings_of_one_value_make_one_group(first, second, groups, write, tmp
     textcomp.add(plain := tmp_path / "p.duckdb", folder)
     textcomp.add(grouped := tmp_path / "g.duckdb", folder, group_by="x")
     assert names(folder, group_by="x") == names(plain, group_by="x") == names(grouped) == groups
+
+
+@pytest.mark.parametrize("year", [1066, 1969, 2262])
+def test_times_keep_their_seconds_in_a_condition(year):
+    rows = table("at", [f"25/12/{year} 23:59:58", None, f"25/12/{year} 23:59:59"])
+    assert names(rows, f"\"at\" = '{year}-12-25 23:59:59'") == ["t2"]
+    assert names(rows, '"at" IS NULL') == ["t1"]

@@ -29,7 +29,7 @@ class _Console(Console):
 
 
 class Screen:
-    """Prints results for people. Nothing that it is given is taken as markup."""
+    """A terminal that shows results to people. Nothing that it is given is taken as markup."""
 
     def __init__(self, console: Console | None = None) -> None:
         if isinstance(sys.stdout, io.TextIOWrapper):

@@ -27,7 +27,7 @@ Call = tuple[str, tuple[Any, ...], dict[str, Any]]
 
 
 class NoEngineError(TextcompError):
-    """Charts cannot be drawn here."""
+    """The error where this machine cannot draw charts."""
 
 
 def picture(result: Findings, kind: str, notes: Notes) -> bytes:

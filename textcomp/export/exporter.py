@@ -20,7 +20,7 @@ class ExportContext:
 
 @dataclass(frozen=True)
 class Exporter:
-    """Writes a result to a file with one of its `extensions` (lower case, with the dot).
+    """An output format, for files with one of its `extensions` (lower case, with the dot).
 
     `write` gets a temporary path, which then replaces the user's. The file `holds` the first
     table, all the tables, or the charts; the last kind serves `--plot`.

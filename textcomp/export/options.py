@@ -13,7 +13,7 @@ from textcomp.safety.writing import announce_output, check_writable
 
 @dataclass(frozen=True)
 class OutputOptions:
-    """Output.
+    """The options that say what becomes of a result.
 
     Args:
         format: Print tables for people, JSON or CSV for programs, or annotations for GitHub

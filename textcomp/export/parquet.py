@@ -42,7 +42,7 @@ def write_parquet(result: Findings, path: Path, context: ExportContext) -> None:
 
 
 class _Enums:
-    """Numbers the strings of a table's `Coded` columns, alike in all its batches."""
+    """Numbers for the strings of a table's `Coded` columns, alike in all its batches."""
 
     def __init__(self, table: Table) -> None:
         self._table = table

@@ -20,7 +20,7 @@ OUTLIER_RANGES = 1.5  # interquartile ranges beyond the quartiles, as in a box p
 
 
 class Points(NamedTuple):
-    """If the groups are numbers, `levels` has them, and `groups` names ranges of them."""
+    """A chart's points. Groups that are numbers are in `levels`, and `groups` has their ranges."""
 
     x: np.ndarray
     y: np.ndarray

@@ -7,7 +7,7 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Features:
-    """What is counted: rows of `sql`, or runs of `order` items of a token `column`.
+    """A kind of thing to count: rows of `sql`, or runs of `order` items of a token `column`.
 
     `sql` yields corpus, document and ngram, one row per occurrence. `keep` narrows a column to
     tokens with these universal tags before runs are formed. A name that ends in `-N` is a family:

@@ -34,7 +34,7 @@ is_loading = ContextVar("is_loading", default=False)  # true while plugins are b
 
 @dataclass(frozen=True)
 class Metric:
-    """What is counted, and how the counts are compared."""
+    """Some features, and the measure that compares their counts."""
 
     name: str
     features: Features
@@ -48,7 +48,7 @@ class _Entry(NamedTuple):
 
 
 class Registry:
-    """Everything from the entry-point group `textcomp`, then from the given files or modules.
+    """All that plugins register: those of the entry-point group `textcomp`, then given ones.
 
     Built-ins are imported only when their kind is asked for, which keeps start-up short.
     """

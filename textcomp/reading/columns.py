@@ -100,7 +100,7 @@ def missing_column(
 
 
 class Columns:
-    """Makes a document of each row under a header.
+    """The roles of a header's columns, by which each row under it becomes a document.
 
     Of several text columns, a header that is on a `line` needs all, and a record's keys any.
     """

@@ -25,7 +25,7 @@ class NotTextError(TextcompError):
 
 
 class Decoder:
-    """Decodes one file: as `given`, or else as UTF-8, as the file has `declared`, or by a guess.
+    """The decoder of one file: as `given`, or else as UTF-8, as `declared`, or by a guess.
 
     ASCII reads the same in all of them, so the choice waits for the first other byte. An unsure
     guess is an error, unless only a `glance` at the text is wanted.

@@ -46,7 +46,7 @@ def find_inputs(
 
 
 class _Finder:
-    """Walks folders and archives, and keeps a list of what it leaves out."""
+    """A walk through folders and archives, with a list of what it leaves out."""
 
     def __init__(self, options: ReadOptions, registry: Registry) -> None:
         self.options = options

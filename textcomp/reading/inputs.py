@@ -38,7 +38,7 @@ _EXTENSION = re.compile(r"(?<=[^/])(?:\.txt)?(\.[a-z][a-z0-9]{0,9})$", re.IGNORE
 
 @dataclass(frozen=True)
 class Input:
-    """What a reader is given. It holds no open file, so it can go to another process.
+    """One file or other thing to read. It holds no open file, so it can go to another process.
 
     `name` and `label` serve documents that have none of their own. `origin` says where the
     input came from, as an absolute path, and `file` is how messages spell it.

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import count
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -40,7 +41,7 @@ class Items(NamedTuple):
 
 
 class Records:
-    """Walks each item of a file down to the objects that have a text key.
+    """The records of one input: the objects in its items, at any depth, that have a text key.
 
     An object inherits the plain values of those around it. With no id of its own it is a part
     of the nearest one that has, or else of the item. An item with no text key is an empty text,
@@ -74,6 +75,19 @@ class Records:
                 break
         self._check_keys()
 
+    def rows(self, blocks: Iterable[Any]) -> Iterator[Document | DocumentBatch]:
+        """The documents in blocks of columns or of records that have the text at their top."""
+        for block in blocks:
+            if isinstance(block, dict):
+                yield from self._many(block, Items(block))
+            else:
+                yield from map(self._one, block, count(self._count + 1))
+                self._count += len(block)
+        self._check_keys()
+
+    def _one(self, record: Record, number: int) -> Document:
+        return self._columns(tuple(record)).document(tuple(record.values()), number)
+
     def _columns_of(self, keys: tuple[Any, ...]) -> Columns:
         self._unseen = {
             name for name in self._unseen if find_key(dict.fromkeys(keys), name) is None
@@ -102,7 +116,7 @@ class Records:
             self._waiting += [(record, self._count, original) for record in found]
             if self._usual_keys:  # some item has had a text
                 for record, number, original in self._waiting:
-                    document = self._columns(tuple(record)).document(tuple(record.values()), number)
+                    document = self._one(record, number)
                     document.record, document.line = original, self._line
                     yield document
                 self._waiting.clear()

@@ -12,7 +12,7 @@ from textcomp.options import Option, before_data
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """How files become documents.
+    """The options by which files become documents.
 
     Args:
         reader: The format of the files, where their extension and content do not tell.

@@ -75,17 +75,19 @@ def _are_records(items: list[Any], options: ReadOptions) -> bool:
 
 
 def _parts(data: Any, source: Input) -> Iterable[Document | DocumentBatch]:
-    """Rows and records are read as they would be from a Parquet or JSON file."""
+    """Text that lies deeper than a row's own columns is sought as in a JSON file."""
+    records, names = Records(source), text_columns(source.options)
     if _is_frame(data):
         columns = _columns(data)
         starts = range(0, max(map(len, columns.values()), default=0), BATCH_ROWS)
         blocks = ({k: v[at : at + BATCH_ROWS] for k, v in columns.items()} for at in starts)
-        return Records(source).documents(map(Items, blocks))
+        is_flat = find_column(columns, *names) is not None
+        return records.rows(blocks) if is_flat else records.documents(map(Items, blocks))
     if hasattr(data, "items"):  # a dict, or a pandas Series
         return (_document(str(name), text, source) for name, text in data.items())
     if data and isinstance(data[0], Mapping):
-        runs = (data[at : at + BATCH_ROWS] for at in range(0, len(data), BATCH_ROWS))
-        return Records(source).documents(Items(list(map(dict, run))) for run in runs)
+        is_flat = find_column(data[0], *names) is not None
+        return records.rows([data]) if is_flat else records.documents([Items([*map(dict, data)])])
     width = len(str(len(data)))
     return (_document(f"{n:0{width}}", item, source) for n, item in enumerate(data, 1))
 

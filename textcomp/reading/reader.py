@@ -10,7 +10,7 @@ from textcomp.records import Document
 
 @dataclass(frozen=True)
 class Reader:
-    """Turns a file into documents.
+    """A file format of texts, with the function that turns a file into documents.
 
     It serves files with one of its `extensions` (lower case, with the dot). Where that leaves a
     choice, `recognises` looks at the start of the file.

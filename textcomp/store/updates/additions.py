@@ -35,7 +35,7 @@ from textcomp.text.options import TextOptions
 
 @dataclass(frozen=True)
 class Changes:
-    """How many inputs were new, read again, or skipped as unchanged."""
+    """The numbers of inputs that were new, read again, or skipped as unchanged."""
 
     new: int
     changed: int
@@ -44,7 +44,7 @@ class Changes:
 
 @dataclass(frozen=True)
 class AddOptions:
-    """What `add` stores besides the usual, and whether new documents replace their namesakes.
+    """The options of `add`: what else it stores, and what new documents replace.
 
     Args:
         tag: Also store parts of speech and lemmas, now and for later texts.

@@ -16,7 +16,7 @@ LABEL = ""  # among the joined columns, it says that the table gave the label
 
 
 class Labelling(NamedTuple):
-    """How a file is labelled this time: the columns of store.inputs, and where to copy from."""
+    """A file's labelling in this run: the columns of store.inputs, and where to copy from."""
 
     source: Input
     label_column: str | None
