@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from scipy.optimize import isotonic_regression
 
 from textcomp.kernels.hashing import fingerprints, sentence_keys, word_hashes
-from textcomp.language_models.vocabulary import window_offsets
 from textcomp.ragged import Ragged, Words, offsets_of
 from textcomp.selection.incremental_model import GrowingModel
 from textcomp.selection.relevance import _odds
@@ -90,7 +89,7 @@ def test_the_search_covers_the_target_before_it_repeats_itself():
     pool, target = [[9, 10], [3, 4, 5], [3, 4, 5], [6, 7]], [[3, 4, 5]] * 3 + [[6, 7]]
     text = sentences(pool + target)
     weights = np.repeat([0.0, 1.0], 4)
-    model = GrowingModel(text, weights, 1000, window_offsets(text)[:5], text.lengths[:4])
+    model = GrowingModel(text, weights, 1000, np.arange(5))
     for _ in pool:
         model.grow(1, among=4)
     assert model.chosen == [1, 3, 2, 0]

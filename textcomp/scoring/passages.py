@@ -29,8 +29,8 @@ def runs(alignment: Alignment, kind: int) -> np.ndarray:
     return np.stack([steps[firsts], steps[ends - 1] + 1, ends - firsts], 1)[is_dense]
 
 
-def confusions(alignment: Alignment) -> dict[str, np.ndarray]:
-    """Each kind of error outside the long runs: spoken, heard and count, with "" for no word."""
+def confusions(alignment: Alignment) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each kind of error outside the long runs: the symbols spoken and heard, and its count."""
     is_listed = alignment.is_wrong.copy()
     for kind in (DELETION, INSERTION):
         for first, end, _ in runs(alignment, kind).tolist():
@@ -38,8 +38,7 @@ def confusions(alignment: Alignment) -> dict[str, np.ndarray]:
     size = np.int64(len(alignment.spellings))
     said, heard = (symbols[is_listed] for symbols in alignment.symbols)
     keys, counts = np.unique(said * size + heard, return_counts=True)
-    spoken, written = (alignment.spellings[symbols] for symbols in np.divmod(keys, size))
-    return {"spoken": spoken, "heard": written, "count": counts}
+    return *np.divmod(keys, size), counts
 
 
 def passage_starts(said: Networks) -> np.ndarray:

@@ -11,7 +11,6 @@ import numpy as np
 from textcomp.errors import TextcompError
 from textcomp.extend.registry import Registry
 from textcomp.ragged import Coded, offsets_of
-from textcomp.records import Segment
 from textcomp.scoring.alignment import EDIT_COSTS, SCLITE_COSTS
 from textcomp.scoring.builder import NetworkBuilder
 from textcomp.scoring.chinese import mixes_scripts
@@ -75,12 +74,16 @@ class Scores:
         share = is_character[self.said.symbols[self.said.usual.values]]
         return "character" if 2 * share.sum() > len(share) else "word"
 
-    def segments(self, system: str | None) -> list[Segment]:
-        """Those of a system, or of the reference, as its nodes number them."""
-        return [each for own in self.paired.segments[system].values() for each in own]
+    @cached_property
+    def times(self) -> dict[str | None, np.ndarray]:
+        """The start of each segment, and then NaN: of each system, and under None the reference."""
+        return {
+            side: np.array([*(each.start for own in rows.values() for each in own), None], float)
+            for side, rows in self.paired.segments.items()
+        }
 
     def voices(self, system: str | None) -> list[Voice]:
-        """The voice of each of those segments."""
+        """The voice of each segment of a system, or of the reference."""
         by_row, recordings = self.paired.segments[system], self.paired.recordings
         return [(recordings[row], each.speaker) for row, own in by_row.items() for each in own]
 

@@ -11,7 +11,7 @@ from textcomp.scoring.scores import Scores, Voice
 
 
 def has_speakers(scores: Scores, system: str) -> bool:
-    return all(any(each.speaker for each in scores.segments(side)) for side in (None, system))
+    return all(any(name for _, name in scores.voices(side)) for side in (None, system))
 
 
 def tells_speakers_apart(scores: Scores, system: str | None) -> bool:

@@ -35,22 +35,19 @@ class Text(NamedTuple):
 
 
 class GrowingModel:
-    """`weights` say how much each sentence of `text` stands for the target."""
+    """A model that grows by units, of which number i has the sentences `edges[i]:edges[i + 1]`.
 
-    def __init__(
-        self,
-        text: Ragged,
-        weights: np.ndarray,
-        size: int,
-        spans: np.ndarray,
-        lengths: np.ndarray,
-    ) -> None:
+    `weights` say how much each sentence of `text` stands for the target.
+    """
+
+    def __init__(self, text: Ragged, weights: np.ndarray, size: int, edges: np.ndarray) -> None:
         ngrams, contexts, self.levels = _number(text)
+        spans, lengths = window_offsets(text)[edges], np.diff(text.offsets[edges])
         self.text = Text(ngrams, contexts, spans, lengths, size)
         rows = self.levels[-1] + ORDER
         self.context, self.suffix = np.full((2, rows), rows - 1)
         self.context[ngrams], self.suffix[ngrams[:, 1:]] = contexts, ngrams[:, :-1]
-        each = np.repeat(weights, np.diff(window_offsets(text)) * ORDER)
+        each = np.repeat(weights, (text.lengths + 1) * ORDER)
         sums, squares = (np.bincount(ngrams.ravel(), w, rows) for w in (each, each**2))
         expected = sums - SAMPLE_DISCOUNT * squares / np.maximum(sums, 1e-300)
         self.expected = expected / expected[: self.levels[1]].sum()
@@ -64,12 +61,11 @@ class GrowingModel:
         """Share out the mass afresh, then add this many tokens of the first `among` units."""
         self._share_mass()
         waiting = np.delete(np.arange(among), self.chosen)
-        units, gains = np.empty_like(waiting), np.empty(len(waiting))
         work = 60 * len(self.text.ngrams)
-        added = _add_best(self.text, self.state, waiting, float(tokens), units, gains, work=work)
-        self.chosen += units[:added].tolist()
-        self.gains += (1000 / math.log(2) * gains[:added]).tolist()
-        self.tokens += int(self.text.lengths[units[:added]].sum())
+        units, gains = _add_best(self.text, self.state, waiting, float(tokens), work=work)
+        self.chosen += units.tolist()
+        self.gains += (1000 / math.log(2) * gains).tolist()
+        self.tokens += int(self.text.lengths[units].sum())
 
     def _share_mass(self) -> None:
         state, seen = self.state, np.flatnonzero(self.state[:, COUNT])
@@ -131,11 +127,8 @@ def _add(text: Text, state: np.ndarray, unit: int, changed: np.ndarray) -> float
             else:
                 gain += others * math.log(discount)
             kinds += count == 0
-            state[row, COUNT], state[context, TOTAL], state[context, KINDS] = (
-                count + 1,
-                total + 1,
-                kinds,
-            )
+            state[row, COUNT] = count + 1
+            state[context, TOTAL], state[context, KINDS] = total + 1, kinds
             shorter = interpolated(count + 1 - discount, discount * kinds, total + 1, shorter)
             gain += mass * math.log(shorter / old)
     return gain / (text.lengths[unit] + OVERHEAD)
@@ -152,15 +145,9 @@ def _take_back(text: Text, state: np.ndarray, unit: int, changed: np.ndarray) ->
 
 
 @compiled
-def _add_best(
-    text: Text,
-    state: np.ndarray,
-    waiting: np.ndarray,
-    tokens: float,
-    units: np.ndarray,
-    gains: np.ndarray,
-) -> int:
-    """Lazily: gains mostly fall, so only the unit that last looked best is tried again."""
+def _add_best(text: Text, state: np.ndarray, waiting: np.ndarray, tokens: float) -> tuple:
+    """Units and their gains. These mostly fall, so only the one that last looked best is tried."""
+    units, gains = np.empty_like(waiting), np.empty(len(waiting))
     changed = np.empty(len(text.ngrams), np.int8)
     queue = [(-np.inf, unit) for unit in waiting]
     added = 0
@@ -174,4 +161,4 @@ def _add_best(
             units[added], gains[added] = unit, gain
             added += 1
             tokens -= text.lengths[unit]
-    return added
+    return units[:added], gains[:added]

@@ -1,16 +1,27 @@
-"""What a selection is to choose, and how long a shortlist that takes."""
+"""The plan of a selection: what is chosen, on which held-out text it is measured, and its room."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from textcomp.selection.folds import Split
+from textcomp.kernels.hashing import sentence_keys
+from textcomp.ragged import Words
 from textcomp.selection.leaks import Bar
 from textcomp.selection.task import Selector, searched_tokens
 
 OPEN_ENDED_TOKENS = 2_000_000  # are shortlisted when there is no budget, which keeps to 1 GB
 MARGIN = 1.5  # a shortlist is scored again, against a better sample of the pool
+FOLDS = 5
+STEADY_TOKENS = 400  # with fewer held out, the curve is mostly noise
+
+
+class Split(NamedTuple):
+    """Each target's text to select for, and the text to measure that selection on."""
+
+    training: list[Words]
+    held_out: list[Words]
 
 
 @dataclass
@@ -37,3 +48,23 @@ class Plan:
     def share(self, budget: int | None, target: int) -> int | None:
         """Twice a target's share of a budget, since what it chooses may be another's choice too."""
         return budget and int(np.ceil(budget * min(1, 2 * self.weights[target])))
+
+
+def cross_validation(targets: Sequence[Words], seed: int) -> Iterator[Split]:
+    """One fold is enough for large targets. A target of one sentence has none to hold out."""
+    pairs = [(words, _folds(words, seed)) for words in targets]
+    for number in range(max(folds.max() for _, folds in pairs) + 1):
+        yield Split(
+            [words.take(np.flatnonzero(folds != number)) for words, folds in pairs],
+            [words.take(np.flatnonzero(folds == number)) for words, folds in pairs],
+        )
+        if all(words.lengths[folds <= number].sum() >= STEADY_TOKENS for words, folds in pairs):
+            return
+
+
+def _folds(sentences: Words, seed: int) -> np.ndarray:
+    """Each sentence's fold, or -1. Copies stay together."""
+    kinds, kind = np.unique(sentence_keys(sentences), return_inverse=True)
+    if len(kinds) == 1:
+        return kind - 1
+    return np.random.default_rng(seed).permutation(len(kinds))[kind] % FOLDS

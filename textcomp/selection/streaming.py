@@ -8,12 +8,12 @@ from itertools import chain, count
 import numpy as np
 
 from textcomp.errors import TextcompError
-from textcomp.selection.greedy_search import BACKGROUND_TOKENS
 from textcomp.selection.plan import OPEN_ENDED_TOKENS, Plan
 from textcomp.selection.ranking import Choice, SpaceOf, choose
 from textcomp.selection.scan import Harvest, Scan
 from textcomp.selection.scorers import first_scan, opening_of, second_scan
 from textcomp.selection.shortlist import WORST, Shortlist
+from textcomp.selection.task import BACKGROUND_TOKENS
 from textcomp.sentences import Sentences
 from textcomp.store.stream.pieces import Stream
 

@@ -10,6 +10,7 @@ from textcomp.kernels.space import Space
 from textcomp.ragged import Words
 from textcomp.selection.units import Units
 
+BACKGROUND_TOKENS = 2_000_000  # at least, in the random sample of a pool
 USUAL_BUDGET = 250_000  # sizes a search when there is no budget
 SEARCHED_TOKENS = (400_000, 4_000_000)  # at least, at most
 

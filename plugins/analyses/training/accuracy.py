@@ -13,10 +13,10 @@ from textcomp.charts import Chart
 from textcomp.errors import some
 from textcomp.statistics import Metrics
 
-from .closeness import PERPLEXITY
-from .relations import Contests, Trials, contests, correlations, differences
-from .results import read_results
-from .sets import CONCATENATED, NATURAL_SETS, SetOptions
+from .closeness import PERPLEXITY, Closeness
+from .relations import Contests, Trials, contests, correlations
+from .results import RateTable
+from .sets import CONCATENATED, SetOptions, target_names
 from .texts import check_texts, counted
 
 
@@ -36,17 +36,14 @@ class Reading:
     errors: bool = False
 
 
-WHOLE_TABLE = Reading()
-
-
 def accuracy(
     results: Path,
     session: textcomp.Session,
     *,
-    reading: Reading = WHOLE_TABLE,
+    reading: Reading,
     target_texts: Corpus | None = None,
     set_texts: Corpus | None = None,
-    sets: SetOptions = NATURAL_SETS,
+    sets: SetOptions,
 ) -> Result:
     """Relate measured recognition rates to the distances between targets and training sets.
 
@@ -64,20 +61,23 @@ def accuracy(
     """
     if (target_texts is None) != (set_texts is None):
         raise textcomp.UsageError("distances need both --target-texts and --set-texts.")
-    read, notes = read_results(results, session.reading.encoding), list[str]()
+    read, notes = RateTable(results, session.reading.encoding), list[str]()
     rows, errors = read.rows_of(reading.targets), reading.errors or read.are_errors
     if target_texts is None or set_texts is None:
         distances = read.given_distances(reading.metrics, session.runtime, notes)
     else:
         check_texts(target=target_texts, text_of_the_sets=set_texts)
-        names = reading.metrics or [PERPLEXITY]
-        distances = read.computed_distances(names, target_texts, set_texts, sets, rows)
+        names, groups = reading.metrics or [PERPLEXITY], sets.of(set_texts)
+        targets = read.places("target", target_names(target_texts), rows)
+        cells = targets, read.places("set", groups.values, rows)
+        closeness = Closeness(names, target_texts, set_texts, groups)
+        distances = {name: closeness.by(name).values()[cells] for name in names}
     trials = {
-        metric: Trials(read.targets, read.sets, read.rates, values).only(rows).complete()
+        metric: Trials(read.targets, read.sets, np.c_[values, read.rates]).only(rows)
         for metric, values in distances.items()
     }
     for metric, own in trials.items():
-        if missing := len(rows) - len(own.rates):
+        if missing := len(rows) - len(own.values):
             notes.append(
                 f"Left out {counted(missing, 'row')} with no rate or no {metric} distance."
             )
@@ -92,8 +92,12 @@ def accuracy(
     best = max(tables["wins"], key=lambda row: row["share"] or 0)["metric"]
     # Metrics differ too much in scale to share axes.
     tables["plotted"] = _points({best: trials[best]})
-    charts = _charts(best, paired=bool(uses.max() > 1)) if len(tables["plotted"]) else []
-    return Result(tables, _headline(tables, errors), notes, charts)
+    title, is_paired = f"Rate against {best} distance", bool(uses.max() > 1)
+    axes = "distance", "rate", "target", "set"
+    relative = "relative_distance", "relative_rate", *axes[2:]
+    charts: list[Chart] = [Scatter(title, "plotted", *axes, terminal=not is_paired)]
+    charts += [Scatter(f"{title}, less each target's means", "plotted", *relative)] * is_paired
+    return Result(tables, _headline(tables, errors), notes, charts * bool(len(tables["plotted"])))
 
 
 def _relations(trials: dict[str, Trials], errors: bool) -> Table:
@@ -113,7 +117,7 @@ def _wins(trials: dict[str, Trials], errors: bool) -> Table:
     rows = []
     for metric, own in trials.items():
         is_single = np.array([name != CONCATENATED for name in own.targets.values])
-        single = contests(own.only(is_single[own.targets.codes]), errors=errors)[:2]
+        single = contests(own.only(np.flatnonzero(is_single[own.targets.codes])), errors=errors)[:2]
         rows.append((metric, *contests(own, errors=errors), *single))
     names = ["metric", *Contests._fields, "single_targets", "single_wins"]
     if all(row[1] == row[-2] for row in rows):
@@ -126,27 +130,13 @@ def _wins(trials: dict[str, Trials], errors: bool) -> Table:
 
 
 def _points(trials: dict[str, Trials]) -> Table:
-    rows = [
-        (metric, *row)
-        for metric, own in trials.items()
-        for row in zip(
-            own.targets.tolist(),
-            own.sets.tolist(),
-            own.distances,
-            own.rates,
-            *differences(own).T,
-            strict=True,
-        )
-    ]
-    names = ["metric", "target", "set", "distance", "rate", "relative_distance", "relative_rate"]
-    return Table.from_rows(names, rows, preview=0)
-
-
-def _charts(metric: str, *, paired: bool) -> list[Chart]:
-    title = f"Rate against {metric} distance"
-    plain = Scatter(title, "plotted", "distance", "rate", "target", "set", terminal=not paired)
-    columns = ("relative_distance", "relative_rate", "target", "set")
-    return [plain, *[Scatter(f"{title}, less each target's means", "plotted", *columns)] * paired]
+    rows = []
+    for metric, own in trials.items():
+        names = zip(own.targets.tolist(), own.sets.tolist(), strict=True)
+        numbers = np.c_[own.values, own.differences()]
+        rows += [(metric, *pair, *row) for pair, row in zip(names, numbers, strict=True)]
+    columns = ["target", "set", "distance", "rate", "relative_distance", "relative_rate"]
+    return Table.from_rows(["metric", *columns], rows, preview=0)
 
 
 def _headline(tables: dict[str, Table], errors: bool) -> str:

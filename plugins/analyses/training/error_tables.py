@@ -14,6 +14,7 @@ from textcomp.reading.tables import read_table
 from textcomp.records import Notes
 from textcomp.scoring import passages
 from textcomp.scoring.errors import DELETION, INSERTION, KINDS, Alignment
+from textcomp.scoring.networks import EMPTY
 from textcomp.scoring.scores import Scores
 
 from .error_rates import rate
@@ -25,11 +26,12 @@ SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 def error_tables(scores: Scores) -> dict[str, Table]:
     """`runs` is there only if it has rows."""
-    runs = _runs(scores)
+    hidden = ["time"] * all(np.isnan(own).all() for own in scores.times.values())
+    runs = _runs(scores, hidden)
     return {
         "errors": _commonest(scores),
         **({"runs": runs} if len(runs) else {}),
-        "alignments": _alignments(scores),
+        "alignments": _alignments(scores, hidden),
         "utterances": _utterances(scores),
     }
 
@@ -79,87 +81,67 @@ def term_table(scores: Scores, listed: Sequence[str], notes: Notes) -> Table:
 
 def _commonest(scores: Scores) -> Table:
     found = list(map(passages.confusions, scores.systems.values()))
-    spoken, heard, count = (np.concatenate([own[key] for own in found]) for key in found[0])
-    system = np.arange(len(found)).repeat([len(own["count"]) for own in found])
-    order = np.argsort(-count, kind="stable")
+    system = np.arange(len(found)).repeat([len(counts) for *_, counts in found])
+    spoken, heard, count = map(np.concatenate, zip(*found, strict=True))
+    words = np.where(scores.spellings == "", None, scores.spellings)  # type: ignore[call-overload]
     columns: dict[str, Any] = {
         "system": Coded(list(scores.systems), system),
-        "error": Coded([kind[:-1] for kind in KINDS], (heard == "") + 2 * (spoken == "")),
-        "spoken": np.where(spoken == "", None, spoken),  # type: ignore[call-overload]
-        "heard": np.where(heard == "", None, heard),  # type: ignore[call-overload]
+        "error": Coded([kind[:-1] for kind in KINDS], (heard == EMPTY) + 2 * (spoken == EMPTY)),
+        "spoken": words[spoken],
+        "heard": words[heard],
         "count": count,
     }
+    order = np.argsort(-count, kind="stable")
     ordered = {name: column[order] for name, column in columns.items()}
     return Table(ordered, caption="The commonest errors, outside long runs.", preview=8)
 
 
-class _Places:
-    """Says where steps are: in which utterance, after how many of its words, and at what time."""
+def _places(scores: Scores, system: str, steps: np.ndarray, is_inserted: bool = False) -> list:
+    """Where steps are: in which utterance, after how many of its words, and at what time.
 
-    def __init__(self, scores: Scores, system: str) -> None:
-        self.ids, self.alignment = scores.paired.ids, scores.systems[system]
-        self.times = [
-            np.array([*(each.start for each in scores.segments(side)), None], float)
-            for side in (None, system)
-        ]
-        self.has_times = any(np.isfinite(own).any() for own in self.times)
-
-    def columns(self, steps: np.ndarray, is_inserted: bool = False) -> dict[str, Any]:
-        """The time is the reference's, or the system's if only that has one or it inserted."""
-        said, heard = self.alignment.said, self.alignment.heard
-        nodes = self.alignment.nodes[0][steps]
-        rows = said.utterance_of(nodes)
-        ours = self.times[0][said.segments[nodes]]
-        theirs = self.times[1][heard.segments[self.alignment.nodes[1][steps]]]
-        first, second = (theirs, ours) if is_inserted else (ours, theirs)
-        before = said.usual.values.searchsorted(nodes + is_inserted) - said.usual.offsets[rows]
-        return {
-            "id": [self.ids[row] for row in rows.tolist()],
-            "position": before + 1,
-            "time": np.where(np.isnan(first), second, first),
-        }
+    The time is the reference's, or the system's if only that has one or it inserted.
+    """
+    alignment, said = scores.systems[system], scores.said
+    rows = said.utterance_of(nodes := alignment.nodes[0][steps])
+    ours = scores.times[None][said.segments[nodes]]
+    theirs = scores.times[system][alignment.heard.segments[alignment.nodes[1][steps]]]
+    first, second = (theirs, ours) if is_inserted else (ours, theirs)
+    before = said.usual.values.searchsorted(nodes + is_inserted) - said.usual.offsets[rows]
+    return [rows, before + 1, np.where(np.isnan(first), second, first)]
 
 
-def _runs(scores: Scores) -> Table:
+def _runs(scores: Scores, hidden: list[str]) -> Table:
     rows: list[tuple[Any, ...]] = []
-    has_times = False
     for system, alignment in scores.systems.items():
-        places = _Places(scores, system)
-        has_times |= places.has_times
-        for side, (error, kind) in enumerate(
-            {"deletion": DELETION, "insertion": INSERTION}.items()
-        ):
+        for side, (error, kind) in enumerate([("deletion", DELETION), ("insertion", INSERTION)]):
             found = passages.runs(alignment, kind)
-            where = places.columns(found[:, 0], kind == INSERTION).values()
-            for (first, end, size), *place in zip(found.tolist(), *where, strict=True):
+            places = _places(scores, system, found[:, 0], kind == INSERTION)
+            for (first, end, size), row, *place in zip(found.tolist(), *places, strict=True):
                 words = alignment.spellings[alignment.symbols[side][first:end]].tolist()
                 text = alignment.closed_up(passages.shortened(words, passages.PASSAGE))
-                rows.append((system, *place, error, size, text))
+                rows.append((system, scores.paired.ids[row], *place, error, size, text))
     return Table.from_rows(
         ["system", "id", "position", "time", "error", "words", "text"],
         sorted(rows, key=lambda row: -row[5]),
         caption="Long runs of words that were left out or made up. position counts the reference's "
         "words, and time is in seconds.",
         preview=5,
-        hidden=["time"] * (not has_times),
+        hidden=hidden,
     )
 
 
-def _alignments(scores: Scores) -> Table:
-    starts = passages.passage_starts(scores.said)
-    names, systems = list(scores.systems), list(scores.systems.values())
-    errors = np.stack([own.sums(own.is_wrong, starts) for own in systems])
+def _alignments(scores: Scores, hidden: list[str]) -> Table:
+    starts, names = passages.passage_starts(scores.said), list(scores.systems)
+    errors = np.stack([own.sums(own.is_wrong, starts) for own in scores.systems.values()])
     order = np.argsort(-errors, axis=None, kind="stable")[: np.count_nonzero(errors)]
-    places = [_Places(scores, name) for name in names]
-    bounds = [own.bounds(starts) for own in systems]
+    bounds = [own.bounds(starts) for own in scores.systems.values()]
+    columns = ["system", "id", "position", "time", "errors", "alignment"]
 
     def row(system: int, passage: int) -> tuple[Any, ...]:
-        steps = bounds[system][passage : passage + 2]
-        place = (own[0] for own in places[system].columns(steps[:1]).values())
-        text = passages.marked(systems[system], *steps.tolist())
-        return names[system], *place, errors[system, passage], text
-
-    columns = ["system", "id", "position", "time", "errors", "alignment"]
+        name, steps = names[system], bounds[system][passage : passage + 2]
+        utterance, *place = (own[0] for own in _places(scores, name, steps[:1]))
+        text = passages.marked(scores.systems[name], *steps.tolist())
+        return name, scores.paired.ids[utterance], *place, errors[system, passage], text
 
     def blocks() -> Iterator[dict[str, Any]]:
         for at in range(0, len(order), BLOCK):
@@ -167,8 +149,9 @@ def _alignments(scores: Scores) -> Table:
             cells = zip(columns, zip(*rows, strict=True), strict=True)
             yield {k: np.array(v) if k in columns[2:5] else list(v) for k, v in cells}
 
-    hidden = ["time"] * (not any(own.has_times for own in places))
-    hidden += ["position"] * (len(starts) == len(scores.said)) + ["system"] * (len(names) == 1)
+    hidden = (
+        hidden + ["position"] * (len(starts) == len(scores.said)) + ["system"] * (len(names) == 1)
+    )
     caption = "The worst utterances or passages first, with each error as [said → heard]."
     return Table.streamed(columns, len(order), blocks, caption=caption, preview=5, hidden=hidden)
 

@@ -10,7 +10,7 @@ from textcomp.statistics import ALL_FEATURES, CHOOSING_METRIC, Metrics, Narrowin
 
 from .closeness import PERPLEXITY, Closeness
 from .resampling import CONFIDENCE, TIE
-from .sets import NATURAL_SETS, Estimates, SetOptions, target_names
+from .sets import SetOptions, target_names
 from .texts import check_texts
 
 BYTES_PER_ROW = 200
@@ -22,7 +22,7 @@ def rank(
     source: Corpus,
     *,
     metrics: Metrics = (),
-    sets: SetOptions = NATURAL_SETS,
+    sets: SetOptions,
     narrowing: Narrowing = ALL_FEATURES,
     seed: int = 0,
 ) -> Result:
@@ -70,10 +70,10 @@ def rank(
     return Result({"ranking": table}, " ".join(verdicts), charts=[chart])
 
 
-def _ranking(estimates: Estimates, sizes: np.ndarray) -> dict[str, np.ndarray]:
+def _ranking(estimates: np.ndarray, sizes: np.ndarray) -> dict[str, np.ndarray]:
     """Columns as targets × sets, each target's sets in order of distance."""
-    order = np.argsort(estimates.distance, axis=1, kind="stable")
-    distance, low, high, wins = np.take_along_axis(np.stack(estimates), order[None], axis=2)
+    order = np.argsort(estimates[0], axis=1, kind="stable")
+    distance, low, high, wins = np.take_along_axis(estimates, order[None], axis=2)
     places = np.arange(1, order.shape[1] + 1)
     is_further = np.diff(distance, prepend=-1) > TIE * np.maximum(distance, 1)
     ranks = np.maximum.accumulate(np.where(is_further, places, 0), axis=1)

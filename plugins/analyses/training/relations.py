@@ -14,33 +14,32 @@ ROUNDING = 1e-10
 
 @dataclass(frozen=True)
 class Trials:
-    """A row for each target and set. NaN is a missing value."""
+    """A row for each target and set. Its `values` are a distance and a rate."""
 
     targets: Coded
     sets: Coded
-    rates: np.ndarray
-    distances: np.ndarray
+    values: np.ndarray
 
     def only(self, rows: np.ndarray) -> "Trials":
-        return Trials(self.targets[rows], self.sets[rows], self.rates[rows], self.distances[rows])
+        """Those of some rows that lack no value."""
+        rows = rows[np.isfinite(self.values[rows].sum(axis=1))]
+        return Trials(self.targets[rows], self.sets[rows], self.values[rows])
 
-    def complete(self) -> "Trials":
-        return self.only(np.isfinite(self.rates + self.distances))
+    def differences(self) -> np.ndarray:
+        """The values, less the means of their target."""
+        return _centred(self.values, self.targets.codes)
 
 
 def correlations(trials: Trials) -> Iterator[tuple[str, int, float, float]]:
     """View, n, r and p: within each set, and then with each target's own difficulty removed."""
-    values = np.column_stack([trials.distances, trials.rates])
+    values = trials.values
     for code, name in enumerate(trials.sets.values):
         own = values[trials.sets.codes == code]
-        yield (
-            f"within {name}",
-            len(own),
-            *_test(_centred(own, np.zeros(len(own), int)), own, len(own) - 2),
-        )
+        centred = _centred(own, np.zeros(len(own), int))
+        yield f"within {name}", len(own), *_test(centred, own, len(own) - 2)
     if len(trials.sets.values) < 2:
         return
-    by_target = differences(trials)
+    by_target = trials.differences()
     pairs = len(values) - len(np.unique(trials.targets.codes))
     if len(trials.sets.values) > 2:
         yield "within targets", pairs, *_test(by_target, values, pairs - 1)
@@ -48,11 +47,6 @@ def correlations(trials: Trials) -> Iterator[tuple[str, int, float, float]]:
     sets = _centred(np.eye(len(trials.sets.values))[trials.sets.codes], trials.targets.codes)
     effects, _, rank, _ = np.linalg.lstsq(sets, by_target, rcond=ROUNDING)
     yield "paired", pairs, *_test(by_target - sets @ effects, values, pairs - rank - 1)
-
-
-def differences(trials: Trials) -> np.ndarray:
-    """Each row's distance and rate, less the means of its target."""
-    return _centred(np.column_stack([trials.distances, trials.rates]), trials.targets.codes)
 
 
 class Contests(NamedTuple):
@@ -70,7 +64,7 @@ def contests(trials: Trials, *, errors: bool) -> Contests:
     order = np.argsort(trials.targets.codes, kind="stable")
     for rows in np.split(order, np.flatnonzero(np.diff(trials.targets.codes[order])) + 1):
         if len(rows) > 1:
-            quality, distances = trials.rates[rows] * (-1 if errors else 1), trials.distances[rows]
+            distances, quality = (trials.values[rows] * [1, -1 if errors else 1]).T
             best, closest = quality == quality.max(), distances == distances.min()
             losses.append(quality.max() - quality[closest].mean())
             if (best & closest).any():

@@ -1,37 +1,42 @@
-"""Reads measured recognition rates, with their distances or the texts to compute them from."""
+"""A table of measured recognition rates, perhaps with distances."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from textcomp import Coded, Corpus
+from textcomp import Coded
 from textcomp.errors import TextcompError, some, unknown
 from textcomp.reading import Sheet, read_table
 from textcomp.runtime import Runtime
 from textcomp.text import normalised
 
-from .closeness import PERPLEXITY, Closeness
-from .sets import SetOptions, target_names
+from .closeness import PERPLEXITY
 
 TARGET, SET = ("target",), ("set", "training set", "system")
 RATES, ERROR_RATES = ("rate", "recognition rate", "accuracy"), ("wer", "cer", "error rate", "error")
+ALL_RATES = RATES + ERROR_RATES
 MAX_SETS = 1_000
 _DISTANCE = re.compile(rf"distance|divergence|{PERPLEXITY}|(?<![a-z])(?:dist|ppl)(?![a-z])")
 
 
-@dataclass(frozen=True)
-class Results:
+class RateTable:
     """A row for each target and set. `are_errors` is whether the rate's name says so."""
 
-    sheet: Sheet
-    targets: Coded
-    sets: Coded
-    rates: np.ndarray
-    are_errors: bool
-    others: list[int]  # the remaining columns
+    def __init__(self, path: Path, encoding: str | None) -> None:
+        self.sheet = sheet = read_table(path, [*TARGET, *SET, *ALL_RATES], encoding=encoding)
+        # `wer --by COLUMN` has the targets first, under that column's name, and then the systems.
+        is_from_wer = sheet.find(*TARGET) is None and sheet.find("system") == 1
+        target = 0 if is_from_wer else sheet.column(*TARGET)
+        places = [target, sheet.column(*SET), sheet.column(*ALL_RATES)]
+        targets, sets = (sheet.texts(place) for place in places[:2])
+        _check_pairs(sheet, targets, sets)
+        _check_percent_signs(sheet, places[2])
+        self.targets, self.sets = Coded.of(targets), Coded.of(sets)
+        self.rates, self.are_errors = sheet.numbers(places[2], np.nan), sheet.find(*RATES) is None
+        taken = [*places, *map(sheet.find, ALL_RATES)]
+        self.others = [place for place in range(len(sheet.header)) if place not in taken]
 
     def rows_of(self, targets: Sequence[str]) -> np.ndarray:
         """The rows of these targets, or all rows."""
@@ -64,27 +69,9 @@ class Results:
             raise sheet.error("two columns of distances have the same name. Rename one.")
         return {sheet.header[place]: sheet.numbers(place, np.nan) for place in places}
 
-    def computed_distances(
-        self,
-        metrics: Sequence[str],
-        target: Corpus,
-        source: Corpus,
-        sets: SetOptions,
-        rows: np.ndarray,
-    ) -> dict[str, np.ndarray]:
-        """As `rank` gives them. Only the names in `rows` need have texts."""
-        groups = sets.of(source)
-        cells = (
-            self._places("target", self.targets, target_names(target), rows),
-            self._places("set", self.sets, groups.values, rows),
-        )
-        closeness = Closeness(metrics, target, source, groups)
-        return {name: closeness.by(name).values()[cells] for name in metrics}
-
-    def _places(
-        self, kind: str, names: Coded, known: Sequence[str], rows: np.ndarray
-    ) -> np.ndarray:
-        place = {name: number for number, name in enumerate(known)}
+    def places(self, kind: str, known: Sequence[str], rows: np.ndarray) -> np.ndarray:
+        """Where each row's "target" or "set" is among some names. Only `rows` need be there."""
+        names, place = getattr(self, f"{kind}s"), {name: at for at, name in enumerate(known)}
         places = np.array([place.get(name, -1) for name in names.values])[names.codes]
         for row in rows[places[rows] < 0]:
             error = unknown(kind, names.values[names.codes[row]], known)
@@ -100,13 +87,7 @@ def _names_distance(column: str, runtime: Runtime) -> bool:
         return False
 
 
-def read_results(path: Path, encoding: str | None) -> Results:
-    sheet = read_table(path, [*TARGET, *SET, *RATES, *ERROR_RATES], encoding=encoding)
-    # `wer --by COLUMN` has the targets first, under that column's name, and then the systems.
-    is_from_wer = sheet.find(*TARGET) is None and sheet.find("system") == 1
-    target = 0 if is_from_wer else sheet.column(*TARGET)
-    places = [target, sheet.column(*SET), sheet.column(*RATES, *ERROR_RATES)]
-    targets, sets = (sheet.texts(place) for place in places[:2])
+def _check_pairs(sheet: Sheet, targets: list[str], sets: list[str]) -> None:
     seen: dict[tuple[str, str], int] = {}
     for pair, row in zip(zip(targets, sets, strict=True), sheet.rows, strict=True):
         if not all(pair):
@@ -119,13 +100,6 @@ def read_results(path: Path, encoding: str | None) -> Results:
         raise sheet.error(f"there are over {MAX_SETS:,} sets, the limit. Check the column 'set'.")
     _check_spellings(sheet, targets)
     _check_spellings(sheet, sets)
-    _check_percent_signs(sheet, places[2])
-    also_rates = [sheet.find(name) for name in RATES + ERROR_RATES]
-    others = [place for place in range(len(sheet.header)) if place not in places + also_rates]
-    rates = sheet.numbers(places[2], np.nan)
-    return Results(
-        sheet, Coded.of(targets), Coded.of(sets), rates, sheet.find(*RATES) is None, others
-    )
 
 
 def _check_spellings(sheet: Sheet, names: list[str]) -> None:

@@ -7,11 +7,10 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 import textcomp
-from textcomp import Corpus, Lines, Option, Result, Table, TextcompError, UsageError
+from textcomp import Corpus, Lines, Option, Result, Table, TextcompError, UsageError, Words
 from textcomp.selection import Selector
 from textcomp.selection.curve import lowest
-from textcomp.selection.folds import STEADY_TOKENS, Split, cross_validation
-from textcomp.selection.plan import Plan
+from textcomp.selection.plan import STEADY_TOKENS, Plan, Split, cross_validation
 from textcomp.selection.ranking import Choice
 from textcomp.selection.streaming import select_from
 from textcomp.selection.unit_space import UnitSpace
@@ -21,10 +20,12 @@ from textcomp.store.corpus import check_word_rules
 from textcomp.store.stream import open_stream
 
 from .chosen import chosen_table
-from .targets import TargetOptions, Targets
+from .targets import TargetOptions
 from .texts import check_texts, counted, language_of
 
 WORTH_SAYING = 0.98  # times the perplexity at the budget, if less text does that well
+
+Named = dict[str, Words]
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,8 @@ def select(
     selector = _selector(pool, options, narrowing)
     metric = runtime.registry.metric(options.metric or CHOOSING_METRIC)
     check_texts(target=target, held_out_text=held_out)
-    targets = several.of(target)
+    targets = several.sentences(target)
+    weights = several.shares(names := list(targets))
     splits = _splits(targets, several.sentences(held_out) if held_out else None, options)
     # The pool is cut into words in the target's language, so that their words match.
     if not pool.is_stored:
@@ -90,7 +92,7 @@ def select(
         )
     opened = open_stream(pool, whole_documents=by_document)
     check_word_rules(target.word_rules | opened.word_rules)
-    plan = Plan(selector, splits, targets.weights, options.tokens, by_document, options.seed)
+    plan = Plan(selector, splits, weights, options.tokens, by_document, options.seed)
     space = UnitSpace(target, pool, metric, narrowing) if selector.uses_metric else None
     choice = select_from(opened, plan, space)
     summary = {
@@ -102,11 +104,11 @@ def select(
         "method": f"{selector.name} ({metric.name})" if space else selector.name,
     }
     tables = {
-        "selection": chosen_table(choice, targets.names, selector.score),
+        "selection": chosen_table(choice, names, selector.score),
         "sources": _sources(choice, opened.sources()),
         "summary": Table({key: [value] for key, value in summary.items()}, preview=0),
         "curve": Table.from_rows(["tokens", "perplexity"], choice.curve, preview=0),
-        "targets": _targets(choice, targets),
+        "targets": _targets(choice, names, weights),
     }
     chart = Lines("Held-out perplexity", "curve", "tokens", "perplexity", log_x=True, mark=tokens)
     headline, notes = _headline(summary, choice, options), _notes(choice, splits, options)
@@ -125,21 +127,20 @@ def _selector(pool: Source, options: SelectOptions, narrowing: Narrowing) -> Sel
     return replace(selector, filtered=False) if options.keep_junk else selector
 
 
-def _splits(
-    targets: Targets, held_out: dict[str, textcomp.Words] | None, options: SelectOptions
-) -> list[Split]:
+def _splits(targets: Named, held_out: Named | None, options: SelectOptions) -> list[Split]:
     """Held-out text is measured target by target if it has the targets' names."""
-    if held_out and set(held_out) == set(targets.names):
-        return [Split(targets.words, [held_out[name] for name in targets.names])]
+    words = list(targets.values())
+    if held_out and held_out.keys() == targets.keys():
+        return [Split(words, [held_out[name] for name in targets])]
     if held_out:
-        return [Split(targets.words, [textcomp.Words.joined(list(held_out.values()))])]
-    folds = list(cross_validation(targets.words, options.seed))
+        return [Split(words, [Words.joined(list(held_out.values()))])]
+    folds = list(cross_validation(words, options.seed))
     if not folds and not options.tokens:
         raise TextcompError(
             "a target of one sentence leaves none to hold out, so the amount cannot be found. "
             "Give more target text, or --tokens."
         )
-    return [Split(targets.words, []), *folds]
+    return [Split(words, []), *folds]
 
 
 def _sources(choice: Choice, sizes: Counter[str]) -> Table:
@@ -157,13 +158,9 @@ def _sources(choice: Choice, sizes: Counter[str]) -> Table:
     )
 
 
-def _targets(choice: Choice, targets: Targets) -> Table:
-    count = len(targets.names)
-    columns: dict[str, Any] = {
-        "target": targets.names,
-        "weight": targets.weights,
-        "tokens": np.bincount(choice.targets, choice.units.lengths, count).astype(int),
-    }
+def _targets(choice: Choice, names: list[str], weights: np.ndarray) -> Table:
+    tokens = np.bincount(choice.targets, choice.units.lengths, count := len(names)).astype(int)
+    columns: dict[str, Any] = {"target": names, "weight": weights, "tokens": tokens}
     for name, point in (("perplexity", choice.at_cut), ("random_perplexity", choice.at_random)):
         is_known = point and len(point.by_target) == count
         columns[name] = np.array(point.by_target) if point and is_known else np.full(count, np.nan)

@@ -1,9 +1,8 @@
 """Each target's perplexity under each set's trigram model, over one vocabulary."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from textcomp.language_models.vocabulary import sentence_sums
 from textcomp.ragged import offsets_of
 
 from .resampling import NORMAL_FROM, RESAMPLES, interval, mean_shifts, share_lowest
-from .sets import Estimates
+from .texts import sentences_of
 
 ORDER = 3
 BYTES_PER_TOKEN = 100  # while a model is trained
@@ -26,19 +25,12 @@ OWN_SENTENCES = 2_000  # of a set are held out, to see how well it predicts itse
 UNLIKE = 2  # times that perplexity
 
 
-class Parts(NamedTuple):
-    """The mean losses of the models of a set's parts."""
-
-    on_targets: np.ndarray  # targets × parts
-    on_itself: float
-
-
 class SetPerplexities:
     """Rows are targets, in the order of `target_names`. Losses are -log10 probabilities."""
 
     def __init__(self, target: Corpus, source: Corpus, sets: Coded) -> None:
         self.sizes = np.bincount(sets.codes, source.sizes > 0).astype(int)
-        wanted, self._found = target.words(), source.words()
+        wanted, self._found = sentences_of(target), sentences_of(source)
         words = Vocabulary.of(wanted.words, self._found.words)
         self._size, self._text = len(words), words.encode(self._found.words)
         self._target = words.encode(wanted.words)
@@ -48,13 +40,13 @@ class SetPerplexities:
         owners = sets.codes[self._found.document]
         cuts = np.cumsum(np.bincount(owners, minlength=len(sets.values)))[:-1]
         self._sentences = np.split(np.argsort(owners, kind="stable"), cuts)
-        self._resources, self._measured = source.runtime.resources, dict[int, Parts]()
+        self._resources, self._parts = source.runtime.resources, cache(self._measure_parts)
 
     def values(self) -> np.ndarray:
         """Targets × sets."""
         return 10 ** self._means(self._losses)
 
-    def estimates(self, seed: int) -> Estimates:
+    def estimates(self, seed: int) -> np.ndarray:
         """The intervals come from resampling each target's sentences.
 
         To be the closest, a set must also lead by more than its own parts differ.
@@ -68,20 +60,19 @@ class SetPerplexities:
             low[row], high[row] = 10 ** interval(draws)
             for code in np.argsort(means[row], kind="stable")[:CONTENDERS].tolist():
                 if parts := self._parts(code):
-                    error = parts.on_targets[row].std(ddof=1) / np.sqrt(PARTS)
+                    error = parts[0][row].std(ddof=1) / np.sqrt(PARTS)
                     draws[code] += error * random.standard_t(PARTS - 1, RESAMPLES)
             wins[row] = np.where(np.isnan(means[row]), np.nan, share_lowest(draws))
-        return Estimates(10**means, low, high, wins)
+        return np.stack([10**means, low, high, wins])
 
     def is_unlike(self, row: int, code: int) -> bool:
         """Whether a set predicts a target far worse than it does its own text."""
         parts = self._parts(code)
-        return bool(parts and parts.on_targets[row].mean() > parts.on_itself + np.log10(UNLIKE))
+        return bool(parts and parts[0][row].mean() > parts[1] + np.log10(UNLIKE))
 
     @cached_property
     def _losses(self) -> np.ndarray:
         """Sets × the targets' sentences."""
-
         tokens = np.array([self._text.lengths[rows].sum() for rows in self._sentences])
         self._resources.check_fits(
             BYTES_PER_TOKEN * tokens.max() + 8 * len(self._target) * len(self._sentences),
@@ -122,13 +113,14 @@ class SetPerplexities:
         excess = np.add.reduceat(self._losses[:, span] - np.outer(means, counts), starts, axis=1)
         return excess * len(starts) / counts.sum()
 
-    def _parts(self, code: int) -> Parts | None:
-        if code not in self._measured and len(rows := self._sentences[code]) >= PARTS:
-            self._measured[code] = self._measure_parts(rows[:: len(rows) // PARTED_SENTENCES + 1])
-        return self._measured.get(code)
+    def _measure_parts(self, code: int) -> tuple[np.ndarray, float] | None:
+        """The mean losses of the models of a set's parts: as targets × parts, and on its own text.
 
-    def _measure_parts(self, rows: np.ndarray) -> Parts:
-        """Texts stay whole if there are enough of them."""
+        Texts stay whole if there are enough of them.
+        """
+        if len(rows := self._sentences[code]) < PARTS:
+            return None
+        rows = rows[:: len(rows) // PARTED_SENTENCES + 1]
         texts = np.unique(self._found.document[rows], return_inverse=True)[1]
         part = (texts if texts.max() + 1 >= PARTS else np.arange(len(rows))) % PARTS
         on_targets, on_itself = [], []
@@ -137,4 +129,4 @@ class SetPerplexities:
             held_out = self._text.take(others[:: len(others) * PARTS // OWN_SENTENCES + 1])
             on_targets.append(self._on_targets(model))
             on_itself.append(-model.log10(windows(held_out, ORDER)).mean())
-        return Parts(self._means(np.array(on_targets)), float(np.mean(on_itself)))
+        return self._means(np.array(on_targets)), float(np.mean(on_itself))

@@ -1,7 +1,7 @@
 """Training sets and targets: which texts they are, and what is estimated about them."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
@@ -37,20 +37,8 @@ class SetOptions:
         return [label or name for label, name in zip(labels, source.names, strict=True)]
 
 
-NATURAL_SETS = SetOptions()
-
-
 def target_names(target: Corpus) -> list[str]:
     """Several targets are preceded by their concatenation."""
     if len(target) == 1:
         return target.names
     return [CONCATENATED + " targets" * (CONCATENATED in target.names), *target.names]
-
-
-class Estimates(NamedTuple):
-    """Each is targets × sets."""
-
-    distance: np.ndarray
-    low: np.ndarray
-    high: np.ndarray
-    closest: np.ndarray  # the share of resamples

@@ -3,23 +3,17 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 import numpy as np
 
 from textcomp import Coded, Corpus, Option, UsageError, Words
 from textcomp.errors import unknown
 
-from .sets import NATURAL_SETS, SetOptions
+from .sets import SetOptions
 
 MOST_FOUND, MOST_TARGETS = 12, 100  # without --target-by, and with it
 WHOLE = "target"
-
-
-class Targets(NamedTuple):
-    names: list[str]
-    words: list[Words]
-    weights: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -35,11 +29,24 @@ class TargetOptions:
     target_by: Literal["corpus", "label", "document", "none"] | None = None
     weights: Annotated[Sequence[str], Option(metavar="NAME=X")] = ()
 
-    def of(self, corpus: Corpus) -> Targets:
-        groups = self.sentences(corpus)
-        weights = dict.fromkeys(groups, 1.0) | dict(self._weights(list(groups)))
-        shares = np.array(list(weights.values()))
-        return Targets(list(groups), list(groups.values()), shares / shares.sum())
+    def shares(self, names: list[str]) -> np.ndarray:
+        """Each target's share of the choice."""
+        weights = np.ones(len(names))
+        for given in self.weights:
+            name, _, number = given.rpartition("=")
+            try:
+                weight = float(number)
+            except ValueError:
+                weight = math.nan
+            if not name or not 0 < weight < math.inf:
+                raise UsageError(
+                    f"--weights cannot be '{given}'. "
+                    f"Give a name and a number above 0, as in {names[0]}=2."
+                )
+            if name not in names:
+                raise unknown("target", name, names)
+            weights[names.index(name)] = weight
+        return weights / weights.sum()
 
     def sentences(self, corpus: Corpus) -> dict[str, Words]:
         """Each target's sentences, by name."""
@@ -55,26 +62,8 @@ class TargetOptions:
         if self.target_by:
             return whole if self.target_by == "none" else SetOptions(self.target_by).of(corpus)
         files = Coded.of(name.rpartition("/")[0] or name for name in corpus.names)
-        for groups in (NATURAL_SETS.of(corpus), files):
+        for groups in (SetOptions().of(corpus), files):
             sentences = np.bincount(groups.codes, corpus.sentence_counts)
             if len(groups.values) <= MOST_FOUND and np.median(sentences) > 1:
                 return groups
         return whole
-
-    def _weights(self, names: list[str]) -> list[tuple[str, float]]:
-        weights = []
-        for given in self.weights:
-            name, _, number = given.rpartition("=")
-            try:
-                weight = float(number)
-            except ValueError:
-                weight = math.nan
-            if not name or not 0 < weight < math.inf:
-                raise UsageError(
-                    f"--weights cannot be '{given}'. "
-                    f"Give a name and a number above 0, as in {names[0]}=2."
-                )
-            if name not in names:
-                raise unknown("target", name, names)
-            weights.append((name, weight))
-        return weights
