@@ -8,6 +8,7 @@ import numpy as np
 
 import textcomp
 from textcomp import Channel
+from textcomp.phonetics.phones import names_in
 from textcomp.phonetics.symbols import MOST_PHONES
 from textcomp.reading import read_table, read_text
 
@@ -15,14 +16,7 @@ PHONE_COLUMNS = ("phone", "vowel", "phoneme", "symbol", "label")
 SPEAKER_COLUMNS = ("speaker", "talker")
 OTHER_COLUMNS = ("id", "token", "index", "item", "trial", "repetition", "year", "age")
 # Hillenbrand's files name a token by its talker and vowel, as in m01ae.
-HILLENBRAND = {"ae": "AE", "ah": "AA", "aw": "AO", "eh": "EH", "er": "ER", "ei": "EY"} | {
-    "ih": "IH",
-    "iy": "IY",
-    "oa": "OW",
-    "oo": "UH",
-    "uh": "AH",
-    "uw": "UW",
-}
+HILLENBRAND = names_in("ae=AE ah=AA aw=AO eh=EH er=ER ei=EY ih=IH iy=IY oa=OW oo=UH uh=AH uw=UW")
 _TOKEN = re.compile(rf"^([mwbg]\d\d)({'|'.join(HILLENBRAND)})((?: +\d+)+) *$", re.MULTILINE)
 
 

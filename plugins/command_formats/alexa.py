@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-import textcomp
 from textcomp.errors import some
-from textcomp.vocabularies import CommandFiles, CommandFormat, Expansion, Grammar
+from textcomp.vocabularies import CommandFiles, Expansion, Grammar
 
 from .documents import Record, Text, load
 
@@ -31,19 +30,6 @@ BUILT_IN = {
 NUMBERS = range(101)  # those that stand for AMAZON.NUMBER
 
 
-@textcomp.hookimpl
-def register_command_formats(register: textcomp.Register) -> None:
-    register(
-        CommandFormat(
-            "alexa",
-            "Alexa skills' interaction models",
-            read=read,
-            extensions=[".json"],
-            recognises=lambda text: re.search(r'"languageModel"\s*:', text),
-        )
-    )
-
-
 def read(files: CommandFiles) -> Grammar:
     """Each intent is equally likely. A file's name, such as de-DE.json, gives its language."""
     language = files.language_among(map(_locale, files.texts))
@@ -53,9 +39,8 @@ def read(files: CommandFiles) -> Grammar:
             document = load(path, text)
             model = document.record("interactionModel") or document
             is_english = (language or files.language or "en").startswith("en")
-            intents += _intents(
-                model.needing("languageModel").record("languageModel"), files, is_english
-            )
+            model = model.needing("languageModel").record("languageModel")
+            intents += _intents(model, files, is_english)
     return Grammar(Expansion.choice(intents), language)
 
 

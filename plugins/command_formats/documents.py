@@ -22,6 +22,10 @@ class Text(str):
         found.origin = origin
         return found
 
+    def edited(self, text: str) -> "Text":
+        """Another text from the same line."""
+        return Text.at(text, self.origin)
+
 
 class Record(dict[Text, Any]):
     """A mapping whose methods check what kind of value a key has, and name the line if it is wrong.
@@ -144,6 +148,12 @@ def _of_yaml(path: Path, text: str) -> Any:
         message = f"the YAML is broken: {getattr(error, 'problem', error)}. Correct it."
         raise Origin(path, mark and mark.line + 1).error(message) from error
     return placed(root) if root else []
+
+
+def declared_language(text: str) -> str | None:
+    """The key `language` of some YAML, found without loading it."""
+    found = re.search(r"""(?m)^language: *["']?([\w-]+)""", text)
+    return found[1] if found else None
 
 
 def lines_of(path: Path, text: str, comments: str | tuple[str, ...] = "#") -> Iterator[Text]:

@@ -1,7 +1,6 @@
 """Turns hassil's sentence templates, with their rules and lists, into expansions."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, NamedTuple
@@ -9,9 +8,10 @@ from typing import Any, NamedTuple
 from textcomp.vocabularies import CommandFiles, Expansion
 from textcomp.vocabularies.expansions import Origin
 
-from .bnf import numbers
+from .bnf import numbers, rules
 from .documents import Record, Text
 
+DEFAULT_DOMAINS = ("light", "switch", "fan", "media_player", "input_boolean", "climate")
 MOST_PERMUTED = 8  # parts in (a;b;c)
 # Abbreviations of units that nobody says, where a template also has the full word.
 WRITTEN_UNITS = {"h", "hr", "hrs", "m", "mn", "s", "std", "c", "f", "k", "km", "kg", "ml"}
@@ -22,11 +22,21 @@ _SYMBOLS = "°%％℃℉٪º˚"
 _WORD_APART = re.compile(rf"[{_SYMBOLS}]|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]+")
 
 
-class Requirements(NamedTuple):
+class Needs(NamedTuple):
     """The values that keys of the context must have, and those that they must not."""
 
     required: tuple[tuple[str, tuple[str, ...]], ...] = ()
     excluded: tuple[tuple[str, tuple[str, ...]], ...] = ()
+
+    @classmethod
+    def of(cls, block: Record) -> "Needs":
+        required, excluded = (
+            {str(key): _wanted(each, key) for key in each}
+            for each in map(block.record, ("requires_context", "excludes_context"))
+        )
+        if domains := tuple(block.texts("name_domains") or block.texts("domains")):
+            required["domain"] = DEFAULT_DOMAINS if domains == ("default",) else domains
+        return cls(tuple(required.items()), tuple(excluded.items()))
 
     def conditions(self) -> list[str]:
         """They tell the meanings of one wording apart, but keep no command from being heard."""
@@ -42,6 +52,11 @@ class Requirements(NamedTuple):
             key not in keys or (key in context and (not values or context[Text(key)] in values))
             for key, values in self.required
         ) and not any(context.get(Text(key)) in values for key, values in self.excluded)
+
+
+def _wanted(context: Record, key: Text) -> tuple[str, ...]:
+    is_nested = isinstance(context[key], Record)
+    return tuple(context.record(key).texts("value") if is_nested else context.texts(key))
 
 
 class Definitions(dict[str, Record]):
@@ -63,28 +78,24 @@ class Scope:
 
     rules: Definitions
     lists: Definitions
-    needs: Requirements
+    needs: Needs
     has_intent: bool = True
 
     @classmethod
     def of(cls, *documents: Record) -> "Scope":
         lists = (
-            document if _holds_only_lists(document) else document.record(key)
-            for document in documents
+            each if str(each.origin.file).endswith("shared_lists.yaml") else each.record(key)
+            for each in documents
             for key in ("lists", "transformed_lists")
         )
-        rules = (document.record("expansion_rules") for document in documents)
-        return cls(Definitions().including(*rules), Definitions().including(*lists), Requirements())
+        named = (document.record("expansion_rules") for document in documents)
+        return cls(Definitions().including(*named), Definitions().including(*lists), Needs())
 
-    def within(self, block: Record, needs: Requirements) -> "Scope":
-        rules = self.rules.including(block.record("expansion_rules"))
-        return replace(
-            self, rules=rules, lists=self.lists.including(block.record("lists")), needs=needs
+    def within(self, block: Record, has_intent: bool) -> "Scope":
+        named = self.rules.including(block.record("expansion_rules"))
+        return Scope(
+            named, self.lists.including(block.record("lists")), Needs.of(block), has_intent
         )
-
-
-def _holds_only_lists(document: Record) -> bool:
-    return str(document.origin.file).endswith("shared_lists.yaml")
 
 
 class Templates:
@@ -92,7 +103,7 @@ class Templates:
 
     def __init__(self, files: CommandFiles) -> None:
         self.files = files
-        self._rules: dict[tuple[str, Scope], Expansion] = {}
+        self._rule = rules(lambda name, scope: self.parse(scope.rules[name].text(name), scope))
         self._letters, self._slot = cache(_letters), cache(self._values)
         self._range = cache(self._numbers)
         self._group = cache(lambda build, *parts: build(parts))
@@ -111,6 +122,8 @@ class Templates:
         if kind == "TextChunk":
             return self._letters(node.original_text)
         if kind == "RuleReference":
+            if node.rule_name not in scope.rules:
+                raise LookupError(f"none of the files given defines the rule <{node.rule_name}>")
             return self._rule(node.rule_name, scope)
         if kind == "ListReference":
             return self._slot(node.list_name, node.slot_name, scope)
@@ -134,14 +147,6 @@ class Templates:
             for at, part in enumerate(parts)
         )
         return self._group(Expansion.choice, *orders)
-
-    def _rule(self, name: str, scope: Scope) -> Expansion:
-        if name not in scope.rules:
-            raise LookupError(f"none of the files given defines the rule <{name}>")
-        if (name, scope) not in self._rules:
-            self._rules[name, scope] = rule = Expansion("rule", name)
-            rule.parts = [self.parse(scope.rules[name].text(name), scope)]
-        return self._rules[name, scope]
 
     def _values(self, name: str, slot: str, scope: Scope) -> Expansion:
         definition, own = _definition(name, scope), []
@@ -232,12 +237,8 @@ def _spoken(alternatives: list[Any]) -> list[Any]:
 
 
 def _text(node: Any) -> str:
-    return " ".join("".join(_chunks(node)).lower().split())
+    def written(node: Any) -> str:
+        own = getattr(node, "original_text", "reference")
+        return "".join(map(written, node.items)) if hasattr(node, "items") else own
 
-
-def _chunks(node: Any) -> Iterator[str]:
-    if hasattr(node, "items"):
-        for item in node.items:
-            yield from _chunks(item)
-    else:
-        yield getattr(node, "original_text", "reference")
+    return " ".join(written(node).lower().split())

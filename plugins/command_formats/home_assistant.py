@@ -3,41 +3,28 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
-import textcomp
-from textcomp.vocabularies import CommandFiles, CommandFormat, Expansion, Grammar
+from textcomp.vocabularies import CommandFiles, Expansion, Grammar
 
-from .documents import Record, Text, load
-from .hassil_templates import Requirements, Scope, Templates
-
-DEFAULT_DOMAINS = ("light", "switch", "fan", "media_player", "input_boolean", "climate")
-
-
-@textcomp.hookimpl
-def register_command_formats(register: textcomp.Register) -> None:
-    register(
-        CommandFormat(
-            "home-assistant",
-            "Sentences of Home Assistant and speech-to-phrase",
-            read=read,
-            extensions=[".yaml", ".yml"],
-            recognises=recognises,
-        )
-    )
+from .documents import Record, Text, declared_language, load
+from .hassil_templates import Scope, Templates
 
 
 def recognises(text: str) -> object:
     has_blocks = re.search(r"(?m)^(intents|data):", text)
-    has_sentences = has_blocks and ("sentences:" in text or _language(text))
+    has_sentences = has_blocks and ("sentences:" in text or declared_language(text))
     return has_sentences or re.search(r"(?m)^(lists|expansion_rules):", text)
 
 
 def read(files: CommandFiles) -> Grammar:
     """Each intent is equally likely, and so is each of its templates."""
-    language = files.language_among(map(_language, files.texts.values()))
-    own = {path: None for path, text in files.texts.items() if _language(text) in (language, None)}
+    language = files.language_among(map(declared_language, files.texts.values()))
+    own = {
+        path: None
+        for path, text in files.texts.items()
+        if declared_language(text) in (language, None)
+    }
     named = {path.absolute() for path in own}
     needed = _shared_files([*own, *files.replaced], language)
     documents = {
@@ -45,23 +32,16 @@ def read(files: CommandFiles) -> Grammar:
         for path in [*(path for path in needed if path.absolute() not in named), *own]
     }
     templates, shared = Templates(files), Scope.of(*documents.values())
-    intents, places = (
-        defaultdict(list),
-        {new: old for old, new in files.replaced.items() if old.exists()},
-    )
+    intents = defaultdict(list)
+    places = {new: old for old, new in files.replaced.items() if old.exists()}
     for path in own:
         for intent, block in _blocks(places.get(path, path), documents[path]):
-            scope = replace(shared.within(block, _requirements(block)), has_intent=bool(intent))
+            scope = shared.within(block, bool(intent))
             for sentence in block.needing("sentences").texts("sentences"):
                 command = _with_fixed_slots(templates.parse(sentence, scope), block)
                 intents[intent or sentence].append(command.only_if(*scope.needs.conditions()))
     start = Expansion.choice(Expansion.choice(own).meaning(name) for name, own in intents.items())
     return Grammar(start, language)
-
-
-def _language(text: str) -> str | None:
-    found = re.search(r"""(?m)^language: *["']?([\w-]+)""", text)
-    return found[1] if found else None
 
 
 def _shared_files(paths: list[Path], language: str | None) -> Iterator[Path]:
@@ -84,32 +64,12 @@ def _blocks(path: Path, document: Record) -> Iterator[tuple[str | None, Record]]
     for name in intents:
         yield from ((name, block) for block in intents.record(name).needing("data").records("data"))
     blocks = document.listed("data")
-    is_nameless = path.stem.replace("_", "-") == str(document.get(Text("language"))).replace(
-        "_", "-"
-    ) or any(isinstance(block, Text) or "domains" in block for block in blocks)
+    language = str(document.get(Text("language"))).replace("_", "-")
+    is_nameless = path.stem.replace("_", "-") == language
+    is_nameless |= any(isinstance(block, Text) or "domains" in block for block in blocks)
     for block in blocks:
         record = Record(block.origin, {"sentences": block}) if isinstance(block, Text) else block
         yield None if is_nameless else path.absolute().parent.name, record
-
-
-def _requirements(block: Record) -> Requirements:
-    required, excluded = (
-        {
-            key: each.record(key).texts("value") if isinstance(value, Record) else each.texts(key)
-            for key, value in each.items()
-        }
-        for each in map(block.record, ("requires_context", "excludes_context"))
-    )
-    if domains := block.texts("name_domains") or block.texts("domains"):
-        required[Text("domain")] = (
-            list(map(Text, DEFAULT_DOMAINS)) if domains == ["default"] else domains
-        )
-    return Requirements(
-        *(
-            tuple((key, tuple(values)) for key, values in each.items())
-            for each in (required, excluded)
-        )
-    )
 
 
 def _with_fixed_slots(sentence: Expansion, block: Record) -> Expansion:

@@ -1,23 +1,22 @@
 """The .intent files of OpenVoiceOS and Mycroft skills, with their .entity and .voc files."""
 
 import re
-from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 
-import textcomp
 from textcomp.errors import some
-from textcomp.vocabularies import CommandFiles, CommandFormat, Expansion, Grammar
+from textcomp.vocabularies import CommandFiles, Expansion, Grammar
 
-from .bnf import ExpansionParser, Token
-from .documents import Text, lines_of
+from .bnf import Syntax
+from .documents import lines_of
 
-
-@textcomp.hookimpl
-def register_command_formats(register: textcomp.Register) -> None:
-    summary = "The .intent files of OpenVoiceOS and Mycroft"
-    register(CommandFormat("openvoiceos", summary, read=read, extensions=[".intent"]))
+_SYNTAX = Syntax(  # `light(s|)` is one word, so spaces are kept
+    r"""(?P<skip>:0)|(?P<rule>\{+[\w :.-]+\}+|<[\w.-]+>)|(?P<mark>[|()\[\]])
+    |(?P<word>[^|()\[\]<>{}:]+|:)""",
+    allows_nothing=True,
+    words=lambda text: Expansion.letters(re.sub(r"(?:[\s,!?;¿¡]|[.:](?!\w))+", " ", text)),
+)
 
 
 def read(files: CommandFiles) -> Grammar:
@@ -31,7 +30,9 @@ def read(files: CommandFiles) -> Grammar:
     def lines(path: Path) -> list[Expansion]:
         used.add(path.name)
         found = lines_of(path, files.read(path), ("#", "//"))
-        return [_Template(line, reference).whole() for line in found]
+        parsed = ((_SYNTAX.parse(line, partial(reference, path.parent)), line) for line in found)
+        space = Expansion.letters(" ")
+        return [Expansion.sequence([said, space]).at(*line.origin) for said, line in parsed]
 
     @cache
     def reference(folder: Path, text: str) -> Expansion:
@@ -56,29 +57,3 @@ def _locale(path: Path) -> str | None:
         if parent in ("locale", "vocab") and re.fullmatch(r"[a-z]{2,3}([-_]\w{2,4})?", name):
             return name
     return None
-
-
-class _Template(ExpansionParser):
-    """`light(s|)` is one word, so spaces are kept."""
-
-    PATTERN = re.compile(
-        r"""(?P<skip>:0)|(?P<rule>\{+[\w :.-]+\}+|<[\w.-]+>)|(?P<mark>[|()\[\]])
-        |(?P<word>[^|()\[\]<>{}:]+|:)|(?P<stray>.)""",
-        re.VERBOSE,
-    )
-    ALLOWS_NOTHING = True
-
-    def __init__(self, line: Text, resolve: Callable[[Path, str], Expansion]) -> None:
-        super().__init__(line.origin.file, line, line.origin.line or 1)
-        self.resolve = resolve
-
-    def whole(self) -> Expansion:
-        return Expansion.sequence([super().whole(), Expansion.letters(" ")]).at(
-            self.path, self.next.line
-        )
-
-    def words(self, text: str) -> Expansion:
-        return Expansion.letters(re.sub(r"(?:[\s,!?;¿¡]|[.:](?!\w))+", " ", text))
-
-    def reference(self, token: Token) -> Expansion:
-        return self.resolve(Path(str(self.path)).parent, token.text)

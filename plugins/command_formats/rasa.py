@@ -7,29 +7,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-import textcomp
 from textcomp.errors import some
-from textcomp.vocabularies import CommandFiles, CommandFormat, Expansion, Grammar
+from textcomp.vocabularies import CommandFiles, Expansion, Grammar
 
-from .documents import Text, lines_of, load
+from .documents import Text, declared_language, lines_of, load
 
 MOST_LOOKED_UP = 50_000  # values in all the examples of one entity
 _SECTION = re.compile(r"## *(intent|synonym|regex|lookup): *(.+)")
 _EMOTICON = re.compile(r"(?<!\S)([:;=][-']?[()\[\]DPpO/|*]+|<3|[^\w\s&%+$€£]+)(?!\S)|[:;]-?[()]+$")
 _ENTITY = re.compile(r"\[([^\[\]]+)\](?:\(([^()]+)\)|(\{[^{}]*\}|\[\s*\{[^\[\]]*\]))")
-
-
-@textcomp.hookimpl
-def register_command_formats(register: textcomp.Register) -> None:
-    register(
-        CommandFormat(
-            "rasa",
-            "Rasa's NLU data",
-            read=read,
-            extensions=[".yml", ".yaml", ".md"],
-            recognises=lambda text: re.search(r"(?m)^nlu: *(#.*)?\r?$|\A\s*## *intent:", text),
-        )
-    )
 
 
 def read(files: CommandFiles) -> Grammar:
@@ -46,7 +32,9 @@ def read(files: CommandFiles) -> Grammar:
         intents.append(Expansion.choice(_wording(each, entities) for each in spoken).meaning(name))
     if typed:
         files.note(f"These examples cannot be spoken, and are left out: {some(typed, 4)}.")
-    return Grammar(Expansion.choice(intents), _language(files))
+    config = next(iter(files.texts)).absolute().parent.parent / "config.yml"  # beside data/
+    language = declared_language(files.read(config)) if config.is_file() else None
+    return Grammar(Expansion.choice(intents), language)
 
 
 def _examples(path: Path, text: str) -> Iterator[tuple[str, str, Text]]:
@@ -123,17 +111,8 @@ def _wording(example: Text, entities: _Entities) -> Expansion:
                 ) from error
             entity = ".".join(str(fields[key]) for key in ("entity", "role") if key in fields)
             value = str(fields.get("value", ""))
-        parts += [
-            Expansion.words(example[at : found.start()]),
-            entities.expansion(said, value, entity),
-        ]
+        parts.append(Expansion.words(example[at : found.start()]))
+        parts.append(entities.expansion(said, value, entity))
         at = found.end()
     rest = Expansion.words(example[at:].lstrip(".,!?;:") if at else example)
     return Expansion.sequence([*parts, rest]).at(*example.origin)
-
-
-def _language(files: CommandFiles) -> str | None:
-    """What the project's config.yml declares, which lies beside the folder of the data."""
-    config = next(iter(files.texts)).absolute().parent.parent / "config.yml"
-    found = config.is_file() and re.search(r"""(?m)^language: *["']?([\w-]+)""", files.read(config))
-    return found[1] if found else None

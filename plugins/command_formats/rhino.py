@@ -1,70 +1,52 @@
 """The YAML of a Picovoice Rhino context."""
 
-import re
 from functools import cache
 from string import ascii_uppercase, digits
-from typing import ClassVar
 
-import textcomp
 from textcomp.text.verbalisation.numbers import number_in_words
-from textcomp.vocabularies import CommandFiles, CommandFormat, Expansion, Grammar
+from textcomp.vocabularies import CommandFiles, Expansion, Grammar
 
-from .bnf import ExpansionParser, Token
+from .bnf import Syntax, rules
 from .documents import Record, Text, load
 
-_AS_BNF = str.maketrans("[](),", "()[]|")  # Rhino's square brackets are a choice, not an option
-
-
-@textcomp.hookimpl
-def register_command_formats(register: textcomp.Register) -> None:
-    register(
-        CommandFormat(
-            "rhino",
-            "Picovoice Rhino's contexts",
-            read=read,
-            extensions=[".yml", ".yaml"],
-            recognises=lambda text: re.search(r"(?ms)^context:.*^ +expressions:", text),
-        )
-    )
+_SYNTAX = Syntax(  # square brackets are a choice, and round ones an option
+    r"""(?P<skip>\s+)|(?P<rule>\$[\w.]+(?::\w+)?|@\w+)|(?P<mark>[,|()\[\]])
+    |(?P<word>[^\s,|()\[\]$@]+)""",
+    marks="[](),",
+)
 
 
 def read(files: CommandFiles) -> Grammar:
     """Each intent is equally likely. One context runs at a time, so files do not compete."""
-    intents = []
-    for path, text in files.texts.items():
-        context = _Context(load(path, text).record("context"), files)
-        expressions = context.record.record("expressions")
-        conditions = [f"context={path.stem}"] * (len(files.texts) > 1)
-        for name in expressions:
-            wordings = Expansion.choice(map(context.parse, expressions.texts(name)))
-            intents.append(wordings.meaning(name).only_if(*conditions))
+    intents = (
+        intent.only_if(*[f"context={path.stem}"] * (len(files.texts) > 1))
+        for path, text in files.texts.items()
+        for intent in _intents(load(path, text).record("context"), files)
+    )
     return Grammar(Expansion.choice(intents))
 
 
-class _Context:
-    """A file's expressions, with the slots and macros that they share."""
+def _intents(context: Record, files: CommandFiles) -> list[Expansion]:
+    def choice(section: str, name: str) -> Expansion:
+        texts = context.record(section).texts(name)
+        return Expansion.choice(_SYNTAX.parse(text, reference) for text in texts)
 
-    def __init__(self, record: Record, files: CommandFiles) -> None:
-        self.record, self.files = record, files
-        self.slot, self.macros = cache(self._slot), dict[str, Expansion]()
+    def reference(text: Text) -> Expansion:
+        kind, _, name = text[1:].partition(":")
+        if text[0] == "@" and kind not in context.record("macros"):
+            raise text.origin.error(f"the macro {text} is not defined. Define it.")
+        return macro(kind) if text[0] == "@" else slot(kind, name or kind)
 
-    def parse(self, text: Text) -> Expansion:
-        return _Expression(text, self).whole()
-
-    def macro(self, name: str) -> Expansion:
-        if name not in self.macros:
-            self.macros[name] = rule = Expansion("rule", name)
-            rule.parts = [
-                Expansion.choice(map(self.parse, self.record.record("macros").texts(name)))
-            ]
-        return self.macros[name]
-
-    def _slot(self, kind: str, name: str) -> Expansion:
-        texts = self.record.record("slots").texts(kind)
-        own = [self.parse(text).as_values(name).at(*text.origin) for text in texts]
-        values = _built_in(kind, self.files.language or "en").items()
+    @cache
+    def slot(kind: str, name: str) -> Expansion:
+        texts = context.record("slots").texts(kind)
+        own = [_SYNTAX.parse(text, reference).as_values(name).at(*text.origin) for text in texts]
+        values = _built_in(kind, files.language or "en").items()
         own += (Expansion.words(said).meaning(value, name) for said, value in values)
-        return self.files.slot(name, own, [kind])
+        return files.slot(name, own, [kind])
+
+    macro = rules(lambda name: choice("macros", name))
+    return [choice("expressions", name).meaning(name) for name in context.record("expressions")]
 
 
 def _built_in(kind: str, language: str) -> dict[str, str]:
@@ -80,24 +62,3 @@ def _built_in(kind: str, language: str) -> dict[str, str]:
         "pv.Percent": (f"{number}%" for number in range(101)),
     }
     return {value: value for value in values.get(kind, ())}
-
-
-class _Expression(ExpansionParser):
-    PATTERN = re.compile(
-        r"""(?P<skip>\s+)|(?P<rule>\$[\w.]+(?::\w+)?|@\w+)|(?P<mark>[|()\[\]])
-        |(?P<word>[^\s|()\[\]$@]+)|(?P<stray>.)""",
-        re.VERBOSE,
-    )
-    AS_WRITTEN: ClassVar = str.maketrans("()[]|", "[](),")
-
-    def __init__(self, text: Text, context: _Context) -> None:
-        super().__init__(text.origin.file, text.translate(_AS_BNF), text.origin.line or 1)
-        self.context = context
-
-    def reference(self, token: Token) -> Expansion:
-        kind, _, name = token.text[1:].partition(":")
-        if token.text[0] == "$":
-            return self.context.slot(kind, name or kind)
-        if kind not in self.context.record.record("macros"):
-            raise self.error(f"the macro {token.text} is not defined. Define it.", token.line)
-        return self.context.macro(kind)

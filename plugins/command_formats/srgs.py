@@ -1,162 +1,122 @@
 """The W3C Speech Recognition Grammar Specification, in XML and in ABNF. Tags give the intents."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
-import textcomp
-from textcomp import TextcompError
-from textcomp.errors import unknown
-from textcomp.vocabularies import CommandFiles, CommandFormat, Expansion, Grammar
+from textcomp.vocabularies import Expansion
 from textcomp.vocabularies.expansions import Origin
 
-from .bnf import MOST_NESTING, ExpansionParser, Token, repeated
-from .semantics import keep_words_as_values, tagged
+from .bnf import MOST_NESTING, Parser, Syntax, repeated, scripted
+from .documents import Text
+from .rule_grammars import GrammarFile
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
 _XML_LANGUAGE = "http://www.w3.org/XML/1998/namespace}lang"
 _LINE = " line"  # an attribute that no file can have
+_DECLARATIONS = ("mode", "tag-format", "base", "lexicon", "meta", "http-equiv")
+_ABNF = Syntax(
+    r"""(?P<skip>\s+|//[^\n]*|/\*.*?\*/|\#ABNF[^;\n]*;|![A-Za-z-]+|~<[^<>]*>)
+    |(?P<tag>\{!\{.*?\}!\}|\{[^}]*\})
+    |(?P<rule>\$<[^<>]*>|\$\w+)
+    |(?P<repeat><[^<>]*>)
+    |(?P<weight>/(?!\*)[^/\n]*/)
+    |(?P<quoted>"[^"]*")
+    |(?P<mark>[=;|()\[\]])
+    |(?P<word>[^\s=;|*+()\[\]<>{}/"$!]+)"""
+)
 
 
-@textcomp.hookimpl
-def register_command_formats(register: textcomp.Register) -> None:
-    register(
-        CommandFormat(
-            "srgs",
-            "W3C speech grammars, in XML or ABNF",
-            read=read,
-            extensions=[".grxml", ".xml", ".srgs", ".abnf", ".gram"],
-            recognises=lambda text: re.search(r"\A\s*#ABNF|<(\w+:)?grammar[\s>]", text[:10_000]),
-        )
-    )
+class Srgs(GrammarFile):
+    """A reference's address is `file#rule`, `#rule` or `file`."""
 
+    def parse(self, text: Text) -> None:
+        if not text.lstrip().startswith("<"):
+            self._parse_abnf(text)
+            return
+        root = _tree(text)
+        self.language, self.root = root.get(_XML_LANGUAGE), root.get("root")
+        for rule in root.iterfind("rule"):
+            name = Text.at(rule.get("id", ""), self._origin(rule))
+            self.define(name, self._content(rule, 0), rule.get("scope") == "public")
 
-class GrammarFile:
-    """A file's rules. Each reference has its address: `file#rule`, `#rule` or `file`."""
-
-    def __init__(self, path: Path, text: str) -> None:
-        self.path = path
-        self.language: str | None = None
-        self.root: str | None = None
-        self.rules: dict[str, Expansion] = {}
-        self.public: list[str] = []
-        self.references: list[tuple[Expansion, str, int]] = []
-        if text.lstrip().startswith("<"):
-            _read_xml(self, text)
-        else:
-            _Abnf(self, text).parse()
-
-    def error(self, message: str, line: int | None = None) -> TextcompError:
-        return TextcompError(message, file=self.path, line=line)
-
-    def define(self, name: str, body: Expansion, is_public: bool, line: int) -> None:
-        if name in self.rules:
-            raise self.error(f"the rule '{name}' is defined twice. Join the two.", line)
-        self.rules[name] = body
-        self.public += [name] * is_public
-
-    def refer(self, address: str, line: int) -> Expansion:
-        if address in ("#NULL", "#GARBAGE"):  # garbage is any speech, or none
-            return Expansion.sequence([])
-        if address == "#VOID":
-            return Expansion.choice([])
-        self.references.append(
-            (node := Expansion("rule", address.rpartition("#")[2]), address, line)
-        )
-        return node
-
-
-def read(files: CommandFiles) -> Grammar:
-    parsed = [GrammarFile(path, text) for path, text in files.texts.items()]
-    language = files.language_among(grammar.language for grammar in parsed)
-    parsed = [grammar for grammar in parsed if grammar.language in (language, None)]
-    imported = _link(parsed, files)
-    rules = {name: rule for grammar in parsed for name, rule in grammar.rules.items()}
-    starts = [_rule(rules, name.lstrip("$#")) for name in files.rules] or [
-        _rule(grammar.rules, name)
-        for grammar in [each for each in parsed if each not in imported] or parsed
-        for name in ([grammar.root] if grammar.root else grammar.public)
-    ]
-    if not starts:
-        raise parsed[0].error("no rule is the root or public. Declare one, or give --rule.")
-    return Grammar(Expansion.choice(Expansion("rule", parts=[rule]) for rule in starts), language)
-
-
-def _rule(rules: dict[str, Expansion], name: str) -> Expansion:
-    if name not in rules:
-        raise unknown("rule", name, rules)
-    return rules[name]
-
-
-def _link(parsed: list[GrammarFile], files: CommandFiles) -> set[GrammarFile]:
-    """Resolve references, and return the files that others refer to. No address is fetched."""
-    known = {grammar.path.resolve(): grammar for grammar in parsed}
-    waiting, imported = list(parsed), set()
-    for grammar in waiting:
-        for node, address, line in grammar.references:
+    def link(self, known: list[Self], imported: Callable[[Path], Self]) -> None:
+        """No address is fetched."""
+        for node, address in self.references:
             place, _, name = address.partition("#")
             if re.match(r"\w\w+:", place):  # builtin:digits, or a grammar on a server
-                node.parts = [files.slot(name or re.split("[:/]", place.partition("?")[0])[-1])]
+                node.parts = [self.files.slot(name or re.split("[:/]", place.split("?")[0])[-1])]
                 continue
-            path = (grammar.path.parent / place if place else grammar.path).resolve()
-            if path not in known:
-                known[path] = GrammarFile(path, files.read(path))
-                waiting.append(known[path])
-            source = known[path]
-            imported |= {source} - {grammar}
+            source = imported(self.path.parent / place) if place else self
             if (name := name or source.root or "") not in source.rules:
-                raise grammar.error(f"the rule '{address}' is not defined. Define it.", line)
+                raise address.origin.error(f"the rule '{address}' is not defined. Define it.")
             node.parts = [source.rules[name]]
-    keep_words_as_values(rule for grammar in waiting for rule in grammar.rules.values())
-    return imported
 
+    def _reference(self, address: str, origin: Origin) -> Expansion:
+        address = "#NULL" if address == "#GARBAGE" else address  # garbage is any speech, or none
+        return self.refer(address.rpartition("#")[2], Text.at(address, origin))
 
-class _Abnf(ExpansionParser):
-    PATTERN = re.compile(
-        r"""(?P<skip>\s+|//[^\n]*|/\*.*?\*/|\#ABNF[^;\n]*;|![A-Za-z-]+|~<[^<>]*>)
-        |(?P<tag>\{!\{.*?\}!\}|\{[^}]*\})
-        |(?P<rule>\$<[^<>]*>|\$\w+)
-        |(?P<repeat><[^<>]*>)
-        |(?P<weight>/(?!\*)[^/\n]*/)
-        |(?P<quoted>"[^"]*")
-        |(?P<mark>[=;|()\[\]])
-        |(?P<word>[^\s=;|*+()\[\]<>{}/"$!]+)
-        |(?P<stray>.)""",
-        re.DOTALL | re.VERBOSE,
-    )
+    def _parse_abnf(self, text: Text) -> None:
+        def reference(rule: Text) -> Expansion:
+            return self._reference(rule[2:-1] if rule[1] == "<" else f"#{rule[1:]}", rule.origin)
 
-    def __init__(self, grammar: GrammarFile, text: str) -> None:
-        super().__init__(grammar.path, text)
-        self.grammar = grammar
-
-    def parse(self) -> None:
-        while self.next.kind != "end":
-            if self.take("language"):
-                self.grammar.language = self.expect("word", "a language").text
-            elif self.take("root"):
-                self.grammar.root = self.expect("rule", "a rule, as in $main").text[1:]
-            elif self.next.text in ("mode", "tag-format", "base", "lexicon", "meta", "http-equiv"):
-                while self.next.kind not in (";", "end"):
-                    self.take(self.next.text)
-            elif self.next.kind == "tag":
-                self.take(self.next.text)
+        parser = Parser(_ABNF, text, reference)
+        while parser.next.kind != "end":
+            if parser.take("language"):
+                self.language = str(parser.expect("word", "a language"))
+            elif parser.take("root"):
+                self.root = parser.expect("rule", "a rule, as in $main")[1:]
+            elif parser.next.kind == "tag" or parser.next.text in _DECLARATIONS:
+                while parser.next.kind not in (";", "end"):
+                    parser.skip()
             else:
-                is_public = not self.take("private") and self.take("public")
-                _, name, line = self.expect("rule", "a rule, as in $name = words;")
-                self.expect("=", "'='")
-                self.grammar.define(name[1:], self.expansion(), is_public, line)
-            self.expect(";", "';'")
+                is_public = not parser.take("private") and parser.take("public")
+                rule = parser.expect("rule", "a rule, as in $name = words;")
+                parser.expect("=", "'='")
+                self.define(rule.edited(rule[1:]), parser.expansion(), is_public)
+            parser.expect(";", "';'")
 
-    def reference(self, token: Token) -> Expansion:
-        is_address = token.text.startswith("$<")
-        return self.grammar.refer(
-            token.text[2:-1] if is_address else f"#{token.text[1:]}", token.line
-        )
+    def _origin(self, element: "Element") -> Origin:
+        return Origin(self.path, int(element.attrib[_LINE]))
+
+    def _content(self, parent: "Element", depth: int) -> Expansion:
+        if depth > MOST_NESTING:
+            raise self._origin(parent).error(
+                f"elements nest over {MOST_NESTING} deep. Flatten them."
+            )
+        items = [_words(parent.text)]
+        for element in parent:
+            kind, origin = element.tag, self._origin(element)
+            if kind == "tag":
+                items.append(scripted(Expansion.sequence([]), element.text or ""))
+            elif kind == "ruleref":
+                address = element.get("uri") or f"#{element.get('special')}"
+                items.append(self._reference(address, origin))
+            elif kind == "one-of":
+                weights = list(map(self._weight, options := element.findall("item")))
+                items.append(Expansion.choice([self._item(o, depth) for o in options], weights))
+            elif kind in ("item", "token"):
+                items.append(self._item(element, depth))
+            elif kind != "example":
+                raise origin.error(f"<{kind}> is no element of an SRGS rule. Remove it.")
+            items.append(_words(element.tail))
+        return Expansion.sequence(i for i in items if i.text != " ").at(*self._origin(parent))
+
+    def _item(self, element: "Element", depth: int) -> Expansion:
+        content = self._content(element, depth + 1)
+        return repeated(content, element.get("repeat", "1"), self._origin(element))
+
+    def _weight(self, element: "Element") -> float:
+        if re.fullmatch(r"\d{1,30}\.?\d*|\.\d+", weight := element.get("weight", "1").strip()):
+            return float(weight)
+        raise self._origin(element).error(f"'{weight}' is not a weight. Give 0 or more, as in 2.5.")
 
 
-def _read_xml(grammar: GrammarFile, text: str) -> None:
+def _tree(text: Text) -> "Element":
+    """The XML, without namespaces, and with each element's line."""
     from xml.etree.ElementTree import TreeBuilder
     from xml.parsers import expat
 
@@ -171,53 +131,12 @@ def _read_xml(grammar: GrammarFile, text: str) -> None:
         parser.Parse(text.lstrip(), True)
     except expat.ExpatError as error:
         message = f"the XML is broken: {expat.ErrorString(error.code)}. Correct it."
-        raise grammar.error(message, error.lineno + blank) from error
-    root = builder.close()
-    grammar.language, grammar.root = root.get(_XML_LANGUAGE), root.get("root")
-    for rule in root.iterfind("rule"):
-        is_public = rule.get("scope") == "public"
-        grammar.define(rule.get("id", ""), _content(rule, grammar, 0), is_public, _line(rule))
-
-
-def _line(element: "Element") -> int:
-    return int(element.attrib[_LINE])
-
-
-def _content(parent: "Element", grammar: GrammarFile, depth: int) -> Expansion:
-    if depth > MOST_NESTING:
-        raise grammar.error(f"elements nest over {MOST_NESTING} deep. Flatten them.", _line(parent))
-    items = [_words(parent.text)]
-    for element in parent:
-        kind, line = element.tag, _line(element)
-        if kind == "tag":
-            items.append(tagged(Expansion.sequence([]), element.text or ""))
-        elif kind == "ruleref":
-            items.append(grammar.refer(element.get("uri") or f"#{element.get('special')}", line))
-        elif kind == "one-of":
-            options = element.findall("item")
-            weights = [_weight(option, grammar) for option in options]
-            items.append(Expansion.choice([_item(o, grammar, depth) for o in options], weights))
-        elif kind in ("item", "token"):
-            items.append(_item(element, grammar, depth))
-        elif kind != "example":
-            raise grammar.error(f"<{kind}> is no element of an SRGS rule. Remove it.", line)
-        items.append(_words(element.tail))
-    content = Expansion.sequence(item for item in items if item.text != " ")
-    return content.at(grammar.path, _line(parent))
-
-
-def _item(element: "Element", grammar: GrammarFile, depth: int) -> Expansion:
-    origin = Origin(grammar.path, _line(element))
-    return repeated(_content(element, grammar, depth + 1), element.get("repeat", "1"), origin)
+        raise Origin(text.origin.file, error.lineno + blank).error(message) from error
+    return builder.close()
 
 
 def _words(text: str | None) -> Expansion:
     return Expansion.words((text or "").replace('"', " "))
 
 
-def _weight(element: "Element", grammar: GrammarFile) -> float:
-    if not re.fullmatch(r"\d{1,30}\.?\d*|\.\d+", weight := element.get("weight", "1").strip()):
-        raise grammar.error(
-            f"'{weight}' is not a weight. Give 0 or more, as in 2.5.", _line(element)
-        )
-    return float(weight)
+read = Srgs.read

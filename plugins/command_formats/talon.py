@@ -6,24 +6,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-import textcomp
-from textcomp.errors import some
-from textcomp.vocabularies import CommandFiles, CommandFormat, Expansion, Grammar
+from textcomp.errors import TextcompError, some
+from textcomp.vocabularies import CommandFiles, Expansion, Grammar
 from textcomp.vocabularies.grammar import FOLLOWS, LEADS
 
-from .bnf import ExpansionParser, Token
+from .bnf import Syntax
 from .documents import Text, lines_of
-from .semantics import verbatim
 from .talon_python import conditions_of, declarations
 
+_SYNTAX = Syntax(
+    r"""(?P<skip>[\s^$]+)|(?P<rule><[\w.]+>|\{[\w.]+\})|(?P<mark>[|*+()\[\]])
+    |(?P<word>[^\s^$|*+()\[\]<>{}]+)"""
+)
 _NOT_SPOKEN = re.compile(r"(key|settings|tag|face|gamepad|noise|parrot|deck|action|midi)\(")
 _DICTATION = re.compile(r"<(phrase|word|user\.(text|prose))>")
-
-
-@textcomp.hookimpl
-def register_command_formats(register: textcomp.Register) -> None:
-    summary = "Talon's commands and lists"
-    register(CommandFormat("talon", summary, read=read, extensions=[".talon", ".talon-list"]))
 
 
 def read(files: CommandFiles) -> Grammar:
@@ -46,7 +42,8 @@ def read(files: CommandFiles) -> Grammar:
     commands, weights = [], []
     for rule, action, conditions in scripts:
         chains = [LEADS] * (not rule.endswith("$")) + [FOLLOWS] * (not rule.startswith("^"))
-        commands.append(_Rule(rule, names).whole().meaning(action).only_if(*conditions, *chains))
+        said = _SYNTAX.parse(rule, names.expansion)
+        commands.append(said.meaning(action).only_if(*conditions, *chains))
         alone = re.fullmatch(r"\^?[<{]([\w.]+)[>}]\$?", rule)
         weights.append((alone and len(names.lists.get(_plain_name(alone[1]), ()))) or 1)
     entries = names.entries_as_commands()
@@ -82,15 +79,15 @@ class _Names:
             if _DICTATION.search(rule or reference):
                 node.parts = [self.files.free_text(name, [full])]
             elif rule and not self.files.given(name, full) and (body := self._parsed(rule)):
-                node.parts = [body if re.search("[<{]", rule) else verbatim(body, name)]
+                node.parts = [body if re.search("[<{]", rule) else body.verbatim(name)]
             else:
                 node.parts = [self.files.slot(name, self.lists.get(name, {}).values(), [full])]
         return self._known[key]
 
     def _parsed(self, rule: Text) -> Expansion | None:
         """A Python file may have a `capture` that is not Talon's, or a rule that it completes."""
-        with suppress(textcomp.TextcompError):
-            return _Rule(rule, self).whole()
+        with suppress(TextcompError):
+            return _SYNTAX.parse(rule, self.expansion)
         return None
 
     def entries_as_commands(self) -> list[Expansion]:
@@ -122,7 +119,7 @@ def _plain_name(name: str) -> str:
 def _entry(line: Text) -> tuple[Text, str]:
     said, _, value = (side.strip() for side in line.partition(":"))
     value = re.sub(r"""^(["'])(.*)\1$""", r"\2", value)
-    return Text.at(said, line.origin), value or said
+    return line.edited(said), value or said
 
 
 def _commands(body: list[Text]) -> Iterator[tuple[Text, str]]:
@@ -133,25 +130,10 @@ def _commands(body: list[Text]) -> Iterator[tuple[Text, str]]:
         if line[0].isspace() and entries:
             entries[-1][1].append(line)
         elif colon:
-            entries.append((Text.at(rule.strip(), line.origin), [script]))
+            entries.append((line.edited(rule.strip()), [script]))
         else:
             message = "this is no command. Write what is said, a colon, then the action."
             raise line.origin.error(message)
     for said, script_lines in entries:
         if not _NOT_SPOKEN.match(said):
             yield said, " ".join(" ".join(script_lines).split()) or said
-
-
-class _Rule(ExpansionParser):
-    PATTERN = re.compile(
-        r"""(?P<skip>[\s^$]+)|(?P<rule><[\w.]+>|\{[\w.]+\})|(?P<mark>[|*+()\[\]])
-        |(?P<word>[^\s^$|*+()\[\]<>{}]+)|(?P<stray>.)""",
-        re.VERBOSE,
-    )
-
-    def __init__(self, rule: Text, names: _Names) -> None:
-        super().__init__(rule.origin.file, rule, rule.origin.line or 1)
-        self.names = names
-
-    def reference(self, token: Token) -> Expansion:
-        return self.names.expansion(token.text)

@@ -1,24 +1,8 @@
 """The JSON list of phrases to which a Vosk recogniser is limited."""
 
-import re
-
-import textcomp
-from textcomp.vocabularies import CommandFiles, CommandFormat, Expansion, Grammar
+from textcomp.vocabularies import CommandFiles, Expansion, Grammar
 
 from .documents import load
-
-
-@textcomp.hookimpl
-def register_command_formats(register: textcomp.Register) -> None:
-    register(
-        CommandFormat(
-            "vosk",
-            "Vosk's lists of phrases",
-            read=read,
-            extensions=[".json"],
-            recognises=lambda text: re.match(r'\s*\[\s*"[^{}]*\Z', text),
-        )
-    )
 
 
 def read(files: CommandFiles) -> Grammar:

@@ -43,10 +43,7 @@ WEIGHTS = {
     "heard sonorant": 0.01,
 }
 MARK = 1.5  # for each diacritic that differs; English words give nothing to fit it on
-KINDS = {"vowel": "vowel", "stop": "stop", "tap": "stop", "fricative": "fricative"} | {
-    "sibilant": "sibilant",
-    "affricate": "sibilant",
-}
+KINDS = {"tap": "stop", "affricate": "sibilant"}  # the manners that count as another
 
 
 def inventory(phones: Iterable[str], channel: str) -> tuple[str, ...]:
@@ -148,4 +145,5 @@ def _consonants(a: Phone, b: Phone) -> dict[str, float]:
 
 
 def _kind(phone: Phone) -> str:
-    return KINDS.get(phone.manner, "sonorant")
+    kind = KINDS.get(phone.manner, phone.manner)
+    return kind if f"gap {kind}" in WEIGHTS else "sonorant"

@@ -1,6 +1,6 @@
 """What each step of an alignment costs under a channel that comes from recognised phones."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,7 +51,7 @@ def phone_costs(channel: Channel, constants: Mapping[str, float] = CONSTANTS) ->
         size = len(distances) - 1
         overlap = (np.exp(-distances[:-1, :-1]).sum(axis=1) - 1) / max(size - 1, 1)
         distances[-1, :-1] = distances[:-1, -1] = -np.log(overlap.clip(1e-300))
-    vowel = vowels_among(channel.phones)
+    vowel = np.array(list(map(is_vowel, channel.phones)))
     factors = np.full((3, *distances.shape), constants["scale"])
     factors[:, :-1, :-1] += constants["vowel"] * (vowel[:, None] | vowel)
     factors[:, :-1, :-1] += constants["flow"] * (flows - flows.T) / (flows + flows.T).clip(1e-300)
@@ -62,10 +62,6 @@ def phone_costs(channel: Channel, constants: Mapping[str, float] = CONSTANTS) ->
     factors[LAST, :, -1] += constants["last deletion"]
     pull = constants["pull"] * _attraction(flows)
     return Costs((distances * np.exp(factors)).clip(0, NEVER), pull, constants["margin"])
-
-
-def vowels_among(symbols: Sequence[str]) -> np.ndarray:
-    return np.array(list(map(is_vowel, symbols)))
 
 
 def bhattacharyya(rows: np.ndarray) -> np.ndarray:

@@ -110,8 +110,7 @@ class Likelihoods(ABC):
         if size <= COMPLETE_UP_TO or not self.options.tolerance:
             spoken, heard = np.indices((size, size)).reshape(2, -1)
         else:
-            groups = (self.owners[forms].tolist() for forms in self.homophones())
-            alike = np.array([pair for group in groups for pair in product(group, group)], np.int64)
+            alike = np.array(self.homophone_pairs(), np.int64)
             near = near_pairs(self._likeliest, self._likeliest, self._neighbours)
             pairs = np.hstack([near, alike.reshape(-1, 2).T])
             spoken, heard = np.divmod(np.unique([size, 1] @ pairs), size)
@@ -150,15 +149,17 @@ class Likelihoods(ABC):
     def homophones(self) -> list[list[int]]:
         """For each string of channel symbols that several words share, a form of each."""
         alike: dict[bytes, dict[int, int]] = defaultdict(dict)
-        data, ends = (
-            self.strings.values.tobytes(),
-            self.strings.offsets * self.strings.values.itemsize,
-        )
+        values = self.strings.values
+        data, ends = values.tobytes(), self.strings.offsets * values.itemsize
         spans = zip(pairwise(ends.tolist()), self.owners.tolist(), strict=True)
         for form, ((start, end), owner) in enumerate(spans):
             alike[data[start:end]].setdefault(owner, form)
         groups = {tuple(forms): list(forms.values()) for forms in alike.values() if len(forms) > 1}
         return list(groups.values())
+
+    def homophone_pairs(self) -> list[tuple[int, int]]:
+        groups = (self.owners[forms].tolist() for forms in self.homophones())
+        return [pair for group in groups for pair in product(group, group)]
 
     def aligned(self, spoken: np.ndarray, heard: np.ndarray) -> list[str]:
         """For pairs of words, their closest forms with the differences marked: `K AE>OW T`."""

@@ -151,10 +151,8 @@ class Overlap(Likelihoods):
         profile = (np.ascontiguousarray(cells.reshape(len(cells), -1)), *others)
         numbers = (self.costs.margin, HALF_MARGIN, clarity, self.cutoff, unit)
         settings = np.array(numbers, np.float32)
-        block, depths = (
-            np.empty((len(self.words), LANES), np.float32),
-            self.strings.lengths.max() + 1,
-        )
+        block = np.empty((len(self.words), LANES), np.float32)
+        depths = self.strings.lengths.max() + 1
         columns = np.zeros((depths, deleted.size), cells.dtype)
         inserted, least = np.zeros(depths, np.float32), np.full(depths, -1e30, np.float32)
         sweep(profile, self._prefix_tree, settings, (block, columns, inserted, least), work=np.inf)

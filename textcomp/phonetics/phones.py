@@ -5,20 +5,21 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 
-def _pairs(text: str) -> dict[str, str]:
+def names_in(text: str) -> dict[str, str]:
+    """A table that is written as `symbol=name`, with spaces between."""
     return dict(pair.split("=") for pair in text.split())
 
 
-ARPABET = _pairs(
+ARPABET = names_in(
     "AA=ɑ AE=æ AH=ʌ AO=ɔ AW=aʊ AY=aɪ B=b CH=tʃ D=d DH=ð EH=ɛ ER=ɝ EY=eɪ F=f G=ɡ HH=h IH=ɪ IY=i "
     "JH=dʒ K=k L=l M=m N=n NG=ŋ OW=oʊ OY=ɔɪ P=p R=ɹ S=s SH=ʃ T=t TH=θ UH=ʊ UW=u V=v W=w Y=j "
     "Z=z ZH=ʒ"
 )
-_TIMIT = _pairs("AX=ə AXR=ɚ DX=ɾ EL=l̩ EM=m̩ EN=n̩ ENG=ŋ̩ HV=ɦ IX=ɨ NX=ɾ̃ Q=ʔ UX=ʉ WH=ʍ")
-_TO_ARPABET = {ipa: name for name, ipa in ARPABET.items()} | _pairs(
+_TIMIT = names_in("AX=ə AXR=ɚ DX=ɾ EL=l̩ EM=m̩ EN=n̩ ENG=ŋ̩ HV=ɦ IX=ɨ NX=ɾ̃ Q=ʔ UX=ʉ WH=ʍ")
+_TO_ARPABET = {ipa: name for name, ipa in ARPABET.items()} | names_in(
     "ə=AH ɚ=ER aj=AY aw=AW ej=EY ow=OW ɔj=OY əʊ=OW iː=IY uː=UW ɑː=AA ɔː=AO ɜː=ER ɫ=L"
 )
-_RESPELT = str.maketrans(_pairs("g=ɡ :=ː ʧ=tʃ ʤ=dʒ ʦ=ts ʣ=dz ˈ= ˌ= \u0361= \u035c="))
+_RESPELT = str.maketrans(names_in("g=ɡ :=ː ʧ=tʃ ʤ=dʒ ʦ=ts ʣ=dz ˈ= ˌ= \u0361= \u035c="))
 SILENCES = frozenset({"SIL", "SP", "SPN", "NSN", "PAU", "H#", "<SIL>", "<S>", "</S>"})
 
 # The IPA chart, a manner a line. Columns are places: bilabial, labiodental, dental, alveolar,
@@ -36,7 +37,7 @@ _CONSONANTS = {
 }
 # From close to open; front, central and back; unrounded comes first.
 _VOWELS = ("iy ɨʉ ɯu", "ɪʏ ᵻ- -ʊ", "eø ɘɵ ɤo", "-- ə- --", "ɛœ ɜɞ -ɔ", "æ- ɐ- --", "-ɶ a- ɑɒ")
-_NEAREST_VOWEL = _pairs("j=i w=u ɥ=y ɰ=ɯ ʍ=u ɹ=ɝ ɻ=ɝ l=o ɫ=o")
+_NEAREST_VOWEL = names_in("j=i w=u ɥ=y ɰ=ɯ ʍ=u ɹ=ɝ ɻ=ɝ l=o ɫ=o")
 
 Tongue = tuple[float, float, float]  # openness, backness and rounding, each from 0 to 1
 

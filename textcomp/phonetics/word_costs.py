@@ -9,7 +9,7 @@ import numpy as np
 
 from textcomp.phonetics.alignment import FIRST, LAST, MIDDLE
 from textcomp.phonetics.channels import Channel
-from textcomp.phonetics.costs import NEVER, Costs, vowels_among
+from textcomp.phonetics.costs import NEVER, Costs, is_vowel
 from textcomp.phonetics.general import (
     SLOPE,
     at_level_of,
@@ -97,4 +97,4 @@ def placed_costs(
 def _kinds(symbols: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
     """Which are vowels, and what makes hearing a class cost as much as hearing one member."""
     sizes = [len(members(symbol)) for symbol in symbols]
-    return vowels_among(symbols), SLOPE * np.log([*sizes, 1])
+    return np.array(list(map(is_vowel, symbols))), SLOPE * np.log([*sizes, 1])

@@ -41,6 +41,12 @@ class Trials(NamedTuple):
         return np.round(1 - above[0], 12).clip(0), np.round(above[1], 12)
 
 
+def unbeaten(losses: np.ndarray, errors: np.ndarray, *ties: np.ndarray) -> np.ndarray:
+    """The places that no other beats on both figures, the one with the least loss first."""
+    order = np.lexsort((*ties, errors, losses))
+    return order[errors[order] < np.minimum.accumulate(np.r_[np.inf, errors[order][:-1]])]
+
+
 def predicted_trials(
     model: Likelihoods,
     matrix: np.ndarray,

@@ -3,16 +3,13 @@
 import re
 import unicodedata
 
-from textcomp.phonetics.phones import describe, english_name, is_arpabet
+from textcomp.phonetics.phones import describe, english_name, is_arpabet, names_in
 from textcomp.phonetics.words import Form, likeliest
 from textcomp.vocabularies.lexicons import Lexicon
 
-_PHONEMES = dict(
-    pair.split("=")
-    for pair in (  # noqa: SIM905
-        "c=K ɟ=G ç=HH ɦ=HH ɲ=N ɱ=M ʎ=L r=R ɻ=R ɾ=T ʔ=T ʍ=W ʉ=UW ɐ=AH ɨ=IH ᵻ=IH ɒ=AA a=AA e=EY "
-        "o=OW ɜ=ER əw=OW əʉ=OW"
-    ).split()
+_PHONEMES = names_in(
+    "c=K ɟ=G ç=HH ɦ=HH ɲ=N ɱ=M ʎ=L r=R ɻ=R ɾ=T ʔ=T ʍ=W ʉ=UW ɐ=AH ɨ=IH ᵻ=IH ɒ=AA a=AA e=EY o=OW "
+    "ɜ=ER əw=OW əʉ=OW"
 )
 _SYLLABIC, _NASAL_TAP = "\u0329", "ɾ̃"
 

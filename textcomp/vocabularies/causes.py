@@ -1,15 +1,16 @@
 """Why two commands are confused and what that changes, and the team's say on both."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from functools import cache
-from itertools import combinations
+from itertools import combinations, filterfalse
 from pathlib import Path
 
-from textcomp.errors import TextcompError, UsageError
+from textcomp.errors import UsageError
 from textcomp.reading.inputs import read_text
 from textcomp.text.verbalisation.numbers import number_in_words
+from textcomp.vocabularies.expansions import Origin
 from textcomp.vocabularies.lexicons import spoken_key
 from textcomp.vocabularies.rivals import is_numeral
 
@@ -45,9 +46,7 @@ def own_words(spoken: str, heard: str) -> str:
 def change_of(spoken: str, heard: str) -> Sides:
     """The intents and slot values that only one of two meanings has."""
     a, b = (dict.fromkeys(re.split(", | or ", label)) for label in (spoken, heard))
-    said, got = (
-        ", ".join(part for part in own if part not in other) for own, other in ((a, b), (b, a))
-    )
+    said, got = (", ".join(filterfalse(other.__contains__, own)) for own, other in ((a, b), (b, a)))
     return (said, got) if said or got else (spoken, heard)
 
 
@@ -90,15 +89,15 @@ class AcceptedPairs:
                 splits = (re.split(mark, text) for mark in (r" / | = ", r"\t+", "[|;,]", "[/=>]"))
                 sides = next((each for each in splits if len(each) > 1), text.split())
                 if len(sides) != 2 and " = " not in text:
-                    message = (
-                        f"'{text[:60]}' is no pair. Write two words or commands, as in on / off."
-                    )
-                    raise TextcompError(message, file=path, line=number)
+                    advice = "Write two words or commands, as in on / off."
+                    raise Origin(path, number).error(f"'{text[:60]}' is no pair. {advice}")
                 pairs += combinations(sides, 2)
         return cls(pairs)
 
     def covers(self, spoken: str, heard: str) -> bool:
         """Whether two commands are accepted, or the words in which they differ."""
+        if not self.pairs:
+            return False
         spoken, heard = spoken_key(spoken), spoken_key(heard)
         if self.words.isdisjoint(f"{spoken} {heard}".split()):
             return False
@@ -124,16 +123,15 @@ class Costs:
                 )
             self.factors[name.strip().lower()] = float(factor)
 
-    def of(self, *commands: tuple[str, str]) -> float:
+    def of(self, commands: Iterable[tuple[str, str]]) -> float:
         """The highest cost among some commands, each a text with its meaning."""
-        if not self.factors:
-            return 1.0
-        return max(
-            (self.factors[name] for c in commands for name in self.named_in(*c)), default=1.0
-        )
-
-    def named_in(self, text: str, label: str) -> Collection[str]:
-        parts = {label.lower(), *re.split(", | or |; ", label.lower())}
-        return [
-            name for name in self.factors if name in parts or f" {name} " in f" {text.lower()} "
-        ]
+        found: list[float] = []
+        for text, label in commands if self.factors else ():
+            parts, words = (
+                {label.lower(), *re.split(", | or |; ", label.lower())},
+                f" {text.lower()} ",
+            )
+            found += (
+                f for name, f in self.factors.items() if name in parts or f" {name} " in words
+            )
+        return max(found, default=1.0)

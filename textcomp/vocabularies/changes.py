@@ -18,7 +18,7 @@ from textcomp.vocabularies.expansions import Origin
 from textcomp.vocabularies.grammar import Grammar
 from textcomp.vocabularies.lineups import Lineup, Phrasebook, Selection
 from textcomp.vocabularies.nfa import Phrase
-from textcomp.vocabularies.wordings import Senses, label_of, main_wordings
+from textcomp.vocabularies.wordings import label_of, main_wordings
 
 LEAST_TRACED = 1e-3  # the probability of a confusion whose cause is sought in the baseline
 
@@ -106,24 +106,17 @@ class Changes:
             for phrase, words in sides
             for part in ([phrase] if self.new.book.parsed(phrase) else self.new.book.chains[phrase])
         ]
-        places = [
-            (
-                sense.command in focus,
-                not self.old.parsed(part),
-                bool(words),
-                -at,
-                sense.command,
-                words,
-            )
+        *_, command, words = max(
+            (s.command in focus, not self.old.parsed(part), bool(words), -at, s.command, words)
             for at, (part, words) in enumerate(parts)
-            for sense in self.new.book.parsed(part)
-        ]
-        *_, command, words = max(places)
+            for s in self.new.book.parsed(part)
+        )
         return commands[command].origin_of(words)
 
     def _is_number(self, confusion: Confusion) -> bool:
         """Whether only a number changes, within one command."""
-        said, got = (_intents(self.new.book.senses(p)) for p in (confusion.spoken, confusion.heard))
+        phrases = confusion.spoken, confusion.heard
+        said, got = ({sense.intent for sense in self.new.book.senses(p)} for p in phrases)
         language = self.new.phonemizer.language
         return said == got and is_numeric(cause_of(*confusion.texts), language)
 
@@ -182,7 +175,3 @@ def _sums(confusions: Iterable[Confusion]) -> dict[tuple[Phrase, str], float]:
     for each in confusions:
         sums[each.spoken, each.labels[0]] += each.probability * each.cost
     return sums
-
-
-def _intents(senses: Senses) -> set[str]:
-    return {sense.intent for sense in senses}

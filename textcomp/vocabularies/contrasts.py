@@ -97,7 +97,7 @@ class _Search:
         commands = self.network.automaton.grammar.commands
         has_intent = [bool(commands[group].tags) for group, _ in self._ends]
         way_to, suffix = cache(self.network.way_to), cache(endings.suffix)
-        for key, share, at, start, end in zip(*map(memoryview, columns), strict=True):
+        for key, share, at, start, end in zip(*(each.data for each in columns), strict=True):
             if (is_one_enough and at == last) or harmless.get(key) == TRIES:
                 continue
             if key not in found:

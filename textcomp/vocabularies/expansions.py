@@ -23,6 +23,10 @@ class Origin(NamedTuple):
     file: Path | str | None = None
     line: int | None = None
 
+    @property
+    def cells(self) -> tuple[str | None, int | None]:
+        return (str(self.file) if self.file else None), self.line
+
     def error(self, message: str) -> TextcompError:
         return TextcompError(message, file=self.file, line=self.line)
 
@@ -93,6 +97,8 @@ class Expansion:
 
     def at(self, file: Path | str | None, line: int | None) -> "Expansion":
         """The same, with the place in a file that findings are to name."""
+        if file is None:
+            return self
         if self.kind == "text":
             return Expansion("text", self.text, tags=self.tags, origin=Origin(file, line))
         return Expansion("sequence", parts=[self], origin=Origin(file, line))
@@ -100,6 +106,18 @@ class Expansion:
     def walk(self) -> Iterator["Expansion"]:
         """Each expansion within this one, after its parts."""
         return postorder(self, attrgetter("parts"))
+
+    def with_texts(self, change: Callable[["Expansion"], "Expansion"]) -> "Expansion":
+        """A copy in which each text is changed."""
+        copies = {n: change(n) if n.kind == "text" else replace(n) for n in self.walk()}
+        for node, copy in copies.items():
+            if node.parts:
+                copy.parts = [copies[part] for part in node.parts]
+        return copies[self]
+
+    def verbatim(self, slot: str) -> "Expansion":
+        """The same with each of its words as a value of a `slot`."""
+        return self.with_texts(lambda node: node.meaning(node.text.strip().lower(), slot))
 
     def as_values(self, slot: str, outputs: dict["Expansion", str] | None = None) -> "Expansion":
         """A choice among its wordings, each of which is the value of a `slot`.

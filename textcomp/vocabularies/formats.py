@@ -1,6 +1,7 @@
 """What a command-format plugin registers and is given, and how one is chosen for a path."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from pathlib import Path
@@ -39,10 +40,10 @@ class CommandFiles:
         text = self.texts.get(path)
         return read_text(path, self.workspace.reading.encoding) if text is None else text
 
-    def beside(self, extension: str) -> list[Path]:
-        """The files with an extension in the user's `folder`."""
+    def beside(self, extension: str = "") -> list[Path]:
+        """The files with an extension, or all, in the user's `folder`."""
         found = visible_files(self.folder) if self.folder else ()
-        return [self.replaced.get(path, path) for path in found if path.suffix == extension]
+        return [self.replaced.get(path, path) for path in found if extension in ("", path.suffix)]
 
     def note(self, message: str) -> None:
         self.workspace.notes.add(message)
@@ -67,12 +68,9 @@ class CommandFiles:
         """
         if isinstance(own, str):
             raise TypeError(f"the values of the slot '{name}' are one string, not a list")
-        values = [
-            say(said).meaning(value, name).at(*origin)
-            if origin.file
-            else say(said).meaning(value, name)
-            for said, value, origin in self.given(name, *aliases)
-        ] or [_value(say(each) if isinstance(each, str) else each, name) for each in own]
+        given = self.given(name, *aliases)
+        values = [say(said).meaning(value, name).at(*origin) for said, value, origin in given]
+        values = values or [_value(say(v) if isinstance(v, str) else v, name) for v in own]
         self.has_values[name] = self.has_values.get(name) or bool(values)
         return Expansion.choice(values)
 
@@ -99,9 +97,8 @@ class CommandFiles:
 def _value(value: Expansion, slot: str) -> Expansion:
     if not isinstance(value, Expansion):
         raise TypeError(f"{value!r}, a value of the slot '{slot}', is no string or Expansion")
-    if value.tags or any(part.tags for part in value.walk()):
-        return value
-    return value.as_values(slot).at(*value.origin) if value.origin else value.as_values(slot)
+    is_meant = any(part.tags for part in value.walk())
+    return value if is_meant else value.as_values(slot).at(*value.origin or Origin())
 
 
 @dataclass(frozen=True)
@@ -125,10 +122,15 @@ def read_grammar(path: Path, files: CommandFiles, name: str | None = None) -> Gr
     """The command set in a file or folder, or None if it has none in a known format."""
     registry = files.workspace.registry
     formats = [registry.get("command-format", name)] if name else registry.all("command-format")
-    files.folder = path if path.is_dir() else None
-    found = _in_folder(path, formats, files) if files.folder else _of_file(path, formats, files)
-    if name and not path.is_dir():
-        found = {name: {path: files.read(path)}}
+    found: dict[str, dict[Path, str]] = defaultdict(dict)
+    if path.is_dir():
+        files.folder = path
+        for file in dict.fromkeys([*files.beside(), *files.replaced.values()]):
+            likely = [each for each in formats if file.suffix.lower() in each.extensions]
+            if likely and (kind := _format_of(file, text := files.read(file), likely)):
+                found[kind][file] = text
+    elif kind := name or _format_of(path, files.read(path), formats):
+        found[kind][path] = files.read(path)
     if len(found) > 1:
         raise TextcompError(
             f"it has commands for {' and '.join(found)}. Choose one with --command-format.",
@@ -143,33 +145,14 @@ def read_grammar(path: Path, files: CommandFiles, name: str | None = None) -> Gr
     return None
 
 
-def _of_file(
-    path: Path, formats: Sequence[CommandFormat], files: CommandFiles
-) -> dict[str, dict[Path, str]]:
-    text, suffixes = files.read(path), [suffix.lower() for suffix in path.suffixes[-2:]]
-    by_content = (each for each in formats if _recognises(each, text))
-    by_name = (
-        e for e in formats if not e.recognises and not set(e.extensions).isdisjoint(suffixes)
-    )
-    chosen = next(by_name, None) or next(by_content, None)
-    return {chosen.name: {path: text}} if chosen else {}
-
-
-def _recognises(kind: CommandFormat, text: str) -> bool:
-    with blame(kind.name):
-        return bool(kind.recognises and kind.recognises(text))
-
-
-def _in_folder(
-    folder: Path, formats: Sequence[CommandFormat], files: CommandFiles
-) -> dict[str, dict[Path, str]]:
-    found: dict[str, dict[Path, str]] = {}
-    paths = (files.replaced.get(path, path) for path in visible_files(folder))
-    for path in dict.fromkeys([*paths, *files.replaced.values()]):
-        if likely := [each for each in formats if path.suffix.lower() in each.extensions]:
-            for name, texts in _of_file(path, likely, files).items():
-                found.setdefault(name, {}).update(texts)
-    return found
+def _format_of(path: Path, text: str, formats: Sequence[CommandFormat]) -> str | None:
+    """Those that go by the extension alone are asked first."""
+    suffixes = {suffix.lower() for suffix in path.suffixes[-2:]}
+    for each in sorted(formats, key=lambda each: bool(each.recognises)):
+        with blame(each.name):
+            if each.recognises(text) if each.recognises else suffixes & set(each.extensions):
+                return each.name
+    return None
 
 
 def visible_files(folder: Path) -> Iterator[Path]:

@@ -97,10 +97,12 @@ class Grammar:
         """The same with more commands, each as likely as an average one."""
         labels = [f"new: {text}" for text in texts]
         if listed := self.listed:
-            frequencies = np.r_[listed.frequencies, [listed.frequencies.mean()] * len(texts)]
-            intents = listed.intents and listed.intents + labels
             more = replace(
-                listed, texts=[*listed.texts, *texts], frequencies=frequencies, intents=intents
+                listed,
+                texts=[*listed.texts, *texts],
+                frequencies=np.pad(listed.frequencies, (0, len(texts)), "mean"),
+                intents=listed.intents and listed.intents + labels,
+                lines=listed.lines and [*listed.lines, *[None] * len(texts)],
             )
             return Grammar.of_list(more)
         added = [Expansion.words(text).at("--add", None) for text in texts]
@@ -113,13 +115,14 @@ class Grammar:
     def renaming(self, words: Mapping[str, str]) -> "Grammar":
         """The same with some whole words replaced, wherever they are written."""
         others = {word.lower(): other for word, other in words.items()}
-        copies = {node: replace(node) for node in self._whole.walk()}
-        for copy in copies.values():
-            copy.parts = [copies[part] for part in copy.parts]
-            if copy.kind == "text" and (other := others.get(copy.text.strip().lower())):
-                parts = [Expansion.letters(other + " " * copy.text.endswith(" "))]
-                copy.kind, copy.text, copy.parts = "sequence", "", parts
-        return replace(self, start=copies[self._whole], listed=None)
+
+        def renamed(node: Expansion) -> Expansion:
+            if not (other := others.get(node.text.strip().lower())):
+                return node
+            parts = [Expansion.letters(other + " " * node.text.endswith(" "))]
+            return replace(node, kind="sequence", text="", parts=parts)
+
+        return replace(self, start=self._whole.with_texts(renamed), listed=None)
 
     @property
     def has_chains(self) -> bool:

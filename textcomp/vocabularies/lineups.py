@@ -60,7 +60,7 @@ class Phrasebook:
     def __init__(self, network: Network) -> None:
         self.network, self.automaton = network, network.automaton
         self.chains: dict[Phrase, Pair] = {}
-        self._senses: dict[int, Senses] = {}
+        self._senses: dict[int, Senses] = {}  # by the number of their parse
 
     def parsed(self, phrase: Phrase) -> Senses:
         """What a phrase can mean. One that is not in the grammar has no senses."""
@@ -241,14 +241,11 @@ class Selection:
                 seen.add(key)
                 yield a, b
         for point in points:
-            ends = self.network.ends(point)
-            if (
-                len(ends) > 1
-                and ends not in seen
-                and _fitting(matters)(*[self.network.way_to(point)] * 2)
-            ):
-                seen.add(ends)
-                yield (self.network.way_to(point),) * 2
+            if len(ends := self.network.ends(point)) > 1 and ends not in seen:
+                phrase = self.network.way_to(point)
+                if _fitting(matters)(phrase, phrase):
+                    seen.add(ends)
+                    yield phrase, phrase
 
     def _chained(
         self,
@@ -265,11 +262,8 @@ class Selection:
         for phrase, sound in sounds.items():
             for first, second in dict.fromkeys([*splitter.splits(sound), *swapped[phrase]]):
                 is_wanted = focus is None or phrase in focus or first in focus or second in focus
-                if (
-                    is_wanted
-                    and phrase not in (first, second)
-                    and not book.parsed(both := first + second)
-                ):
+                both = first + second
+                if is_wanted and phrase not in (first, second) and not book.parsed(both):
                     if not book.senses(both):
                         book.chains[both] = (first, second)
                     if (matters or book.differ)(phrase, both):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 from typing import Self
 
@@ -40,13 +41,13 @@ class WordList:
     texts: list[str]
     frequencies: np.ndarray
     intents: list[str] | None = None
-    lines: Sequence[int] = ()
+    lines: Sequence[int | None] = ()
     file: Path | str | None = None
     language: str | None = None
 
     @property
     def intent_numbers(self) -> np.ndarray | None:
-        return None if self.intents is None else Coded.of(self.intents).codes
+        return None if self.intents is None else self.meaning_numbers
 
     @property
     def meaning_numbers(self) -> np.ndarray:
@@ -65,7 +66,7 @@ class WordList:
 
     def origin(self, entry: int, words: str = "") -> Origin:
         """Where an entry is written, or some `words` of it."""
-        return Origin(self.file, self.lines[entry] if entry < len(self.lines) else None)
+        return Origin(self.file, self.lines[entry] if self.lines else None)
 
     def error(self, message: str, entry: int | None = None) -> TextcompError:
         return (Origin(self.file) if entry is None else self.origin(entry)).error(message)
@@ -74,10 +75,8 @@ class WordList:
         if not self.texts:
             raise self.error("the list is empty. Write one word or phrase a line.")
         for entry in np.flatnonzero(~(self.frequencies >= 0) | np.isinf(self.frequencies)).tolist():
-            message = (
-                f"'{self.texts[entry]}' has a negative or undefined frequency. Give 0 or more."
-            )
-            raise self.error(message, entry)
+            fault = f"'{self.texts[entry]}' has a negative or undefined frequency"
+            raise self.error(f"{fault}. Give 0 or more.", entry)
         if not self.frequencies.any():
             raise self.error("every frequency is 0. Give how often each is said, or none.")
         for entry, text in enumerate(self.texts):
@@ -99,6 +98,10 @@ class WordList:
         codes = Coded.of(keys).codes
         firsts = np.unique(codes, return_index=True)[1].tolist()
         return replace(self.take(firsts), frequencies=np.bincount(codes, self.frequencies))
+
+    def meeting(self, a: int, b: int) -> Self:
+        """Two entries, with what they mean where they compete."""
+        return self.take([a, b])
 
     def take(self, entries: list[int]) -> Self:
         return replace(
@@ -145,12 +148,7 @@ def _split_under_header(sheet: Sheet) -> Sheet:
     """A space stands before a frequency only under a header such as `word count`."""
     lines = [sheet.header, *(row.cells for row in sheet.rows)][not sheet.header :]
     names = lines[0][0].lower().split()
-    if (
-        lines[0][1:]
-        or len(names) != 2
-        or names[0] not in WORD_COLUMNS
-        or names[1] not in COUNT_COLUMNS
-    ):
+    if lines[0][1:] or tuple(names) not in set(product(WORD_COLUMNS, COUNT_COLUMNS)):
         return sheet
     rows = sheet.rows[not sheet.header :]
     cut = [row._replace(cells=[*row.cells[0].rsplit(None, 1), ""][:2]) for row in rows]
@@ -218,12 +216,8 @@ def _intents(sheet: Sheet, texts: list[str]) -> list[str] | None:
     if (column := sheet.find(*INTENT_COLUMNS)) is None:
         return None
     slots = sorted({at for name in SLOT_COLUMNS if (at := sheet.find(name)) is not None})
-    return [
-        ", ".join(
-            filter(None, [row.cells[column] or spoken_key(text), *(row.cells[at] for at in slots)])
-        )
-        for text, row in zip(texts, sheet.rows, strict=True)
-    ]
+    rows = zip(texts, *map(sheet.texts, [column, *slots]), strict=True)
+    return [", ".join(filter(None, [name or spoken_key(said), *own])) for said, name, *own in rows]
 
 
 def read_synonyms(source: Input, notes: Notes) -> WordList:

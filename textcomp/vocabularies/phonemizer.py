@@ -12,7 +12,7 @@ from textcomp.errors import TextcompError, blame
 from textcomp.extend.registry import Registry, registry_with
 from textcomp.phonetics.words import BOUNDARY, MOST_FORMS, Form, Forms, Word, in_sequence, likeliest
 from textcomp.text.verbalisation.figures import SILENT, read_figures
-from textcomp.text.verbalisation.readings import Reading, spoken_language, tidied
+from textcomp.text.verbalisation.readings import spoken_language, tidied
 from textcomp.vocabularies.lexicons import Lexicon, folded
 from textcomp.vocabularies.pronouncers import Pronouncer
 from textcomp.vocabularies.rules import Rule, apply_rules
@@ -144,11 +144,8 @@ class Phonemizer:
             return [letter]
         if key.isalpha() and (known := self._look_up(text)):
             return [known]
-        if (
-            text.islower()
-            and text.replace(" ", "").isalpha()
-            and (text.isascii() or not self._by_script)
-        ):
+        is_one_script = text.isascii() or not self._by_script
+        if is_one_script and text.islower() and text.replace(" ", "").isalpha():
             return self._in_a_row(text.split())
         parts: list[_Part] = []
         for is_listed, tokens in groupby(tidied(text).split(), self._is_listed):
@@ -167,7 +164,8 @@ class Phonemizer:
                 yield self._one_word(found[0])
                 yield from self._read(text[found.end() :].strip(SILENT))
                 return
-        readings = list(self._read_aloud(text))
+        read = self.pronouncer.read_aloud or partial(read_figures, language=self.code)
+        readings = list(read(text))
         for place, (ways, guessed) in enumerate(readings, 1):
             following = readings[place].ways[0].partition(" ")[0] if readings[place:] else ""
             said = [self._in_a_row(way.split(), following) for way in ways[:MOST_FORMS]]
@@ -175,11 +173,6 @@ class Phonemizer:
                 yield from said[0]
                 continue
             yield _Part(_any_of(said), "guessed", ways[0])
-
-    def _read_aloud(self, text: str) -> Iterable[Reading]:
-        if self.pronouncer.read_aloud:
-            return self.pronouncer.read_aloud(text)
-        return read_figures(text, self.code)
 
     def _in_a_row(self, words: list[str], following: str = "") -> list[_Part]:
         """Each word as it is said before the next."""

@@ -42,9 +42,8 @@ def best_replacements(
         )
         usage = said[word].max() or 1
         odds = out @ said[word][rivals] / usage
-        return usage * odds / (1 + odds) + (back / (1 + back)) @ heard[word][rivals], odds / (
-            1 + odds
-        )
+        risk = odds / (1 + odds)
+        return usage * risk + (back / (1 + back)) @ heard[word][rivals], risk
 
     before = {word: errors(word, [word])[1][0] for word in candidates}
     chosen: dict[str, str] = {}
@@ -58,12 +57,8 @@ def best_replacements(
         if gain <= 1e-12:
             break
         chosen[word], sounds[places[word]] = best, places[best]
-    return [
-        Replacement(
-            word, chosen.get(word, word), before[word], errors(word, [chosen.get(word, word)])[1][0]
-        )
-        for word in dict.fromkeys([*chosen, *candidates])
-    ]
+    final = chosen | {word: chosen.get(word, word) for word in candidates}
+    return [Replacement(w, new, before[w], errors(w, [new])[1][0]) for w, new in final.items()]
 
 
 def _competition(

@@ -3,8 +3,6 @@
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Self
 
 import numpy as np
 
@@ -12,32 +10,27 @@ EXHAUSTIVE_UP_TO = 20_000
 RESTARTS = 20
 
 
-@dataclass(frozen=True)
 class Chooser:
     """A choice of words: each slot takes one of its candidates, and is said with its prior.
 
-    A word also has the likelihood `lost` to words that stay, and costs those the errors `caused`.
+    Beside words that stay, `odds` has each candidate's of being heard as one, and for one.
     """
 
-    likelihoods: np.ndarray
-    slots: Sequence[np.ndarray]
-    priors: np.ndarray
-    lost: np.ndarray
-    caused: np.ndarray
-
-    @classmethod
-    def among(
-        cls, likelihoods: np.ndarray, slots: Sequence[np.ndarray], priors: np.ndarray
-    ) -> Self:
-        return cls(likelihoods, slots, priors, *np.zeros((2, len(likelihoods))))
-
-    def beside(self, there: np.ndarray, back: np.ndarray) -> Self:
-        """With words that stay, given each candidate's odds of being heard as one, and for one."""
-        caused = back / (1 + back) / len(self.slots)
-        return replace(self, lost=there * self.likelihoods.diagonal(), caused=caused)
+    def __init__(
+        self,
+        likelihoods: np.ndarray,
+        slots: Sequence[np.ndarray],
+        frequencies: np.ndarray,
+        odds: Sequence[np.ndarray] = (),
+    ) -> None:
+        self.likelihoods, self.own = likelihoods, likelihoods.diagonal().copy()
+        self.slots, self.priors = slots, frequencies / frequencies.sum()
+        there, back = odds or np.zeros((2, len(likelihoods)))
+        self.lost, self.caused = there * self.own, back / (1 + back) / len(slots)
 
     def risks(self, chosen: np.ndarray) -> np.ndarray:
-        return 1 - self.likelihoods.diagonal()[chosen] / self._totals(chosen)
+        heard = self.likelihoods[np.ix_(chosen, chosen)].sum(axis=1)
+        return 1 - self.own[chosen] / (heard + self.lost[chosen])
 
     def error(self, chosen: np.ndarray) -> float:
         return float(self.priors @ self.risks(chosen) + self.caused[chosen].sum())
@@ -62,9 +55,8 @@ class Chooser:
             found = [np.array([*fixed, *rest]) for rest in itertools.combinations(pool, free)]
         else:
             found = list(map(np.array, itertools.product(*self.slots)))
-        return min(
-            found, key=lambda chosen: round(self.error(chosen), 12)
-        ), ways <= EXHAUSTIVE_UP_TO
+        best = min(found, key=lambda chosen: round(self.error(chosen), 12))
+        return best, ways <= EXHAUSTIVE_UP_TO
 
     def best_changes(self, start: np.ndarray, most: int) -> np.ndarray:
         """Make the most helpful change, then the next, in at most `most` slots."""
@@ -82,24 +74,30 @@ class Chooser:
             before, totals = chosen.copy(), self._totals(chosen)
             for slot in range(len(chosen)):
                 if (word := self._best_move(chosen, slot, totals)[1]) != chosen[slot]:
+                    totals += self.likelihoods[:, word] - self.likelihoods[:, chosen[slot]]
                     chosen[slot] = word
-                    totals = self._totals(chosen)
         return chosen
 
     def _totals(self, chosen: np.ndarray) -> np.ndarray:
-        return self.likelihoods[np.ix_(chosen, chosen)].sum(axis=1) + self.lost[chosen]
+        """Every word's likelihood of being heard as a chosen one, or as one that stays."""
+        return self.likelihoods[:, chosen].sum(axis=1) + self.lost
 
     def _best_move(self, chosen: np.ndarray, slot: int, totals: np.ndarray) -> tuple[float, int]:
         """The gain in accuracy from a slot's best candidate, with the other slots as they are."""
-        table, others = self.likelihoods, np.delete(chosen, slot)
-        options = np.r_[chosen[slot], self.slots[slot][~np.isin(self.slots[slot], chosen)]]
-        own = table.diagonal()
-        rest = np.maximum(np.delete(totals, slot) - table[others, chosen[slot]], own[others])
-        right = (np.delete(self.priors, slot) * own[others]) @ (
-            1 / (rest[:, None] + table[np.ix_(others, options)])
-        )
-        rivals = table[np.ix_(options, others)].sum(axis=1) + self.lost[options]
-        right += self.priors[slot] * own[options] / (own[options] + rivals)
-        right -= self.caused[options]
-        best = int(right.argmax()) if right.max() > right[0] + 1e-10 else 0
-        return right[best] - right[0], int(options[best])
+        table, own, present = self.likelihoods, self.own, chosen[slot]
+        is_free, priors = np.ones(len(own), bool), self.priors.copy()
+        is_free[chosen], priors[slot] = False, 0
+        options = np.append(present, self.slots[slot][is_free[self.slots[slot]]])
+        rivals = (totals[options] - table[options, present]).clip(0)
+        right = self.priors[slot] * own[options] / (own[options] + rivals) - self.caused[options]
+        rest = np.maximum(totals[chosen] - table[chosen, present], own[chosen])[:, None]
+
+        def gains(places: np.ndarray) -> np.ndarray:
+            taken = table[np.ix_(chosen, options[places])]
+            return right[places] - (priors * own[chosen]) @ (taken / rest / (rest + taken))
+
+        # The other words can only lose by a candidate, so few are worth trying on them.
+        places = np.flatnonzero(right >= gains(np.array([0]))[0])
+        found = gains(places)
+        best = int(found.argmax()) if found.max() > found[0] + 1e-10 else 0
+        return found[best] - found[0], int(options[places[best]])

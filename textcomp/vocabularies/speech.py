@@ -56,13 +56,11 @@ class Pronunciation:
             return replace(phonemizer, lexicon=as_phonemes(phonemizer.lexicon))
         return phonemizer
 
-    def words(self, workspace: Workspace, texts: Sequence[str], alone: bool = True) -> list[Word]:
-        return pronounced(self.phonemizer(workspace, texts), texts, workspace, alone)
+    def words(self, workspace: Workspace, texts: Sequence[str], language: str | None) -> list[Word]:
+        return pronounced(self.phonemizer(workspace, texts, language), texts, workspace)
 
     def words_of(self, workspace: Workspace, listed: WordList) -> list[Word]:
-        """A list's words, in the language that its file declares."""
-        phonemizer = self.phonemizer(workspace, listed.texts, listed.language)
-        return pronounced(phonemizer, listed.texts, workspace)
+        return self.words(workspace, listed.texts, listed.language)
 
     def given_language(self, workspace: Workspace) -> str | None:
         return workspace.text.language
@@ -120,9 +118,7 @@ def pronounced(
 
 
 def _as_read(word: Word) -> str:
-    text, reading = (
-        shorten(each or "", 50, placeholder="...") for each in (word.text, word.reading)
-    )
+    text, reading = (shorten(t or "", 50, placeholder="...") for t in (word.text, word.reading))
     return f"'{text}'" + f" as '{reading}'" * (reading != text)
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 
 import textcomp
-from textcomp import Option, Result, Session, Table
+from textcomp import Option, Result, Session, Table, UsageError
 from textcomp.errors import unknown
 from textcomp.phonetics import Likelihoods
 from textcomp.phonetics.information import Information
@@ -46,9 +46,9 @@ class Search:
 
     def __post_init__(self) -> None:
         if self.seed < 0:
-            raise textcomp.UsageError("--seed cannot be negative.")
+            raise UsageError("--seed cannot be negative.")
         if self.save and self.save.suffix.lower() in SHEETS[1:] and not database_place(self.save):
-            raise textcomp.UsageError("--save writes a text file. For a table, use --output.")
+            raise UsageError("--save writes a text file. For a table, use --output.")
 
     def keep_list(self, texts: list[str], frequencies: np.ndarray, session: Session) -> str:
         """Save the chosen commands if that was asked for, and say so."""
@@ -81,7 +81,7 @@ class Rewording(Search):
     def __post_init__(self) -> None:
         super().__post_init__()
         if (self.changes or 0) < 0:
-            raise textcomp.UsageError("--changes cannot be negative.")
+            raise UsageError("--changes cannot be negative.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -124,36 +124,28 @@ def synonyms(
     Example:
         textcomp synonyms synonyms.txt --changes 5 --save commands.txt
     """
-    language, changes, candidates = (
-        speech.given_language(session),
-        search.changes,
-        search.candidates,
-    )
+    language = speech.given_language(session)
+    changes, candidates = search.changes, search.candidates
     grammar = _with_synonyms(commands, sets, session, language)
     judge = Judge(CommandSet(seed=search.seed), speech, hearing, session)
-    listed = (
-        None if candidates else grammar.listed or all_commands(Automaton(grammar), MOST_IN_MATRIX)
-    )
-    if not listed:
+    if candidates or not (
+        listed := grammar.listed or all_commands(Automaton(grammar), MOST_IN_MATRIX)
+    ):
         if search.save:
-            raise textcomp.UsageError(
-                "--save writes a list. Change the product's own files instead."
-            )
-        offered = (
-            _with_synonyms(candidates, SetOptions(), session, language) if candidates else None
-        )
+            raise UsageError("--save writes a list. Change the product's own files instead.")
+        others = _with_synonyms(candidates, SetOptions(), session, language) if candidates else None
         with without_collecting():
-            return renamed(grammar, offered.listed if offered else None, changes, judge)
+            return renamed(grammar, others.listed if others else None, changes, judge)
     groups = listed.by_intent()
     model = hearing.listening_to(speech.words_of(session, listed), session)
     start = np.array([group[0] for group in groups])
     frequencies = np.array([listed.frequencies[group].sum() for group in groups])
-    chooser = _chooser(model, list(map(np.array, groups)), frequencies, listed)
+    chooser = Chooser(rival_matrix(model, listed), list(map(np.array, groups)), frequencies)
     if changes is None:
         chosen = _best(chooser, start, search.seed, session)
     else:
         chosen = chooser.best_changes(start, min(changes, len(start)))
-    (risks, summary), was = _compared(model, chooser, start, chosen), chooser.risks(start)
+    was, risks = chooser.risks(start), chooser.risks(chosen)
     order = np.lexsort((risks - was, chosen == start))
     columns: dict[str, Any] = {
         "command": [listed.texts[word] for word in start[order]],
@@ -162,12 +154,8 @@ def synonyms(
         "risk": risks[order],
     }
     changed = int((chosen != start).sum())
-    table = Table(
-        columns,
-        caption="The changes first.",
-        preview=changed or 10,
-        percent=["risk_before", "risk"],
-    )
+    rates, summary = ["risk_before", "risk"], _summary(model, chooser, start, chosen)
+    table = Table(columns, caption="The changes first.", preview=changed or 10, percent=rates)
     before, after = summary["error_rate"]
     headline = f"Change {changed} of the {len(start)} commands: "
     headline += f"errors fall from {before:.1%} to {after:.1%}."
@@ -215,7 +203,7 @@ def shortlist(
             raise unknown("candidate", text, listed.texts)
     kept = sorted({places[spoken_key(text)] for text in keep})
     if not max(1, len(kept)) <= count <= len(places):
-        raise textcomp.UsageError(
+        raise UsageError(
             f"-k takes a number from {max(1, len(kept))} to the {len(places)} candidates."
         )
     staying = sets.read(search.against, session, language) if search.against else None
@@ -223,13 +211,12 @@ def shortlist(
     model = hearing.listening_to(speech.words_of(session, listed), session)
     pool, free = np.setdiff1d(list(places.values()), kept), count - len(kept)
     slots = [np.array([word]) for word in kept] + [pool] * free
-    chooser = _chooser(model, slots, np.ones(count), listed)
-    if staying:
-        chooser = chooser.beside(*_odds_against(staying, model, speech, hearing, session))
+    odds = _odds_against(staying, model, speech, hearing, session) if staying else ()
+    chooser = Chooser(rival_matrix(model, listed), slots, np.ones(count), odds)
     start = np.array([*kept, *pool[:free]])
     is_open = 0 < free < len(pool)
     chosen = np.sort(_best(chooser, start, search.seed, session, True) if is_open else start)
-    risks, summary = _compared(model, chooser, start, chosen)
+    risks, summary = chooser.risks(chosen), _summary(model, chooser, start, chosen)
     columns: dict[str, Any] = {"word": [listed.texts[word] for word in chosen], "risk": risks}
     before, after = summary["error_rate"]
     headline = f"These {count} of the {len(places)} give {after:.1%} errors; "
@@ -243,26 +230,14 @@ def _odds_against(
     grammar: Grammar, model: Likelihoods, speech: Speech, hearing: Hearing, session: Session
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each of a model's words, the odds of its being heard as any command, and the reverse."""
-    texts = (
-        grammar.listed.texts
-        if grammar.listed
-        else list(map(" ".join, main_wordings(Automaton(grammar))))
-    )
-    commands = speech.words_of(
-        session, WordList(texts, np.ones(len(texts)), language=grammar.language)
-    )
+    listed = grammar.listed
+    texts = listed.texts if listed else list(map(" ".join, main_wordings(Automaton(grammar))))
+    commands = speech.words(session, texts, grammar.language)
     both, size = hearing.model_of([*model.words, *commands], session), len(model.words)
     strings = as_strings([next(iter(word.forms)) for word in both.words])
     own, other = near_pairs(strings[:size], strings[size:])
     there, back = both.odds(own, other + size), both.odds(other + size, own)
     return np.bincount(own, there, size), np.bincount(own, back, size)
-
-
-def _chooser(
-    model: Likelihoods, slots: list[np.ndarray], frequencies: np.ndarray, listed: WordList
-) -> Chooser:
-    likelihoods = rival_matrix(model, listed)
-    return Chooser.among(likelihoods, slots, frequencies / frequencies.sum())
 
 
 def _best(
@@ -276,19 +251,13 @@ def _best(
     return chosen
 
 
-def _compared(
-    model: Likelihoods, chooser: Chooser, start: np.ndarray, chosen: np.ndarray
-) -> tuple[np.ndarray, Table]:
-    """The risks of the chosen words, and the figures of both sets."""
-    figures = []
-    for name, words in (("before", start), ("chosen", chosen)):
-        rows = confusion_matrix(model, chooser.likelihoods, words)
-        size = Information.of_rows(chooser.priors, rows).equivalent_size
-        figures.append(
-            (name, len(words), size, max(float(chooser.priors @ chooser.risks(words)), 0.0))
-        )
-    names = ["set", "words", "equivalent_size", "error_rate"]
-    return chooser.risks(chosen), Table.from_rows(names, figures, percent=["error_rate"])
+def _summary(model: Likelihoods, chooser: Chooser, *choices: np.ndarray) -> Table:
+    def figures(words: np.ndarray) -> tuple[int, Information, float]:
+        rows, priors = confusion_matrix(model, chooser.likelihoods, words), chooser.priors
+        error_rate = max(float(priors @ chooser.risks(words)), 0.0)
+        return len(words), Information.of_rows(priors, rows), error_rate
+
+    return tables.before_and_after(*map(figures, choices))
 
 
 def _result(

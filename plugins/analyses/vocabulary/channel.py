@@ -9,7 +9,7 @@ from typing import Annotated
 import numpy as np
 
 import textcomp
-from textcomp import Channel, Option, Result, Session, Table
+from textcomp import Channel, Heatmap, Option, Result, Session, Table, TextcompError, UsageError
 from textcomp.errors import some
 from textcomp.phonetics import Word
 from textcomp.phonetics.classes import merge_greedily
@@ -58,9 +58,7 @@ class Handling:
 
     def __post_init__(self) -> None:
         if self.searches and self.vocab is None:
-            raise textcomp.UsageError(
-                f"--classes {self.classes} is for a vocabulary. Add --vocab WORDS."
-            )
+            raise UsageError(f"--classes {self.classes} is for a vocabulary. Add --vocab WORDS.")
 
     @property
     def searches(self) -> bool:
@@ -92,7 +90,7 @@ def channel(
     """
     ref, hyp, classes, save = handling.ref, handling.hyp, handling.classes, handling.save
     if bool(ref) != bool(hyp) or (ref is None) == (channel is None):
-        raise textcomp.UsageError("give a channel, such as a file or general, or --ref with --hyp.")
+        raise UsageError("give a channel, such as a file or general, or --ref with --hyp.")
     listed = None if handling.vocab is None else SetOptions().listed(handling.vocab, session, None)
     spoken = speech.words_of(session, listed) if listed else []
     if ref and hyp:
@@ -126,7 +124,7 @@ def _fitted(ref: Path, hyp: Path, speech: Speech | None, session: Session) -> Ch
     are_words = sum(len(symbol) > 3 and symbol.isalpha() for symbol in symbols) > len(symbols) / 3
     if len(symbols) > MOST_PHONES or (are_words and not speech):
         longest = some(sorted(symbols, key=lambda symbol: (-len(symbol), symbol)), 3)
-        raise textcomp.TextcompError(f"these look like words, not phones: {longest}. Add --words.")
+        raise TextcompError(f"these look like words, not phones: {longest}. Add --words.")
     session.notes.add(f"Fitted on {sum(map(len, said)):,} phones in {len(said):,} utterances.")
     return replace(fit_channel(hyp.name, said, got), of_words=speech is not None)
 
@@ -152,7 +150,7 @@ def _searched(
     session: Session,
 ) -> tuple[Channel, Result]:
     if wanted != "best" and not 1 <= int(wanted) <= len(start.phones):
-        raise textcomp.UsageError(f"--classes takes a number from 1 to {len(start.phones)}.")
+        raise UsageError(f"--classes takes a number from 1 to {len(start.phones)}.")
     steps = []
     with session.progress("Merging phones", len(start.phones)) as advance:
         for step in merge_greedily(start, equivalent_size, tries):
@@ -188,10 +186,8 @@ def _described(found: Channel, search: Result) -> Result:
     is_square = bool(set(found.spoken) & set(found.heard) - {GAP})
     figures: dict[str, object] = {"symbols": len(found.phones), **information.figures()}
     figures |= {"error_rate": error_rate if is_square else None, "channel": found.name}
-    tables = {
-        "summary": one_row(figures, "Entropies are in bits.", ["error_rate"]),
-        "phones": phones,
-    }
+    summary = one_row(figures, "Entropies are in bits.", ["error_rate"])
+    tables = {"summary": summary, "phones": phones}
     if any(len(members(symbol)) > 1 for symbol in found.phones):
         rows = [(_short(symbol), " ".join(members(symbol))) for symbol in found.phones]
         tables["classes"] = Table.from_rows(["class", "phones"], rows, preview=len(rows))
@@ -201,10 +197,8 @@ def _described(found: Channel, search: Result) -> Result:
     )
     if is_square and error_rate > 1e-9:
         headline += f" The worst: {', '.join(phones['phone'][phones['correct'] < 1][:5])}."
-    labels = [list(map(_short, symbols)) for symbols in (found.spoken, found.heard)]
-    heatmap = textcomp.Heatmap(
-        "P(heard | spoken)", labels[0], labels[1], found.probabilities, terminal=False
-    )
+    spoken, heard = (list(map(_short, symbols)) for symbols in (found.spoken, found.heard))
+    heatmap = Heatmap("P(heard | spoken)", spoken, heard, found.probabilities, terminal=False)
     tables |= search.tables | _events(found)
     return Result(tables, search.headline + headline, charts=[*search.charts, heatmap])
 
@@ -233,17 +227,9 @@ def _events(found: Channel) -> dict[str, Table]:
     tables = {"confusions": Table.from_rows(names, cells, preview=0, percent=["probability"])}
     joins = []
     for steps, count in sorted(found.joins.items(), key=lambda join: (-join[1], join[0])):
-        said, got = (
-            [symbol for symbol in side if symbol != GAP] for side in zip(*steps, strict=True)
-        )
-        joins.append(
-            (
-                "merge" if len(said) > len(got) else "split",
-                " ".join(said),
-                " ".join(got),
-                int(count) if count % 1 == 0 else count,
-            )
-        )
+        said, got = ([s for s in side if s != GAP] for side in zip(*steps, strict=True))
+        kind, whole = "merge" if len(said) > len(got) else "split", count % 1 == 0
+        joins.append((kind, " ".join(said), " ".join(got), int(count) if whole else count))
     if joins:
         caption = "Two phones heard as one, or one as two."
         tables["joins"] = Table.from_rows(["kind", *names[:3]], joins, caption=caption, preview=5)

@@ -11,8 +11,7 @@ from typing import Annotated
 
 import numpy as np
 
-import textcomp
-from textcomp import Option, Session
+from textcomp import Option, Session, UsageError
 from textcomp.errors import some, unknown
 from textcomp.phonetics.models import Likelihoods, row_totals
 from textcomp.phonetics.prediction import Prediction, predict, predict_pairs
@@ -55,7 +54,7 @@ class CommandSet(SetOptions):
 
     def __post_init__(self) -> None:
         if self.most_phrases < 1:
-            raise textcomp.UsageError("--most-phrases is at least 1.")
+            raise UsageError("--most-phrases is at least 1.")
 
 
 @dataclass(frozen=True)
@@ -90,7 +89,7 @@ class Comparison:
 
     def cost(self, *entries: int) -> float:
         texts, intents = self.listed.texts, self.listed.intents
-        return self.costs.of(*((texts[at], (intents or texts)[at]) for at in entries))
+        return self.costs.of((texts[at], (intents or texts)[at]) for at in entries)
 
     @cached_property
     def inseparable(self) -> dict[str, list[int]]:
@@ -98,7 +97,7 @@ class Comparison:
 
 
 def inseparable(
-    model: Likelihoods, listed: WordList | None, accepted: AcceptedPairs | None = None
+    model: Likelihoods, listed: WordList, accepted: AcceptedPairs | None = None
 ) -> dict[str, list[int]]:
     """By their commands, the groups of forms that sound the same but do not mean the same.
 
@@ -107,19 +106,18 @@ def inseparable(
 
     def is_error(a: int, b: int) -> bool:
         is_accepted = accepted and accepted.covers(model.words[a].text, model.words[b].text)
-        return not is_accepted and (not listed or bool(listed.is_error(a, b)))
+        return not is_accepted and bool(listed.is_error(a, b))
 
     found: dict[object, tuple[str, list[int]]] = {}
     for forms in model.homophones():
         owners = dict(zip(model.owners[forms].tolist(), forms, strict=True))
-        if erring := sorted(
-            {at for pair in combinations(owners, 2) if is_error(*pair) for at in pair}
-        ):
+        pairs = (pair for pair in combinations(owners, 2) if is_error(*pair))
+        if erring := sorted(set().union(*pairs)):
             texts = [model.words[owner].text for owner in erring]
             name, words = " = ".join(texts), [frozenset(text.split()) for text in texts]
             differing = frozenset.union(*words) - frozenset.intersection(*words)
             cause = frozenset("0" if is_numeral(word) else word for word in differing)
-            key = (listed and listed.intents and cause) or name
+            key = (listed.intents and cause) or name
             if key not in found or len(name) < len(found[key][0]):
                 found[key] = name, [owners[owner] for owner in erring]
     return dict(found.values())
@@ -187,46 +185,42 @@ class Judge:
         model = self.hearing.model_of(words, self.session)
         return Selection(Phrasebook(Network(automaton)), model, phonemizer)
 
+    def of_set(self, grammar: Grammar, is_gated: bool = False, finds: bool = True) -> Comparison:
+        """Unless it `finds` confusions, a large grammar gives only its overall figures."""
+        if listed := grammar.listed:
+            return self.of_list(listed, self.speech.words_of(self.session, listed))
+        return self.of_grammar(self.selection(Automaton(grammar)), is_gated, finds)
+
     def of_list(self, listed: WordList, words: list[Word], also: Sequence[Word] = ()) -> Comparison:
         """`also` has other words that the channel must serve."""
-        if self.costs.factors:
-            self._check_costs(Grammar.of_list(listed), " ".join(listed.texts).split())
+        self._check_costs(Grammar.of_list(listed), listed.texts)
         return self.compare(Lineup(listed, words), also)
 
-    def of_grammar(self, selection: Selection, is_gated: bool) -> Comparison:
+    def of_grammar(self, selection: Selection, is_gated: bool, finds: bool = True) -> Comparison:
         """Every phrase of a small grammar, or every confusion of a large one."""
-        words, book = selection.model.words, selection.book
-        if listed := all_commands(selection.automaton, self.options.most_phrases):
+        words, book, most = selection.model.words, selection.book, self.options.most_phrases
+        if listed := all_commands(selection.automaton, most):
             return self.compare(selection.everything(listed), words)
-        if not selection.network.explore():
-            gap = "only the starts of commands were searched"
+        if finds and not selection.network.explore():
+            gap = "set is so large that only the starts of commands were searched"
             if is_gated:
                 raise selection.automaton.grammar.error(
-                    f"the set is so large that {gap}, and no gate can hold. Gate fewer files, or "
-                    "one --rule at a time."
+                    f"the {gap}, and no gate can hold. Gate fewer files, or one --rule at a time."
                 )
-            self.session.notes.add(f"The set is so large that {gap}.")
+            self.session.notes.add(f"The {gap}.")
 
         def cost(*phrases: Phrase) -> float:
-            return self.costs.of(*((" ".join(p), s.label) for p in phrases for s in book.senses(p)))
+            return self.costs.of((" ".join(p), s.label) for p in phrases for s in book.senses(p))
 
-        audit, size = selection.audit(cost), (self.options.most_phrases + 1) // 2
+        size = (most + 1) // 2
         sample = self.compare(selection.sample(size, self.options.seed), words, is_sample=True)
+        if not finds:
+            return sample
         self.session.notes.add(
             f"The error rate is an estimate from {size:,} commands drawn at random; see "
             "--most-phrases. The findings come from a search of the whole set."
         )
-        return replace(self.compare(audit, words), sample=sample.prediction)
-
-    def overall(self, grammar: Grammar) -> Prediction:
-        """Only the error rate and the equivalent size, which need no search."""
-        if listed := grammar.listed:
-            return self.of_list(listed, self.speech.words_of(self.session, listed)).prediction
-        selection, most = self.selection(Automaton(grammar)), self.options.most_phrases
-        if every := all_commands(selection.automaton, most):
-            return self.compare(selection.everything(every), selection.model.words).prediction
-        sample = selection.sample((most + 1) // 2, self.options.seed)
-        return self.compare(sample, selection.model.words, is_sample=True).prediction
+        return replace(self.compare(selection.audit(cost), words), sample=sample.prediction)
 
     def compare(
         self, lineup: Lineup, also: Sequence[Word] = (), is_sample: bool = False
@@ -251,17 +245,14 @@ class Judge:
                 return predict(model, listed.frequencies, advance, listed.intent_numbers)
 
         def is_error(a: int, b: int) -> bool | None:
-            verdict = listed.is_error(a, b)
-            if verdict and accepted.pairs:
-                return not accepted.covers(listed.texts[a], listed.texts[b])
-            return verdict
+            return listed.is_error(a, b) and not accepted.covers(listed.texts[a], listed.texts[b])
 
         meanings = None if is_sample else listed.meaning_numbers
         return predict_pairs(model, listed.frequencies, pairs, is_error, meanings)
 
     def _check_costs(self, grammar: Grammar, words: Collection[str]) -> None:
         if self.costs.factors:
-            known = {*grammar.meanings, *(word.lower() for word in words)}
+            known = {*grammar.meanings, *" ".join(words).lower().split()}
             for name in self.costs.factors:
                 if name not in known and not known.issuperset(name.split()):
-                    raise textcomp.UsageError(str(unknown("intent or word", name, sorted(known))))
+                    raise UsageError(str(unknown("intent or word", name, sorted(known))))

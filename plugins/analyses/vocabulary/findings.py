@@ -16,9 +16,6 @@ from textcomp.vocabularies.causes import (
     is_numeric,
     shown,
 )
-from textcomp.vocabularies.expansions import Origin
-from textcomp.vocabularies.lists import WordList
-from textcomp.vocabularies.wordings import Wordings
 
 from .comparing import Comparison
 
@@ -49,8 +46,9 @@ class _Finding:
 def findings(comparison: Comparison, language: str | None, preview: int) -> dict[str, Table]:
     """`contrasts`, and `numbers` if any numbers are confused with each other."""
     found = sorted(_grouped(comparison), key=lambda each: -each.weight)
-    numbers = [each for each in found if is_numeric(each.words, language)]
-    words = [each for each in found if not is_numeric(each.words, language)]
+    words, numbers = list[_Finding](), list[_Finding]()
+    for each in found:
+        (numbers if is_numeric(each.words, language) else words).append(each)
     caption = (
         "The words that are confused, with their `share` of the errors that are not between "
         "numbers. `change` is that of meaning in the costliest `example`."
@@ -65,29 +63,26 @@ def findings(comparison: Comparison, language: str | None, preview: int) -> dict
 
 def _grouped(comparison: Comparison) -> list[_Finding]:
     """A confusion joins a costlier finding whose words it has too, with the same effect."""
-    texts, shares = comparison.listed.texts, comparison.lineup.shares
+    listed, shares = comparison.listed, comparison.lineup.shares
+    texts, intents = listed.texts, listed.intents
     spoken, heard, probability = comparison.prediction.pairs
     pairs = list(zip(spoken.tolist(), heard.tolist(), strict=True))
     costs = [comparison.cost(*pair) for pair in pairs] if comparison.costs.factors else 1
-    own = comparison.listed.frequencies[spoken] / _total(comparison) * probability * costs
+    total = 1.0 if comparison.sample else listed.frequencies.sum()  # a search lists only some
+    own = listed.frequencies[spoken] / total * probability * costs
     searched = np.array([shares.get(pair, 0) for pair in pairs]) * probability * costs
     weights = np.maximum(own, searched)
     order = np.argsort(-weights, kind="stable")
     order = order[(weights[order] > LEAST_SHARE * weights.sum()) | (probability[order] > LIKELY)]
     found: dict[frozenset[str], _Finding] = {}
     changes: dict[frozenset[str], set[frozenset[str]]] = defaultdict(set)
-    intents = comparison.listed.intents
-    for at in np.r_[
-        order[:MOST_PAIRS], order[MOST_PAIRS:][searched[order[MOST_PAIRS:]] > 0]
-    ].tolist():
+    for at in order[(np.arange(len(order)) < MOST_PAIRS) | (searched[order] > 0)].tolist():
         v, w = pairs[at]
         change = frozenset(change_of(intents[v], intents[w])) if intents else frozenset()
         places = differences(texts[v], texts[w])
         within = (pair for a, b in places for pair in product(a.split() or [""], b.split() or [""]))
         known = [found[key] for key in map(frozenset, places) if key in found]
-        known += (
-            found[k] for k in map(frozenset, within) if change and change in changes.get(k, ())
-        )
+        known += (found[k] for k in map(frozenset, within) if change and change in changes[k])
         if not (finding := max(known, key=lambda each: each.weight, default=None)):
             words = cause_of(texts[v], texts[w])
             finding = found.setdefault(frozenset(words), _Finding(words, v, w, probability[at]))
@@ -97,46 +92,26 @@ def _grouped(comparison: Comparison) -> list[_Finding]:
     return list(found.values())
 
 
-def _total(comparison: Comparison) -> float:
-    """The frequency of all utterances, of which a search lists only some."""
-    return 1.0 if comparison.sample else comparison.listed.frequencies.sum()
-
-
-def _sides(listed: WordList, v: int, w: int, words: Sides) -> tuple[list[str], list[Origin]]:
-    """The meanings of two entries in the contexts that they share, and where their words are."""
-    if isinstance(listed, Wordings):
-        listed, v, w = listed.meeting(v, w), 0, 1
-    labels = [listed.intents[v], listed.intents[w]] if listed.intents else []
-    return labels, [listed.origin(v, words[0]), listed.origin(w, words[1])]
-
-
 def _table(
     found: list[_Finding], comparison: Comparison, caption: str, preview: int, *without: str
 ) -> Table:
-    listed, total, rows = comparison.listed, sum(each.weight for each in found) or 1, []
+    total, rows = sum(each.weight for each in found) or 1, []
     for each in found:
-        v, w = each.spoken, each.heard
-        is_clash = listed.texts[v] == listed.texts[w]
-        labels, places = _sides(listed, v, w, ("", "") if is_clash else each.words)
+        pair = comparison.listed.meeting(each.spoken, each.heard)
+        (spoken, heard), labels = pair.texts, pair.intents
         change = shown(change_of(*labels), " > ") if labels else None
-        words = f"{listed.texts[v]} (two meanings)" if is_clash else shown(each.words)
-        where = [cell for file, line in places for cell in (file and str(file), line)]
-        example = (listed.texts[v], listed.texts[w], change)
-        message = describe(listed.texts[v], listed.texts[w], each.probability, change)
-        rows.append((words, each.weight / total, each.probability, *example, *where, message))
-    names = ["words", "share", "probability", "example", "heard", "change"]
-    hidden = ["probability"] * (not without) + [
-        "message",
-        "heard",
-        "heard_file",
-        "heard_line",
-        *["change"] * (not listed.intents),
-    ]
-    names += ["file", "line", "heard_file", "heard_line", "message"]
+        words = f"{spoken} (two meanings)" if spoken == heard else shown(each.words)
+        own, other = (pair.origin(at, each.words[at] * (spoken != heard)).cells for at in (0, 1))
+        row = (words, each.weight / total, each.probability, spoken, heard, change, *own, *other)
+        rows.append((*row, describe(spoken, heard, each.probability, change)))
+    names = ["words", "share", "probability", "example", "heard", "change", "file", "line"]
+    names += ["heard_file", "heard_line", "message"]
+    hidden = ["probability"] * (not without) + ["message", "heard", "heard_file", "heard_line"]
+    hidden += ["change"] * (not comparison.listed.intents)
     return Table(
         {name: [row[at] for row in rows] for at, name in enumerate(names) if name not in without},
         caption=caption,
         preview=preview,
         percent=["share", "probability"],
-        hidden=hidden + ["file", "line"] * (listed.file is None),
+        hidden=hidden + ["file", "line"] * (comparison.listed.file is None),
     )

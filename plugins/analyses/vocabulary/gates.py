@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-import textcomp
-from textcomp import Option, Result, Table
+from textcomp import Option, Result, Table, UsageError
 from textcomp.errors import some
 from textcomp.vocabularies.causes import cause_of, change_of, describe, shown
 from textcomp.vocabularies.changes import Changes, Confusion, Risk, changed
@@ -38,18 +37,16 @@ class Gate:
     def __post_init__(self) -> None:
         if self.fail_above is None:
             if self.gate != "error-rate":
-                raise textcomp.UsageError("--gate needs a limit. Give one with --fail-above.")
+                raise UsageError("--gate needs a limit. Give one with --fail-above.")
         elif self.gate != "equivalent-size":
             check_rate(f"--fail-above, with --gate {self.gate},", self.fail_above)
         elif not self.fail_above >= 1:
-            raise textcomp.UsageError(
-                "an equivalent size is at least 1. Give a higher --fail-above."
-            )
+            raise UsageError("an equivalent size is at least 1. Give a higher --fail-above.")
 
     @property
     def risk_limit(self) -> float:
         if self.gate == "equivalent-size":
-            raise textcomp.UsageError("--baseline and --add limit a command's risk. Drop --gate.")
+            raise UsageError("--baseline and --add limit a command's risk. Drop --gate.")
         return DEFAULT_LIMIT if self.fail_above is None else self.fail_above
 
     def failure(self, comparison: Comparison) -> str | None:
@@ -80,7 +77,7 @@ def judge_changes(new: Grammar, old: Grammar, judge: Judge, limit: float) -> Res
         selection = judge.selection(Automaton(new, focus))
         unchecked = focus - selection.automaton.sayable
         if judge.hearing.measured_error_rate is not None:
-            judge.overall(new)
+            judge.of_set(new, finds=False)
         changes = Changes(
             selection,
             Phrasebook(Network(Automaton(old, changed(old, new), may_be_empty=True))),
@@ -113,11 +110,8 @@ def judge_changes(new: Grammar, old: Grammar, judge: Judge, limit: float) -> Res
     inseparable = (each for risk in failed for each in risk.confusions if each.is_inseparable)
     alike = {frozenset(each.texts): each.equation for each in inseparable}
     count = f"{len(focus):,} new or changed command{'s' * (len(focus) != 1)}"
-    headline = (
-        f"{count}: no confusion is new or clearly worse."
-        if focus
-        else "No command is new or changed."
-    )
+    headline = f"{count}: no confusion is new or clearly worse."
+    headline = headline if focus else "No command is new or changed."
     failure = None
     if failed:
         headline = f"{count}, with confusions that are new or clearly worse. {rows[0][-1]}"
@@ -139,23 +133,12 @@ def _confusions(lineup: Lineup, judge: Judge) -> list[Confusion]:
     if not lineup.words:
         return []
     comparison = judge.compare(lineup)
-    listed, model = comparison.listed, comparison.model
-    phrases, labels = (
-        [tuple(text.split(" ")) for text in listed.texts],
-        listed.intents or listed.texts,
-    )
-    groups = (model.owners[forms].tolist() for forms in model.homophones())
-    alike = {(v, w) for owners in groups for v in owners for w in owners}
+    listed, model, pairs = comparison.listed, comparison.model, comparison.prediction.pairs
+    said, labels = [tuple(text.split(" ")) for text in listed.texts], listed.intents or listed.texts
+    alike, cost = set(model.homophone_pairs()), comparison.cost
     return [
-        Confusion(
-            phrases[v],
-            phrases[w],
-            (labels[v], labels[w]),
-            p,
-            comparison.cost(v, w),
-            (v, w) in alike,
-        )
-        for v, w, p in zip(*(side.tolist() for side in comparison.prediction.pairs), strict=True)
+        Confusion(said[v], said[w], (labels[v], labels[w]), p, cost(v, w), (v, w) in alike)
+        for v, w, p in zip(*(side.tolist() for side in pairs), strict=True)
     ]
 
 
@@ -167,13 +150,10 @@ def _rows(risks: list[Risk], limit: float, changes: Changes) -> list[tuple]:
             is_major = not rank or each.is_inseparable or each.probability * each.cost > limit / 2
             fails = is_major and not risk.passes(limit)
             if fails or each.probability >= LEAST_LISTED:
-                (spoken, heard), (file, line) = each.texts, changes.origin(each)
-                cause, change = cause_of(spoken, heard), shown(change_of(*each.labels), " > ")
-                message = describe(
-                    spoken, heard, each.probability, change * (each.labels != each.texts)
-                )
-                row = (spoken, heard, each.probability, each.before, file and str(file), line)
-                rows.setdefault(
-                    (cause, file, line), (*row, risk.total, shown(cause), change, fails, message)
-                )
+                cause, place = cause_of(*each.texts), changes.origin(each).cells
+                change = shown(change_of(*each.labels), " > ")
+                effect = change if each.labels != each.texts else None
+                message = describe(*each.texts, each.probability, effect)
+                row = (*each.texts, each.probability, each.before, *place, risk.total, shown(cause))
+                rows.setdefault((cause, place), (*row, change, fails, message))
     return sorted(rows.values(), key=lambda row: (not row[9], -row[2]))

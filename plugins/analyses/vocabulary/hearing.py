@@ -7,8 +7,7 @@ from typing import Annotated
 
 import numpy as np
 
-import textcomp
-from textcomp import Channel, Option, Session
+from textcomp import Channel, Option, Session, UsageError
 from textcomp.phonetics import Likelihoods, ModelOptions, Word
 from textcomp.phonetics.classes import own_classes, segment_types
 from textcomp.phonetics.levels import CLARITIES, calibrated
@@ -40,11 +39,11 @@ class Scoring:
 
     def __post_init__(self) -> None:
         if not 0 <= self.tolerance < 1:
-            raise textcomp.UsageError("--tolerance is a fraction. Give one from 0 to under 1.")
+            raise UsageError("--tolerance is a fraction. Give one from 0 to under 1.")
         if self.model == "overlap" and list(self.anchors) != ["all"]:
-            raise textcomp.UsageError("--anchors belongs to --model positional. Add that.")
+            raise UsageError("--anchors belongs to --model positional. Add that.")
         if not CLARITIES[0] <= self.clarity <= CLARITIES[1]:
-            raise textcomp.UsageError("--clarity takes a number from {} to {}.".format(*CLARITIES))
+            raise UsageError("--clarity takes a number from {} to {}.".format(*CLARITIES))
 
     def likelihoods(self, words: Sequence[Word], channel: Channel, session: Session) -> Likelihoods:
         options = ModelOptions(self.anchors, self.tolerance, self.clarity)
@@ -76,11 +75,11 @@ class Hearing(Scoring):
         if self.measured_error_rate is None:
             return
         if not 0 < self.measured_error_rate < 1:
-            raise textcomp.UsageError(
+            raise UsageError(
                 "--measured-error-rate takes a fraction above 0 and below 1: 0.12 for 12%."
             )
         if self.clarity != 1:
-            raise textcomp.UsageError("--measured-error-rate sets --clarity. Give only one.")
+            raise UsageError("--measured-error-rate sets --clarity. Give only one.")
 
     def model_of(
         self, words: Sequence[Word], session: Session, also: Sequence[Word] = ()
@@ -123,7 +122,7 @@ Hearing.__doc__ = (Hearing.__doc__ or "").rstrip() + (Scoring.__doc__ or "").par
 
 def check_rate(option: str, rate: float | None) -> None:
     if rate is not None and not 0 <= rate <= 1:
-        raise textcomp.UsageError(f"{option} takes a fraction from 0 to 1: 0.05 for 5%.")
+        raise UsageError(f"{option} takes a fraction from 0 to 1: 0.05 for 5%.")
 
 
 def reduced(channel: Channel, classes: Path | None) -> Channel:

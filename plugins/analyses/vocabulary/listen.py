@@ -151,9 +151,7 @@ def listen(
             "Synthetic voices fail at other rates than people do: trust the ranking, not the level."
         )
     trials = [
-        Trial(
-            each.id + f"_{snr or 0:g}dB" * (len(levels) > 1), each.said, each.audio, each.voice, snr
-        )
+        replace(each, id=each.id + f"_{snr or 0:g}dB" * (len(levels) > 1), snr=snr)
         for each in recorded
         for snr in levels
     ]

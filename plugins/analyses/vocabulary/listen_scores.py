@@ -12,11 +12,10 @@ from textcomp.matching.interpreter import Interpreter, Match
 from textcomp.matching.scoring import RIGHT, WRONG, intentions_of, outcome
 from textcomp.speech.trials import Trial
 from textcomp.text.marks import without_marks
+from textcomp.vocabularies.causes import NOTHING
 from textcomp.vocabularies.lexicons import spoken_key
 
 from .listen_predictions import Predictions
-
-NOTHING = "(nothing)"
 
 
 class _Judged(NamedTuple):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import textcomp
-from textcomp import Option, Result, Session, Table, TextcompError
+from textcomp import Option, Result, Session, Table, TextcompError, UsageError
 from textcomp.errors import some
 from textcomp.matching.interpreter import Interpreter, Match, Matching
 from textcomp.matching.scoring import Intention, intentions_of
@@ -37,7 +37,7 @@ class Tuning(Matching):
     def __post_init__(self) -> None:
         super().__post_init__()
         if not 0 <= self.max_error <= 1:
-            raise textcomp.UsageError("--max-error takes a fraction from 0 to 1: 0.02 for 2%.")
+            raise UsageError("--max-error takes a fraction from 0 to 1: 0.02 for 2%.")
 
 
 @textcomp.hookimpl

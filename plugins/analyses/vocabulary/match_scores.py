@@ -16,6 +16,7 @@ from textcomp.matching.scoring import (
     outcome,
     threshold_curve,
 )
+from textcomp.vocabularies.acceptance import unbeaten
 
 OTHER = "(no command)"
 RATES = ["accuracy", "error_rate", "rejection_rate"]
@@ -105,9 +106,7 @@ class Log:
         if not self.others:
             curve = curve[(curve[:, 0] >= Matching.min_score) & (curve[:, 1] >= Matching.min_lead)]
         change = abs(curve[:, :2] - (used.min_score, used.min_lead)).sum(axis=1)
-        curve = curve[np.lexsort((change, curve[:, 3], -curve[:, 2]))]
-        fewest = np.minimum.accumulate(np.r_[np.inf, curve[:-1, 3]])
-        score, lead, right, wrong = curve[curve[:, 3] < fewest].T
+        score, lead, right, wrong = curve[unbeaten(-curve[:, 2], curve[:, 3], change)].T
         size = len(self.matches)
         columns = {
             "min_score": score,

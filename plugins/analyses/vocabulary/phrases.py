@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import numpy as np
 
 import textcomp
-from textcomp import Option, Result, Session, Table
+from textcomp import Coded, Option, Result, Session, Table, UsageError
 from textcomp.phonetics import Likelihoods, Word
 from textcomp.safety import is_database
 from textcomp.vocabularies import Grammar
@@ -33,6 +33,8 @@ FORMS_IN_CORPUS = 2  # pronunciations of each phrase of a long list
 PHONES_A_PHRASE = 40  # long phrases use up more of --most-phrases
 PER_WORD_UP_TO = 20_000  # states of a grammar with intents, for which words matter less
 
+Phrases = tuple[Comparison, list[Word], Language]  # whole phrases, then the words and their points
+
 
 @dataclass(frozen=True)
 class Phrasing(CommandSet):
@@ -48,15 +50,6 @@ class Phrasing(CommandSet):
     corpus: Annotated[Sequence[str], Option(metavar="NAME")] = ()
     where: Annotated[str | None, Option(metavar="SQL")] = None
     history: Annotated[int | None, Option(metavar="N")] = None
-
-
-class Phrases(NamedTuple):
-    """The phrases that are compared whole, and the points at which `words` compete."""
-
-    comparison: Comparison
-    words: list[Word]
-    language: Language
-    is_part: bool = False  # only the likeliest are listed
 
 
 @textcomp.hookimpl
@@ -89,11 +82,12 @@ def phrases(
     judge, is_gated = Judge(phrasing, speech, hearing, session), limit.fail_above is not None
     with without_collecting():
         if isinstance(given, Grammar):
-            found = _of_grammar(given, judge, is_gated)
+            (comparison, words, points), is_part = _of_grammar(given, judge, is_gated), False
         else:
-            found = _of_list(given, history, judge, is_gated)
-        result = _result(found, judge.language_of(given))
-    result.failure = limit.failure(found.comparison)
+            comparison, words, points = _of_list(given, history, judge, is_gated)
+            is_part = len(comparison.listed.texts) < len(given.texts)
+        result = _result(comparison, words, points, is_part, judge.language_of(given))
+    result.failure = limit.failure(comparison)
     if isinstance(given, Grammar):
         result.headline = f"{result.headline}\n{given.omission}".strip()
     return result
@@ -109,14 +103,12 @@ def _read(
             grammar = phrasing.read(source, session, language)
             given = grammar.listed or grammar
     if given is None and (phrasing.slot or phrasing.rule or phrasing.command_format):
-        raise textcomp.UsageError("--slot, --rule and --command-format are not for a corpus.")
+        raise UsageError("--slot, --rule and --command-format are not for a corpus.")
     if phrasing.history is not None and (isinstance(given, Grammar) or phrasing.history < 0):
-        raise textcomp.UsageError("--history is for lists and corpora, and is at least 0.")
+        raise UsageError("--history is for lists and corpora, and is at least 0.")
     if given:
         if phrasing.corpus or phrasing.where:
-            raise textcomp.UsageError(
-                "--corpus and --where narrow a database. Give a .duckdb file."
-            )
+            raise UsageError("--corpus and --where narrow a database. Give a .duckdb file.")
         return given, phrasing.history
     with session.open(source, corpus=list(phrasing.corpus), where=phrasing.where) as texts:
         sentences = Counter(map(" ".join, filter(None, texts.words().words)))
@@ -129,10 +121,10 @@ def _of_grammar(grammar: Grammar, judge: Judge, is_gated: bool) -> Phrases:
     comparison, network = judge.of_grammar(selection, is_gated), selection.network
     is_large = comparison.listed.intents and len(selection.automaton.arcs) > PER_WORD_UP_TO
     if is_large or not network.explore():
-        return Phrases(comparison, [], Language([], network.count()))
+        return comparison, [], Language([], network.count())
     language = network.language()
     used = {word for point in language.points for word in point.words}
-    return Phrases(comparison, [w for w in selection.model.words if w.text in used], language)
+    return comparison, [w for w in selection.model.words if w.text in used], language
 
 
 def _of_list(listed: WordList, history: int | None, judge: Judge, is_gated: bool) -> Phrases:
@@ -158,15 +150,14 @@ def _of_list(listed: WordList, history: int | None, judge: Judge, is_gated: bool
         at: w for at, w in zip(entries, said, strict=False) if max(map(len, w.forms)) <= MOST_PHONES
     }
     compared = listed.take(list(fits) or entries[:1])
-    if is_part := len(fits) < len(counts):
+    if len(fits) < len(counts):
         share = compared.frequencies.sum() / listed.frequencies.sum()
         session.notes.add(
             f"Only the {len(fits):,} likeliest phrases, {share:.1%} of what is said, were "
             "compared whole; see --most-phrases. The figures per word cover everything."
         )
     words = pronounced(phonemizer, vocabulary, session, alone=False)
-    comparison = judge.of_list(compared, list(fits.values()) or said[:1], words)
-    return Phrases(comparison, words, language, is_part)
+    return judge.of_list(compared, list(fits.values()) or said[:1], words), words, language
 
 
 def _words(phrase: str) -> list[str]:
@@ -178,8 +169,9 @@ def _words(phrase: str) -> list[str]:
     return [word for word in spoken_key(phrase).split() if word.strip("。、…") not in ("", "...")]
 
 
-def _result(found: Phrases, code: str | None) -> Result:
-    comparison, words, language, _ = found
+def _result(
+    comparison: Comparison, words: list[Word], language: Language, is_part: bool, code: str | None
+) -> Result:
     listed, prediction = comparison.listed, comparison.overall
     intents = listed.intents
     count, size = language.count, prediction.information.equivalent_size
@@ -198,24 +190,19 @@ def _result(found: Phrases, code: str | None) -> Result:
             f"Of {figures['words']:,} words, {figures['branching_factor']:.1f} compete at an "
             f"average point. Expect {figures['error_rate']:.1%} errors per word (equivalent size "
             f"{figures['equivalent_size']:.2f}; 1 is perfect)"
-            + f", and {prediction.error_rate:.1%} per command" * (not found.is_part)
+            + f", and {prediction.error_rate:.1%} per command" * (not is_part)
             + "."
         )
     caption = "Per word said, given the words before it, or else per phrase. Entropies are in bits."
     if intents or not language.points:
         figures |= prediction.information.figures() | {"error_rate": prediction.error_rate}
-        headline, caption = tables.verdict(comparison), "Per command. Entropies are in bits."
-    figures["phrase_equivalent_size"] = None if found.is_part else size
-    figures["phrase_error_rate"] = None if found.is_part else prediction.error_rate
+        headline, caption = "", "Per command. Entropies are in bits."
+    figures["phrase_equivalent_size"] = None if is_part else size
+    figures["phrase_error_rate"] = None if is_part else prediction.error_rate
     summary = tables.one_row(figures, caption, ["error_rate", "phrase_error_rate"])
-    inseparable, warning = tables.homophones(comparison.model, listed, comparison.inseparable)
-    confusions = tables.confusion_tables(comparison, code)
-    headline = warning + headline + tables.advice(comparison, confusions)
-    return Result(
-        {"summary": summary} | confusions | inseparable | by_point,
-        headline,
-        charts=tables.charts(confusions),
-    )
+    confusions, inseparable, headline = tables.report(comparison, code, headline)
+    found = {"summary": summary} | confusions | inseparable | by_point
+    return Result(found, headline, charts=tables.charts(confusions))
 
 
 def _per_word(contest: Competition) -> dict[str, float]:
@@ -233,7 +220,7 @@ def _per_word(contest: Competition) -> dict[str, float]:
 def _by_point(
     model: Likelihoods, language: Language, contest: Competition, is_shown: bool
 ) -> dict[str, Table]:
-    after = [point.after or "(start)" for point in language.points]
+    after = Coded.of(point.after or "(start)" for point in language.points)
     cost = contest.weight * contest.chance
     entries = np.argsort(-cost, kind="stable")[: np.count_nonzero(cost)]
     pairs = contest.word[entries] * len(model.words) + contest.rival[entries]
@@ -244,23 +231,18 @@ def _by_point(
         "spoken": [texts[word] for word in contest.word[entries]],
         "heard": [texts[word] for word in contest.rival[entries]],
         "probability": contest.chance[entries],
-        "after": [after[point] for point in contest.point[entries]],
+        "after": after[contest.point[entries]],
     }
     order = np.argsort(-contest.shares * contest.error_rates, kind="stable")
     points: dict[str, Any] = {
-        "after": [after[point] for point in order],
+        "after": after[order],
         "words": contest.sizes[order],
         "share": contest.shares[order],
         "equivalent_size": 2 ** contest.equivocations[order],
         "error_rate": contest.error_rates[order],
     }
     caption = "Words that compete, the costliest first, each at its worst point."
-    return {
-        "rivals": Table(rivals, caption=caption, preview=10 * is_shown, percent=["probability"]),
-        "points": Table(
-            points,
-            caption="The points that cause most errors.",
-            preview=5 * is_shown,
-            percent=["share", "error_rate"],
-        ),
-    }
+    by_word = Table(rivals, caption=caption, preview=10 * is_shown, percent=["probability"])
+    caption, rates = "The points that cause most errors.", ["share", "error_rate"]
+    by_point = Table(points, caption=caption, preview=5 * is_shown, percent=rates)
+    return {"rivals": by_word, "points": by_point}

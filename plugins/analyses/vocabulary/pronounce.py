@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 import textcomp
-from textcomp import Option, Result, Session, Table
+from textcomp import Option, Result, Session, Table, UsageError
 from textcomp.phonetics import Word
 from textcomp.safety import atomic_path, database_place
 from textcomp.vocabularies.commands import SetOptions
@@ -48,9 +48,9 @@ class Saving:
 
     def __post_init__(self) -> None:
         if self.save and self.save.suffix.lower() in SHEETS:
-            raise textcomp.UsageError("--save writes a text file. For a table, use --output.")
+            raise UsageError("--save writes a text file. For a table, use --output.")
         if self.save_as and (not self.save or database_place(self.save)):
-            raise textcomp.UsageError("--save-as is the form of a file. Name one with --save.")
+            raise UsageError("--save-as is the form of a file. Name one with --save.")
 
     def write(self, words: list[Word], phonemizer: Phonemizer, session: Session) -> None:
         if not self.save:
@@ -59,9 +59,8 @@ class Saving:
             save_stored(session, "lexicon", *place, [row[:3] for row in _rows(words)])
             return
         name, *suffixes = self.save.name.lower().split(".")
-        by_name: LexiconStyle = (
-            "kaldi" if (name, suffixes[:1]) == ("lexicon", ["txt"]) else "lexiconp"
-        )
+        is_kaldi = (name, suffixes[:1]) == ("lexicon", ["txt"])
+        by_name: LexiconStyle = "kaldi" if is_kaldi else "lexiconp"
         style = self.save_as or ("cmudict" if {"dict", "dic"} & set(suffixes) else by_name)
         with atomic_path(self.save) as path:
             entries = words if style == "lexiconp" else _single_words(words, phonemizer)
@@ -97,7 +96,7 @@ def pronounce(
         phonemizer = speech.phonemizer(session)
         found = observed_forms(spoken, heard, phonemizer, session.notes, learning.min_count)
     elif ref or hyp or (words is None and not speech.lexicon):
-        raise textcomp.UsageError("give a list of words, or --ref with --hyp, or a --lexicon.")
+        raise UsageError("give a list of words, or --ref with --hyp, or a --lexicon.")
     elif words is None:
         phonemizer = speech.phonemizer(session)
         found = list(map(phonemizer.word, phonemizer.lexicon))

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-import textcomp
-from textcomp import Result, Table
+from textcomp import Result, Table, TextcompError
 from textcomp.errors import some, unknown
+from textcomp.vocabularies.expansions import Origin
 from textcomp.vocabularies.grammar import Grammar
 from textcomp.vocabularies.lexicons import spoken_key
 from textcomp.vocabularies.lists import WordList
@@ -14,6 +14,7 @@ from textcomp.vocabularies.speech import pronounced
 
 from .comparing import Comparison, Judge
 from .findings import findings
+from .tables import before_and_after
 
 WORST_WORDS, DEFAULT_CHANGES = 10, 3
 
@@ -45,11 +46,7 @@ def renamed(
     most = changes if changes is not None else DEFAULT_CHANGES if is_pool else len(candidates)
     found = best_replacements(selection, model, candidates, most)
     made = {each.word: each.chosen for each in found if each.word != each.chosen}
-    after = (
-        judge.of_grammar(judge.selection(Automaton(grammar.renaming(made))), False)
-        if made
-        else audit
-    )
+    after = judge.of_set(grammar.renaming(made)) if made else audit
     rows = [(*each, *(places.get(each.word) or _place(grammar, each.word))) for each in found]
     chosen = Table.from_rows(
         ["command", "chosen", "risk_before", "risk", "file", "line"],
@@ -58,17 +55,8 @@ def renamed(
         preview=len(made) or 10,
         percent=["risk_before", "risk"],
     )
-    figures = [
-        (
-            name,
-            len(each.commands),
-            each.overall.information.equivalent_size,
-            each.overall.error_rate,
-        )
-        for name, each in (("before", audit), ("chosen", after))
-    ]
-    names = ["set", "words", "equivalent_size", "error_rate"]
-    summary = Table.from_rows(names, figures, percent=["error_rate"])
+    sets = ((len(c.commands), c.overall.information, c.overall.error_rate) for c in (audit, after))
+    summary = before_and_after(*sets)
     was, now = summary["error_rate"]
     advice = some(f"'{word}' to '{other}'" for word, other in made.items())
     headline = f"Change {advice}: errors go from {was:.1%} to {now:.1%}."
@@ -79,16 +67,14 @@ def renamed(
 
 def invitation(words: Mapping[str, object]) -> str:
     named = some(map(repr, words), 6)
-    return f" The words most worth replacing are {named}: offer others with --candidates." * bool(
-        words
-    )
+    advice = f" The words most worth replacing are {named}: offer others with --candidates."
+    return advice * bool(words)
 
 
 def _candidates(
     offered: WordList | None, worst: list[str], known: Mapping[str, str]
 ) -> dict[str, Sequence[str]]:
-    groups = offered.by_intent() if offered else []
-    texts = offered.texts if offered else []
+    groups, texts = (offered.by_intent(), offered.texts) if offered else ([], [])
     pool = [texts[own[0]] for own in groups if not own[1:]]
     found: dict[str, Sequence[str]] = dict.fromkeys(worst, pool) if pool or not offered else {}
     for first, *rest in (own for own in groups if own[1:]):
@@ -96,12 +82,10 @@ def _candidates(
             raise offered.error(unknown("word of the commands", texts[first], known).message, first)
         found[known[spoken_key(texts[first])]] = [*(texts[at] for at in rest), *pool]
     if len(found) > 10 * WORST_WORDS:
-        raise textcomp.TextcompError(f"give candidates for at most {10 * WORST_WORDS} words.")
+        raise TextcompError(f"give candidates for at most {10 * WORST_WORDS} words.")
     return found
 
 
 def _place(grammar: Grammar, word: str) -> tuple:
-    file, line = next(
-        (each.origin_of(word) for each in grammar.commands if each.has(word)), (None, None)
-    )
-    return file and str(file), line
+    places = (each.origin_of(word) for each in grammar.commands if each.has(word))
+    return next(places, Origin()).cells

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from textcomp import Bars, Coded, Graph, Table
 from textcomp.charts import Chart
 from textcomp.errors import some
 from textcomp.phonetics import Likelihoods
+from textcomp.phonetics.information import Information
 from textcomp.phonetics.prediction import COMPLETE_UP_TO, KEEP_ABOVE
 from textcomp.vocabularies.causes import own_words
 from textcomp.vocabularies.lists import WordList
@@ -22,6 +23,16 @@ from .findings import findings
 FIRST_ALIGNED, ALIGNED_AT_ONCE = 100, 4096  # rows; a terminal shows only some of the first
 SHORT_LIST = 20  # commands with intents; the confusions of more are shown as contrasts
 STANDS_OUT = 0.01  # the probability of a confusion that is worth advice
+
+
+def before_and_after(*sets: tuple[int, Information, float]) -> Table:
+    """From the size, information and error rate of a set, and of the one that was chosen."""
+    rows = [
+        (name, size, information.equivalent_size, rate)
+        for name, (size, information, rate) in zip(("before", "chosen"), sets, strict=True)
+    ]
+    names = ["set", "words", "equivalent_size", "error_rate"]
+    return Table.from_rows(names, rows, percent=["error_rate"])
 
 
 def one_row(figures: dict, caption: str = "", percent: Sequence[str] = ()) -> Table:
@@ -50,8 +61,10 @@ class _Alignments(Sequence[str]):
         return iter(self.rows)
 
 
-def confusion_tables(comparison: Comparison, language: str | None) -> dict[str, Table]:
-    """The confused pairs of commands, and the words in which they differ."""
+def report(
+    comparison: Comparison, language: str | None, figures: str = ""
+) -> tuple[dict[str, Table], dict[str, Table], str]:
+    """The tables of confusions, that of homophones if there are any, and the headline."""
     listed, size = comparison.listed, len(comparison.listed.texts)
     is_grouped = listed.intents or comparison.costs.factors or any(" " in t for t in listed.texts)
     is_long = size > (SHORT_LIST if listed.intents else COMPLETE_UP_TO)
@@ -59,7 +72,8 @@ def confusion_tables(comparison: Comparison, language: str | None) -> dict[str, 
     found = {"confusions": _confusions(comparison, 0 if is_summed_up else 10)}
     if is_summed_up or is_grouped:
         found |= findings(comparison, language, 10 if is_summed_up else 0)
-    return found
+    alike, warning = homophones(comparison.model, listed, comparison.inseparable)
+    return found, alike, warning + (figures or _verdict(comparison)) + _advice(comparison, found)
 
 
 def _confusions(comparison: Comparison, preview: int) -> Table:
@@ -67,23 +81,17 @@ def _confusions(comparison: Comparison, preview: int) -> Table:
     caption = "The costliest first. In `phones`, P>B is P heard as B, and - is nothing."
     if len(listed.texts) > COMPLETE_UP_TO:
         caption += f" Has each word's likeliest confusion, and all above {KEEP_ABOVE:.0%}."
-    texts = Coded.of(listed.texts)
-    columns: dict[str, Any] = {
-        "spoken": texts[spoken],
-        "heard": texts[heard],
-        "probability": probability,
-    }
-    places = _places(listed, spoken)
+    texts, model, places = Coded.of(listed.texts), comparison.model, _places(listed, spoken)
     starts = [0, *range(FIRST_ALIGNED, len(spoken), ALIGNED_AT_ONCE), len(spoken)]
-    batches = [
-        {name: column[start:end] for name, column in columns.items()}
-        | {"phones": _Alignments(comparison.model, spoken[start:end], heard[start:end])}
-        | {name: column[start:end] for name, column in places.items()}
-        for start, end in pairwise(starts)
+    batches: list[dict[str, Any]] = [
+        {"spoken": texts[spoken[at]], "heard": texts[heard[at]], "probability": probability[at]}
+        | {"phones": _Alignments(model, spoken[at], heard[at])}
+        | {name: column[at] for name, column in places.items()}
+        for at in starmap(slice, pairwise(starts))
     ]
-    names, look = list(batches[0]), dict[str, Any]({"caption": caption, "preview": preview})
-    look["hidden"] = ["file"] * (not isinstance(listed, Wordings))
-    return Table.streamed(names, len(spoken), lambda: batches, percent=["probability"], **look)
+    hidden = ["file"] * (not isinstance(listed, Wordings))
+    look = {"caption": caption, "preview": preview, "percent": ["probability"], "hidden": hidden}
+    return Table.streamed(list(batches[0]), len(spoken), lambda: batches, **look)
 
 
 def words_table(comparison: Comparison) -> Table:
@@ -100,14 +108,10 @@ def words_table(comparison: Comparison) -> Table:
     }
     if listed.intents:
         columns["intent"] = [listed.intents[row] for row in order]
-    caption, preview = (
-        "`risk` is the chance that the word is misheard.",
-        0 if listed.intents else 10,
-    )
     columns |= _places(listed, order)
-    return Table(
-        columns, caption=caption, preview=preview, percent=["risk"], hidden=["file", "line"]
-    )
+    caption, hidden = "`risk` is the chance that the word is misheard.", ["file", "line"]
+    preview = 0 if listed.intents else 10
+    return Table(columns, caption=caption, preview=preview, percent=["risk"], hidden=hidden)
 
 
 def _places(listed: WordList, entries: np.ndarray) -> dict[str, Any]:
@@ -120,7 +124,7 @@ def _places(listed: WordList, entries: np.ndarray) -> dict[str, Any]:
 
 
 def homophones(
-    model: Likelihoods, listed: WordList | None = None, groups: dict[str, list[int]] | None = None
+    model: Likelihoods, listed: WordList, groups: dict[str, list[int]] | None = None
 ) -> tuple[dict[str, Table], str]:
     """A table and a sentence, if any words sound the same and do not mean the same."""
     if not (groups := inseparable(model, listed) if groups is None else groups):
@@ -129,10 +133,10 @@ def homophones(
         "words": list(groups),
         "phones": [" ".join(model.forms[forms[0]]) for forms in groups.values()],
     }
-    if listed and (intents := listed.intents):
+    if intents := listed.intents:
         meanings = (dict.fromkeys(intents[w] for w in model.owners[f]) for f in groups.values())
         columns["intents"] = [" | ".join(each) for each in meanings]
-    if listed and listed.file:
+    if listed.file:
         for side, at in (("", 0), ("heard_", -1)):
             owners = [model.owners[[forms[at], forms[-1 - at]]] for forms in groups.values()]
             places = [
@@ -146,14 +150,8 @@ def homophones(
     clashing = [f"'{min(own)}'" for own in wordings.values() if len(own) == 1]
     sentence = f"Inseparable, as they sound the same: {some(alike, 4)}. " * bool(alike)
     sentence += f"With two meanings: {some(clashing, 4)}. " * bool(clashing)
-    return {
-        "homophones": Table(
-            columns,
-            caption=caption,
-            preview=10,
-            hidden=["phones", "heard_file", "heard_line"] * bool(listed and listed.intents),
-        )
-    }, sentence
+    hidden = ["phones", "heard_file", "heard_line"] * bool(listed.intents)
+    return {"homophones": Table(columns, caption=caption, preview=10, hidden=hidden)}, sentence
 
 
 def charts(found: dict[str, Table]) -> list[Chart]:
@@ -166,7 +164,7 @@ def charts(found: dict[str, Table]) -> list[Chart]:
     return drawn
 
 
-def advice(comparison: Comparison, found: dict[str, Table]) -> str:
+def _advice(comparison: Comparison, found: dict[str, Table]) -> str:
     """Which words to change first."""
     texts, (spoken, heard, probability) = comparison.listed.texts, comparison.prediction.pairs
     worst: dict[frozenset[int], str] = {}
@@ -177,13 +175,12 @@ def advice(comparison: Comparison, found: dict[str, Table]) -> str:
         return " No pair stands out."
     if "contrasts" in found and found["contrasts"].preview:
         named = ", ".join(f"'{words}'" for words in found["contrasts"]["words"][:3])
-        return (
-            f"\n{'Numbers aside, most' if 'numbers' in found else 'Most'} errors come from {named}."
-        )
+        most = "Numbers aside, most" if "numbers" in found else "Most"
+        return f"\n{most} errors come from {named}."
     return f"\nFirst change one of each pair: {', '.join(list(worst.values())[:3])}." * bool(worst)
 
 
-def verdict(comparison: Comparison) -> str:
+def _verdict(comparison: Comparison) -> str:
     listed, prediction, size = comparison.listed, comparison.overall, len(comparison.commands)
     errors = "errors of intent or slot value" if listed.intents else "errors"
     among = "per command" if comparison.sample else f"among {size:,} command{'s' * (size != 1)}"

@@ -7,9 +7,15 @@ from typing import Annotated
 import numpy as np
 
 import textcomp
-from textcomp import Option, Result, Session, Table
+from textcomp import Option, Result, Session, Table, UsageError
 from textcomp.phonetics.prediction import predict
-from textcomp.vocabularies.acceptance import LEVELS, Scale, measured_trials, predicted_trials
+from textcomp.vocabularies.acceptance import (
+    LEVELS,
+    Scale,
+    measured_trials,
+    predicted_trials,
+    unbeaten,
+)
 from textcomp.vocabularies.commands import SetOptions
 from textcomp.vocabularies.lists import Listing
 from textcomp.vocabularies.speech import Speech
@@ -42,7 +48,7 @@ class Acceptance:
     def __post_init__(self) -> None:
         check_rate("--max-error", self.max_error)
         if self.seed < 0:
-            raise textcomp.UsageError("--seed cannot be negative.")
+            raise UsageError("--seed cannot be negative.")
 
 
 @textcomp.hookimpl
@@ -72,8 +78,8 @@ def thresholds(
     """
     nbest, max_error = acceptance.nbest, acceptance.max_error
     if (words is None) == (nbest is None):
-        raise textcomp.UsageError("give either a list of words or --nbest.")
-    inseparable: dict[str, Table] = {}
+        raise UsageError("give either a list of words or --nbest.")
+    inseparable, warning = dict[str, Table](), ""
     if words is not None:
         listed = commands.listed(words, session, speech.given_language(session))
         frequencies, intents = listed.frequencies, listed.intent_numbers
@@ -82,29 +88,20 @@ def thresholds(
             session,
             error_rate=lambda model: predict(model, frequencies, intents=intents).error_rate,
         )
-        trials = predicted_trials(
-            model, rival_matrix(model, listed), frequencies, intents, acceptance.seed
-        )
+        matrix = rival_matrix(model, listed)
+        trials = predicted_trials(model, matrix, frequencies, intents, acceptance.seed)
         inseparable, warning = tables.homophones(model, listed)
         session.notes.add("Real recognisers scale scores differently: set thresholds with --nbest.")
     elif nbest:
-        trials, warning = (
-            measured_trials(nbest, acceptance.scores, session.notes, session.reading.encoding),
-            "",
-        )
+        trials = measured_trials(nbest, acceptance.scores, session.notes, session.reading.encoding)
     rejected, wrong = (rates.ravel() for rates in trials.rates())
-    order = np.lexsort((wrong, rejected))
-    front = order[wrong[order] < np.minimum.accumulate(np.r_[np.inf, wrong[order][:-1]])]
+    front = unbeaten(rejected, wrong)
     choice = next(iter(front[wrong[front] <= max_error]), front[-1])
 
     def table(cells: np.ndarray, caption: str, preview: int | None = 0) -> Table:
         score, lead = LEVELS[np.array(np.divmod(cells, len(LEVELS)))]
-        columns = {
-            "min_score": score,
-            "min_lead": lead,
-            RATES[0]: rejected[cells],
-            RATES[1]: wrong[cells],
-        }
+        rates = dict(zip(RATES, (rejected[cells], wrong[cells]), strict=True))
+        columns = {"min_score": score, "min_lead": lead, **rates}
         return Table(columns, caption=caption, preview=preview, percent=RATES)
 
     found = {

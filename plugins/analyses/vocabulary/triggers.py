@@ -9,7 +9,18 @@ from typing import Annotated, Any
 import numpy as np
 
 import textcomp
-from textcomp import Channel, Coded, Corpus, Option, Result, Session, Table, Words
+from textcomp import (
+    Channel,
+    Coded,
+    Corpus,
+    Option,
+    Result,
+    Session,
+    Table,
+    TextcompError,
+    UsageError,
+    Words,
+)
 from textcomp.errors import some
 from textcomp.phonetics import Form, Word
 from textcomp.phonetics.neighbours import ranges
@@ -50,9 +61,9 @@ class Detector:
 
     def __post_init__(self) -> None:
         if not 0 < self.sensitivity < 1:
-            raise textcomp.UsageError("--sensitivity takes a fraction above 0 and below 1.")
+            raise UsageError("--sensitivity takes a fraction above 0 and below 1.")
         if self.most_rows < 1:
-            raise textcomp.UsageError("--most-rows must be 1 or more.")
+            raise UsageError("--most-rows must be 1 or more.")
 
     def probability(self, cost: np.ndarray) -> np.ndarray:
         odds = self.sensitivity / (1 - self.sensitivity) * np.exp(-STEEPNESS * cost)
@@ -134,7 +145,7 @@ def _spoken(text: Words) -> Words:
     if not is_word.all() and not (kept := is_word.take(text.tokens.codes)).all():
         text = Words(text.tokens[kept], offsets_of(kept)[text.offsets])
     if not len(text.tokens):
-        raise textcomp.TextcompError("the text has no words. Give some talk to search.")
+        raise TextcompError("the text has no words. Give some talk to search.")
     return text
 
 
@@ -168,7 +179,7 @@ def _searched(is_searched: np.ndarray, text: Words, counts: np.ndarray, session:
     """How many words of the text could be pronounced. A note names the others."""
     searched, skipped = int(counts @ is_searched), counts * ~is_searched
     if not searched:
-        raise textcomp.TextcompError(
+        raise TextcompError(
             "no word of the text can be pronounced. Give its --language, or a --lexicon."
         )
     if skipped.any():

@@ -9,7 +9,7 @@ from typing import Annotated
 import numpy as np
 
 import textcomp
-from textcomp import Option, Result, Session, Table
+from textcomp import Option, Result, Session, Table, TextcompError, UsageError
 from textcomp.phonetics.prediction import Prediction
 from textcomp.vocabularies.formats import visible_files
 from textcomp.vocabularies.grammar import Grammar
@@ -74,7 +74,7 @@ def vocab(
             return judge_changes(_adding(grammar, commands.add), old, judge, limit.risk_limit)
         if commands.add:
             return _with_additions(grammar, commands.add, judge, limit)
-        comparison = _compared(grammar, judge, limit.fail_above is not None)
+        comparison = judge.of_set(grammar, limit.fail_above is not None)
         result = _audit(comparison, grammar, judge)
         result.failure = limit.failure(comparison)
         return result
@@ -87,7 +87,7 @@ def _read(
     language, baseline = speech.given_language(session), commands.baseline
     if words is None:
         if not speech.lexicon or baseline:
-            raise textcomp.UsageError("give a list of commands. See `textcomp vocab --help`.")
+            raise UsageError("give a list of commands. See `textcomp vocab --help`.")
         entries = list(speech.phonemizer(session).lexicon)
         return Grammar.of_list(WordList(entries, np.ones(len(entries)))), None
     if baseline is None:
@@ -117,7 +117,7 @@ def _counterpart(file: Path, folder: Path) -> Path:
     best = [path for path in namesakes if shared(path) == max(map(shared, namesakes))]
     if best[1:]:
         message = f"{folder} has several files of this name. Give the whole new folder instead."
-        raise textcomp.TextcompError(message, file=file)
+        raise TextcompError(message, file=file)
     return best[0] if best else folder / file.name
 
 
@@ -127,24 +127,16 @@ def _adding(grammar: Grammar, texts: Sequence[str]) -> Grammar:
     automaton, seen = Automaton(grammar), set()
     for text, key in zip(texts, map(spoken_key, texts), strict=True):
         if key in seen or automaton.parses[automaton.parse(key.split())]:
-            raise textcomp.TextcompError(f"'{text}' is in the list already. Add another command.")
+            raise TextcompError(f"'{text}' is in the list already. Add another command.")
         seen.add(key)
     return grammar.adding(texts)
 
 
-def _compared(grammar: Grammar, judge: Judge, is_gated: bool = False) -> Comparison:
-    if listed := grammar.listed:
-        return judge.of_list(listed, judge.speech.words_of(judge.session, listed))
-    return judge.of_grammar(judge.selection(Automaton(grammar)), is_gated)
-
-
 def _audit(comparison: Comparison, grammar: Grammar, judge: Judge) -> Result:
-    model, language = comparison.model, judge.language_of(grammar)
-    inseparable, warning = tables.homophones(model, comparison.listed, comparison.inseparable)
-    confusions = tables.confusion_tables(comparison, language)
-    headline = warning + tables.verdict(comparison) + tables.advice(comparison, confusions)
-    found = {"summary": _summary(comparison)} | confusions
-    found |= {"words": tables.words_table(comparison)} | inseparable
+    model = comparison.model
+    confusions, inseparable, headline = tables.report(comparison, judge.language_of(grammar))
+    words = {"words": tables.words_table(comparison)}
+    found = {"summary": _summary(comparison)} | confusions | words | inseparable
     if model.bound and not comparison.lineup.pairs and not model.is_sparse:
         judge.session.notes.add(
             f"Pruning moved at most {model.bound:.2%} of any word's probability."
@@ -173,13 +165,10 @@ def _summary(comparison: Comparison) -> Table:
 def _with_additions(old: Grammar, texts: Sequence[str], judge: Judge, limit: Gate) -> Result:
     """The audit of a set with more commands, gated on those."""
     new = _adding(old, texts)
-    comparison = _compared(new, judge)
-    result, verdict = (
-        _audit(comparison, new, judge),
-        judge_changes(new, old, judge, limit.risk_limit),
-    )
-    before = judge.overall(old)
-    additions, news = _additions(comparison, before, texts)
+    comparison = judge.of_set(new)
+    result = _audit(comparison, new, judge)
+    verdict = judge_changes(new, old, judge, limit.risk_limit)
+    additions, news = _additions(comparison, judge.of_set(old, finds=False).prediction, texts)
     found = {"summary": result["summary"], "additions": additions, "changes": verdict["changes"]}
     result.tables, result.failure = found | result.tables, verdict.failure
     result.headline = f"{news}\n{result.headline}"
