@@ -34,7 +34,7 @@ def mesh(task: Task) -> Ranking:
     for band in np.array_split(np.arange(near), -(-near // MAP_UNITS)):
         matrix = among.between(band, band)
         matrix[np.isnan(matrix)] = np.nanmax(matrix, initial=0)
-        points = axes_of_matrix(matrix, AXES, "centred").coordinates
+        points = axes_of_matrix(matrix, AXES, "centred", shares=False).coordinates
         sampled.append(band[mesh_sample(points, len(band) // ONE_IN).rows])
     first = np.concatenate(sampled)
     order = np.r_[first, np.delete(np.arange(len(units)), first)]

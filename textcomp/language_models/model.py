@@ -80,8 +80,10 @@ class BackoffModel:
         contexts = np.zeros(len(rows), np.int32)
         for lower, level, first in zip(self.levels, self.levels[1:], windows[-2::-1], strict=False):
             contexts, rows = lower.find(contexts, first), level.find(rows, first)
-            log10[contexts >= 0] += lower.backoff[contexts[contexts >= 0]]
-            log10[rows >= 0] = level.log10[rows[rows >= 0]]
+            if len(lower):
+                log10 += np.where(contexts < 0, 0, lower.backoff[contexts])
+            if len(level):
+                log10 = np.where(rows < 0, log10, level.log10[rows])
         return log10
 
     def rows(self, ngrams: Windows) -> np.ndarray:

@@ -94,18 +94,17 @@ def misheard(
 ) -> dict[int, Counter[str]]:
     """For the row of each term, what its wrong occurrences were heard as."""
     heard_as: dict[int, Counter[str]] = defaultdict(Counter)
-    nodes = np.array(found, np.int32).reshape(-1, 3)
-    firsts = alignment.nodes[0].searchsorted(nodes[:, 1]).tolist()
-    ends = (alignment.nodes[0].searchsorted(nodes[:, 2]) + 1).tolist()
-    kinds = alignment.kinds
-    for (row, *_), first, end in zip(found, firsts, ends, strict=True):
-        said = np.flatnonzero(alignment.symbols[0][first:end] != EMPTY) + first
-        if len(said) and alignment.is_wrong[said[0] : said[-1] + 1].any():
-            first, end = said[0], said[-1] + 1
-            # Words inserted next to a substitution are usually the rest of what was heard.
-            earliest = first - STRAY * (kinds[first] == SUBSTITUTION)
-            while first > earliest and kinds[first - 1] == INSERTION:
-                first -= 1
-            heard = alignment.spellings[alignment.symbols[1][first:end]]
-            heard_as[row][alignment.closed_up(" ".join(filter(None, heard)))] += 1
+    rows, *nodes = np.array(found, np.int32).reshape(-1, 3).T
+    kinds, words = alignment.kinds, np.flatnonzero(alignment.symbols[0] != EMPTY)
+    low, high = (alignment.nodes[0][words].searchsorted(nodes[n] + n) for n in (0, 1))
+    rows, low, high = rows[low < high], low[low < high], high[low < high]
+    spans = np.c_[rows, words[low], words[high - 1] + 1]
+    errors = offsets_of(alignment.is_wrong)[spans[:, 1:]]
+    for row, first, end in spans[errors[:, 0] < errors[:, 1]].tolist():
+        # Words inserted next to a substitution are usually the rest of what was heard.
+        earliest = first - STRAY * (kinds[first] == SUBSTITUTION)
+        while first > earliest and kinds[first - 1] == INSERTION:
+            first -= 1
+        heard = alignment.spellings[alignment.symbols[1][first:end]]
+        heard_as[row][alignment.closed_up(" ".join(filter(None, heard)))] += 1
     return heard_as

@@ -43,8 +43,11 @@ def axes_of_space(
     return axes_of_matrix(space.matrix(), count, affinity)
 
 
-def axes_of_matrix(matrix: np.ndarray, count: int, affinity: Affinity) -> Axes:
-    """The axes of distances, or of `given` affinities. The matrix is overwritten."""
+def axes_of_matrix(matrix: np.ndarray, count: int, affinity: Affinity, shares: bool = True) -> Axes:
+    """The axes of distances, or of `given` affinities. The matrix is overwritten.
+
+    Their true `shares` of the variation can take longer than the axes themselves.
+    """
     rows = np.flatnonzero(np.isnan(matrix).sum(axis=1) < len(matrix) - 1)
     need_texts(len(rows), 2, "a map")
     h = matrix if len(rows) == len(matrix) else matrix[np.ix_(rows, rows)]
@@ -64,7 +67,7 @@ def axes_of_matrix(matrix: np.ndarray, count: int, affinity: Affinity) -> Axes:
     count, trace = min(count, len(rows) - 1), float(np.trace(h))
     if len(rows) > max(FULL_SPECTRUM, 2 * count):
         values, vectors = _leading(lambda vector: h @ vector, len(rows), count)
-        total = trace * _inflation(h) if affinity == "centred" else abs(trace)
+        total = trace * _inflation(h) if affinity == "centred" and shares else abs(trace)
     else:
         # The constant vector is sent below every other, whatever their signs.
         values, vectors = np.linalg.eigh(h - (2 * np.linalg.norm(h) + 1) / len(rows))

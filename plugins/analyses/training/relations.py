@@ -44,9 +44,15 @@ def correlations(trials: Trials) -> Iterator[tuple[str, int, float, float]]:
     if len(trials.sets.values) > 2:
         yield "within targets", pairs, *_test(by_target, values, pairs - 1)
     # For two sets, what is left is the centred difference between them.
-    sets = _centred(np.eye(len(trials.sets.values))[trials.sets.codes], trials.targets.codes)
-    effects, _, rank, _ = np.linalg.lstsq(sets, by_target, rcond=ROUNDING)
-    yield "paired", pairs, *_test(by_target - sets @ effects, values, pairs - rank - 1)
+    # The normal equations of the sets' effects have a row for each set, not for each trial.
+    targets, sets, count = trials.targets.codes, trials.sets.codes, len(trials.sets.values)
+    tried, sums = np.zeros((len(trials.targets.values), count)), np.zeros((count, 2))
+    tried[targets, sets] = 1
+    np.add.at(sums, sets, by_target)
+    normal = np.diag(tried.sum(axis=0)) - tried.T / np.maximum(tried.sum(axis=1), 1) @ tried
+    effects, _, rank, _ = np.linalg.lstsq(normal, sums, rcond=ROUNDING)
+    residuals = by_target - _centred(effects[sets], targets)
+    yield "paired", pairs, *_test(residuals, values, pairs - rank - 1)
 
 
 class Contests(NamedTuple):

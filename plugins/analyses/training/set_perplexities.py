@@ -8,6 +8,7 @@ import numpy as np
 
 from textcomp import Coded, Corpus
 from textcomp.kernels import in_threads
+from textcomp.kernels.numbering import packed
 from textcomp.language_models import KneserNey, Vocabulary, windows
 from textcomp.language_models.vocabulary import sentence_sums
 from textcomp.ragged import offsets_of
@@ -34,7 +35,12 @@ class SetPerplexities:
         words = Vocabulary.of(wanted.words, self._found.words)
         self._size, self._text = len(words), words.encode(self._found.words)
         self._target = words.encode(wanted.words)
-        self._windows = windows(self._target, ORDER)
+        # Each model looks up the distinct windows, in the order of its own n-grams.
+        seen = np.array(windows(self._target, ORDER))
+        order = packed(seen[::-1], self._size)[0].argsort()
+        is_new = np.diff(seen[:, order], prepend=-1).any(axis=0)
+        self._windows, self._places = seen.take(order[is_new], axis=1), np.empty_like(order)
+        self._places[order] = is_new.cumsum() - 1
         edges = offsets_of(np.bincount(wanted.document, minlength=len(target))).tolist()
         self._spans = [slice(None)] * (len(target) > 1) + [slice(*e) for e in pairwise(edges)]
         owners = sets.codes[self._found.document]
@@ -99,7 +105,7 @@ class SetPerplexities:
         return KneserNey.each(text, np.array(list(map(len, sets))), ORDER, self._size)
 
     def _on_targets(self, model: KneserNey) -> np.ndarray:
-        return -sentence_sums(model.log10(self._windows), self._target)
+        return -sentence_sums(model.log10(self._windows)[self._places], self._target)
 
     def _means(self, losses: np.ndarray) -> np.ndarray:
         """Targets × models, per word or sentence end."""

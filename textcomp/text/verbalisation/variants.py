@@ -1,10 +1,8 @@
 """Other ways to write a word that is said the same: contractions, abbreviations and spellings."""
 
-import json
 import re
 import unicodedata
 from functools import cache
-from importlib.resources import files
 
 from textcomp.text.verbalisation.english import UNITS, roman, roman_value
 from textcomp.text.verbalisation.numbers import every_form
@@ -146,8 +144,9 @@ def _uncontracted(word: str, language: str) -> list[str]:
 def _words(language: str) -> dict[str, list[str]]:
     if language != "en":
         return _WORDS.get(language, {}) | {"&": _SYMBOLS.get(language, [])}
-    listed = files("whisper_normalizer") / "normalizers/english.json"  # British to American
-    british = json.loads(listed.read_text("utf-8")).items()
+    from whisper_normalizer.english import EnglishSpellingNormalizer
+
+    british = EnglishSpellingNormalizer().mapping.items()
     spellings = {word: [american.partition("<")[0]] for word, american in british}
     units = {
         sign.lower(): [one, *(many or [f"{one}s"])]
