@@ -27,9 +27,9 @@ from vocabulary_general import NEURAL, Training
 from vocabulary_phones import fit_constants
 
 from textcomp.phonetics.articulation import articulatory_channel
+from textcomp.phonetics.calibration import calibrated
 from textcomp.phonetics.costs import phone_costs
 from textcomp.phonetics.general import general_channel
-from textcomp.phonetics.levels import calibrated
 from textcomp.phonetics.overlap import Overlap
 from textcomp.phonetics.word_costs import word_costs
 

@@ -14,7 +14,7 @@ from textcomp.session import Session
 from textcomp.text.verbalisation.memory import forgetting
 from textcomp.vocabularies.commands import SetOptions
 from textcomp.vocabularies.lists import Listing
-from textcomp.vocabularies.speech import Speech
+from textcomp.vocabularies.pronunciation import Speech
 
 
 class Matcher:
@@ -35,7 +35,7 @@ class Matcher:
         self.notes = session.notes.messages
         # So that the first answer is as quick as the others, load what is loaded on first use.
         lattice.native()
-        word = self._interpreter.decoder.network.words[0].text
+        word = self._interpreter.decoder.graph.words[0].text
         self.match(f"{word} frabjous brillig 12")
 
     def match(self, text: str) -> Match:

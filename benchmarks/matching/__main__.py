@@ -20,7 +20,7 @@ from sets import DATA, GRAMMARS, HERE, command_set, rows_of
 
 import textcomp
 from textcomp.matching.interpreter import WEIGHTS_FILE, Matching, shipped_weights
-from textcomp.matching.scoring import RIGHT, WRONG, is_meant, outcome
+from textcomp.matching.outcomes import RIGHT, WRONG, is_meant, outcome
 from textcomp.vocabularies.lexicons import spoken_key
 
 KITCHEN = DATA / "coffee/kitchen.wav"

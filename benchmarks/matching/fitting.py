@@ -8,9 +8,9 @@ import numpy as np
 from scipy.optimize import minimize
 from sets import CommandSet
 
-from textcomp.matching.hearing import Hearing
+from textcomp.matching.error_model import ErrorModel
+from textcomp.matching.outcomes import Intention
 from textcomp.matching.rejection import NO_COMMAND, Differences
-from textcomp.matching.scoring import Intention
 
 # How often each kind of utterance is taken to occur, beside each source of commands.
 SHARES = {"near misses": 0.2, "one word swapped": 0.05, "other requests": 0.45, "other talk": 0.25}
@@ -49,7 +49,7 @@ def inexact(each: CommandSet, utterances: Iterable) -> list:
 def use_hearing(sets: Iterable[CommandSet], weights: dict) -> None:
     for each in sets:
         decoder = each.interpreter.decoder
-        decoder.hearing = Hearing(each.interpreter.channel, decoder.network.words, weights)
+        decoder.hearing = ErrorModel(each.interpreter.channel, decoder.graph.words, weights)
 
 
 def fit_hearing(sets: list[CommandSet], start: dict) -> dict:

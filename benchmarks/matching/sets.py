@@ -14,9 +14,9 @@ from pathlib import Path
 
 import textcomp
 from textcomp.matching.interpreter import Interpreter, Matching
-from textcomp.matching.scoring import Intention, intentions_of
+from textcomp.matching.outcomes import Intention, intentions_of
 from textcomp.vocabularies.commands import SetOptions
-from textcomp.vocabularies.speech import Speech
+from textcomp.vocabularies.pronunciation import Speech
 from textcomp.vocabularies.wordings import draw_phrases
 
 HERE = Path(__file__).resolve().parent

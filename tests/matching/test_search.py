@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import textcomp
 from textcomp.matching.interpreter import Interpreter, Matching
 from textcomp.vocabularies.commands import SetOptions
-from textcomp.vocabularies.speech import Speech
+from textcomp.vocabularies.pronunciation import Speech
 
 SLOTS = (["lock", "block", "stop"], ["the", "that"], ["door", "drawer", "store"])
 COUNTS = {" ".join(words): 1 + number % 4 for number, words in enumerate(product(*SLOTS))}
@@ -30,7 +30,7 @@ def likelihood(phrase, heard):
     hearing = decoder().hearing
     swap, deletion, insertion, garbled, dropped, inside = hearing.steps
     sounds = [hearing.phones[phone] for phone in heard.phones]
-    words = {word.text: word for word in decoder().network.words}
+    words = {word.text: word for word in decoder().graph.words}
 
     @cache
     def channel(said, got):

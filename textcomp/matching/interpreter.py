@@ -9,9 +9,9 @@ from typing import Annotated, Any
 
 from textcomp.errors import UsageError
 from textcomp.matching.candidates import Candidate
-from textcomp.matching.decoding import NUMBERS, Decoder
-from textcomp.matching.hearing import Hearing
-from textcomp.matching.parsing import Parser
+from textcomp.matching.decoder import NUMBERS, Decoder
+from textcomp.matching.error_model import ErrorModel
+from textcomp.matching.parser import Parser
 from textcomp.matching.rejection import Differences, odds_against
 from textcomp.options import Option
 from textcomp.phonetics.channels import Channel
@@ -20,7 +20,7 @@ from textcomp.vocabularies.channels import DEFAULT_CHANNEL, open_channel
 from textcomp.vocabularies.grammar import Grammar
 from textcomp.vocabularies.meanings import Meaning
 from textcomp.vocabularies.nfa import Automaton
-from textcomp.vocabularies.speech import Speech, pronounced
+from textcomp.vocabularies.pronunciation import Speech, pronounced
 from textcomp.vocabularies.workspace import Workspace
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
@@ -103,7 +103,7 @@ class Interpreter:
         # Transcripts have phones that no command has. The numbers supply most of them.
         others = filter(None, self.phonemizer.many(sorted(map(str, NUMBERS))))
         self.channel = open_channel(matching.channel, words, workspace, also=others)
-        hearing = Hearing(self.channel, words, self.weights["hearing"])
+        hearing = ErrorModel(self.channel, words, self.weights["hearing"])
         self.decoder = Decoder(self.parser, words, hearing)
 
     def words(self, text: str) -> list[str]:
@@ -118,8 +118,8 @@ class Interpreter:
     @cached_property
     def _intents(self) -> set[str]:
         ways = [
-            *(arc[3] for arc in self.decoder.network.arcs),
-            *chain(*self.decoder.network.endings),
+            *(arc[3] for arc in self.decoder.graph.arcs),
+            *chain(*self.decoder.graph.endings),
         ]
         ways += (command.tags for command in self.automaton.grammar.commands)
         names = {Meaning.of(tags).intent.casefold() for tags in set(ways)}

@@ -14,7 +14,7 @@ from itertools import filterfalse, groupby, pairwise, product
 from rapidfuzz.distance import Indel, Levenshtein
 
 from textcomp.matching.candidates import Candidate
-from textcomp.matching.decoding import Decoder, Heard, Step
+from textcomp.matching.decoder import Decoder, Heard, Step
 from textcomp.phonetics.costs import is_vowel
 
 LEAST_SURPRISE = 4.0  # a grammar of a few commands is as strict as one of about fifty

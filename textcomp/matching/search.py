@@ -53,12 +53,12 @@ def _spans(word: int, at: int, lexicon: tuple, steps: tuple, heard: tuple, out: 
 
 
 @compiled
-def lattice(network: tuple, lexicon: tuple, steps: tuple, heard: tuple) -> list:
+def lattice(graph: tuple, lexicon: tuple, steps: tuple, heard: tuple) -> list:
     """The edges near the best path, in order: their place, state, arc and end, and likelihood.
 
     State 0 is the start. Arcs lead to higher states, except where they loop.
     """
-    firsts, words, targets, priors, finals = network
+    firsts, words, targets, priors, finals = graph
     reaches = lexicon[4]
     sounds, _, (extra_ends, extras), _ = heard
     size, states = len(sounds), len(firsts) - 1

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -39,9 +39,8 @@ class Prediction:
         """The word that each word is likeliest to be heard as, if there is one."""
         order = np.argsort(-self.pairs.probability, kind="stable")
         order = order[self.pairs.probability[order] > 0][::-1]
-        return dict(
-            zip(self.pairs.spoken[order].tolist(), self.pairs.heard[order].tolist(), strict=True)
-        )
+        spoken, heard, _ = (column[order].tolist() for column in self.pairs)
+        return dict(zip(spoken, heard, strict=True))
 
 
 def predict(
@@ -52,30 +51,47 @@ def predict(
 ) -> Prediction:
     """The errors among a model's words. With `intents`, numbered from 0, only a change is one."""
     priors = frequencies / frequencies.sum()
-    tally = _WordTally(priors) if intents is None else _IntentTally(priors, intents)
+    meanings = np.arange(len(priors)) if intents is None else intents
+    order = np.argsort(meanings, kind="stable")
+    firsts = np.flatnonzero(np.diff(meanings[order], prepend=-1))
 
     def digest(rows: np.ndarray, block: np.ndarray) -> tuple:
-        correct, kept = tally.take_correct(rows, block)
+        """A block's risks and pairs, and its part of P(heard) and of H(heard | spoken)."""
+        own = (meanings[rows], np.arange(len(rows)))
+        by_meaning = block if intents is None else np.add.reduceat(block[order], firsts)
+        correct = by_meaning[own].astype(float)
+        block[own if intents is None else intents[:, None] == intents[rows]] = 0
         errors, spread, top = _column_sums(block)
         totals = row_totals(model, rows, correct + errors)
         least = np.clip(top, LEAST_KEPT * totals, KEEP_ABOVE * totals).astype(block.dtype)
         is_kept = block >= (0 if len(priors) <= COMPLETE_UP_TO else least)
         others, lanes = np.divmod(np.flatnonzero(is_kept), len(rows))
         pairs = (rows[lanes], others, block[others, lanes] / totals[lanes])
-        return rows, tally.part(_Block(rows, block, kept, totals, spread)), errors / totals, pairs
+        weights = priors[rows] / totals
+        if intents is not None:  # an intent's noise is known only from all its wordings
+            return rows, errors / totals, pairs, (by_meaning * weights).T, 0.0
+        heard = (block @ weights.astype(block.dtype)).astype(float)
+        heard[rows] += weights * correct
+        noise = np.log2(totals) - (spread - entropy(correct[:, None])) / totals
+        return rows, errors / totals, pairs, heard, float(priors[rows] @ noise)
 
-    risks, found = np.zeros_like(priors), []
-    for rows, part, block_risks, pairs in model.blocks(digest):
-        tally.add(rows, part)
-        risks[rows] = block_risks.clip(max=1)
+    risks, heard, noise, found = np.zeros_like(priors), np.zeros(len(firsts)), 0.0, []
+    joint, unseen = dict[int, np.ndarray](), np.bincount(meanings)
+    for rows, block_risks, pairs, part, block_noise in model.blocks(digest):
+        risks[rows], noise = block_risks.clip(max=1), noise + block_noise
+        heard += part if intents is None else part.sum(axis=0)
+        for intent, row in () if intents is None else zip(intents[rows], part, strict=True):
+            joint[intent], unseen[intent] = joint.get(intent, 0) + row, unseen[intent] - 1
+            if not unseen[intent] and (whole := joint.pop(intent)).any():
+                noise += float(whole.sum() * entropy(whole / whole.sum()))
         found.append(pairs)
         advance(len(rows))
     spoken, other, probability = map(np.concatenate, zip(*found, strict=True))
-    order = np.lexsort((other, spoken, -(priors[spoken] * probability)))
-    meanings = np.arange(len(priors)) if intents is None else intents
-    order = order[meanings[spoken[order]] != meanings[other[order]]]
-    costliest = Pairs(spoken[order], other[order], probability[order])
-    return Prediction(priors, Information.of(*tally.totals()), risks, costliest)
+    kept = np.lexsort((other, spoken, -(priors[spoken] * probability)))
+    kept = kept[meanings[spoken[kept]] != meanings[other[kept]]]
+    information = Information.of(np.bincount(meanings, priors), heard, noise)
+    costliest = Pairs(spoken[kept], other[kept], probability[kept])
+    return Prediction(priors, information, risks, costliest)
 
 
 def predict_pairs(
@@ -111,19 +127,8 @@ def predict_pairs(
     information = Information.of(before, np.bincount(got, cells), noise)
     order = np.lexsort((heard, spoken, -probability, -(priors[spoken] * probability)))
     costliest = Pairs(spoken[order], heard[order], probability[order])
-    return Prediction(
-        priors, Information(math.nan, noise) if meanings is None else information, risks, costliest
-    )
-
-
-class _Block(NamedTuple):
-    """Spoken words, their errors' L[heard, spoken], and each one's Σ L and Σ L log2 L of errors."""
-
-    rows: np.ndarray
-    errors: np.ndarray
-    kept: np.ndarray  # by `take_correct`
-    totals: np.ndarray
-    spread: np.ndarray
+    information = Information(math.nan, noise) if meanings is None else information
+    return Prediction(priors, information, risks, costliest)
 
 
 def _column_sums(block: np.ndarray) -> np.ndarray:
@@ -133,69 +138,6 @@ def _column_sums(block: np.ndarray) -> np.ndarray:
     sums = np.zeros((3, block.shape[1]))
     sum_columns(np.ascontiguousarray(block), sums, work=block.size)
     return sums
-
-
-class _WordTally:
-    """Sums P(spoken), P(heard) and H(heard | spoken) over blocks of L[heard, spoken]."""
-
-    def __init__(self, priors: np.ndarray) -> None:
-        self.priors, self.heard, self.noise = priors, np.zeros_like(priors), 0.0
-
-    def take_correct(self, rows: np.ndarray, block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Leave only errors in a block. Returns each column's rest, and what `part` needs."""
-        correct = block[rows, np.arange(len(rows))].astype(float)
-        block[rows, np.arange(len(rows))] = 0
-        return correct, correct
-
-    def part(self, block: _Block) -> Any:
-        """A block's part of the sums."""
-        rows, errors, kept, totals, spread = block
-        weights = self.priors[rows] / totals
-        heard = (errors @ weights.astype(errors.dtype)).astype(float)
-        heard[rows] += weights * kept
-        noise = np.log2(totals) - (spread - entropy(kept[:, None])) / totals
-        return heard, float(self.priors[rows] @ noise)
-
-    def add(self, rows: np.ndarray, part: Any) -> None:
-        self.heard += part[0]
-        self.noise += part[1]
-
-    def totals(self) -> tuple[np.ndarray, np.ndarray, float]:
-        return self.priors, self.heard, self.noise
-
-
-class _IntentTally:
-    """The same for intents, from P(spoken intent, heard intent)."""
-
-    def __init__(self, priors: np.ndarray, intents: np.ndarray) -> None:
-        self.priors, self.intents = priors, intents
-        self.order = np.argsort(intents, kind="stable")
-        self.starts = np.flatnonzero(np.diff(intents[self.order], prepend=-1))
-        self.joint: dict[int, np.ndarray] = {}
-        self.unseen = np.bincount(intents, priors > 0)  # an intent's row is kept until it is whole
-        self.heard, self.noise = np.zeros(len(self.starts)), 0.0
-
-    def take_correct(self, rows: np.ndarray, block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        by_intent = np.add.reduceat(block[self.order], self.starts).T
-        block[self.intents[:, None] == self.intents[rows]] = 0
-        return by_intent[np.arange(len(rows)), self.intents[rows]], by_intent
-
-    def part(self, block: _Block) -> Any:
-        return block.kept / block.totals[:, None]
-
-    def add(self, rows: np.ndarray, part: Any) -> None:
-        for prior, intent, row in zip(self.priors[rows], self.intents[rows], part, strict=True):
-            if not prior:
-                continue
-            self.joint[intent] = self.joint.get(intent, 0) + prior * row.astype(float)
-            self.unseen[intent] -= 1
-            if not self.unseen[intent]:
-                whole = self.joint.pop(intent)
-                self.heard += whole
-                self.noise += float(whole.sum() * entropy(whole / whole.sum()))
-
-    def totals(self) -> tuple[np.ndarray, np.ndarray, float]:
-        return np.bincount(self.intents, self.priors), self.heard, self.noise
 
 
 def confusion_matrix(model: Likelihoods, likelihoods: np.ndarray, rows: np.ndarray) -> np.ndarray:

@@ -64,22 +64,23 @@ class Spotter:
 
         def search(block: Ragged) -> tuple[int, np.ndarray]:
             text, size = (block.values, block.offsets), len(block.values)
-            best, hits = np.full(size, NO_MATCH, np.int32), np.empty((size, 3), np.int32)
+            best, hits = np.full(size, NO_MATCH, np.int32), np.empty((size, 4), np.int64)
             for profile, known in zip(profiles, tables, strict=True):
                 _match(text, self.lexicon, profile, known, best, work=8 * profile[1].size * size)
-            return size, hits[: _best_of_overlaps(best, limit, hits, work=8 * size)].copy()
+            count = _best_of_overlaps(block.values, best, limit, hits, work=8 * size)
+            return size, hits[:count].T.copy()
 
         sizes, hits = zip(*in_threads(search, self.sentences.blocks(BLOCK_WORDS)), strict=True)
-        start, length, cost = np.concatenate(hits).T
-        start = start + offsets_of(np.array(sizes))[:-1].repeat(list(map(len, hits)))
+        start, length, cost, key = np.hstack(hits)
+        start += offsets_of(np.array(sizes))[:-1].repeat([each.shape[1] for each in hits])
         # Only the cheapest hits are told apart, and more of them if they repeat too much.
         cheaper, wanted = np.bincount(cost).cumsum(), 2 * most
         while True:
             rows = np.flatnonzero(cost <= cheaper.searchsorted(wanted))
-            firsts, counts = _distinct(self.sentences.values, start[rows], length[rows])
+            firsts, counts = _distinct(key[rows])
             if len(firsts) >= most or len(rows) == len(cost):
                 break
-            wanted = 2 * len(rows)
+            wanted = 2 * len(rows) * most // len(firsts)
         order = np.lexsort((firsts, -counts, cost[rows[firsts]]))[:most]
         rows = rows[firsts[order]]
         penalty = self.costs.penalty(np.arange(len(cheaper)) / COST_UNIT)[cost]
@@ -106,13 +107,11 @@ def _packed(costs: np.ndarray | list[float]) -> np.ndarray:
     return np.ascontiguousarray(np.round(np.multiply(costs, COST_UNIT)), np.int64) << LENGTH_BITS
 
 
-def _distinct(tokens: np.ndarray, start: np.ndarray, length: np.ndarray) -> tuple[np.ndarray, ...]:
-    """The first of the stretches that have the same words, and their number, by a hash."""
-    keys = np.zeros(len(start), np.int64)
-    for at in range(length.max(initial=0)):
-        own = np.flatnonzero(length > at)
-        keys[own] = (keys[own] ^ keys[own] >> 31) * 0x2545F4914F6CDD1D + tokens[start[own] + at] + 1
-    return np.unique(keys, return_index=True, return_counts=True)[1:]
+def _distinct(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The first place and the count of each key, without the stable sort that `unique` takes."""
+    order = np.argsort(keys)
+    starts = np.flatnonzero(np.diff(keys[order], prepend=keys[order[:1]] - 1))
+    return np.minimum.reduceat(order, starts), np.diff(starts, append=len(keys))
 
 
 @inlined
@@ -183,8 +182,8 @@ def _match(text: tuple, lexicon: tuple, profile: tuple, known: tuple, best: np.n
 
 
 @compiled
-def _best_of_overlaps(best: np.ndarray, limit: int, hits: np.ndarray) -> int:
-    """Fill rows of `hits` with the start of a stretch, its number of words and its cost."""
+def _best_of_overlaps(tokens: np.ndarray, best: np.ndarray, limit: int, hits: np.ndarray) -> int:
+    """Fill rows of `hits` with the start of a stretch, its number of words, cost and hash."""
     count = 0
     for end in range(len(best)):
         cost, length = best[end] >> LENGTH_BITS, best[end] & ((1 << LENGTH_BITS) - 1)
@@ -195,5 +194,8 @@ def _best_of_overlaps(best: np.ndarray, limit: int, hits: np.ndarray) -> int:
             kept -= 1
         if not kept or hits[kept - 1, 0] + hits[kept - 1, 1] <= start:
             hits[kept, 0], hits[kept, 1], hits[kept, 2] = start, length, cost
-            count = kept + 1
+            key, count = np.int64(0), kept + 1
+            for token in range(start, end + 1):
+                key = (key ^ (key >> 31)) * np.int64(0x2545F4914F6CDD1D) + tokens[token] + 1
+            hits[kept, 3] = key
     return count

@@ -21,15 +21,15 @@ from textcomp.vocabularies.grammar import Grammar
 from textcomp.vocabularies.lexicons import SHEETS, spoken_key
 from textcomp.vocabularies.lists import Listing, WordList, read_synonyms, synonyms_of
 from textcomp.vocabularies.nfa import Automaton
+from textcomp.vocabularies.pronunciation import Speech
 from textcomp.vocabularies.shortlists import Chooser
-from textcomp.vocabularies.speech import Speech
 from textcomp.vocabularies.storage import save_stored
 from textcomp.vocabularies.wordings import all_commands, main_wordings
 
 from . import tables
-from .comparing import CommandSet, Judge, rival_matrix, without_collecting
-from .hearing import Hearing
-from .renaming import invitation, renamed, worst_words
+from .comparison import CommandSet, Judge, rival_matrix, without_collecting
+from .recogniser import Hearing
+from .replacements import invitation, renamed, worst_words
 
 
 @dataclass(frozen=True)

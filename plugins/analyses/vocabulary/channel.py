@@ -22,11 +22,11 @@ from textcomp.safety import database_place
 from textcomp.vocabularies.channels import open_channel
 from textcomp.vocabularies.commands import SetOptions
 from textcomp.vocabularies.lists import Listing, WordList
-from textcomp.vocabularies.observed import phones_of_words, read_pairs, tidy_phones
-from textcomp.vocabularies.speech import Speech
+from textcomp.vocabularies.pronunciation import Speech
 from textcomp.vocabularies.storage import save_stored
+from textcomp.vocabularies.surface_forms import phones_of_words, read_pairs, tidy_phones
 
-from .hearing import Scoring, reduced
+from .recogniser import Scoring, reduced
 from .tables import one_row
 
 GAP = Channel.GAP

@@ -17,7 +17,7 @@ from textcomp.vocabularies.causes import (
     shown,
 )
 
-from .comparing import Comparison
+from .comparison import Comparison
 
 MOST_PAIRS = 50_000  # the costliest confusions that are grouped
 LEAST_SHARE = 1e-4  # of the errors, in a pair that is unlikely too

@@ -13,8 +13,8 @@ from textcomp.vocabularies.lineups import Lineup, Phrasebook
 from textcomp.vocabularies.nfa import Automaton
 
 from . import tables
-from .comparing import Comparison, Judge
-from .hearing import check_rate
+from .comparison import Comparison, Judge
+from .recogniser import check_rate
 
 DEFAULT_LIMIT = 0.05  # on the risk of a command, where only what is new is judged
 LEAST_LISTED = 0.002  # the probability of a new confusion that the table has

@@ -20,7 +20,7 @@ from textcomp.speech.recordings import named_recordings, said_in
 from textcomp.speech.trials import Studio, Trial
 from textcomp.vocabularies.commands import SetOptions
 from textcomp.vocabularies.lists import Listing
-from textcomp.vocabularies.speech import Speech
+from textcomp.vocabularies.pronunciation import Speech
 from textcomp.vocabularies.wordings import all_commands, draw_phrases
 
 from .listen_predictions import Predictions

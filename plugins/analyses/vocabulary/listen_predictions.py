@@ -29,7 +29,7 @@ class Predictions:
 
     def of_commands(self) -> dict[str, float]:
         automaton, phonemizer = self.interpreter.automaton, self.interpreter.phonemizer
-        vocabulary = self.interpreter.decoder.network.words
+        vocabulary = self.interpreter.decoder.graph.words
         if len(vocabulary) < len(self.interpreter.parser.spellings):  # some cannot be said
             return {}
         listed: WordList | None = all_commands(automaton, MOST_COMPARED)

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from textcomp import Bars, Result, Table
 from textcomp.matching.interpreter import Interpreter, Match
-from textcomp.matching.scoring import RIGHT, WRONG, intentions_of, outcome
+from textcomp.matching.outcomes import RIGHT, WRONG, intentions_of, outcome
 from textcomp.speech.trials import Trial
 from textcomp.text.marks import without_marks
 from textcomp.vocabularies.causes import NOTHING

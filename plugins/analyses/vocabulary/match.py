@@ -9,13 +9,14 @@ from typing import Annotated, Any
 import textcomp
 from textcomp import Option, Result, Session, Table, TextcompError, UsageError
 from textcomp.errors import some
+from textcomp.kernels.threads import in_threads
 from textcomp.matching.interpreter import Interpreter, Match, Matching
-from textcomp.matching.scoring import Intention, intentions_of
+from textcomp.matching.outcomes import Intention, intentions_of
 from textcomp.reading.columns import as_text, find_column
 from textcomp.scoring.transcripts import Transcript, read_transcript
 from textcomp.vocabularies.commands import SetOptions
 from textcomp.vocabularies.lists import Listing
-from textcomp.vocabularies.speech import Speech
+from textcomp.vocabularies.pronunciation import Speech
 
 from .match_scores import Log
 
@@ -73,10 +74,10 @@ def match(
         raise TextcompError("there is no transcript. Give one a line.", file=transcript.file)
     grammar = sets.read(commands, session, speech.given_language(session), wildcards=True)
     interpreter = Interpreter(grammar, session, speech, matching)
-    distinct: dict[str, Match] = {}
-    with session.progress("Matching", len(set(texts.values()))) as advance:
-        for text in dict.fromkeys(texts.values()):
-            distinct[text] = interpreter.match(text)
+    distinct, waiting = dict[str, Match](), list(dict.fromkeys(texts.values()))
+    with session.progress("Matching", len(waiting)) as advance:
+        for text, found in zip(waiting, in_threads(interpreter.match, waiting), strict=True):
+            distinct[text] = found
             advance(1)
     matches = [distinct[text] for text in texts.values()]
     columns: dict[str, Any] = {

@@ -7,7 +7,7 @@ import numpy as np
 
 from textcomp import Table
 from textcomp.matching.interpreter import Match, Matching
-from textcomp.matching.scoring import (
+from textcomp.matching.outcomes import (
     REJECTED,
     RIGHT,
     WRONG,

@@ -22,12 +22,12 @@ from textcomp.vocabularies.lexicons import spoken_key
 from textcomp.vocabularies.lists import Listing, WordList
 from textcomp.vocabularies.nfa import Automaton
 from textcomp.vocabularies.phonemizer import LONGEST
-from textcomp.vocabularies.speech import MOST_PHONES, Speech, pronounced
+from textcomp.vocabularies.pronunciation import MOST_PHONES, Speech, pronounced
 
 from . import tables
-from .comparing import CommandSet, Comparison, Judge, without_collecting
+from .comparison import CommandSet, Comparison, Judge, without_collecting
 from .gates import Gate
-from .hearing import Hearing
+from .recogniser import Hearing
 
 FORMS_IN_CORPUS = 2  # pronunciations of each phrase of a long list
 PHONES_A_PHRASE = 40  # long phrases use up more of --most-phrases

@@ -12,10 +12,10 @@ from textcomp.vocabularies.commands import SetOptions
 from textcomp.vocabularies.lexicons import SHEETS, LexiconStyle, lexicon_text, without_punctuation
 from textcomp.vocabularies.lists import Listing
 from textcomp.vocabularies.nfa import Automaton
-from textcomp.vocabularies.observed import observed_forms, read_pairs
 from textcomp.vocabularies.phonemizer import Phonemizer
-from textcomp.vocabularies.speech import Speech, pronounced
+from textcomp.vocabularies.pronunciation import Speech, pronounced
 from textcomp.vocabularies.storage import save_stored
+from textcomp.vocabularies.surface_forms import observed_forms, read_pairs
 
 
 @dataclass(frozen=True)

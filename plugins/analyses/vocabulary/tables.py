@@ -17,7 +17,7 @@ from textcomp.vocabularies.causes import own_words
 from textcomp.vocabularies.lists import WordList
 from textcomp.vocabularies.wordings import Wordings
 
-from .comparing import Comparison, inseparable
+from .comparison import Comparison, inseparable
 from .findings import findings
 
 FIRST_ALIGNED, ALIGNED_AT_ONCE = 100, 4096  # rows; a terminal shows only some of the first

@@ -18,11 +18,11 @@ from textcomp.vocabularies.acceptance import (
 )
 from textcomp.vocabularies.commands import SetOptions
 from textcomp.vocabularies.lists import Listing
-from textcomp.vocabularies.speech import Speech
+from textcomp.vocabularies.pronunciation import Speech
 
 from . import tables
-from .comparing import rival_matrix
-from .hearing import Hearing, check_rate
+from .comparison import rival_matrix
+from .recogniser import Hearing, check_rate
 
 RATES = ("rejection_rate", "error_rate")
 

@@ -31,9 +31,9 @@ from textcomp.vocabularies.commands import SetOptions
 from textcomp.vocabularies.lexicons import spoken_key
 from textcomp.vocabularies.lists import Listing
 from textcomp.vocabularies.phonemizer import Phonemizer
-from textcomp.vocabularies.speech import Pronunciation, pronounced
+from textcomp.vocabularies.pronunciation import Pronunciation, pronounced
 
-from .comparing import without_collecting
+from .comparison import without_collecting
 
 MOST_GUESSED = 200  # the commonest words outside the dictionary; guessing is slow
 MOST_ALIKE = 20  # more of them, for each word of a command, by their spelling

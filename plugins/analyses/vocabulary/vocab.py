@@ -16,12 +16,12 @@ from textcomp.vocabularies.grammar import Grammar
 from textcomp.vocabularies.lexicons import spoken_key
 from textcomp.vocabularies.lists import Listing, WordList
 from textcomp.vocabularies.nfa import Automaton
-from textcomp.vocabularies.speech import Speech
+from textcomp.vocabularies.pronunciation import Speech
 
 from . import tables
-from .comparing import CommandSet, Comparison, Judge, without_collecting
+from .comparison import CommandSet, Comparison, Judge, without_collecting
 from .gates import Gate, judge_changes
-from .hearing import Hearing
+from .recogniser import Hearing
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from itertools import combinations, product
 
+import numpy as np
 import pytest
 
 import textcomp
@@ -70,3 +71,54 @@ def test_the_predicted_curve_starts_at_the_error_rate_and_falls():
 def test_no_threshold_separates_homophones():
     curve = SESSION.run("thresholds", ["write", "right"])["curve"]
     assert curve["rejection_rate"].tolist() == [0, 1]
+
+
+ALEXA = """{"languageModel": {"intents": [{"name": "A", "samples": ["pit", "banana"]},
+    {"name": "B", "samples": ["bit"]}]}}"""
+XML = """<grammar root="r"><rule id="r"><one-of><item>pit<tag>A</tag></item>
+    <item>banana<tag>A</tag></item><item>bit<tag>B</tag></item></one-of></rule></grammar>"""
+PRODUCTS = {
+    "alexa": {"en-US.json": ALEXA},
+    "home-assistant": {
+        "a.yaml": "language: en\nintents:\n  A: {data: [sentences: [pit, banana]]}\n"
+        "  B: {data: [sentences: [bit]]}"
+    },
+    "jsgf": {"a.gram": "#JSGF V1.0;\npublic <a> = (pit | banana) {A} | bit {B};"},
+    "openvoiceos": {"A.intent": "pit\nbanana", "B.intent": "bit"},
+    "rasa": {"nlu.md": "## intent:A\n- pit\n- banana\n## intent:B\n- bit"},
+    "rhasspy": {"sentences.ini": "[A]\npit\nbanana\n[B]\nbit"},
+    "rhino": {"a.yaml": "context:\n  expressions:\n    A: [pit, banana]\n    B: [bit]"},
+    "srgs": {"a.grxml": XML},
+    "talon": {"a.talon": "pit: a()\nbanana: a()\nbit: b()"},
+    "vosk": {"a.json": '["pit", "banana", "bit"]'},
+}
+
+
+@pytest.mark.parametrize(
+    "name", [e.name for e in textcomp.Session().registry.all("command-format")]
+)
+def test_advice_reads_every_command_format(write, name):
+    folder = write(PRODUCTS[name])
+    assert "banana" in textcomp.shortlist(folder, count=2)["chosen"]["word"]
+    assert list(
+        textcomp.shortlist(["fit", "tomato"], count=1, against=folder)["chosen"]["word"]
+    ) == ["tomato"]
+    assert (
+        textcomp.synonyms(folder, candidates=[["pit", "tomato"]])["chosen"]["chosen"][0] == "tomato"
+    )
+    chosen = set(textcomp.synonyms(folder)["chosen"]["chosen"])
+    assert chosen == ({"pit", "banana", "bit"} if name == "vosk" else {"banana", "bit"})
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_single_swap_beats_a_local_search(seed, monkeypatch):
+    random = np.random.default_rng(seed)
+    likelihoods = random.random((30, 30)) ** 8 + np.eye(30)
+    odds = random.random((2, 30)) / 20
+    chooser = shortlists.Chooser(likelihoods, [np.arange(30)] * 6, random.random(6), list(odds))
+    monkeypatch.setattr(shortlists, "RESTARTS", 0)
+    best, is_exact = chooser.best(np.arange(6), seed, interchangeable=True)
+    others = set(range(30)) - set(best)
+    swaps = (np.where(best == old, new, best) for old in best for new in others)
+    assert not is_exact
+    assert min(map(chooser.error, swaps)) > chooser.error(best) - 1e-9

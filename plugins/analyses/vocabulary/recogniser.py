@@ -9,8 +9,8 @@ import numpy as np
 
 from textcomp import Channel, Option, Session, UsageError
 from textcomp.phonetics import Likelihoods, ModelOptions, Word
+from textcomp.phonetics.calibration import CLARITIES, calibrated
 from textcomp.phonetics.classes import own_classes, segment_types
-from textcomp.phonetics.levels import CLARITIES, calibrated
 from textcomp.phonetics.prediction import predict
 from textcomp.vocabularies.channels import DEFAULT_CHANNEL, open_channel
 

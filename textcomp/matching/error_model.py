@@ -14,7 +14,7 @@ GENERAL_SHARE = 0.1  # of the default channel in any other, so that nothing is i
 LONGEST_DROPPED = 12  # phones; a longer word is lost as seldom
 
 
-class Hearing:
+class ErrorModel:
     """The likelihoods of the search's steps, for the channel's `phones` and any `other`."""
 
     def __init__(self, channel: Channel, words: Sequence[Word], weights: Mapping[str, float]):

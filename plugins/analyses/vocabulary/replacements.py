@@ -9,10 +9,10 @@ from textcomp.vocabularies.grammar import Grammar
 from textcomp.vocabularies.lexicons import spoken_key
 from textcomp.vocabularies.lists import WordList
 from textcomp.vocabularies.nfa import Automaton
+from textcomp.vocabularies.pronunciation import pronounced
 from textcomp.vocabularies.replacements import best_replacements
-from textcomp.vocabularies.speech import pronounced
 
-from .comparing import Comparison, Judge
+from .comparison import Comparison, Judge
 from .findings import findings
 from .tables import before_and_after
 

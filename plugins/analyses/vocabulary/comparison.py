@@ -23,11 +23,11 @@ from textcomp.vocabularies.grammar import Grammar
 from textcomp.vocabularies.lineups import RARELY, Lineup, Phrasebook, Selection
 from textcomp.vocabularies.lists import WordList
 from textcomp.vocabularies.nfa import Automaton, Phrase
+from textcomp.vocabularies.pronunciation import Speech, check_lengths, pronounced
 from textcomp.vocabularies.rivals import is_numeral
-from textcomp.vocabularies.speech import Speech, check_lengths, pronounced
 from textcomp.vocabularies.wordings import Wordings, all_commands
 
-from .hearing import Hearing
+from .recogniser import Hearing
 
 # In a grammar of many words, so many stand for all the forms that suffixes make of one.
 MANY_WORDS, SPELLINGS = 4000, 8

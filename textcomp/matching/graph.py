@@ -1,4 +1,4 @@
-"""A grammar and its words' pronunciations as arrays, for the search."""
+"""The decoding graph: a grammar's automaton and its pronunciations, as the search's arrays."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,7 @@ from textcomp.vocabularies.meanings import COMMAND, CONDITION, Tags
 from textcomp.vocabularies.nfa import Automaton
 
 
-class Network:
+class DecodingGraph:
     """The states in the order of speaking, each with its arcs, the likeliest first.
 
     `arcs` has each arc's word, target, prior and tags, and `endings` the ways to end in a state.

@@ -11,7 +11,7 @@ from textcomp.options import Option
 from textcomp.phonetics.words import Word
 from textcomp.safety.databases import database_place
 from textcomp.vocabularies.allophones import as_phonemes, is_ipa
-from textcomp.vocabularies.foreign import check_english
+from textcomp.vocabularies.language_check import check_english
 from textcomp.vocabularies.lexicons import Lexicon, lexicon_of, read_lexicon
 from textcomp.vocabularies.lists import WordList
 from textcomp.vocabularies.phonemizer import Phonemizer

@@ -10,9 +10,9 @@ import numpy as np
 
 from textcomp.matching.candidates import Candidate, by_meaning
 from textcomp.matching.cues import cues_of
-from textcomp.matching.hearing import Hearing
-from textcomp.matching.network import Network
-from textcomp.matching.parsing import Parser
+from textcomp.matching.error_model import ErrorModel
+from textcomp.matching.graph import DecodingGraph
+from textcomp.matching.parser import Parser
 from textcomp.matching.search import EXTRA, lattice
 from textcomp.phonetics.words import Form, Word
 from textcomp.vocabularies.lexicons import spoken_key
@@ -47,10 +47,10 @@ class Heard:
 class Decoder:
     """It is not changed by use, so threads can share it, and it keeps nothing that it hears."""
 
-    def __init__(self, parser: Parser, words: Sequence[Word], hearing: Hearing) -> None:
+    def __init__(self, parser: Parser, words: Sequence[Word], hearing: ErrorModel) -> None:
         self.parser, self.hearing = parser, hearing
         self.cues = cues_of(parser.phonemizer.code)
-        self.network = Network(parser.automaton, words, hearing.phones)
+        self.graph = DecodingGraph(parser.automaton, words, hearing.phones)
         self.numbers = {key for number in NUMBERS for key in parser.keys(str(number))}
         self._forms = {form for word in words for form in word.forms}
 
@@ -71,7 +71,7 @@ class Decoder:
 
     def search(self, heard: Heard) -> list[Candidate]:
         """The likeliest meanings, the best first."""
-        size, hearing, network = len(heard.phones), self.hearing, self.network
+        size, hearing, graph = len(heard.phones), self.hearing, self.graph
         if not 0 < size <= MOST_PHONES:
             return []
         sounds = np.array([hearing.phones.get(phone, hearing.other) for phone in heard.phones])
@@ -81,12 +81,12 @@ class Decoder:
         for start, end in pairwise(dict.fromkeys(heard.edges)):
             ends[start], extras[start] = end, hearing.extra(end - start, start in heard.courtesies)
         arrays = (sounds, is_edge, (ends, extras), np.empty(size + 1))
-        work = size * (len(network.endings) + 60 * len(network.words))
-        edges = lattice(network.arrays, network.lexicon, hearing.steps, arrays, work=work)
+        work = size * (len(graph.endings) + 60 * len(graph.words))
+        edges = lattice(graph.arrays, graph.lexicon, hearing.steps, arrays, work=work)
         return by_meaning(self._paths(edges, size))
 
     def steps(self, candidate: Candidate) -> list[Step]:
-        words, arcs = self.network.words, self.network.arcs
+        words, arcs = self.graph.words, self.graph.arcs
         return [
             Step(None, start, end, likelihood, 1)
             if arc == EXTRA
@@ -101,7 +101,7 @@ class Decoder:
 
     def _paths(self, edges: list[tuple], size: int) -> Iterator[Candidate]:
         """Sum the lattice's paths by their tags, or by their words while they have none."""
-        arcs, spellings = self.network.arcs, self.network.words
+        arcs, spellings = self.graph.arcs, self.graph.words
         # By node and by meaning so far: the sum of the paths, the best one's score, and that path.
         nodes: dict[tuple[int, int], dict] = defaultdict(dict)
         nodes[0, 0][(), ()] = [1.0, 1.0, ()]
@@ -119,7 +119,7 @@ class Decoder:
                     if best * factor >= kept[1]:
                         kept[1:] = best * factor, (*path, edge)
         for (at, state), ended in nodes.items():
-            for more, prior in self.network.endings[state].items() if at == size else ():
+            for more, prior in self.graph.endings[state].items() if at == size else ():
                 for (tags, _), (total, _, path) in ended.items():
                     said = tuple(spellings[arcs[e[2]][0]].text for e in path if e[2] != EXTRA)
                     yield Candidate(Meaning.of(tags + more), total * prior, said, path)
