@@ -58,17 +58,14 @@ class Deduplicated:
 
     def writers(self) -> dict[str, Callable[[Path], None]]:
         """What writes the records that stay, by extension. A table's own format is among them."""
-        found = {".jsonl": self._write_json_lines, ".txt": self._write_text}
+        found: dict[str, Callable] = {".jsonl": self._write_json_lines, ".txt": self._write_text}
         readers = set() if self.by_sentence else {each.reader for each in self._inputs}
-        tables: dict[str, Callable[[Path], None]] = {}
         if readers == {"parquet"}:
-            tables[".parquet"] = lambda path: write_parquet(
-                self._marks(), self.database.runtime, path
-            )
+            found[".parquet"] = lambda to: write_parquet(self._marks(), self.database.runtime, to)
         if readers == {"csv"}:
-            tables[".csv"] = lambda path: write_delimited(self._marks(), ",", path)
-            tables[".tsv"] = lambda path: write_delimited(self._marks(), "\t", path)
-        return {**found, **tables}
+            found[".csv"] = lambda to: write_delimited(self._marks(), ",", to)
+            found[".tsv"] = lambda to: write_delimited(self._marks(), "\t", to)
+        return found
 
     def _write_json_lines(self, path: Path) -> None:
         if self.by_sentence:

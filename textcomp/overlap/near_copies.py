@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -64,19 +63,21 @@ class CopyFinder(ExitStack):
         if self._similarity < 1 and len(texts.long_rows):
             places = self._spool.append(texts.sketches)
             columns = {"id": texts.ids[texts.long_rows], "place": places}
-            self.database.append("sketches", columns | _band_columns(texts.sketches))
+            self.database.append("sketches", columns | texts.sketches.columns)
 
     def find(self) -> None:
         self.database.execute(script("overlap/exact_copies"))
         self._pair("sketches", "true")
         self.database.execute(script("overlap/crowds").format(crowd=CROWD, words=BLOCK_WORDS))
-        for block in self._blocks("crowded", "place, first"):
-            self._sketch_own_words(block["place"], block["first"])
+        for places, firsts in self._blocks("crowded", "place, first"):
+            own = sketches(_own_words(*map(self._spool.take, (places, np.unique(firsts)))))
+            columns = {"place": places, "own": self._spool.append(own)}
+            self.database.append("own_words", columns | own.columns)
         if self.database.value("SELECT count(*) FROM own_words"):
             self._pair("own_words", "length > 0")
         self.database.execute(script("overlap/pairs").format(crowd=CROWD, rows=BLOCK_ROWS))
         for block in self._blocks("pairs", "place, first, own, first_own"):
-            pairs = zip(*(column.tolist() for column in block.values()), strict=True)
+            pairs = zip(*(column.tolist() for column in block), strict=True)
             places = np.array(list(self._verified(pairs)), np.int64).reshape(-1, 2).T.copy()
             self.database.append("verified", {"place": places[0], "original": places[1]})
         self.database.execute(script("overlap/near_copies"))
@@ -86,18 +87,10 @@ class CopyFinder(ExitStack):
         for n in range(BANDS):
             self.database.execute(query.format(table=table, band=f"band{n}", condition=condition))
 
-    def _blocks(self, table: str, columns: str) -> Iterator[dict[str, Any]]:
-        parts = self.database.arrays(f"SELECT DISTINCT part FROM {table} ORDER BY ALL")["part"]
-        for number in parts.tolist():
-            yield self.database.arrays(
-                f"SELECT {columns} FROM {table} WHERE part = {number} ORDER BY ALL"
-            )
-
-    def _sketch_own_words(self, places: np.ndarray, firsts: np.ndarray) -> None:
-        own = _own_words(self._spool.take(places), self._spool.take(np.unique(firsts)))
-        found = sketches(own)
-        columns = {"place": places, "own": self._spool.append(found)}
-        self.database.append("own_words", columns | _band_columns(found))
+    def _blocks(self, table: str, columns: str) -> Iterator[list[np.ndarray]]:
+        for [part] in self.database.rows(f"SELECT DISTINCT part FROM {table} ORDER BY ALL"):
+            query = f"SELECT {columns} FROM {table} WHERE part = {part} ORDER BY ALL"
+            yield list(self.database.arrays(query).values())
 
     def _verified(self, pairs: Iterator[tuple[int, ...]]) -> Iterator[tuple[int, int]]:
         """The place of each near-copy and of its original."""
@@ -123,10 +116,6 @@ class CopyFinder(ExitStack):
                 self._spool.mark_copy(place, original)
                 is_copy = True
                 yield place, original
-
-
-def _band_columns(texts: Sketches) -> dict[str, np.ndarray]:
-    return {"length": texts.lengths} | {f"band{n}": keys for n, keys in enumerate(texts.bands)}
 
 
 def _own_words(texts: Ragged, others: Ragged) -> Ragged:

@@ -1,8 +1,8 @@
 """What is kept of each text to find its copies: a few keys, and two bytes for each word."""
 
 import tempfile
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,14 +17,12 @@ HEADER = 16  # bytes before each text in a spool: its length, and the place of i
 _MULTIPLIERS = np.random.default_rng(0).integers(1 << 32, size=2 * BANDS, dtype=np.uint32) | 1
 
 
-@dataclass(frozen=True)
-class Sketches:
-    """Some texts as a spool holds them, with each one's start there, length and band keys."""
+class Sketches(NamedTuple):
+    """Some texts as a spool holds them, with each one's start there, and its length and keys."""
 
     spooled: np.ndarray
     starts: np.ndarray
-    lengths: np.ndarray
-    bands: np.ndarray
+    columns: dict[str, np.ndarray]
 
 
 def sketches(codes: Ragged) -> Sketches:
@@ -35,7 +33,8 @@ def sketches(codes: Ragged) -> Sketches:
     least = np.full((len(codes), 2 * BANDS), 0xFFFFFFFF, np.uint32)
     texts, work = (codes.values, codes.offsets, starts), len(spooled) * 2 * BANDS
     _sketch(texts, _MULTIPLIERS, spooled, least, work=work)
-    return Sketches(spooled, 2 * starts, codes.lengths, least.view(np.int64).T.copy())
+    bands = {f"band{n}": keys for n, keys in enumerate(least.view(np.int64).T)}
+    return Sketches(spooled, 2 * starts, {"length": codes.lengths} | bands)
 
 
 def codes_of(hashes: Ragged) -> Ragged:

@@ -115,9 +115,8 @@ def read_transcript(
         settings = replace(options, text_column=column), TextOptions()
         try:
             with Source(quiet, source, settings) as opened:
-                return _read(
-                    open_stream(opened, whole_documents=True), is_hypothesis and not column
-                )
+                stream = open_stream(opened, whole_documents=True)
+                return _read(stream, is_hypothesis and not column)
         except MissingColumnError as error:
             failures.append(error)
     raise failures[0]
