@@ -96,6 +96,15 @@ def test_stuffed_keywords_and_mojibake_stay_out(examples):
     assert any("2 sentences for signs of junk" in note for note in kept.notes)
 
 
+def test_a_loop_is_junk_in_any_letter_case(examples):
+    folder = examples / "training"
+    pool = [x for p in sorted(folder.glob("pool/*/*.txt")) for x in p.read_text().splitlines()]
+    loop = "Book a flight BOOK A FLIGHT book a Flight bOOK A flight BOok a FLight"
+    target = (folder / "target.txt").read_text().splitlines()
+    clean, dirty = (select(target, pool + more, tokens=10**5).first for more in ([], [loop]))
+    assert set(dirty["text"]) == set(clean["text"])
+
+
 def test_junk_is_counted_without_being_remembered(monkeypatch):
     monkeypatch.setattr("textcomp.selection.scan.LISTED_JUNK", 5)
     whole = Harvest(Shortlist(10), Shortlist(10))

@@ -1,11 +1,10 @@
 """A bigram model of word classes, which knows some grammar even where the words are rare."""
 
-from zlib import crc32
-
 import numpy as np
 
+from textcomp.kernels.hashing import fingerprints
 from textcomp.language_models.vocabulary import END, Vocabulary, sentence_sums, windows
-from textcomp.ragged import Ragged, Words
+from textcomp.ragged import Ragged, Texts, Words
 
 CLASSES = 512
 ENDING = 2  # letters
@@ -23,9 +22,9 @@ class WordClasses:
         classes = self._common.ids(spellings)
         is_used = np.bincount(words.tokens.codes, minlength=len(classes)) > 0
         rare = np.flatnonzero(is_used & (classes <= END))
-        endings = (spellings[code][-ENDING:] for code in rare.tolist())
-        hashes = [0 if ending.isdigit() else crc32(ending.encode()) for ending in endings]
-        classes[rare] = first + np.array(hashes, int) % (CLASSES - first)
+        endings = [spellings[code][-ENDING:] for code in rare.tolist()]
+        hashes = fingerprints(Texts.of("0" if ending.isdigit() else ending for ending in endings))
+        classes[rare] = first + hashes % (CLASSES - first)
         return Ragged(classes.take(words.tokens.codes), words.offsets)
 
     def counts(self, words: Words) -> np.ndarray:
