@@ -11,7 +11,7 @@ from textcomp.matching.interpreter import Interpreter, Match, Matching
 from textcomp.matching.search import lattice
 from textcomp.safety.ledger import recording
 from textcomp.session import Session
-from textcomp.text.verbalisation.memory import forgetting
+from textcomp.text.verbalisation.cache import forgetting
 from textcomp.vocabularies.commands import SetOptions
 from textcomp.vocabularies.lists import Listing
 from textcomp.vocabularies.pronunciation import Speech

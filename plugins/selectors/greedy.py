@@ -23,7 +23,7 @@ FIRST_REACH, REACH = 30_000, 10  # tokens of the shortlist tried: at first, and 
 
 
 def greedy(task: Task) -> Ranking:
-    """The search covers the likeliest units. The others follow in order of likeness, unscored."""
+    """The greedy order of the likeliest units, and then the others by likeness, unscored."""
     pool = task.pool
     likeness = Likeness(task.target, first_tokens(task.background, BACKGROUND_TOKENS))
     units = Ranking.lowest_first(pool.scored(likeness)).units

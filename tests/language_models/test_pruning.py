@@ -3,8 +3,8 @@ import pytest
 
 from textcomp import Words
 from textcomp.language_models import KneserNey, Vocabulary
-from textcomp.language_models.flows import Flows
 from textcomp.language_models.pruning import prune
+from textcomp.language_models.stationary_distribution import Flows
 from textcomp.language_models.vocabulary import END, START
 
 

@@ -6,8 +6,8 @@ no frequencies, so it is taken from the model's stationary distribution.
 
 import numpy as np
 
-from textcomp.language_models.flows import ByLevel, Flows
 from textcomp.language_models.model import IMPOSSIBLE, BackoffModel, Level, unlisted_mass
+from textcomp.language_models.stationary_distribution import ByLevel, Flows
 
 
 def prune(model: BackoffModel, most: int) -> BackoffModel:

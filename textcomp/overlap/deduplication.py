@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from textcomp.errors import TextcompError
-from textcomp.overlap.kept import Deduplicated, pickled, unpickled
+from textcomp.overlap.kept_records import Deduplicated, pickled, unpickled
 from textcomp.overlap.leaks import TestSet
 from textcomp.overlap.near_copies import CopyFinder, Summary, summarise
 from textcomp.overlap.units import PIECE_BITS, document_units, sentence_units
@@ -25,7 +25,7 @@ Scanned = tuple[Summary, dict[str, dict[str, Any]]]
 def deduplicate(
     stream: Stream, test: tuple[TestSet, list[str]] | None, similarity: float, by_sentence: bool
 ) -> Deduplicated:
-    """`test` comes with the name of each of its texts."""
+    """What goes from a stream and what stays. `test` comes with the name of each of its texts."""
     scan = partial(_scanned, test and test[0], by_sentence)
     with CopyFinder(stream.runtime, similarity) as finder:
         database = finder.database

@@ -33,7 +33,7 @@ def write_delimited(files: MarkedFiles, separator: str, path: Path) -> None:
 
 
 def write_parquet(files: MarkedFiles, runtime: Runtime, path: Path) -> None:
-    """All columns keep their types, also those that textcomp does not read, such as audio."""
+    """Write the rows that stay. All columns keep their types, also unread ones such as audio."""
     with ExitStack() as stack, explained():
         database = Database(runtime, stack.enter_context(closing(connect(runtime.resources))))
         database.execute("CREATE TABLE marks (stays INTEGER)")

@@ -34,7 +34,7 @@ class Summary:
 
 
 def summarise(words: Ragged, ids: np.ndarray, signs: np.ndarray | None = None) -> Summary:
-    """Texts with the same words are copies, unless `signs`, a hash of anything else, differ."""
+    """A summary of some texts. Those with the same words are copies, unless `signs` differ."""
     rows = hashed(words)
     keys = fingerprints(rows) if signs is None else stirred(fingerprints(rows), signs)
     long_rows, codes = np.flatnonzero(rows.lengths >= LEAST_WORDS), codes_of(rows)

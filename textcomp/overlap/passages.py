@@ -29,7 +29,7 @@ class Passages:
 
 
 def shared_passages(runtime: Runtime, texts: Ragged, least: int, split: int = 0) -> Passages:
-    """Those with `least` words that agree, the longest first.
+    """The passages with `least` words that agree, the longest first.
 
     With a `split`, only between a text before that row and one from it on.
     """

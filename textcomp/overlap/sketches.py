@@ -26,7 +26,7 @@ class Sketches(NamedTuple):
 
 
 def sketches(codes: Ragged) -> Sketches:
-    """Texts share a band's key with the square of their Jaccard similarity as the probability."""
+    """MinHash sketches. The chance that texts share a key is their Jaccard similarity squared."""
     starts = codes.offsets[:-1] + HEADER // 2 * np.arange(len(codes))
     spooled = np.zeros(len(codes.values) + HEADER // 2 * len(codes), np.uint16)
     spooled[starts], spooled[starts + 1] = codes.lengths & 0xFFFF, codes.lengths >> 16

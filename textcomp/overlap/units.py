@@ -69,7 +69,7 @@ def _is_repeat(a: tuple[str | None, int | None], b: tuple[str | None, int | None
 
 
 def document_units(piece: Piece) -> Iterator[Hashed]:
-    """The last document of each batch waits for the next, in which it may go on."""
+    """A piece's documents. The last of each batch waits for the next, in which it may go on."""
     firsts, held = FirstRecords(), list[Hashed]()
     for batch in piece:
         ids = batch.columns["record"].astype(np.int64)

@@ -11,7 +11,7 @@ LIKELY = "en de fr es it pt nl pl ru uk sv tr ar hi zh ja ko".split()  # noqa: S
 
 
 def languages_of(paired: Paired, given: str | None) -> list[str]:
-    """As given, or judged from the reference. A short one is helped by the hypotheses."""
+    """Each utterance's language: as given, or judged from the reference and perhaps the systems."""
     if given:
         return [given] * len(paired.ids)
     if sum(map(len, paired.reference[:SAMPLE])) >= SAMPLE:

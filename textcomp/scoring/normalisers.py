@@ -24,7 +24,7 @@ _INVISIBLE = re.compile("[\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufe
 
 
 class Verbatim:
-    """Words are what stands between spaces, as in sclite. Other normalisers extend this.
+    """The normaliser whose words stand between spaces, as in sclite. The others extend it.
 
     A text is `prepared` and cut at spaces into chunks. Chunks that are read together are `joined`
     into a piece. A piece's `readings` are alternations over stretches of text, which have `words`.

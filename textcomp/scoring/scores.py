@@ -12,9 +12,9 @@ from textcomp.errors import TextcompError
 from textcomp.extend.registry import Registry
 from textcomp.ragged import Coded, offsets_of
 from textcomp.scoring.alignment import EDIT_COSTS, SCLITE_COSTS
-from textcomp.scoring.builder import NetworkBuilder
 from textcomp.scoring.chinese import mixes_scripts
 from textcomp.scoring.errors import Alignment, align
+from textcomp.scoring.network_builder import NetworkBuilder
 from textcomp.scoring.networks import Networks
 from textcomp.scoring.pairing import Paired
 from textcomp.scoring.rules import ScoringRules

@@ -12,7 +12,7 @@ from textcomp.scoring.transcripts import CTM, STM, Transcript
 
 
 def by_segment(said: Transcript, heard: list[Transcript]) -> tuple[Transcript, list[Transcript]]:
-    """With an utterance for each segment, if every system can be cut so. Otherwise unchanged."""
+    """The transcripts with an utterance for each segment, if every system can be cut so."""
     if said.format == STM and all(each.format == CTM or _are_alike(said, each) for each in heard):
         return _segmented(said), [_cut(each, said) for each in heard]
     return said, heard

@@ -51,7 +51,7 @@ class Plan:
 
 
 def cross_validation(targets: Sequence[Words], seed: int) -> Iterator[Split]:
-    """One fold is enough for large targets. A target of one sentence has none to hold out."""
+    """The folds of the targets. One is enough for large ones, and a lone sentence has none."""
     pairs = [(words, _folds(words, seed)) for words in targets]
     for number in range(max(folds.max() for _, folds in pairs) + 1):
         yield Split(

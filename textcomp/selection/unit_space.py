@@ -16,7 +16,7 @@ from textcomp.store.units import regrouped
 
 @dataclass
 class UnitSpace:
-    """Sentences are given by their keys. The pool's units are the same in every call."""
+    """The space of a target and the pool's units, which are given by keys and never change."""
 
     target: Corpus
     pool: Source

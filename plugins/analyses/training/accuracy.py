@@ -13,9 +13,9 @@ from textcomp.charts import Chart
 from textcomp.errors import some
 from textcomp.statistics import Metrics
 
-from .closeness import PERPLEXITY, Closeness
-from .relations import Contests, Trials, contests, correlations
-from .results import RateTable
+from .correlations import Contests, Trials, contests, correlations
+from .rate_table import RateTable
+from .set_metrics import PERPLEXITY, Closeness
 from .sets import CONCATENATED, SetOptions, target_names
 from .texts import check_texts, counted
 

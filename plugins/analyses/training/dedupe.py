@@ -14,7 +14,7 @@ from textcomp.findings import Product
 from textcomp.kernels.hashing import fingerprints
 from textcomp.overlap import TestSet
 from textcomp.overlap.deduplication import deduplicate
-from textcomp.overlap.kept import Deduplicated
+from textcomp.overlap.kept_records import Deduplicated
 from textcomp.overlap.leaks import BOILERPLATE, SEED_WORDS
 from textcomp.overlap.near_copies import SIMILARITY
 from textcomp.overlap.shingles import hashed

@@ -12,7 +12,7 @@ from textcomp import Coded, Table
 from textcomp.reading.inputs import read_text
 from textcomp.reading.tables import read_table
 from textcomp.records import Notes
-from textcomp.scoring import passages
+from textcomp.scoring import error_analysis as analysis
 from textcomp.scoring.errors import DELETION, INSERTION, KINDS, Alignment
 from textcomp.scoring.networks import EMPTY
 from textcomp.scoring.scores import Scores
@@ -25,7 +25,7 @@ SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 
 def error_tables(scores: Scores) -> dict[str, Table]:
-    """`runs` is there only if it has rows."""
+    """The tables of errors. `runs` is there only if it has rows."""
     hidden = ["time"] * all(np.isnan(own).all() for own in scores.times.values())
     runs = _runs(scores, hidden)
     return {
@@ -57,11 +57,11 @@ def term_table(scores: Scores, listed: Sequence[str], notes: Notes) -> Table:
     found = []
     for language in dict.fromkeys(scores.languages):
         networks = scores.builder.networks(terms, [language] * len(terms), {})
-        found += list(passages.occurrences(scores.said, networks))
+        found += list(analysis.occurrences(scores.said, networks))
     found = list(dict.fromkeys(found))
     counts, rows = Counter(row for row, *_ in found), []
     for system, alignment in scores.systems.items():
-        wrong = passages.misheard(alignment, found)
+        wrong = analysis.misheard(alignment, found)
         for row, term in enumerate(terms):
             missed = wrong[row].total()
             heard = [f"{text or '(nothing)'} ({n})" for text, n in wrong[row].most_common(3)]
@@ -80,7 +80,7 @@ def term_table(scores: Scores, listed: Sequence[str], notes: Notes) -> Table:
 
 
 def _commonest(scores: Scores) -> Table:
-    found = list(map(passages.confusions, scores.systems.values()))
+    found = list(map(analysis.confusions, scores.systems.values()))
     system = np.arange(len(found)).repeat([len(counts) for *_, counts in found])
     spoken, heard, count = map(np.concatenate, zip(*found, strict=True))
     words = np.where(scores.spellings == "", None, scores.spellings)  # type: ignore[call-overload]
@@ -114,11 +114,11 @@ def _runs(scores: Scores, hidden: list[str]) -> Table:
     rows: list[tuple[Any, ...]] = []
     for system, alignment in scores.systems.items():
         for side, (error, kind) in enumerate([("deletion", DELETION), ("insertion", INSERTION)]):
-            found = passages.runs(alignment, kind)
+            found = analysis.runs(alignment, kind)
             places = _places(scores, system, found[:, 0], kind == INSERTION)
             for (first, end, size), row, *place in zip(found.tolist(), *places, strict=True):
                 words = alignment.spellings[alignment.symbols[side][first:end]].tolist()
-                text = alignment.closed_up(passages.shortened(words, passages.PASSAGE))
+                text = alignment.closed_up(analysis.shortened(words, analysis.PASSAGE))
                 rows.append((system, scores.paired.ids[row], *place, error, size, text))
     return Table.from_rows(
         ["system", "id", "position", "time", "error", "words", "text"],
@@ -131,7 +131,7 @@ def _runs(scores: Scores, hidden: list[str]) -> Table:
 
 
 def _alignments(scores: Scores, hidden: list[str]) -> Table:
-    starts, names = passages.passage_starts(scores.said), list(scores.systems)
+    starts, names = analysis.passage_starts(scores.said), list(scores.systems)
     errors = np.stack([own.sums(own.is_wrong, starts) for own in scores.systems.values()])
     order = np.argsort(-errors, axis=None, kind="stable")[: np.count_nonzero(errors)]
     bounds = [own.bounds(starts) for own in scores.systems.values()]
@@ -140,7 +140,7 @@ def _alignments(scores: Scores, hidden: list[str]) -> Table:
     def row(system: int, passage: int) -> tuple[Any, ...]:
         name, steps = names[system], bounds[system][passage : passage + 2]
         utterance, *place = (own[0] for own in _places(scores, name, steps[:1]))
-        text = passages.marked(scores.systems[name], *steps.tolist())
+        text = analysis.marked(scores.systems[name], *steps.tolist())
         return name, scores.paired.ids[utterance], *place, errors[system, passage], text
 
     def blocks() -> Iterator[dict[str, Any]]:

@@ -23,7 +23,7 @@ from textcomp.safety import atomic_path
 from textcomp.store import Source
 from textcomp.vocabularies.lexicons import LexiconStyle, lexicon_text, read_lexicon
 
-from .lm_building import Builder, ModelOptions
+from .lm_models import Builder, ModelOptions
 from .lm_units import Cutter, UnitOptions
 from .texts import counted
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from textcomp import Option, UsageError, Words
-from textcomp.language_models.recutting import Recutting
+from textcomp.language_models.retokenisation import Recutting
 from textcomp.language_models.subwords import UNSPACED, Pieces, characters
 from textcomp.language_models.texts import ModelText, read_text, recased
 from textcomp.language_models.vocabulary import SEPARATORS

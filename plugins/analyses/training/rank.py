@@ -8,8 +8,8 @@ import textcomp
 from textcomp import Coded, Corpus, Result, Table
 from textcomp.statistics import ALL_FEATURES, CHOOSING_METRIC, Metrics, Narrowing
 
-from .closeness import PERPLEXITY, Closeness
-from .resampling import CONFIDENCE, TIE
+from .bootstrap import CONFIDENCE, TIE
+from .set_metrics import PERPLEXITY, Closeness
 from .sets import SetOptions, target_names
 from .texts import check_texts
 

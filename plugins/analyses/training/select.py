@@ -19,7 +19,7 @@ from textcomp.store import Source
 from textcomp.store.corpus import check_word_rules
 from textcomp.store.stream import open_stream
 
-from .chosen import chosen_table
+from .selection_table import chosen_table
 from .targets import TargetOptions
 from .texts import check_texts, counted, language_of
 

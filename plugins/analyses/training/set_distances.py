@@ -8,13 +8,13 @@ import textcomp
 from textcomp import Coded
 from textcomp.ragged import offsets_of
 
-from .resampling import RESAMPLES, interval, mean_shifts, share_lowest
+from .bootstrap import RESAMPLES, interval, mean_shifts, share_lowest
 
 BLOCK_CELLS = 4_000_000
 
 
 class SetDistances:
-    """The first rows of `counts` are the targets. Texts without features are left out."""
+    """The distances of the first rows of `counts` to the sets. Empty texts are left out."""
 
     def __init__(
         self, counts: textcomp.Counts, measure: textcomp.Measure, targets: int, sets: Coded

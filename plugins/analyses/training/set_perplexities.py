@@ -13,7 +13,7 @@ from textcomp.language_models import KneserNey, Vocabulary, windows
 from textcomp.language_models.vocabulary import sentence_sums
 from textcomp.ragged import offsets_of
 
-from .resampling import NORMAL_FROM, RESAMPLES, interval, mean_shifts, share_lowest
+from .bootstrap import NORMAL_FROM, RESAMPLES, interval, mean_shifts, share_lowest
 from .texts import sentences_of
 
 ORDER = 3
@@ -27,7 +27,7 @@ UNLIKE = 2  # times that perplexity
 
 
 class SetPerplexities:
-    """Rows are targets, in the order of `target_names`. Losses are -log10 probabilities."""
+    """The perplexities of targets, in the order of `target_names`. Losses are -log10 p."""
 
     def __init__(self, target: Corpus, source: Corpus, sets: Coded) -> None:
         self.sizes = np.bincount(sets.codes, source.sizes > 0).astype(int)

@@ -38,7 +38,7 @@ class SetOptions:
 
 
 def target_names(target: Corpus) -> list[str]:
-    """Several targets are preceded by their concatenation."""
+    """The names of the targets. Several are preceded by their concatenation."""
     if len(target) == 1:
         return target.names
     return [CONCATENATED + " targets" * (CONCATENATED in target.names), *target.names]

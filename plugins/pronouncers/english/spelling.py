@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from textcomp.phonetics import Form
-from textcomp.text.verbalisation.memory import remembered
+from textcomp.text.verbalisation.cache import remembered
 
 MODEL = Path(__file__).with_name("spelling.npz")
 ORDER, BITS, BEAM, SHARED_LETTERS = 6, 10, 12, 5

@@ -10,7 +10,7 @@ from textcomp.store.stream.pieces import Stream
 
 
 def open_stream(source: Source, whole_documents: bool = False) -> Stream:
-    """Files are streamed as they are, unless an option needs them in a database.
+    """A source's stream. Files are read as they are, unless an option needs them in a database.
 
     With `whole_documents`, each document is in one batch.
     """

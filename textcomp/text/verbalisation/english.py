@@ -199,7 +199,7 @@ _CERTAIN = re.compile(rf"[-−{CERTAIN_SYMBOLS}]|[\d,.:]+(?i:st|nd|rd|th| ?%)?")
 
 
 def read_aloud(text: str, is_word: Callable[[str], object] | None = None) -> Iterator[Reading]:
-    """Every character is read, or is punctuation that clings to a word.
+    """The readings of a text. Every character is read, or is punctuation that clings to a word.
 
     `is_word` says which tokens, such as mp3, a dictionary has as they are.
     """

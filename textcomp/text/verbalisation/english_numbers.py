@@ -9,7 +9,7 @@ _FRACTIONS = {2: ("half", "halves"), 4: ("quarter", "quarters")}
 
 
 def cardinal(value: int) -> str:
-    """Three digits at a time, since those recur and the rules are slow."""
+    """A number in words: three digits at a time, since those recur and the rules are slow."""
     for scale in (10**9, 10**6, 10**3):
         if scale < value < 1000 * scale:
             times, rest = divmod(value, scale)

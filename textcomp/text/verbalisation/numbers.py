@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import cache
 from typing import Any, Literal
 
-from textcomp.text.verbalisation.memory import remembered
+from textcomp.text.verbalisation.cache import remembered
 
 Kind = Literal["cardinal", "ordinal", "year"]
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
-from textcomp.text.verbalisation.memory import remembered
+from textcomp.text.verbalisation.cache import remembered
 from textcomp.text.verbalisation.readings import table_of
 
 UNITS = table_of(  # CLDR's names for them

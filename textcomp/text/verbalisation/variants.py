@@ -114,7 +114,7 @@ def variants(word: str, language: str, has_point: bool = False) -> list[str]:
 
 
 def careless_spellings(word: str) -> list[str]:
-    """Arabic is often typed without the hamza on an alef, though that tells some words apart."""
+    """An Arabic word as it is often typed, without the hamza that tells some words apart."""
     plain = "" if word.isascii() else _VOWEL_POINTS.sub("", word)
     return [bare] if (bare := re.sub("[أإآ]", "\u0627", plain)) != plain else []
 

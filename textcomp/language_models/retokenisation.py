@@ -25,7 +25,7 @@ _MARKS = re.compile(f"({MARK.pattern})")
 
 @dataclass(frozen=True)
 class Recutting:
-    """`known` words stay as listed, such as x-ray or PARIS. `spell` reads numbers aloud."""
+    """A second cut, in which `known` words such as x-ray stay whole and `spell` reads numbers."""
 
     registry: Registry
     options: TextOptions  # by which the text was cut

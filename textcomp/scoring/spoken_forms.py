@@ -19,7 +19,7 @@ from textcomp.text.marks import without_marks
 from textcomp.text.normal import ELIDED, kept
 from textcomp.text.tokenising import Splitter, WordRules, choose_tokenizer
 from textcomp.text.verbalisation import english, figures
-from textcomp.text.verbalisation.informal import informal_ways, with_small_words
+from textcomp.text.verbalisation.informal_numbers import informal_ways, with_small_words
 from textcomp.text.verbalisation.readings import Reading, spoken_language, tidied
 from textcomp.text.verbalisation.variants import (
     UNSPACED_FILLERS,
@@ -53,7 +53,7 @@ FIGURE, LEADS, FOLLOWS, LETTER, CLOSED = (1 << bit for bit in range(5))
 
 
 class Spoken(Verbatim):
-    """Words are those of every other command, and each text has all of its readings."""
+    """The normaliser with the tokenizer's words, in which each text has all of its readings."""
 
     def __init__(self, rules: ScoringRules, registry: Registry, language: str) -> None:
         super().__init__(rules, registry, language)

@@ -12,7 +12,7 @@ from textcomp.reading import Sheet, read_table
 from textcomp.runtime import Runtime
 from textcomp.text import normalised
 
-from .closeness import PERPLEXITY
+from .set_metrics import PERPLEXITY
 
 TARGET, SET = ("target",), ("set", "training set", "system")
 RATES, ERROR_RATES = ("rate", "recognition rate", "accuracy"), ("wer", "cer", "error rate", "error")

@@ -56,7 +56,7 @@ def correlations(trials: Trials) -> Iterator[tuple[str, int, float, float]]:
 
 
 class Contests(NamedTuple):
-    """Over the targets that have several sets."""
+    """How often the closest set is the best, over the targets that have several sets."""
 
     targets: int
     wins: int  # the closest set alone has the best rate

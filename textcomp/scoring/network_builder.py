@@ -29,7 +29,7 @@ from textcomp.scoring.networks import (
 )
 from textcomp.scoring.normalisers import WHITE_SPACE, Verbatim, Whisper
 from textcomp.scoring.rules import ScoringRules
-from textcomp.scoring.spoken import Spoken
+from textcomp.scoring.spoken_forms import Spoken
 from textcomp.text.scan import split_at
 
 NORMALISERS = {"none": Verbatim, "whisper": Whisper, "spoken": Spoken}

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from textcomp.text.verbalisation.cache import remembered
 from textcomp.text.verbalisation.english_numbers import cardinal
-from textcomp.text.verbalisation.memory import remembered
 
 _DIGITS = "zero one two three four five six seven eight nine".split()  # noqa: SIM905
 _DIGIT = f"(?:{'|'.join(_DIGITS)})"
@@ -32,7 +32,7 @@ _PARTS = {"five": "a half", "two five": "a quarter", "seven five": "three quarte
 
 
 def informal_ways(way: str, is_time: bool = False) -> Iterator[str]:
-    """Such as `two and a half` for `two point five`, or `twelve hundred` for 1,200."""
+    """Other ways to say a reading, such as `two and a half` for `two point five`."""
     if found := re.search(rf"\bpoint((?: {_DIGIT}\b)+)", way):
         before, digits, after = way[: found.start()], found[1].split(), way[found.end() :]
         if 1 < len(digits) < 4 and digits[0] != "zero":
