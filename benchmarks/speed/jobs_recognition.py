@@ -35,22 +35,21 @@ def lm(inputs: Inputs, scale: float) -> Iterator[Job]:
     train, test = sentences(inputs, words := int(14e6 * scale))
     out = inputs.work / "model.arpa"
     fresh = [(None, out)]
+
+    def training(text: Path, order: int, about: str) -> tuple[Job, list, list]:
+        lmplz = [LMPLZ, "-o", order, "-S", "1G", "--discount_fallback", "--text", text]
+        lmplz += ["--arpa", out]
+        ours = ["lm", text, "--order", order, "--arpa", out]
+        sides = [terminal(*ours, fresh=fresh)], (Side("lmplz", lmplz, fresh),)
+        return Job(f"`lm --arpa`, order {order}, {about}", *sides), ours, lmplz
+
+    # The first words are the novels themselves, and the later ones altered copies.
+    yield training(sentences(inputs, few := int(5.4e6 * scale))[0], 3, f"{few:,} words of novels")[
+        0
+    ]
     for order in (5, 3):
-        lmplz = [
-            LMPLZ,
-            "-o",
-            order,
-            "-S",
-            "1G",
-            "--discount_fallback",
-            "--text",
-            train,
-            "--arpa",
-            out,
-        ]
-        ours = ["lm", train, "--order", order, "--arpa", out]
-        title = f"`lm --arpa`, order {order}, {words:,} words"
-        yield Job(title, [terminal(*ours, fresh=fresh)], (Side("lmplz", lmplz, fresh),))
+        job, ours, lmplz = training(train, order, f"{words:,} words")
+        yield job
         peer = function(
             "lmplz, kenlm", "peers_recognition.perplexity", out, test, lmplz, fresh=fresh
         )

@@ -37,6 +37,8 @@ def transcripts(inputs: Inputs, count: int, length: int) -> list[Path]:
 
 def wer(inputs: Inputs, scale: float) -> Iterator[Job]:
     count, length = int(100_000 * scale), int(50_000 * scale)
+    long = transcripts(inputs, 1, 10 * length)
+    yield Job(f"`wer`, one recording of {10 * length:,} words", [terminal("wer", *long)])
     for title, files in (
         (f"{count:,} utterances of 16 words", transcripts(inputs, count, 16)),
         (f"one recording of {length:,} words", transcripts(inputs, 1, length)),
