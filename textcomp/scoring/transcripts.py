@@ -143,12 +143,13 @@ def _read(stream: Stream, seeks_hypotheses: bool) -> Transcript:
     readers, pairs = {each.name: each.reader for each in inputs}, list[tuple[str, str]]()
     found = Transcript(file, next(iter(readers.values()), None), column=str(column or "") or None)
     for name, records in groupby(stream.records(), lambda each: each.file):
-        batches = [_as_batch(each, found, readers.get(name) in (STM, CTM)) for each in records]
+        is_timed = readers.get(name) in (STM, CTM)
+        batches = [_as_batch(each, found, is_timed) for each in records]
         if lone and lone.reader == PLAIN:
             return _as_lines("".join(each.texts[0] for each in batches), lone, found)
         if seeks_hypotheses and inputs:
             batches = [_predictions(batch, found) for batch in batches]
-        own = _utterances(batches, found)
+        own = [p for p in _utterances(batches, found) if not is_timed or p[0] in found.timed]
         pairs += own if readers.get(name, KALDI) in (KALDI, TRN) else _joined(own)
         if lone and all(_is_numbered(batch, lone) for batch in batches):
             return _numbered(batches, lone, replace(found, texts=dict(pairs)))

@@ -291,6 +291,12 @@ def test_an_empty_file_is_a_recording_in_which_nothing_was_heard(write, name):
     assert counts(textcomp.wer(folder / "r.txt", folder / name)) == [3, 0, 3, 0]
 
 
+def test_a_timed_file_of_comments_has_no_utterance(write):
+    folder = write({"r.txt": "u1 open it\nu2 now\n", "h.ctm": ";; nothing was heard\n"})
+    result = textcomp.wer(folder / "r.txt", folder / "h.ctm")
+    assert (counts(result), len(result.notes)) == ([3, 0, 3, 0], 1)
+
+
 def test_a_system_without_diarisation_is_named(write):
     turns = "call 1 {} 0 1 open the door\ncall 1 {} 1 2 not now\n"
     speakers = {"said.stm": ("ann", "bob"), "one.stm": ("x", "x"), "two.stm": ("x", "y")}
