@@ -21,7 +21,7 @@ BLOCK_WORDS = 250_000
 # A cell is one integer, so that its minimum carries its length along: the cost in thousandths,
 # then the number of words. Each extra phone costs enough to keep that number in its bits.
 COST_UNIT, LENGTH_BITS, LEAST_EXTRA = 1000, 12, 0.003
-NO_MATCH = 1 << 29
+NO_MATCH, MIXER = 1 << 29, 0x2545F4914F6CDD1D
 LANES, MOST_TABULATED = 8, 32  # cells: those that SIMD takes at once, and those of a table's row
 
 
@@ -64,20 +64,20 @@ class Spotter:
 
         def search(block: Ragged) -> tuple[int, np.ndarray]:
             text, size = (block.values, block.offsets), len(block.values)
-            best, hits = np.full(size, NO_MATCH, np.int32), np.empty((size, 4), np.int64)
+            best, hits = np.full(size, NO_MATCH, np.int32), np.empty((size, 3), np.int32)
             for profile, known in zip(profiles, tables, strict=True):
                 _match(text, self.lexicon, profile, known, best, work=8 * profile[1].size * size)
-            count = _best_of_overlaps(block.values, best, limit, hits, work=8 * size)
-            return size, hits[:count].T.copy()
+            return size, hits[: _best_of_overlaps(best, limit, hits, work=8 * size)].T.copy()
 
         sizes, hits = zip(*in_threads(search, self.sentences.blocks(BLOCK_WORDS)), strict=True)
-        start, length, cost, key = np.hstack(hits)
-        start += offsets_of(np.array(sizes))[:-1].repeat([each.shape[1] for each in hits])
+        start, length, cost = np.hstack(hits)
+        start = start + offsets_of(np.array(sizes))[:-1].repeat([each.shape[1] for each in hits])
         # Only the cheapest hits are told apart, and more of them if they repeat too much.
         cheaper, wanted = np.bincount(cost).cumsum(), 2 * most
         while True:
             rows = np.flatnonzero(cost <= cheaper.searchsorted(wanted))
-            firsts, counts = _distinct(key[rows])
+            keys = _hashes(self.sentences.values, start[rows], length[rows], work=4 * len(rows))
+            firsts, counts = _distinct(keys)
             if len(firsts) >= most or len(rows) == len(cost):
                 break
             wanted = 2 * len(rows) * most // len(firsts)
@@ -182,8 +182,8 @@ def _match(text: tuple, lexicon: tuple, profile: tuple, known: tuple, best: np.n
 
 
 @compiled
-def _best_of_overlaps(tokens: np.ndarray, best: np.ndarray, limit: int, hits: np.ndarray) -> int:
-    """Fill rows of `hits` with the start of a stretch, its number of words, cost and hash."""
+def _best_of_overlaps(best: np.ndarray, limit: int, hits: np.ndarray) -> int:
+    """Fill rows of `hits` with the start of a stretch, its number of words and its cost."""
     count = 0
     for end in range(len(best)):
         cost, length = best[end] >> LENGTH_BITS, best[end] & ((1 << LENGTH_BITS) - 1)
@@ -194,8 +194,14 @@ def _best_of_overlaps(tokens: np.ndarray, best: np.ndarray, limit: int, hits: np
             kept -= 1
         if not kept or hits[kept - 1, 0] + hits[kept - 1, 1] <= start:
             hits[kept, 0], hits[kept, 1], hits[kept, 2] = start, length, cost
-            key, count = np.int64(0), kept + 1
-            for token in range(start, end + 1):
-                key = (key ^ (key >> 31)) * np.int64(0x2545F4914F6CDD1D) + tokens[token] + 1
-            hits[kept, 3] = key
+            count = kept + 1
     return count
+
+
+@compiled
+def _hashes(tokens: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    keys = np.zeros(len(starts), np.int64)
+    for at, start in enumerate(starts):
+        for token in range(start, start + lengths[at]):
+            keys[at] = (keys[at] ^ keys[at] >> 31) * MIXER + tokens[token] + 1
+    return keys

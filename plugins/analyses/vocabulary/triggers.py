@@ -96,9 +96,9 @@ def triggers(
     Example:
         textcomp triggers wake-words.txt transcripts/
     """
-    listed, text = sets.listed(words, session, session.text.language), _spoken(source.words().words)
+    listed = sets.listed(words, session, session.text.language)
+    text, counts = _spoken(source.words().words)
     phonemizer = speech.phonemizer(session, [*listed.texts, *text.tokens.values], listed.language)
-    counts = np.bincount(text.tokens.codes, minlength=len(text.tokens.values))
     with without_collecting():
         terms = _pronounce(text, counts, phonemizer, listed.texts)
     is_known = counts @ np.array(list(map(bool, terms))) >= MOSTLY_KNOWN * counts.sum()
@@ -139,14 +139,17 @@ def triggers(
     return Result({"triggers": stretches, "commands": ranking}, _headline(rates, searched), [note])
 
 
-def _spoken(text: Words) -> Words:
-    """Without the punctuation that a corpus may have kept."""
+def _spoken(text: Words) -> tuple[Words, np.ndarray]:
+    """Without the punctuation that a corpus may have kept, and the count of each word."""
     is_word = np.array([w.isalnum() or any(map(str.isalnum, w)) for w in text.tokens.values], bool)
-    if not is_word.all() and not (kept := is_word.take(text.tokens.codes)).all():
-        text = Words(text.tokens[kept], offsets_of(kept)[text.offsets])
-    if not len(text.tokens):
+    counts = np.bincount(text.tokens.codes, minlength=len(is_word)) * is_word
+    if not counts.any():
         raise TextcompError("the text has no words. Give some talk to search.")
-    return text
+    if counts.sum() < len(text.tokens):
+        kept = is_word[text.tokens.codes]
+        ends = text.offsets - np.flatnonzero(~kept).searchsorted(text.offsets)
+        text = Words(text.tokens[kept], ends)
+    return text, counts
 
 
 def _pronounce(
