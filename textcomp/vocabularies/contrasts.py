@@ -77,7 +77,7 @@ class _Search:
         self._ends: dict[tuple[int, frozenset[int]], int] = {}
         self._is_spoken = np.isin(network.automaton.groups, list(groups or ())) | (groups is None)
         said, heard = (_numbered([cause[side] for cause in causes], network) for side in (0, 1))
-        self._order = np.argsort(keys := said[0] << 32 | said[1], kind="stable")
+        self._order = np.lexsort((heard[0], keys := said[0] << 32 | said[1]))
         self._said, self._heard = keys[self._order], heard[:, self._order]
 
     def run(self, nodes: Nodes, is_one_enough: bool = False) -> bool:

@@ -79,8 +79,9 @@ class Network:
 
     def after(self, point: int, words: Sequence[str]) -> int:
         """The point to which some words lead, or -1."""
+        known = self._moves
         for word in words:
-            if (point := self.moves(point).get(word, -1)) < 0:
+            if (point := (known.get(point) or self.moves(point)).get(word, -1)) < 0:
                 break
         return point
 
@@ -117,7 +118,7 @@ class Network:
         return tuple(map(np.concatenate, zip(*found, strict=True)))
 
     def accepts(self, point: int, words: Sequence[str]) -> bool:
-        return self.after(point, [*words, ""]) >= 0
+        return (point := self.after(point, words)) >= 0 and "" in self.moves(point)
 
     def ends(self, point: int) -> frozenset[int]:
         """The groups of the commands that can end at a point."""

@@ -30,7 +30,7 @@ class Endings:
         pairs = zip(state[last].tolist(), point[last].tolist(), strict=True)
         groups = ((network.automaton.groups[s], network.ends(p)) for s, p in pairs)
         key = last << 32 | np.array([ends.setdefault(each, len(ends)) for each in groups], int)
-        levels, seen = [(key, table.final[state[last]], 0 * key, key)], key[:0]
+        levels = [(key, table.final[state[last]], 0 * key, key)]
         entering = np.argsort(target)
         offsets = np.r_[target[entering].searchsorted(positions), len(target)]
         source = positions.searchsorted(source)
@@ -38,8 +38,10 @@ class Endings:
         is_sorted = _sizes(network.moves, point) <= _sizes(network.automaton.moves, state)
         while len(levels[-1][0]) and len(levels) < MOST_WORDS:  # each has endings a word longer
             key, share = levels[-1][:2]
-            is_new = ~np.isin(key, seen, assume_unique=True)
-            seen, kept = np.r_[seen, key[is_new]], np.flatnonzero(is_new | (share > NEGLIGIBLE))
+            is_kept = share > NEGLIGIBLE
+            if not is_kept.all():  # an ending that is new is followed however unlikely it is
+                is_kept |= ~np.isin(key, np.hstack([key[:0], *(each[0] for each in levels[:-1])]))
+            kept = np.flatnonzero(is_kept)
             row, step = ranges(offsets[key[kept] >> 32], offsets[(key[kept] >> 32) + 1])
             row, step = kept[row], entering[step]
             order = np.lexsort((move[step], table.word[move[step]] * is_sorted[source[step]]))

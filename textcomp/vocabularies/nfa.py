@@ -71,11 +71,11 @@ class Automaton:
         self.start, self.groups = unfolding.start, unfolding.groups
         self.recursion = unfolding.depth if unfolding.was_cut else None
         self.arcs = _alive(unfolding.arcs, unspoken)
-        self._is_shouted = "".join(arc[0] for arcs in self.arcs for arc in arcs).isupper()
+        self._is_shouted = "".join({arc[0] for arcs in self.arcs for arc in arcs}).isupper()
         self.meaning = cache(lambda tags: Meaning.of(tags, grammar.ignored))
         self._moves: dict[int, Moves] = {END: {"": {(END, ()): 1.0}}}
         self.parses: list[Ways] = [((self.start, ()),)]
-        self._parse_numbers: dict[Ways, int] = {}
+        self._parse_numbers: dict[frozenset, int] = {}
         self._next_parses: list[dict[str, int]] = [{}]
         self._steps, self._extents = 0, {END: Extent(1, 1)}
         if not any(self.moves(self.start)) and not may_be_empty:
@@ -101,9 +101,10 @@ class Automaton:
 
     def _parse_on(self, at: int, word: str) -> int:
         moves, before = self.moves, self.parses[at]
-        ways = tuple({(to, a + b): 0 for s, a in before for to, b in moves(s).get(word, ())})
-        if (number := self._parse_numbers.setdefault(ways, len(self.parses))) == len(self.parses):
-            self.parses.append(ways)
+        ways = {(to, a + b): 0 for s, a in before for to, b in moves(s).get(word, ())}
+        number = self._parse_numbers.setdefault(frozenset(ways), len(self.parses))
+        if number == len(self.parses):
+            self.parses.append(tuple(ways))
             self._next_parses.append({})
         return self._next_parses[at].setdefault(word, number)
 
@@ -191,9 +192,8 @@ class Automaton:
                     moves[""][END, tags] += share
                 for text, probability, target, more in self.arcs[state]:
                     if text.endswith(" ") and (word := (letters + text).strip()):
-                        moves[word := self._spelling(word)][target, tags + more] += (
-                            share * probability
-                        )
+                        word = word if word.islower() else self._spelling(word)
+                        moves[word][target, tags + more] += share * probability
                         if letters:
                             joined.add(word)
                     elif share * probability > NEGLIGIBLE:
@@ -201,17 +201,18 @@ class Automaton:
             if self._steps > MOST_STEPS:
                 raise self.too_large()
             paths = longer
-        return _thinned(dict(moves), joined, self._most_spellings)
+        most = self._most_spellings
+        return _thinned(dict(moves), joined, most) if most else dict(moves)
 
     def _spelling(self, word: str) -> str:
         """In lower case, unless its capitals may tell how it is said, as in USB."""
         return word.lower() if self._is_shouted or word[1:] == word[1:].lower() else word
 
 
-def _thinned(moves: Moves, joined: set[str], most: int | None) -> Moves:
+def _thinned(moves: Moves, joined: set[str], most: int) -> Moves:
     """Of the `joined` words that have the same ways, the likeliest stand for all."""
     alike = defaultdict(list)
-    for word in sorted(joined) if most else ():
+    for word in sorted(joined):
         alike[frozenset(moves[word])].append(word)
     for words in alike.values():
         shares = {word: sum(moves[word].values()) for word in words}
@@ -232,25 +233,25 @@ class _Unfolding:
         self.depth, self.recursed, self.was_cut = depth, False, False
         self.arcs: list[list[Arc]] = [[]]
         self._states: dict[tuple[Expansion, int], int] = {}
-        self._waiting: list[tuple[Expansion, int, tuple[Expansion, ...]]] = []
+        self._waiting: list[tuple[int, Expansion, int, tuple[Expansion, ...]]] = []
         self._size = 0
         self.start = self._state(grammar.top, END, ())
 
     def finish(self) -> bool:
         """Whether the whole grammar unfolds within the limits."""
         while self._waiting:
-            node, then, within = self._waiting.pop()
+            state, node, then, within = self._waiting.pop()
             self._size += len(node.parts)
             if self._size > 2 * MOST_STATES or len(within) > MOST_RULES_DEEP:
                 return False
-            self.arcs[self._states[node, then]] = self._arcs_of(node, then, within)
+            self.arcs[state] = self._arcs_of(node, then, within)
         return len(self.arcs) <= MOST_STATES
 
     def _state(self, node: Expansion, then: int, within: tuple[Expansion, ...]) -> int:
-        if (node, then) not in self._states:
-            self._states[node, then] = self._add([], self.groups[then])
-            self._waiting.append((node, then, within))
-        return self._states[node, then]
+        if (state := self._states.get((node, then))) is None:
+            self._states[node, then] = state = self._add([], self.groups[then])
+            self._waiting.append((state, node, then, within))
+        return state
 
     def _add(self, arcs: list[Arc], group: int) -> int:
         self.arcs.append(arcs)

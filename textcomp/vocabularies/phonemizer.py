@@ -49,6 +49,7 @@ class Phonemizer:
         if DEFAULT_LANGUAGE in self.pronouncer.languages:
             self._by_script = [each for each in self.registry.all("pronouncer") if each.script]
         self._known: dict[str, _Part | None] = {}
+        self._read_as: dict[tuple, list[_Part]] = {}
 
     def word(self, text: str, alone: bool = True) -> Word:
         """A word or phrase. Said `alone`, "a" is the letter and never the article."""
@@ -116,7 +117,7 @@ class Phonemizer:
     def forgetful(self) -> Self:
         """A copy that shares the lexicon, and whose words this one will not remember."""
         twin = copy(self)
-        twin._known, twin._own_phones = {}, self._own_phones
+        twin._known, twin._read_as, twin._own_phones = {}, {}, self._own_phones
         return twin
 
     def borrows_english(self, texts: Iterable[str]) -> bool:
@@ -168,16 +169,16 @@ class Phonemizer:
         readings = list(read(text))
         for place, (ways, guessed) in enumerate(readings, 1):
             following = readings[place].ways[0].partition(" ")[0] if readings[place:] else ""
-            said = [self._in_a_row(way.split(), following) for way in ways[:MOST_FORMS]]
-            if len(said) == 1 and not guessed:
-                yield from said[0]
-                continue
-            yield _Part(_any_of(said), "guessed", ways[0])
+            if (key := (following, guessed, *ways)) not in self._read_as:
+                said = [self._in_a_row(way.split(), following) for way in ways[:MOST_FORMS]]
+                is_sure = len(said) == 1 and not guessed
+                self._read_as[key] = said[0] if is_sure else [_any_of(said, ways[0])]
+            yield from self._read_as[key]
 
     def _in_a_row(self, words: list[str], following: str = "") -> list[_Part]:
         """Each word as it is said before the next."""
         parts = list(map(self._one_word, words))
-        if liaison := self.pronouncer.liaison:
+        if (liaison := self.pronouncer.liaison) and (following or words[1:]):
             with blame(self.pronouncer.name):
                 for at, (part, after) in enumerate(
                     zip(parts, [*words[1:], following], strict=False)
@@ -236,14 +237,14 @@ class Phonemizer:
         return {phone for forms in self.lexicon.values() for form in forms for phone in form}
 
 
-def _any_of(readings: list[list[_Part]]) -> Forms:
+def _any_of(readings: list[list[_Part]], usual: str) -> _Part:
     """Every reading keeps some forms, and the earlier ones are likelier."""
     weighted = []
     for rank, parts in enumerate(readings, 1):
         forms = in_sequence([{(): 1.0}, *(part.forms for part in parts)])
         kept = islice(forms.items(), MOST_FORMS // len(readings))
         weighted += [(form, share / max(forms.values()) / rank) for form, share in kept]
-    return likeliest(weighted)
+    return _Part(likeliest(weighted), "guessed", usual)
 
 
 @cache
