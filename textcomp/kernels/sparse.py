@@ -14,7 +14,7 @@ from textcomp.kernels.terms import TermFunction, squared_gap, term_of
 from textcomp.kernels.threads import blas_threads
 
 # The share of texts from which a feature is cheaper as a dense strip than as a posting list.
-NEAREST_FROM, TERM_FROM, BLAS_FROM = 0.04, 0.12, 0.27
+NEAREST_FROM, TERM_FROM, BLAS_FROM = 0.15, 0.12, 0.27
 NEAREST_TILE = 2048  # candidates whose sums stay in the processor's cache
 
 
@@ -86,7 +86,7 @@ class SparseSums:
         spread = np.zeros(len(index.list_starts))
         term = term_of(self.term or squared_gap)
         return pairs.Job(
-            term, rows, among.start, among.stop, is_upper, np.empty(tile), *cursors, spread
+            term, rows, among.start, among.stop, is_upper, _aligned(tile), *cursors, spread
         )
 
     def _alone(self) -> np.ndarray:
@@ -127,6 +127,12 @@ def upper_sums(
         np.arange(size), range(size), is_upper=True
     )
     return np.triu(sums, 1)
+
+
+def _aligned(size: int) -> np.ndarray:
+    """An empty array that starts on a cache line, so that no vector store straddles two."""
+    spare = np.empty(size + 7)
+    return spare[-spare.ctypes.data % 64 // 8 :][:size]
 
 
 def _users(values: np.ndarray) -> np.ndarray:
