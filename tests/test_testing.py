@@ -21,6 +21,11 @@ def test_built_in_measures_pass(name):
         ({"between": lambda p, q: (p - q).max(axis=-1)}, "from b to a"),
         ({"between": lambda p, q: abs((p - q).cumsum(axis=-1)).max(axis=-1)}, "order"),
         ({"between": lambda p, q: ((p - q) ** 4).sum(axis=-1)}, "triangle"),
+        ({"between": lambda p, q: abs(p - q).max()}, "'faulty'.*`between`.*shape"),
+        ({"between": lambda p, q: 1 / 0}, "'faulty'.*ZeroDivisionError"),
+        ({"term": lambda p, q: 1 / 0}, "'faulty'.*ZeroDivisionError"),
+        ({"finish": lambda sums: "far"}, "'faulty'.*`finish`"),
+        ({"vectors": lambda counts: counts}, "'faulty'.*`vectors`"),
         ({"term": lambda p, q: 1 + abs(p - q)}, r"term\(0, 0\)"),
     ],
 )

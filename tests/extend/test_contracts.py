@@ -85,6 +85,14 @@ def test_a_built_in_passes(kind, write):
     check(kind, built_in(kind, GOOD[kind]), write)
 
 
+@pytest.mark.parametrize("name", ["tfidf", "profile", "morisita", "cosine-delta", "burrows"])
+def test_a_plugin_with_vectors_measures_as_the_built_in_does(name):
+    with registered("measure", built_in("measure", name)) as (session, own):
+        found = session.run("distances", TEXTS, metrics=[f"word:{name}", f"word:{own}"]).first
+    built, plugged = found["distance"].reshape(2, -1)
+    assert plugged == pytest.approx(built)
+
+
 def same_tags(tag, size=None):
     def tagged(words, sentences):
         return Tags(*[Coded.of([tag] * (size or len(words.tokens)))] * 2)

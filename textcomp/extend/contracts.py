@@ -179,7 +179,7 @@ def _distances(_: _Checked, distances: Any, p: np.ndarray, q: np.ndarray) -> np.
 
 def _terms(_: _Checked, terms: Any, p: np.ndarray, q: np.ndarray) -> None:
     array = _numbers(terms, p.shape, "terms")
-    _require(not abs(array[0]) > 0, "must give 0 where p and q are both 0")
+    _require(not abs(array[0]) > 0, "must give 0 where p and q are both 0, as in term(0, 0)")
     _require(np.isfinite(array[1:]).all(), "must be finite, also where one text lacks the feature")
 
 
@@ -192,10 +192,13 @@ def _finished(_: _Checked, distances: Any, sums: np.ndarray) -> np.ndarray:
 
 
 def _vectors(_: _Checked, vectors: Any, counts: Any) -> Any:
-    _numbers(_instance(vectors, "Vectors").values, counts.values.shape, "values")
-    for field, axis in (("centre", 1), ("own", 0), ("scales", 0)):
+    _numbers(_instance(vectors, "Vectors").values, counts.counts.shape, "values")
+    texts, features = counts.shape
+    rows = np.shape(vectors.loadings)[:1]
+    shapes = {"centre": (*rows, features), "loadings": (*rows, texts)}
+    for field, shape in (shapes | dict.fromkeys(["own", "scales"], (texts,))).items():
         if (values := getattr(vectors, field)) is not None:
-            _numbers(values, (counts.shape[axis],), f"a {field}")
+            _numbers(values, shape, f"`{field}`")
     return vectors
 
 

@@ -24,14 +24,15 @@ def check_features(features: Features, texts: object = TEXTS) -> None:
 
 def check_measure(measure: Measure, *, triangle: bool = False, seed: int = 0) -> None:
     """Check that a measure is a distance. `triangle` asks for the triangle inequality too."""
+    with registered("measure", measure) as (session, name):
+        _check_axioms(session.registry.get("measure", name), triangle, seed)
+
+
+def _check_axioms(measure: Measure, triangle: bool, seed: int) -> None:
     random = np.random.default_rng(seed)
     table = random.poisson(random.exponential(1.5, (12, 40)))
     table[1] = table[0]
     table[2, :20] = table[3, 20:] = 0  # two texts that share nothing
-    if measure.term:
-        with np.errstate(all="ignore"):
-            nothing = measure.term(np.zeros(1), np.zeros(1))
-        expect(not (abs(nothing) > 0).any(), "term(0, 0) must be 0")
     found = _distances(table, measure)
     expect(np.isfinite(found).all(), "distances must be finite, also for unshared features")
     expect((found >= -1e-9).all(), "distances must not be negative")
