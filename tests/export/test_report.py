@@ -267,6 +267,12 @@ def test_charts_name_their_parts_and_leave_no_group_out(opened):
     assert (column(page, 4)[0], page.inner_text("section .caption")) == ("1861", "See sql.")
 
 
+def test_a_curve_does_not_run_from_one_stretch_into_the_next(opened):
+    table = Table({"word": [1, 2, 4, 5], "share": [0, 0, 1, 1]})
+    chart = Lines("l", "t", "word", "share", stretches=[(0, 3, "Emma"), (3, 6, "Persuasion")])
+    assert opened(Result({"t": table}, charts=[chart])).locator(".mark-line path").count() == 2
+
+
 def test_a_phone_shows_every_column_and_answers_a_tap(opened):
     columns = {"rank": [1, 2], "document": ["banking/accounts/savings"] * 2, "score": [0.1, 0.9]}
     table = Table(columns | {"text": ["Please move the money to my other account. " * 4] * 2})

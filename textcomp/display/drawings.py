@@ -58,8 +58,10 @@ def plot(chart: Scatter | Lines, table: Table, width: int) -> Iterator[Text]:
         for mark in rules:
             for line in canvas:
                 line[round(np.interp(scale(mark), across, (0, width - 1)))] = "┊", "dim"
-        for group, (_, colour) in marks.items():
-            own = [i for i in np.argsort(columns, kind="stable") if found.groups[i] == group]
+        curves = list(zip(found.groups, shapes.stretch_numbers(curve, found.x), strict=True))
+        for group, stretch in sorted(set(curves)):
+            own = [i for i in np.argsort(columns, kind="stable") if curves[i] == (group, stretch)]
+            colour = marks[group][1]
             for column in range(columns[own[0]], columns[own[-1]]):
                 canvas[round(np.interp(column, columns[own], levels[own]))][column] = "·", colour
     for column, row, group in zip(columns, rows, found.groups, strict=True):

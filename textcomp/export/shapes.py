@@ -77,6 +77,11 @@ def landmarks(chart: Lines) -> tuple[list[float], list[tuple[float, float, str]]
     return rules, [(float(start), float(end), printable(name)) for start, end, name in names]
 
 
+def stretch_numbers(chart: Lines, x: np.ndarray) -> np.ndarray:
+    """The stretch that each x value lies in. A curve does not run on from one into the next."""
+    return np.searchsorted(sorted(start for start, _, _ in chart.stretches[1:]), x, "right")
+
+
 def fewer_groups(groups: list[str], most: int) -> list[str]:
     """The smallest groups become "other", and the lack of one gets a name."""
     names, sizes = np.unique(groups, return_counts=True)

@@ -87,12 +87,16 @@ def _curves(chart: Lines, table: Table, page: Page, facet: str, found: shapes.Po
     encoding = {"x": x, "y": y, **colours(facet or chart.group, found.groups, page)}
     points = [point | {"word": point["group"]} for point in _rows(found)]
     dots = {"type": "circle", "size": 36, "fillOpacity": int(len(points) <= FEW_DOTS)}
-    curves = [point | {"tip": point["group"] or printable(chart.y)} for point in points]
+    stretches = shapes.stretch_numbers(chart, found.x).tolist()
+    curves = [
+        point | {"tip": point["group"] or printable(chart.y), "stretch": stretch}
+        for point, stretch in zip(points, stretches, strict=True)
+    ]
     rule = {"type": "rule", "strokeDash": [4, 4], "color": GREY}
     to_scale = np.log if chart.log_x and min(span) > 0 else np.asarray
     places = np.interp(to_scale([name[:2] for name in names]), to_scale(span), (0, page.width))
     layers = [
-        layer(curves, {"type": "line"}, **encoding, **SEARCHABLE),
+        layer(curves, {"type": "line"}, detail={"field": "stretch"}, **encoding, **SEARCHABLE),
         layer(points, dots, **encoding, **SEARCHABLE),
         layer([{"x": at} for at in rules], rule, x=x),
         *_above(places.tolist(), [name for *_, name in names], page),
