@@ -15,7 +15,8 @@ class ScoringOptions:
 
     Args:
         normalise: spoken counts no error where two texts could be the same speech; whisper is
-            the leaderboards' normaliser; none splits at spaces, as sclite does.
+            the leaderboards' normaliser; none splits at spaces, and with --keep-punctuation
+            has the words of sclite.
         map: A file of your own equivalences, with phrases that are the same on each line.
         hyp_column: The column or JSON key of the hypotheses, where it is not that of the reference.
         optional_words: Count a word in (brackets) as correct if it is left out, like sclite -D.
