@@ -103,7 +103,10 @@ class Session:
             for parameter in declared:
                 self._bind(parameter, declared, keywords, bound, opened)
             for name in keywords:
-                raise unknown(f"option of {analysis}", name, [p.name for p in declared])
+                if name in setting_names():
+                    raise UsageError(f"'{name}' is a setting of the session. Give it to Session.")
+                known = [parameter.name for parameter in keyword_parameters(declared)]
+                raise unknown(f"option of {analysis}", name, known)
             try:
                 inspect.signature(function).bind(**bound)
             except TypeError as error:

@@ -28,6 +28,7 @@ def texts(write, monkeypatch):
         ("distanses texts", 2, "Did you mean 'distances'?"),
         ("distances texts --sqare", 2, "Did you mean '--square'?"),
         ("distances", 2, "required"),
+        ("dedupe --against texts/a.txt texts/b.txt texts/c.csv", 2, "required"),
         ("distances texts --top 0", 2, "--top must be 1 or more"),
         ("distances texts --lines --prose", 2, "contradict"),
         ("distances texts --memory-limit lots", 2, "Try 800MB"),
@@ -92,6 +93,9 @@ def test_ways_to_give_metrics_and_paths(line, texts, cli):
         ("keywords one a b", {"source": ["one"], "target": "a", "reference": "b"}),
         ("keywords x/a x/b a", {"source": ["x/a", "x/b"], "target": "a"}),
         ("keywords a.txt b.txt a.txt b.txt", {"target": "a.txt", "reference": "b.txt"}),
+        ("lm --test a.txt one", {"test": ["a.txt"], "source": ["one"]}),
+        ("lm --mix a.arpa --test a.txt one", {"test": ["a.txt"], "source": ["one"]}),
+        ("dedupe --against a.txt one --unit sentence", {"against": ["a.txt"], "source": ["one"]}),
         ("sql one CHECKPOINT", {"source": ["one"], "query": "CHECKPOINT"}),
         ("sql one two/", {"source": ["one", "two"]}),
         ("sql a.txt b.txt", {"source": ["a.txt", "b.txt"]}),
@@ -107,6 +111,42 @@ def test_files_never_change_what_a_command_line_means(line, expected, tmp_path, 
     for word in words:
         (tmp_path / Path(word).name).touch()
     assert parse(parser, words, registry) == given
+
+
+@pytest.mark.parametrize(
+    ("line", "word"),
+    [
+        ("frequencies texts --stop-words {}", "english"),
+        ("vocab lights.gram --slot room={}", "kitchen"),
+        ("listen lights.gram --noise {}", "pink"),
+    ],
+)
+def test_a_word_that_also_names_a_file_is_asked_about(texts, line, word):
+    Path("lights.gram").write_text("#JSGF V1.0; grammar g; public <a> = light the <room>;")
+    Path(word).write_text("a\n")
+    session, (name, *words) = textcomp.Session(), line.format(word).split()
+    parser = command_parser(session.registry.get("analysis", name))
+    with pytest.raises(textcomp.UsageError, match=rf"Write \./{word}"):
+        session.run(name, **parse(parser, words, session.registry))
+
+
+def test_a_slash_makes_a_name_a_path(texts, cli):
+    with pytest.raises(textcomp.TextcompError, match="english"):
+        textcomp.frequencies("texts/a.txt", stop_words="./english")
+    for name in "english", "mine":
+        Path(name).write_text("b\n")
+    for given in "./english", "mine":
+        found = cli("frequencies", "texts/a.txt", "--stop-words", given, "--format", "json").json
+        assert [row["ngram"] for row in found["frequencies"]] == ["a", "c"]
+
+
+def test_python_names_the_option_that_is_missing_or_misplaced(texts):
+    with pytest.raises(textcomp.UsageError, match="'count' is required"):
+        textcomp.shortlist(["one", "two"])
+    with pytest.raises(textcomp.TextcompError, match="Did you mean 'order'"):
+        textcomp.lm(texts, ordre=2)
+    with pytest.raises(textcomp.UsageError, match="setting of the session"):
+        textcomp.Session().run("lm", texts, tokenizer="whitespace")
 
 
 def test_a_plugin_says_where_its_list_ends():

@@ -12,6 +12,7 @@ from textcomp.errors import UsageError, blame
 from textcomp.export.options import OutputOptions
 from textcomp.extend.registry import BUILTIN, Registry
 from textcomp.extend.signature import REQUIRED, Analysis, Parameter, documentation, parameters
+from textcomp.options import option_path
 from textcomp.reading.options import ReadOptions
 from textcomp.resources import Resources
 from textcomp.session import SOURCE_KINDS, Session, main_source, narrowers
@@ -125,6 +126,8 @@ def _add(parser: Parser, parameter: Parameter, many: bool, section: str = "") ->
         settings["action"] = argparse.BooleanOptionalAction if default else "store_true"
     else:
         settings["type"] = Path if kind in SOURCE_KINDS else kind
+        if parameter.is_path_option:
+            settings["type"] = option_path
         settings["choices"] = parameter.choices
         usual = None if parameter.positional else METAVARS.get(kind)
         metavar = parameter.option.metavar or usual or parameter.stem.upper()

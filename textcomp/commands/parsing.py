@@ -51,6 +51,9 @@ def _ended_lists(parser: Parser, words: list[str], registry: Registry) -> list[s
     required = sum(place.nargs not in ("?", "*") for place in parser.places)
     wanted = sum(place.nargs not in ("?", "*") or place.type is Path for place in parser.places)
     is_endless = any(place.nargs in ("+", "*") for place in parser.places)
+    # Where a list of paths ends is plain only if every list must make do with one word.
+    spare = sum(max(_taken(parser, flag, values) - 1, 0) for flag, values in runs)
+    is_plain = spare == required - placed
     spelt: list[str] = []
     for flag, values in reversed(runs):
         loose = 0
@@ -58,6 +61,8 @@ def _ended_lists(parser: Parser, words: list[str], registry: Registry) -> list[s
             room = len(values) if is_endless else len(parser.places) - placed
             loose = len(values) - ends(values, placed < wanted, registry)
             loose = min(max(loose, required - placed), room, len(values) - 1)
+        elif is_plain:
+            loose = _taken(parser, flag, values) - 1
         if loose > 0:  # an option takes no more words after a value that is joined to it
             spelt[:0] = [f"{flag}={value}" for value in values[:-loose]] + values[-loose:]
             placed += loose

@@ -13,7 +13,7 @@ import docstring_parser
 
 from textcomp.errors import UsageError
 from textcomp.findings import Findings
-from textcomp.options import Option
+from textcomp.options import Option, option_path
 
 REQUIRED = inspect.Parameter.empty
 
@@ -48,6 +48,11 @@ class Parameter:
         return dataclasses.is_dataclass(self.kind)
 
     @property
+    def is_path_option(self) -> bool:
+        """Whether it is an option that takes one path to read, or a name in its place."""
+        return self.kind is Path and not (self.positional or self.many or self.option.writes)
+
+    @property
     def stem(self) -> str:
         """The name as the terminal spells it."""
         return (self.option.flag or self.name).strip("-_").replace("_", "-")
@@ -65,7 +70,9 @@ class Parameter:
         if self.choices and value not in self.choices:
             listed = ", ".join(map(str, self.choices))
             raise UsageError(f"{self.name} cannot be {value!r}. Choose from {listed}.")
-        return Path(value) if self.kind is Path and isinstance(value, str) else value
+        if self.kind is Path and isinstance(value, str):
+            return option_path(value) if self.is_path_option else Path(value)
+        return value
 
 
 @dataclasses.dataclass(frozen=True)
@@ -114,6 +121,9 @@ def flattened(declared: Sequence[Parameter]) -> list[Parameter]:
 def take_group(group: Any, keywords: dict[str, Any]) -> Any:
     """Build a group of options from those keywords that are its fields, and remove them."""
     given = [field for field in parameters(group) if field.name in keywords]
+    for field in parameters(group):
+        if field.default is REQUIRED and field not in given:
+            raise UsageError(f"the option '{field.name}' is required.")
     return group(**{field.name: field.convert(keywords.pop(field.name)) for field in given})
 
 

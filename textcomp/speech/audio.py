@@ -64,7 +64,7 @@ class Noise:
     """Pink or white noise, or the user's recordings of noise."""
 
     def __init__(self, source: Path) -> None:
-        self.slope = None if source.exists() else COLOURS.get(str(source))
+        self.slope = COLOURS.get(str(source))
         files: Sequence[Path] = recordings_in(source) if self.slope is None else ()
         self.recordings = [read_audio(file, cut=True) for file in files]
         for file, samples in zip(files, self.recordings, strict=True):

@@ -9,7 +9,7 @@ from typing import Annotated
 import numpy as np
 
 from textcomp.errors import TextcompError, UsageError, unknown
-from textcomp.options import Option
+from textcomp.options import Option, ambiguous
 from textcomp.reading.inputs import Input, file_input
 from textcomp.records import Notes
 from textcomp.safety.databases import database_place
@@ -138,9 +138,11 @@ def _values(name: str, given: str, workspace: Workspace) -> Values:
         return [(str(number), str(number), Origin()) for number in numbers]
     if not given.strip(", "):
         raise UsageError(f"--slot {name} has no values. Write --slot {name}=one,two.")
-    is_file = "," not in given and bool(
-        re.search(r"/|\.[a-z]{3,4}$", given) or Path(given).is_file()
-    )
+    is_file = "," not in given and bool(re.search(r"/|\.[a-z]{3,4}$", given))
+    if not is_file and "," not in given and Path(given).is_file():
+        if not Path(given).suffix:
+            raise ambiguous(given, f"a value of the slot {name}")
+        is_file = True
     listing = Path(given) if is_file else [said for said in given.split(",") if said.strip()]
     listed = SetOptions().listed(listing, workspace, None)
     origins = map(listed.origin, range(len(listed.texts)))

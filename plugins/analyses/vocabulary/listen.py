@@ -12,9 +12,10 @@ import textcomp
 from textcomp import Option, Result, Session, UsageError
 from textcomp.errors import require, some
 from textcomp.matching.interpreter import Interpreter, Matching
+from textcomp.options import ambiguous
 from textcomp.records import Notes
 from textcomp.scoring.pairing import pair_transcripts
-from textcomp.speech.audio import Noise
+from textcomp.speech.audio import COLOURS, Noise
 from textcomp.speech.engines import Listening
 from textcomp.speech.recordings import named_recordings, said_in
 from textcomp.speech.trials import Studio, Trial
@@ -82,6 +83,8 @@ class Experiment:
             )
         if self.snr and str(self.noise) == NO_NOISE:
             raise UsageError("--snr needs a noise. Leave out --noise none.")
+        if self.noise and str(self.noise) in COLOURS and self.noise.exists():
+            raise ambiguous(self.noise, "a colour of noise")
 
     @property
     def draws(self) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from textcomp.errors import TextcompError
+from textcomp.options import ambiguous
 from textcomp.reading.inputs import read_text
 from textcomp.store.engine.database import Database
 from textcomp.text.normal import ELIDED
@@ -37,9 +38,10 @@ def stop_forms(database: Database, stop_words: StopWords) -> set[str]:
     """The stored words that a stop list stands for."""
     if not isinstance(stop_words, str | Path):
         return _stored_forms(database, stop_words) if stop_words else set()
-    if Path(stop_words).is_file() or not str(stop_words).isalpha():
+    if not str(stop_words).isalpha() or not (listed := _stop_list(str(stop_words))):
         return _stored_forms(database, _LIST_SEPARATOR.split(read_text(stop_words)))
-    listed = _stop_list(str(stop_words))
+    if Path(stop_words).is_file():
+        raise ambiguous(stop_words, "a language")
     # A treebank has "do n't" and "it 's", and a corpus that keeps case has "The".
     clitics = re.findall(r"(?:n't|'\w+)\b", " ".join(listed))
     return _stored_forms(database, listed + [word.capitalize() for word in listed]) | set(clitics)
@@ -48,7 +50,8 @@ def stop_forms(database: Database, stop_words: StopWords) -> set[str]:
 def _stop_list(language: str) -> list[str]:
     """Snowball's list for English, where Stopwords ISO has "world", and that project's otherwise.
 
-    The other lists of `stopwords` lack words as common as French "de" and Spanish "que".
+    The other lists of `stopwords` lack words as common as French "de" and Spanish "que". A word
+    that names a file and no language has an empty list.
     """
     import stopwords
     import stopwordsiso
@@ -56,6 +59,8 @@ def _stop_list(language: str) -> list[str]:
     codes = {name: code[:2] for code, name in stopwords.LANGUAGE_MAPPING.items()}
     code = (codes | {"ukrainian": "uk"}).get(language.lower(), language.lower())
     if not stopwordsiso.has_lang(code):
+        if Path(language).is_file():
+            return []
         known = ", ".join(sorted(stopwordsiso.langs()))
         raise TextcompError(
             f"no such file or language. Give a file, a name such as french, or a code: {known}.",
