@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from textcomp.kernels.hashing import fingerprints
 from textcomp.kernels.jit import compiled, inlined
+from textcomp.kernels.rows import spans_end_to_end
 from textcomp.kernels.threads import in_threads
 from textcomp.phonetics.alignment import MIDDLE, numbered
 from textcomp.phonetics.channels import Channel
@@ -21,7 +23,7 @@ BLOCK_WORDS = 250_000
 # A cell is one integer, so that its minimum carries its length along: the cost in thousandths,
 # then the number of words. Each extra phone costs enough to keep that number in its bits.
 COST_UNIT, LENGTH_BITS, LEAST_EXTRA = 1000, 12, 0.003
-NO_MATCH, MIXER = 1 << 29, 0x2545F4914F6CDD1D
+NO_MATCH = 1 << 29
 LANES, MOST_TABULATED = 8, 32  # cells: those that SIMD takes at once, and those of a table's row
 
 
@@ -72,12 +74,14 @@ class Spotter:
         sizes, hits = zip(*in_threads(search, self.sentences.blocks(BLOCK_WORDS)), strict=True)
         start, length, cost = np.hstack(hits)
         start = start + offsets_of(np.array(sizes))[:-1].repeat([each.shape[1] for each in hits])
+        end = start + length
         # Only the cheapest hits are told apart, and more of them if they repeat too much.
         cheaper, wanted = np.bincount(cost).cumsum(), 2 * most
         while True:
             rows = np.flatnonzero(cost <= cheaper.searchsorted(wanted))
-            keys = _hashes(self.sentences.values, start[rows], length[rows], work=4 * len(rows))
-            firsts, counts = _distinct(keys)
+            words = spans_end_to_end(self.sentences.values, start[rows], end[rows])
+            keys = fingerprints(Ragged(words, offsets_of(length[rows])))
+            _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
             if len(firsts) >= most or len(rows) == len(cost):
                 break
             wanted = 2 * len(rows) * most // len(firsts)
@@ -105,13 +109,6 @@ class Spotter:
 
 def _packed(costs: np.ndarray | list[float]) -> np.ndarray:
     return np.ascontiguousarray(np.round(np.multiply(costs, COST_UNIT)), np.int64) << LENGTH_BITS
-
-
-def _distinct(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The first place and the count of each key, without the stable sort that `unique` takes."""
-    order = np.argsort(keys)
-    starts = np.flatnonzero(np.diff(keys[order], prepend=keys[order[:1]] - 1))
-    return np.minimum.reduceat(order, starts), np.diff(starts, append=len(keys))
 
 
 @inlined
@@ -196,12 +193,3 @@ def _best_of_overlaps(best: np.ndarray, limit: int, hits: np.ndarray) -> int:
             hits[kept, 0], hits[kept, 1], hits[kept, 2] = start, length, cost
             count = kept + 1
     return count
-
-
-@compiled
-def _hashes(tokens: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    keys = np.zeros(len(starts), np.int64)
-    for at, start in enumerate(starts):
-        for token in range(start, start + lengths[at]):
-            keys[at] = (keys[at] ^ keys[at] >> 31) * MIXER + tokens[token] + 1
-    return keys
