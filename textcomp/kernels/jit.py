@@ -1,6 +1,7 @@
 """Loops written once in Python: numba compiles them for large jobs, and small jobs skip numba."""
 
 import functools
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,6 +11,7 @@ import numpy as np
 
 # Importing numba and loading a cached kernel costs about as much as this many interpreted steps.
 INTERPRET_BELOW = 150_000
+LOADING_SHARE = 0.1  # of that cost, which is left once numba is imported
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -47,7 +49,8 @@ class Kernel:
 
     def __call__(self, *arguments: Any, work: float) -> Any:
         self._interpreted += work
-        if self._interpreted < INTERPRET_BELOW and self._native is None:
+        most = INTERPRET_BELOW * (LOADING_SHARE if "numba" in sys.modules else 1)
+        if self._interpreted < most and self._native is None:
             with np.errstate(all="ignore"):
                 return self.function(*arguments)
         return self.native()(*arguments)
