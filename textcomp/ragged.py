@@ -158,6 +158,12 @@ def offsets_of(lengths: np.ndarray) -> np.ndarray:
     return offsets
 
 
+def tally(codes: np.ndarray, size: int) -> np.ndarray:
+    """How often each code occurs. `bincount` would first copy them all into wider integers."""
+    slices = np.array_split(codes, len(codes) // max(1 << 19, 8 * size) + 1)
+    return sum((np.bincount(some, minlength=size) for some in slices), np.zeros(size, int))
+
+
 def row_places(offsets: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The index of every value in these rows, row by row."""
     lengths = offsets[rows + 1] - offsets[rows]

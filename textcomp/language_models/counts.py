@@ -12,7 +12,7 @@ from textcomp.kernels.numbering import packed, unpacked
 from textcomp.kernels.threads import in_threads
 from textcomp.language_models.model import Level
 from textcomp.language_models.vocabulary import END, START, windows
-from textcomp.ragged import Ragged
+from textcomp.ragged import Ragged, tally
 from textcomp.resources import Resources
 from textcomp.store.engine.connection import connect, explained, script
 from textcomp.tables.arrow import Stream, fetch
@@ -37,8 +37,7 @@ def counted_levels(text: Ragged, order: int, size: int, resources: Resources) ->
     """
     total = len(text.values) + len(text)
     resources.check_fits(total * (8 + order * size.bit_length() / 7), "the model", WAY_OUT)
-    ending_in = np.zeros(size, int)
-    np.add.at(ending_in, text.values, 1)
+    ending_in = tally(text.values, size)
     ending_in[END] = len(text)
     part_of = (np.cumsum(ending_in) - ending_in) // max(PART_ROWS, total // MOST_PARTS + 1)
     _, lows, part_of = np.unique(part_of, return_index=True, return_inverse=True)

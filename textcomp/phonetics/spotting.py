@@ -15,7 +15,7 @@ from textcomp.phonetics.channels import Channel
 from textcomp.phonetics.overlap import step_costs
 from textcomp.phonetics.symbols import find, number_phones
 from textcomp.phonetics.words import Form, Word
-from textcomp.ragged import Ragged, offsets_of
+from textcomp.ragged import Ragged, offsets_of, tally
 
 MID_WORD = 1.0  # the cost of starting, or of ending, inside a word
 MISSING_FACTOR = 2.0  # a detector waits for every phone, while a choice among words need not
@@ -53,7 +53,7 @@ class Spotter:
         forms = numbered(list(chain.from_iterable(words)), numbers)
         sizes = np.array(list(map(len, words)), np.int64)
         self.lexicon, self.is_searched = (offsets_of(sizes), forms.offsets, forms.values), sizes > 0
-        self.counts = np.bincount(sentences.values, minlength=len(words))
+        self.counts = tally(sentences.values, len(words))
 
     def search(self, command: Word, dearest: float, most: int) -> tuple[Stretches, np.ndarray]:
         """The `most` cheapest stretches, and the cost of every hit up to the `dearest`.

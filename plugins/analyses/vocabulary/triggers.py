@@ -25,7 +25,7 @@ from textcomp.errors import some
 from textcomp.phonetics import Form, Word
 from textcomp.phonetics.neighbours import ranges
 from textcomp.phonetics.spotting import Spotter
-from textcomp.ragged import Ragged, offsets_of
+from textcomp.ragged import Ragged, offsets_of, tally
 from textcomp.vocabularies.channels import DEFAULT_CHANNEL, open_channel
 from textcomp.vocabularies.commands import SetOptions
 from textcomp.vocabularies.lexicons import spoken_key
@@ -142,7 +142,7 @@ def triggers(
 def _spoken(text: Words) -> tuple[Words, np.ndarray]:
     """Without the punctuation that a corpus may have kept, and the count of each word."""
     is_word = np.array([w.isalnum() or any(map(str.isalnum, w)) for w in text.tokens.values], bool)
-    counts = np.bincount(text.tokens.codes, minlength=len(is_word)) * is_word
+    counts = tally(text.tokens.codes, len(is_word)) * is_word
     if not counts.any():
         raise TextcompError("the text has no words. Give some talk to search.")
     if counts.sum() < len(text.tokens):
