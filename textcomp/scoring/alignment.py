@@ -1,13 +1,11 @@
 """The cheapest alignment of two word networks, with sclite's choice among equals."""
 
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 
 from textcomp.errors import TextcompError
 from textcomp.kernels.jit import compiled, inlined
-from textcomp.overlap.shingles import shingles
 from textcomp.ragged import offsets_of
 from textcomp.scoring.networks import (
     BACK,
@@ -28,8 +26,6 @@ MOST_CELLS = 50_000_000
 WINDOW = 64  # steps in which one place to cut is looked for
 AGREEMENT = 3  # matching words on each side of a cut
 FORCED = 16  # windows after which a cut is made even without agreement
-UNANCHORED = 100_000  # words; a longer pair would take seconds, and is first cut at anchors
-ANCHOR, SPAN = 6, 1_000  # words: of a phrase that each side has once, and in which one is sought
 TAKES_SAID, TAKES_HEARD = 1, 2
 _NEVER = 1 << 62
 _STRICTNESS = 8  # what an error in a STRICT reading costs, in errors
@@ -66,8 +62,13 @@ def _cells(jobs: np.ndarray) -> np.ndarray:
 
 def _parts(said: Networks, heard: Networks, row: int) -> np.ndarray:
     """Short jobs for a long utterance, cut along a cheapest alignment of the usual readings."""
+    from rapidfuzz.distance import Levenshtein
+
     words = said.usual.row(row), heard.usual.row(row)
-    blocks = _edit_blocks(said.symbols[words[0]], heard.symbols[words[1]])
+    ours, theirs = said.symbols[words[0]].tolist(), heard.symbols[words[1]].tolist()
+    found = Levenshtein.opcodes(ours, theirs, score_hint=len(ours) // 5)
+    rows = [(tag == "equal", *bounds) for tag, *bounds in found.as_list()]
+    blocks = np.array(rows, np.int64).reshape(-1, 5)
     sizes = np.maximum(blocks[:, 2] - blocks[:, 1], blocks[:, 4] - blocks[:, 3])
     own = blocks.repeat(sizes, 0)
     within = np.arange(len(own)) - offsets_of(sizes)[:-1].repeat(sizes)
@@ -88,40 +89,6 @@ def _parts(said: Networks, heard: Networks, row: int) -> np.ndarray:
     )
     jobs = np.stack([tops[:-1], tops[1:] + 1, lefts[:-1], lefts[1:] + 1], 1)
     return jobs[_cells(jobs) > 1]
-
-
-def _edit_blocks(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
-    """The stretches of a cheapest alignment: whether they agree, and their spans on each side."""
-    from rapidfuzz.distance import Levenshtein
-
-    anchors = _anchors(ours, theirs) if len(ours) > UNANCHORED else []
-    rows = []
-    for (top, left), (end, right) in pairwise([(0, 0), *anchors, (len(ours), len(theirs))]):
-        pair = ours[top:end].tolist(), theirs[left:right].tolist()
-        found = Levenshtein.opcodes(*pair, score_hint=(end - top) // 5).as_list()
-        rows += [
-            (tag == "equal", a + top, b + top, c + left, d + left) for tag, a, b, c, d in found
-        ]
-    return np.array(rows, np.int64).reshape(-1, 5)
-
-
-def _anchors(ours: np.ndarray, theirs: np.ndarray) -> list[list[int]]:
-    """Pairs of places amid thousands of words that go in step. None, if any are out of order."""
-    once = []
-    for side in (ours, theirs):
-        keys, places, counts = np.unique(
-            shingles(side.astype(np.uint64), ANCHOR), True, False, True
-        )
-        once.append((keys[counts == 1], places[counts == 1]))
-    _, a, b = np.intersect1d(once[0][0], once[1][0], True, True)
-    a, b = once[0][1][a], once[1][1][b]
-    # Each span is stood for by the phrase with its median shift.
-    _, firsts, sizes = np.unique(np.sort(a // SPAN), True, False, True)
-    pairs = np.c_[a, b][np.lexsort((b - a, a // SPAN))[firsts + sizes // 2]] + ANCHOR // 2
-    steps = np.diff(pairs, axis=0)
-    in_step = (steps[:, 0] < 2 * SPAN) & (abs(steps[:, 0] - steps[:, 1]) < SPAN // 4)
-    pairs = pairs[[at for at in range(2, len(pairs) - 2, 4) if in_step[at - 2 : at + 2].all()]]
-    return pairs.tolist() if (np.diff(pairs[:, 1]) > 0).all() else []
 
 
 @inlined

@@ -102,16 +102,13 @@ def test_a_long_utterance_aligns_in_blocks_as_it_does_whole(monkeypatch):
 
 
 @pytest.mark.parametrize("change", ["none", "cut", "loop", "swap"])
-def test_anchors_keep_the_fewest_errors_of_a_very_long_utterance(monkeypatch, change):
+def test_a_long_utterance_has_the_fewest_errors(change):
     random = np.random.default_rng(0)
     said = [f"w{n}" for n in random.zipf(1.3, 24_000) % 5_000]
     heard = [word if random.random() > 0.2 else "x" for word in said if random.random() > 0.03]
     start, middle, end = heard[:8_000], heard[8_000:15_000], heard[15_000:]
     middle = {"cut": [], "loop": middle + ["thank", "you"] * 2_000}.get(change, middle)
     heard = end + middle + start if change == "swap" else start + middle + end
-    monkeypatch.setattr(alignment, "UNANCHORED", 1_000)
-    numbers = np.unique(said + heard, return_inverse=True)[1]
-    assert bool(alignment._anchors(*np.split(numbers, [len(said)]))) == (change != "swap")
     result = textcomp.wer([" ".join(said)], [" ".join(heard)], normalise="none")
     assert sum(counts(result)[1:]) == Levenshtein.distance(said, heard)
 
