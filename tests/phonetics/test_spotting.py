@@ -70,7 +70,7 @@ def test_the_cheapest_stretches_are_counted_in_full(most):
     spotter, command = Spotter(text, words, CHANNEL), Word("", {("S", "IY", "N", "AA"): 1})
     whole, costs = spotter.search(command, 12, 600)
     assert len(whole.cost) > 10
-    assert whole.occurrences @ whole.cost == pytest.approx(costs.sum())
+    assert whole.occurrences @ whole.cost == pytest.approx(costs.hits @ costs.cost)
     assert np.array_equal(spotter.search(command, 12, most)[0], np.array(whole)[:, :most])
 
 

@@ -36,6 +36,13 @@ class Stretches(NamedTuple):
     cost: np.ndarray
 
 
+class Histogram(NamedTuple):
+    """How many hits have each cost."""
+
+    cost: np.ndarray
+    hits: np.ndarray
+
+
 class Spotter:
     """Searches `sentences`, whose values are places in `words`, each a list of forms.
 
@@ -55,8 +62,8 @@ class Spotter:
         self.lexicon, self.is_searched = (offsets_of(sizes), forms.offsets, forms.values), sizes > 0
         self.counts = tally(sentences.values, len(words))
 
-    def search(self, command: Word, dearest: float, most: int) -> tuple[Stretches, np.ndarray]:
-        """The `most` cheapest stretches, and the cost of every hit up to the `dearest`.
+    def search(self, command: Word, dearest: float, most: int) -> tuple[Stretches, Histogram]:
+        """The `most` cheapest stretches, and the costs of all hits up to the `dearest`.
 
         Of overlapping stretches, the best counts.
         """
@@ -64,31 +71,34 @@ class Spotter:
         profiles = [self._profile(form, numbers) for form in command.forms]
         limit, tables = round(dearest * COST_UNIT), list(in_threads(self._tables, profiles))
 
-        def search(block: Ragged) -> tuple[int, np.ndarray]:
+        def search(block: Ragged) -> tuple[np.ndarray, np.ndarray]:
             text, size = (block.values, block.offsets), len(block.values)
             best, hits = np.full(size, NO_MATCH, np.int32), np.empty((size, 3), np.int32)
             for profile, known in zip(profiles, tables, strict=True):
                 _match(text, self.lexicon, profile, known, best, work=8 * profile[1].size * size)
-            return size, hits[: _best_of_overlaps(best, limit, hits, work=8 * size)].T.copy()
+            hits = hits[: _best_of_overlaps(best, limit, hits, work=8 * size)].T.copy()
+            return hits, tally(hits[2], limit + 1)
 
-        sizes, hits = zip(*in_threads(search, self.sentences.blocks(BLOCK_WORDS)), strict=True)
-        start, length, cost = np.hstack(hits)
-        start = start + offsets_of(np.array(sizes))[:-1].repeat([each.shape[1] for each in hits])
-        end = start + length
+        blocks = list(self.sentences.blocks(BLOCK_WORDS))
+        found, tallies = zip(*in_threads(search, blocks), strict=True)
+        offsets = offsets_of(np.array([len(block.values) for block in blocks]))
+        penalty = self.costs.penalty(np.arange(limit + 1) / COST_UNIT)
+        histogram, wanted = Histogram(penalty, np.sum(tallies, axis=0)), 2 * most
         # Only the cheapest hits are told apart, and more of them if they repeat too much.
-        cheaper, wanted = np.bincount(cost).cumsum(), 2 * most
         while True:
-            rows = np.flatnonzero(cost <= cheaper.searchsorted(wanted))
-            words = spans_end_to_end(self.sentences.values, start[rows], end[rows])
-            keys = fingerprints(Ragged(words, offsets_of(length[rows])))
+            bar = histogram.hits.cumsum().searchsorted(wanted)
+            cheap = [hits[:, hits[2] <= bar] for hits in found]
+            start, length, cost = np.hstack(cheap)
+            start = start + offsets[:-1].repeat([hits.shape[1] for hits in cheap])
+            words = spans_end_to_end(self.sentences.values, start, start + length)
+            keys = fingerprints(Ragged(words, offsets_of(length)))
             _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
-            if len(firsts) >= most or len(rows) == len(cost):
+            if len(firsts) >= most or len(cost) == histogram.hits.sum():
                 break
-            wanted = 2 * len(rows) * most // len(firsts)
-        order = np.lexsort((firsts, -counts, cost[rows[firsts]]))[:most]
-        rows = rows[firsts[order]]
-        penalty = self.costs.penalty(np.arange(len(cheaper)) / COST_UNIT)[cost]
-        return Stretches(start[rows], length[rows], counts[order], penalty[rows]), penalty
+            wanted = 2 * len(cost) * most // len(firsts)
+        order = np.lexsort((firsts, -counts, cost[firsts]))[:most]
+        rows = firsts[order]
+        return Stretches(start[rows], length[rows], counts[order], penalty[cost[rows]]), histogram
 
     def _tables(self, profile: tuple) -> tuple[np.ndarray, np.ndarray]:
         """A frequent word is aligned once, not wherever it stands. Gives each word's row, or -1."""

@@ -110,12 +110,11 @@ def triggers(
     found, rates = [], []
     with session.progress("Searching the text", len(commands)) as advance:
         for command in commands:
-            own, costs = spotter.search(command, MOST_COST, detector.most_rows)
+            own, (costs, hits) = spotter.search(command, MOST_COST, detector.most_rows)
             found.append(own)
             likeliest = next(iter(_written(text, own.start[:1], own.length[:1])), None)
-            rates.append(
-                (command.text, 1e6 * detector.probability(costs).sum() / searched, likeliest)
-            )
+            expected = hits @ detector.probability(costs)
+            rates.append((command.text, 1e6 * expected / searched, likeliest))
             advance(1)
     start, length, count, cost = map(np.concatenate, zip(*found, strict=True))
     order = np.argsort(cost, kind="stable")
