@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 Column = np.ndarray | Coded | Sequence[Any]
 Columns = Mapping[str, Column]
+"""The type of a table's columns, by name."""
 
 
 class Lines(NamedTuple):
