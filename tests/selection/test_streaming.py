@@ -91,6 +91,23 @@ def test_one_text_gives_one_choice_by_every_route(
     assert [choice(file) for file in ("pool.txt", "pool.parquet", "pool.duckdb")] == [expected] * 3
 
 
+@pytest.mark.parametrize("options", [{}, {"where": "true"}, {"unit": "document"}])
+def test_a_stored_text_in_another_language_gives_the_same_choice(write, tmp_path, options):
+    french = "Il n'y a qu'un avion, et c'est l'avion d'aujourd'hui pour la ville numéro {}."
+    english = "Please book the flight that leaves from gate {} in the morning."
+    texts = {"fr.txt": french, "en.txt": english}
+    pool = write({name: "\n".join(map(text.format, range(9))) for name, text in texts.items()})
+    textcomp.add(database := tmp_path / "pool.duckdb", pool)
+    assert set(textcomp.sql(database, "FROM documents").first["language"]) == {"en", "fr"}
+    target = {"t": [f"I would like to book a flight from gate {n}" for n in range(20)]}
+    files, stored = (
+        textcomp.select(target, each, tokens=900, keep_junk=True, **options)
+        for each in (pool, database)
+    )
+    assert stored["summary"].rows() == files["summary"].rows()
+    assert list(stored["selection"]["text"]) == list(files["selection"]["text"])
+
+
 def test_a_misleading_opening_costs_a_second_pass_and_no_text(small_pieces, monkeypatch):
     """The opening lacks the words that the target shares with most of the pool."""
     target = {"t": [f"{a} {b}" for a, b in zip(TARGET["t"], lines_on("the", 300, 4), strict=True)]}

@@ -86,11 +86,10 @@ def select(
     weights = several.shares(names := list(targets))
     splits = _splits(targets, several.sentences(held_out) if held_out else None, options)
     # The pool is cut into words in the target's language, so that their words match.
+    language = pool.text.language or language_of(target)
     if not pool.is_stored:
-        pool = pool.read_with(
-            replace(pool.text, language=pool.text.language or language_of(target))
-        )
-    opened = open_stream(pool, whole_documents=by_document)
+        pool = pool.read_with(replace(pool.text, language=language))
+    opened = open_stream(pool, whole_documents=by_document, language=language)
     check_word_rules(target.word_rules | opened.word_rules)
     plan = Plan(selector, splits, weights, options.tokens, by_document, options.seed)
     space = UnitSpace(target, pool, metric, narrowing) if selector.uses_metric else None

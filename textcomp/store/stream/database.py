@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from textcomp.extend.registry import Registry
 from textcomp.ragged import Coded, Words
 from textcomp.records import Document
 from textcomp.resources import MB, Resources
@@ -24,7 +25,9 @@ from textcomp.store.ingestion.records import Records
 from textcomp.store.overlays import load_source, overlay, word_rules
 from textcomp.store.source import Source
 from textcomp.store.stream.pieces import Origin, Stream, Tally
+from textcomp.text.language import language_code
 from textcomp.text.options import TextOptions
+from textcomp.text.tokenising import choose_tokenizer, split_phrases
 
 BATCH_TOKENS = 400_000
 PIECE_BATCHES = 16
@@ -37,7 +40,9 @@ class DatabaseStream(Stream):
 
     pieces: list["DatabasePiece"]
 
-    def __init__(self, source: Source, whole_documents: bool, is_one_file: bool) -> None:
+    def __init__(
+        self, source: Source, whole_documents: bool, is_one_file: bool, language: str | None
+    ) -> None:
         super().__init__(source)
         self._database = database = _opened(source) if is_one_file else source.corpus.database
         self.word_rules = word_rules(database)
@@ -49,8 +54,9 @@ class DatabaseStream(Stream):
         place = Path(str(path)) if self.is_remote else database
         conditions = list(self._spans(split=not whole_documents))
         starts = range(0, len(conditions), PIECE_BATCHES)
+        rules = self.runtime.registry, language and language_code(language)
         self.pieces = [
-            DatabasePiece(number, place, conditions[start : start + PIECE_BATCHES])
+            DatabasePiece(number, place, conditions[start : start + PIECE_BATCHES], *rules)
             for number, start in enumerate(starts)
         ]
 
@@ -107,6 +113,8 @@ class DatabasePiece:
     number: int
     place: Database | Path
     conditions: list[str]
+    registry: Registry
+    language: str | None
     tally: Tally = field(default_factory=Tally)
 
     def __iter__(self) -> Iterator[Sentences]:
@@ -128,4 +136,22 @@ class DatabasePiece:
                     is_row = np.isin(documents, database.arrays(query)["id"])
                     columns = {"record": documents, "row": documents, "is_row": is_row}
                     batch = Sentences(words, documents, found["sentence"], found["text"], columns)
-                    yield batch.take(np.lexsort((batch.sentence, documents)))
+                    batch = self._in_language(database, batch) if self.language else batch
+                    yield batch.take(np.lexsort((batch.sentence, batch.document)))
+
+    def _in_language(self, database: Database, batch: Sentences) -> Sentences:
+        """The batch, in no order, with every sentence cut by the rules of `language`."""
+        query = script("stream/languages").format(
+            first=batch.document.min(), last=batch.document.max()
+        )
+        for ids, case, marks, code, name in database.rows(query, [self.language]):
+            is_foreign = np.isin(batch.document, ids)
+            if is_foreign.any() and self.registry.has("tokenizer", name):
+                is_usual = name == choose_tokenizer(self.registry, code, None).name
+                text = TextOptions(
+                    case, marks, language=self.language, tokenizer=None if is_usual else name
+                )
+                own, cut = (batch.take(np.flatnonzero(rows)) for rows in (~is_foreign, is_foreign))
+                cut = replace(cut, words=split_phrases(self.registry, cut.texts, text))
+                batch = Sentences.joined([own, cut.take(np.flatnonzero(cut.words.lengths))])
+        return batch
