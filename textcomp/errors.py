@@ -38,6 +38,13 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> TextcompError:
     return TextcompError(f"unknown {kind} '{name}'. {advice}")
 
 
+def ambiguous(word: object, meaning: str) -> UsageError:
+    """The error for a word that means something, and is also the name of a file or folder here."""
+    return UsageError(
+        f"'{word}' could be {meaning} or the path ./{word}. Write ./{word}, or else rename that."
+    )
+
+
 def require(module: str, *, extra: str, purpose: str) -> ModuleType:
     """Import an optional dependency, or say which extra provides it."""
     try:

@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from textcomp.errors import UsageError
-
 # Standard input, a dot or two, or something with a slash or an extension.
 PATH = re.compile(r"-|\.\.?|[^'\"*]*[/\\][^'\"*]*|\S*\.[A-Za-z]\w+")
 _DATA_FILE = re.compile(r"[/\\]|\.(?:[ct]sv|jsonl?|parquet|xlsx|gz|zip)$", re.IGNORECASE)
@@ -17,13 +15,6 @@ _DATA_FILE = re.compile(r"[/\\]|\.(?:[ct]sv|jsonl?|parquet|xlsx|gz|zip)$", re.IG
 def option_path(word: str) -> Path:
     """An option's value as a path. `./english` becomes absolute, since `Path` drops the slash."""
     return Path(word).absolute() if re.fullmatch(r"\./\w+/?|\w+/", word) else Path(word)
-
-
-def ambiguous(word: object, meaning: str) -> UsageError:
-    """The error for a word that means something, and is also the name of a file or folder here."""
-    return UsageError(
-        f"'{word}' could be {meaning} or the path ./{word}. Write ./{word}, or else rename that."
-    )
 
 
 def before_paths(words: list[str], lacks_path: bool, registry: Any) -> int:

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import numpy as np
 
-from textcomp.errors import TextcompError, UsageError, unknown
-from textcomp.options import Option, ambiguous
+from textcomp.errors import TextcompError, UsageError, ambiguous, unknown
+from textcomp.options import Option
 from textcomp.reading.inputs import Input, file_input
 from textcomp.records import Notes
 from textcomp.safety.databases import database_place

@@ -10,9 +10,8 @@ from typing import Annotated
 
 import textcomp
 from textcomp import Option, Result, Session, UsageError
-from textcomp.errors import require, some
+from textcomp.errors import ambiguous, require, some
 from textcomp.matching.interpreter import Interpreter, Matching
-from textcomp.options import ambiguous
 from textcomp.records import Notes
 from textcomp.scoring.pairing import pair_transcripts
 from textcomp.speech.audio import COLOURS, Noise

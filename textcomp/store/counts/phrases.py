@@ -4,8 +4,7 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from textcomp.errors import TextcompError
-from textcomp.options import ambiguous
+from textcomp.errors import TextcompError, ambiguous
 from textcomp.reading.inputs import read_text
 from textcomp.store.engine.database import Database
 from textcomp.text.normal import ELIDED
