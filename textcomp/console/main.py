@@ -18,6 +18,8 @@ CLOSED_PIPE = 141  # as shells report SIGPIPE
 def run() -> NoReturn:
     signals.leave_at_once()
     gc.set_threshold(1_000_000)  # imports make many objects and hardly any garbage
+    # Idle OpenBLAS threads spin for 2^this cycles. The usual 28 takes a core from our own threads.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     try:
         status = main(sys.argv[1:])
     except Exception as error:
