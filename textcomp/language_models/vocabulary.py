@@ -41,15 +41,12 @@ class Vocabulary:
         return np.fromiter(map(self._ids.get, _spellings(words), repeat(UNKNOWN)), np.int32)
 
     def encode(self, words: Words) -> Ragged:
-        return Ragged(self.ids(words.tokens.values)[words.tokens.codes], words.offsets)
+        return Ragged(self.ids(words.tokens.values).take(words.tokens.codes), words.offsets)
 
 
 def _spellings(words: Iterable[str]) -> list[str]:
     """Model files separate words by spaces, which some treebanks' tokens contain."""
-    listed = list(words)
-    if not any(map("".join(listed).__contains__, SEPARATORS)):
-        return listed
-    return [_SPACES.sub("_", word.strip(" ")) for word in listed]
+    return [word if word.isalnum() else _SPACES.sub("_", word.strip(" ")) for word in words]
 
 
 def windows(text: Ragged, order: int) -> Windows:
