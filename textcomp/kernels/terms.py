@@ -70,10 +70,13 @@ def is_squared(term: Term) -> bool:
 
 
 def _checksum(term: TermFunction) -> int:
-    """Changes with the term's code, its file and what it closes over."""
+    """Changes with the term's code, its file and what it closes over.
+
+    The module's name counts too, since numba imports that when it loads a cached loop.
+    """
     file = Path(inspect.getsourcefile(term) or "")
     code = term.__code__
     closed = [cell.cell_contents for cell in term.__closure__ or ()]
-    described = repr((code.co_firstlineno, code.co_names, closed)).encode()
+    described = repr((term.__module__, code.co_firstlineno, code.co_names, closed)).encode()
     source = file.read_bytes() if file.is_file() else b""
     return zlib.crc32(source + described + marshal.dumps((code.co_code, code.co_consts), 2))
