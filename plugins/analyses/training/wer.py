@@ -19,6 +19,7 @@ from textcomp.scoring.rules import ScoringOptions, ScoringRules
 from textcomp.scoring.scores import Scores
 from textcomp.scoring.speakers import has_speakers, tells_speakers_apart
 from textcomp.scoring.transcripts import HYPOTHESIS_COLUMNS
+from textcomp.statistics.significance import SIGNIFICANT
 from textcomp.text.characters import UNSPACED_SCRIPTS
 from textcomp.text.verbalisation.variants import is_filler
 
@@ -26,7 +27,6 @@ from .error_rates import Rates
 from .error_tables import error_tables, read_terms, term_table
 from .texts import counted
 
-SIGNIFICANCE = 0.05
 _RECORD_KEYS = (*TEXT_COLUMNS, *HYPOTHESIS_COLUMNS)
 LONGEST_MEAN_WORD = 4  # characters, in Chinese, Japanese or Thai text that is segmented
 
@@ -154,7 +154,7 @@ def _headline(overall: Table, comparisons: Table | None, unit: str) -> str:
         cer = f" The character error rate is {best['cer'] or 0:.1%}." if unit == "word" else ""
         return f"The {unit} error rate is {rate}.{cer}"
     closest = comparisons.rows()[0]
-    verdict = "is more than chance" if closest["p"] < SIGNIFICANCE else "could be chance"
+    verdict = "is more than chance" if closest["p"] < SIGNIFICANT else "could be chance"
     return (
         f"{best['system']} has the lowest {unit} error rate, {rate}. Its lead over {closest['b']} "
         f"{verdict} (p = {closest['p']:.2g})."
